@@ -1,0 +1,1 @@
+"""Raw text to token tables: tokens, tags, lemmas and dependencies."""

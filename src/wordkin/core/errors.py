@@ -1,0 +1,40 @@
+"""The errors that a user can repair. Each message names the cause and, if it can, the repair."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class WordkinError(Exception):
+    """An expected failure: the command prints its message, and no traceback."""
+
+
+class OptionError(WordkinError, ValueError):
+    """An option, a recipe or an argument is not valid."""
+
+
+class InputError(WordkinError, ValueError):
+    """An input file is missing, or is not what it should be."""
+
+    @classmethod
+    def at(cls, file: object, line: int, problem: str) -> "InputError":
+        return cls(f"{file}, line {line}: {problem}")
+
+
+class BuildError(WordkinError):
+    """A build folder cannot be opened or written."""
+
+
+class UnknownWordError(WordkinError, LookupError):
+    """A thesaurus has no entry for a word."""
+
+    def __init__(self, message: str, suggestions: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.suggestions = tuple(suggestions)
+
+
+def unknown(kind: str, name: str, choices: Iterable[str]) -> OptionError:
+    """The error for a name that is not among the choices."""
+    known = list(choices)
+    closest = get_close_matches(name, known, n=1)
+    hint = f" Did you mean {closest[0]!r}?" if closest else ""
+    return OptionError(f"Unknown {kind} {name!r}.{hint} Choose from: {', '.join(known) or 'none'}.")

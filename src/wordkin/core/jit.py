@@ -1,0 +1,26 @@
+"""How loops are compiled.
+
+Kernels are serial and release the interpreter lock; the executor runs them side by side. Numba's
+own ``parallel=True`` aborts the process after a fork, or when two threads call it.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile a loop on first use, and keep the machine code on disk if it can be kept."""
+    options = {"nogil": True, "error_model": "numpy"}
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # a read-only install, and no writable home
+        return cast(Function, numba.njit(**options)(function))
+
+
+def inline(function: Function) -> Function:
+    """Compile a small helper into each kernel that calls it."""
+    return cast(Function, numba.njit(inline="always", error_model="numpy")(function))

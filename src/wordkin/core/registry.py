@@ -1,0 +1,128 @@
+"""Named variants, such as ``window(size=2)``, with one text form for every front end.
+
+A variant is a function or class in a `Registry`. Its keyword-only parameters are the settings
+that the text form may give, and are checked against their annotations (``msgspec.Meta`` states
+ranges). Its positional parameters are the data that its stage passes in.
+"""
+
+import inspect
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Generic, TypeVar
+
+import msgspec
+
+from wordkin.core.errors import OptionError, unknown
+
+T = TypeVar("T")
+Definition = TypeVar("Definition", bound=Callable[..., Any])
+
+Positive = Annotated[int, msgspec.Meta(ge=1)]
+
+_CALL = re.compile(r"\s*([\w.-]+)\s*(?:\((.*)\))?\s*", re.DOTALL)
+_SETTING = re.compile(r"""\s*(?:([\w-]+)\s*=)?\s*(?:"([^"]*)"|'([^']*)'|([^,]*?))\s*(?:,|\Z)""")
+
+
+@dataclass(frozen=True)
+class Variant(Generic[T]):
+    """A definition with its settings. Call it with the data; ``str`` gives its text form."""
+
+    name: str
+    settings: dict[str, Any]
+    definition: Callable[..., T] = field(repr=False)
+
+    def __call__(self, *data: Any) -> T:
+        return self.definition(*data, **self.settings)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __str__(self) -> str:
+        return _text(self.name, self.settings)
+
+
+class Registry(Generic[T]):
+    """The variants of one kind, by name. `T` is what calling a variant returns."""
+
+    def __init__(self, kind: str) -> None:
+        self.kind = kind
+        self._definitions: dict[str, Callable[..., T]] = {}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._definitions)
+
+    def register(self, name: str) -> Callable[[Definition], Definition]:
+        def add(definition: Definition) -> Definition:
+            self._definitions[name] = definition
+            return definition
+
+        return add
+
+    def parse(self, text: "str | Variant[T]") -> Variant[T]:
+        """Check a text form. Settings that equal their default are left out of the result."""
+        if isinstance(text, Variant):
+            return text
+        call = _CALL.fullmatch(str(text))
+        if not call:
+            raise OptionError(f"Write a {self.kind} as name or name(setting=value), not {text!r}.")
+        name = call[1].lower()
+        if name not in self._definitions:
+            raise unknown(self.kind, call[1], self)
+        definition = self._definitions[name]
+        return Variant(name, _settings(name, definition, (call[2] or "").strip()), definition)
+
+    def describe(self) -> dict[str, str]:
+        """Each variant's text form with its default settings, and its one-line summary."""
+        summaries = {}
+        for name, definition in self._definitions.items():
+            defaults = {
+                key: "..." if parameter.default is parameter.empty else parameter.default
+                for key, parameter in _parameters(definition).items()
+            }
+            summary = (inspect.getdoc(definition) or "").split("\n\n")[0]
+            summaries[_text(name, defaults)] = " ".join(summary.split())
+        return summaries
+
+
+def _parameters(definition: Callable[..., Any]) -> dict[str, inspect.Parameter]:
+    parameters = inspect.signature(definition, eval_str=True).parameters
+    return {name: p for name, p in parameters.items() if p.kind is p.KEYWORD_ONLY}
+
+
+def _settings(name: str, definition: Callable[..., Any], text: str) -> dict[str, Any]:
+    parameters = _parameters(definition)
+    given: dict[str, Any] = {}
+    for position, match in enumerate(m for m in _SETTING.finditer(text) if m[0]):
+        if not match[1] and position >= len(parameters):
+            raise OptionError(f"{name} takes {len(parameters) or 'no'} settings; got ({text}).")
+        key = match[1].lower().replace("-", "_") if match[1] else list(parameters)[position]
+        if key not in parameters:
+            raise unknown(f"setting of {name}", key, parameters)
+        if key in given:
+            raise OptionError(f"{name}({text}) gives {key} twice.")
+        value = match[2] or match[3] or match[4] or ""
+        expected = parameters[key].annotation
+        try:
+            kind = str if expected is inspect.Parameter.empty else expected
+            given[key] = msgspec.convert(value, kind, strict=False)
+        except msgspec.ValidationError as error:
+            choices = [a for a in getattr(expected, "__args__", ()) if isinstance(a, str)]
+            advice = f"Choose from: {', '.join(choices)}" if choices else error
+            raise OptionError(f"{name}({key}={value}) is not valid. {advice}.") from None
+    for key, parameter in parameters.items():
+        if key not in given and parameter.default is parameter.empty:
+            raise OptionError(f"{name} needs a setting: write {name}({key}=...).")
+    return {k: given[k] for k, p in parameters.items() if k in given and given[k] != p.default}
+
+
+def _text(name: str, settings: dict[str, Any]) -> str:
+    def spell(value: Any) -> str:
+        if isinstance(value, bool):
+            return str(value).lower()
+        if isinstance(value, str) and (set(value) & set(",=") or value != value.strip()):
+            return f"'{value}'" if '"' in value else f'"{value}"'
+        return "" if value is None else str(value)
+
+    listed = ", ".join(f"{key}={spell(value)}" for key, value in settings.items())
+    return f"{name}({listed})" if listed else name

@@ -1,0 +1,57 @@
+"""Coded strings: a Polars Enum column, so that string work is done once per distinct string."""
+
+import unicodedata
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+
+def normalize(text: str) -> str:
+    """The one spelling that corpora and queries share: NFC, with straight apostrophes."""
+    return unicodedata.normalize("NFC", text).replace("’", "'")
+
+
+def normalized(strings: pl.Series) -> pl.Series:
+    """`normalize` for a column."""
+    return strings.str.normalize("NFC").str.replace_all("’", "'", literal=True)
+
+
+def encode(strings: pl.Series) -> pl.Series:
+    """Code a String or Categorical column that has no nulls."""
+    if not isinstance(strings.dtype, pl.Categorical):
+        strings = strings.cast(pl.Categorical(pl.Categories.random()))
+    assert isinstance(strings.dtype, pl.Categorical)
+    # Categorical codes depend on thread timing and may have gaps, so only those in use count.
+    physical = strings.to_physical().to_numpy()
+    row_of = np.full(int(physical.max(initial=0)) + 1, -1)
+    row_of[physical] = np.arange(len(physical))
+    used = row_of >= 0
+    return from_codes((np.cumsum(used) - 1)[physical], strings.gather(row_of[used]).cast(pl.String))
+
+
+def from_codes(numbers: NDArray[np.integer], strings: pl.Series) -> pl.Series:
+    """The coded column ``strings[numbers]``. `strings` may repeat itself.
+
+    The distinct strings are kept in code point order, so codes compare as their strings do.
+    """
+    return strings.cast(pl.Enum(strings.unique().sort())).gather(numbers)
+
+
+def codes(column: pl.Series) -> NDArray[np.unsignedinteger]:
+    """Each row's index into `distinct`."""
+    return column.to_physical().to_numpy()
+
+
+def distinct(column: pl.Series) -> pl.Series:
+    """A coded column's strings. Some may be in no row."""
+    assert isinstance(column.dtype, pl.Enum)
+    return column.dtype.categories
+
+
+def map_distinct(column: pl.Series, change: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Apply a change of strings to a coded column."""
+    before = distinct(column)
+    after = change(before)
+    return column if after.equals(before) else from_codes(codes(column), after).alias(column.name)

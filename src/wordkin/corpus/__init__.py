@@ -1,0 +1,1 @@
+"""Files to token tables, a shard at a time."""

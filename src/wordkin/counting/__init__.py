@@ -1,0 +1,1 @@
+"""Token tables to word-by-context counts."""

@@ -1,0 +1,1 @@
+"""Whole runs: recipes, builds and experiments."""

@@ -1,0 +1,1 @@
+"""Vectors to ranked neighbours: measures, exact search, re-ranking and explanation."""

@@ -1,0 +1,1 @@
+"""Counts to vectors: weighting, context selection and reduction."""

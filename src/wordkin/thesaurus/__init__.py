@@ -1,0 +1,1 @@
+"""Ranked neighbours, and the files that hold them."""

@@ -1,0 +1,125 @@
+"""From a word as a user types it to its entry, or to the reason that it has none."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import polars as pl
+
+from wordkin.core.errors import UnknownWordError
+from wordkin.core.strings import normalize
+from wordkin.core.tokens import content_tags
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """What the corpus held besides the entries.
+
+    `forms` has form (lower case), word, pos and count, for the entries' inflected forms.
+    `removed` has word, pos, count and reason, for the words that have no entry.
+    """
+
+    forms: pl.LazyFrame
+    removed: pl.LazyFrame
+
+
+class WordIndex:
+    """Finds rows of a thesaurus's table of words."""
+
+    def __init__(self, words: pl.DataFrame, lexicon: Callable[[], Lexicon] | None) -> None:
+        self._words = words
+        self._lexicon = lexicon
+
+    @cached_property
+    def columns(self) -> tuple[list[str], list[str], list[int]]:
+        """Words, tags and counts as lists, which answer single look-ups far faster than a frame."""
+        words = self._words
+        return words["word"].to_list(), words["pos"].to_list(), words["count"].to_list()
+
+    @cached_property
+    def _row_by_tag(self) -> dict[str, dict[str, int]]:
+        groups = self._words.with_row_index().partition_by("pos", as_dict=True)
+        return {
+            str(tag): dict(zip(group["word"].to_list(), group["index"].to_list(), strict=True))
+            for (tag,), group in groups.items()
+        }
+
+    def rows(self, word: str, pos: str | None = None) -> list[int]:
+        """The rows with exactly this spelling, most frequent first."""
+        found = [
+            rows[word]
+            for tag, rows in self._row_by_tag.items()
+            if word in rows and pos in (None, tag)
+        ]
+        counts = self.columns[2]
+        return sorted(found, key=lambda row: -counts[row])
+
+    def candidates(self, typed: str, pos: str | None = None) -> list[int]:
+        """The rows that a query may mean, likeliest first. Raises if there is none."""
+        word = normalize(typed if self.rows(typed) else " ".join(typed.split()))
+        if pos is not None:
+            pos = pos if pos in self._row_by_tag else "".join(content_tags([pos]))
+        rows = self.rows(word, pos) or self._in_any_case(word, pos) or self._inflected(word, pos)
+        if not rows:
+            raise self._missing(word, pos)
+        return rows
+
+    def find(self, typed: str, pos: str | None = None) -> int:
+        return self.candidates(typed, pos)[0]
+
+    def find_pair(self, typed: str, other: str, pos: str | None = None) -> tuple[int, int]:
+        """Rows for two words, in the part of speech where the rarer of them is most frequent."""
+        words, tags, counts = self.columns
+        rows, others = self.candidates(typed, pos), self.candidates(other, pos)
+        pairs = [(a, b) for a in rows for b in others if tags[a] == tags[b]]
+        if not pairs:
+            a, b = rows[0], others[0]
+            raise UnknownWordError(
+                f"{words[a]!r} is a {tags[a]} and {words[b]!r} a {tags[b]}. "
+                "Only words of one part of speech are compared."
+            )
+        return max(pairs, key=lambda pair: min(counts[pair[0]], counts[pair[1]]))
+
+    def _in_any_case(self, word: str, pos: str | None) -> list[int]:
+        matches = _matching(self._words.lazy().with_row_index(), "word", word, pos)
+        return matches["index"].to_list()
+
+    def _inflected(self, word: str, pos: str | None) -> list[int]:
+        if not self._lexicon:
+            return []
+        lemmas = _matching(self._lexicon().forms, "form", word, pos).select("word", "pos")
+        return [row for lemma, tag in lemmas.rows() for row in self.rows(lemma, tag)]
+
+    def _missing(self, word: str, pos: str | None) -> UnknownWordError:
+        from rapidfuzz import distance, process
+
+        words, tags, counts = self.columns
+        typos = 1 if len(word) < 8 else 2
+        close = process.extract(
+            word.lower(),
+            words,
+            scorer=distance.OSA.distance,
+            processor=str.lower,
+            score_cutoff=typos,
+            limit=None,
+        )
+        close.sort(key=lambda match: (match[1], -counts[match[2]]))
+        near = dict.fromkeys(w for w, _, row in close if pos in (None, tags[row]) and w != word)
+        suggestions = list(near)[:3]
+        message = f"No entry for {word!r}" + (f" as {pos}." if pos else ".")
+        if self._lexicon:
+            removed = _matching(self._lexicon().removed, "word", word, pos)
+            for count, reason in removed.head(1).select("count", "reason").rows():
+                message += f" Seen {'once' if count == 1 else f'{count:,} times'}, {reason}."
+        if other_tags := dict.fromkeys(tags[row] for row in self._in_any_case(word, None)):
+            message += f" It has one as {' and '.join(other_tags)}."
+        elif suggestions:
+            message += f" Did you mean {' or '.join(map(repr, suggestions))}?"
+        return UnknownWordError(message, suggestions)
+
+
+def _matching(table: pl.LazyFrame, column: str, word: str, pos: str | None) -> pl.DataFrame:
+    same = table.filter(pl.col(column).str.to_lowercase() == word.lower())
+    if pos is not None:
+        same = same.filter(pl.col("pos") == pos)
+    return same.sort("count", "word", "pos", descending=[True, False, False]).collect()

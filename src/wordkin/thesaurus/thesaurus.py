@@ -1,0 +1,142 @@
+"""The thesaurus: each word's neighbours, best first."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from wordkin.core.errors import OptionError
+from wordkin.core.strings import normalize
+from wordkin.thesaurus.lookup import Lexicon, WordIndex
+
+Rows = NDArray[np.integer]
+PairScorer = Callable[[Rows, Rows], NDArray[np.float64]]
+
+
+class Neighbor(NamedTuple):
+    word: str
+    pos: str
+    score: float
+    count: int  # type: ignore[assignment]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A word and its neighbours. Iterating or indexing gives the neighbours."""
+
+    word: str
+    pos: str
+    count: int
+    neighbors: list[Neighbor]
+
+    def __iter__(self) -> Iterator[Neighbor]:
+        return iter(self.neighbors)
+
+    def __len__(self) -> int:
+        return len(self.neighbors)
+
+    def __getitem__(self, rank: int) -> Neighbor:
+        return self.neighbors[rank]
+
+    def to_dict(self) -> dict[str, object]:
+        return {**vars(self), "neighbors": [neighbor._asdict() for neighbor in self.neighbors]}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Thesaurus:
+    """Ranked neighbours for every word.
+
+    `words` has the columns word, pos and count (0 where unknown), and its row numbers identify
+    the words. Row i's neighbours are ``neighbors[offsets[i]:offsets[i + 1]]``, beside `scores`.
+    """
+
+    words: pl.DataFrame
+    offsets: NDArray[np.int64]
+    neighbors: NDArray[np.int32]
+    scores: NDArray[np.float32]
+    is_distance: bool = False
+    scorer: PairScorer | None = None
+    lexicon: Callable[[], Lexicon] | None = field(default=None)
+
+    @classmethod
+    def concat(cls, parts: Sequence["Thesaurus"], scorer: PairScorer | None) -> "Thesaurus":
+        """Join thesauri of different parts of speech."""
+        first_rows = np.cumsum([0, *map(len, parts)]).tolist()
+        lengths = np.concatenate([[0], *(np.diff(part.offsets) for part in parts)])
+        return cls(
+            pl.concat([part.words for part in parts]),
+            np.cumsum(lengths),
+            np.concatenate([p.neighbors + row for p, row in zip(parts, first_rows, strict=False)]),
+            np.concatenate([part.scores for part in parts]),
+            parts[0].is_distance,
+            scorer,
+        )
+
+    def __len__(self) -> int:
+        return self.words.height
+
+    def __contains__(self, word: str) -> bool:
+        return bool(self.index.rows(normalize(word)))
+
+    def __repr__(self) -> str:
+        return f"<Thesaurus of {len(self):,} words and {len(self.neighbors):,} neighbors>"
+
+    @cached_property
+    def index(self) -> WordIndex:
+        return WordIndex(self.words, self.lexicon)
+
+    def similar(self, word: str, pos: str | None = None, k: int = 10) -> Entry:
+        """The `k` nearest neighbours of a word, as typed: "Kettles" finds "kettle".
+
+        Without `pos`, the word's most frequent part of speech is taken. A missing word raises
+        `UnknownWordError`, which says why it is missing.
+        """
+        return self.entry(self.index.find(word, pos), k)
+
+    def entry(self, row: int, k: int) -> Entry:
+        if k < 1:
+            raise OptionError(f"k must be at least 1, not {k}.")
+        start, end = self.offsets[row : row + 2].tolist()
+        listed = slice(start, min(end, start + k))
+        words, tags, counts = self.index.columns
+        pairs = zip(self.neighbors[listed].tolist(), self.scores[listed].tolist(), strict=True)
+        neighbors = [Neighbor(words[i], tags[i], score, counts[i]) for i, score in pairs]
+        return Entry(words[row], tags[row], counts[row], neighbors)
+
+    def score(self, word: str, other: str, pos: str | None = None) -> float:
+        """The score of any two words of one part of speech, listed or not."""
+        row, other_row = self.index.find_pair(word, other, pos)
+        return float(self.pair_scores(np.array([row]), np.array([other_row]))[0])
+
+    def pair_scores(self, rows: Rows, others: Rows) -> NDArray[np.float64]:
+        """Scores for pairs of rows. NaN marks a pair without one, which ranks last.
+
+        Without a `scorer`, only listed pairs have a score: the mean of the directions listed.
+        """
+        if self.scorer:
+            return self.scorer(rows, others)
+        asked = pl.DataFrame({"a": rows, "b": others}).cast(pl.Int32).with_row_index()
+        listed = self.pairs().select(a="row", b="neighbor_row", score="score")
+        both_ways = pl.concat([asked, asked.select("index", a="b", b="a")])
+        found = both_ways.join(listed, on=["a", "b"], how="left")
+        means = found.group_by("index").agg(pl.col("score").cast(pl.Float64).mean()).sort("index")
+        return means["score"].to_numpy()
+
+    def pairs(self) -> pl.DataFrame:
+        """Every listed pair, as row, neighbor_row, rank (from 1) and score."""
+        rows = np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
+        ranks = (np.arange(1, len(rows) + 1) - self.offsets[rows]).astype(np.int32)
+        return pl.DataFrame(
+            {"row": rows, "neighbor_row": self.neighbors, "rank": ranks, "score": self.scores}
+        )
+
+    def to_frame(self) -> pl.DataFrame:
+        """Every listed pair, as word, pos, neighbor, neighbor_pos and score."""
+        pairs = self.pairs()
+        names = self.words.select("word", "pos")
+        neighbors = names.rename({"word": "neighbor", "pos": "neighbor_pos"})
+        return names[pairs["row"]].hstack(neighbors[pairs["neighbor_row"]]).hstack([pairs["score"]])
