@@ -11,6 +11,8 @@ from pathlib import Path
 import msgspec
 
 PARTIAL = ".partial"
+# The file that marks a folder as a build, finished or not.
+BUILD_MARK = "wordkin.build"
 
 
 @contextmanager
