@@ -1,0 +1,72 @@
+"""Text as the compiled loops see it: UTF-8 bytes, and a class for each character."""
+
+import unicodedata
+from functools import cache
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from wordkin.core.jit import inline
+
+Bytes = NDArray[np.uint8]
+
+# Classes from LOWER on make up words. Letters without case, and combining marks, are LETTER.
+SPACE, NEWLINE, OTHER, HYPHEN, APOSTROPHE, LOWER, UPPER, LETTER, DIGIT = range(9)
+
+_CATEGORIES = {"Ll": LOWER, "Lu": UPPER, "Lt": UPPER, "Nd": DIGIT, "No": DIGIT, "Nl": DIGIT}
+_CATEGORIES |= dict.fromkeys(("Lo", "Lm", "Mn", "Mc", "Me"), LETTER)
+_CATEGORIES |= dict.fromkeys(("Zs", "Cc", "Cf"), SPACE)
+_SPECIAL = {
+    "\n\r\f\x85\u2028\u2029": NEWLINE,
+    "-\u2010\u2011": HYPHEN,
+    "'’": APOSTROPHE,
+    "\xad\u200c\u200d\u2060": LETTER,  # soft hyphens and joiners stand inside words
+}
+_LAST = 0x20000  # later planes hold ideographs, so they share this character's class
+
+
+@cache
+def character_classes() -> Bytes:
+    """Each code point's class."""
+    categories = map(unicodedata.category, map(chr, range(_LAST + 1)))
+    classes = np.array([_CATEGORIES.get(category, OTHER) for category in categories], np.uint8)
+    for characters, kind in _SPECIAL.items():
+        classes[[ord(character) for character in characters]] = kind
+    return classes
+
+
+@inline
+def character(text: Bytes, at: int, classes: Bytes) -> tuple[int, int]:
+    """The class of the character that starts at a byte, and where the next one starts."""
+    point = np.int64(text[at])
+    if point < 0x80:
+        return classes[point], at + 1
+    size = 2 if point < 0xE0 else 3 if point < 0xF0 else 4
+    point &= 0x7F >> size
+    for following in range(at + 1, at + size):
+        point = point << 6 | text[following] & 0x3F
+    return classes[min(point, _LAST)], at + size
+
+
+@inline
+def mix(state: int, value: int) -> int:
+    """One step of a hash that is the same on every machine. Trained models depend on it."""
+    state = (np.int64(state) ^ np.int64(value)) * 0x2545F4914F6CDD1D  # type: ignore[assignment]
+    return state ^ (state >> 29)
+
+
+@inline
+def digest(text: Bytes, start: int, stop: int) -> int:
+    """The hash of some bytes."""
+    state = 1
+    for at in range(start, stop):
+        state = state * 1099511628211 + text[at]
+    return mix(state, stop - start)
+
+
+def packed(strings: pl.Series) -> tuple[Bytes, NDArray[np.int64]]:
+    """The strings' bytes end to end, and their bounds: string i is ``[bounds[i]:bounds[i+1]]``."""
+    bounds = np.zeros(len(strings) + 1, np.int64)
+    np.cumsum(strings.str.len_bytes().to_numpy(), out=bounds[1:])
+    return np.frombuffer(strings.str.join("").cast(pl.Binary).item(), np.uint8), bounds

@@ -1,0 +1,70 @@
+"""Splits a spelling into its syntactic words: "didn't", "l'eau", "del", "dárselo"."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+import polars as pl
+
+from wordkin.annotation.language import Language
+
+_LONGEST = 60  # characters; anything longer is not a word with clitics
+_STRESS = str.maketrans("áéíóú", "aeiou")
+_STRESSED = re.compile(r"(?<![aeiou])í(?![aeo])|[áéóú]")  # an í beside a vowel keeps its accent
+
+
+class Word(NamedTuple):
+    form: str
+    surface: str | None = None  # as in the token table
+
+
+class Splitter:
+    """Applies the `clitics`, `contractions` and `enclitics` of a language."""
+
+    def __init__(self, language: Language) -> None:
+        self._clitics = [re.compile(pattern, re.IGNORECASE) for pattern in language.clitics]
+        self._enclitics = [(re.compile(verb, re.IGNORECASE), to) for verb, to in language.enclitics]
+        self._contractions = {}
+        for spellings, words in language.contractions.items():
+            stem, _, endings = spellings.rstrip("}").partition("{")
+            self._contractions |= {stem + end: words + end for end in endings.split(",")}
+        self._plain = "|".join([*language.clitics, *self._contractions])
+        self._verbs = "|".join(pattern for pattern, _ in language.enclitics)
+
+    def split(
+        self, spellings: pl.Series, known: Callable[[pl.Series], pl.Series]
+    ) -> dict[int, list[Word]]:
+        """The words of those spellings that have several, by position."""
+        lower = spellings.str.to_lowercase()
+        found = {}
+        for pattern, split in ((self._verbs, self._verb), (self._plain, self._words)):
+            if not pattern:
+                continue
+            rows = lower.str.contains(f"^(?:{pattern})$").arg_true()
+            if pattern is self._verbs:
+                rows = rows.filter(~known(lower.gather(rows)))
+            for row, spelling in zip(rows, spellings.gather(rows), strict=True):
+                if len(spelling) <= _LONGEST:
+                    found[row] = split(spelling)
+        return found
+
+    def _words(self, spelling: str) -> list[Word]:
+        if words := self._contractions.get(spelling.lower()):
+            return _contracted(spelling, words.capitalize() if spelling[0].isupper() else words)
+        for pattern in self._clitics:
+            if match := pattern.fullmatch(spelling):
+                return self._words(match[1]) + self._words(match[2])
+        return [Word(spelling)]
+
+    def _verb(self, spelling: str) -> list[Word]:
+        for pattern, words in self._enclitics:
+            if match := pattern.fullmatch(spelling):
+                verb, pronouns = match.expand(words).split(" ", 1)
+                if "-" not in spelling:
+                    verb = _STRESSED.sub(lambda vowel: vowel[0].translate(_STRESS), verb)
+                return _contracted(spelling, f"{verb} {pronouns}")
+        return [Word(spelling)]
+
+
+def _contracted(spelling: str, words: str) -> list[Word]:
+    return [Word(form, "" if i else spelling) for i, form in enumerate(words.split())]

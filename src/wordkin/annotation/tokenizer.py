@@ -1,0 +1,94 @@
+"""Raw text to a token table without tags."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from wordkin.annotation.contractions import Splitter, Word
+from wordkin.annotation.language import Language
+from wordkin.annotation.lexicon import Lexicon
+from wordkin.annotation.scanner import GLUED, Pieces, scan
+from wordkin.annotation.sentences import sentence_numbers
+from wordkin.core.strings import from_codes, normalized
+from wordkin.core.tokens import TAGS, among
+
+_RESPELLED = {"“": '"', "”": '"', "„": '"', "‘": "'", "\u2010": "-", "\u2011": "-", "\xad": ""}
+_RESPELLED |= {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ſ": "s"}
+_LINE_BREAK = r"[\n\r\f\x85\u2028\u2029]+"
+
+
+def tokenize(documents: Sequence[str], language: Language, lexicon: Lexicon) -> pl.DataFrame:
+    """The columns form, sentence, document, space and surface."""
+    abbreviations = [
+        spelling.replace("'", apostrophe)
+        for word in language.abbreviations.split()
+        for spelling in (word, word.capitalize(), word.upper())
+        for apostrophe in "'’"
+    ]
+    pieces = scan(documents, abbreviations)
+    pieces = pieces._replace(spellings=_respelled(pieces.spellings, lexicon))
+    sentence = sentence_numbers(pieces, language.function_words.split())
+    pieces, splits = _split(pieces, language, lexicon)
+
+    # A split spelling's words are listed after all the spellings.
+    words = [word for split in splits.values() for word in split]
+    forms = pl.concat([pieces.spellings, pl.Series([w.form for w in words], dtype=pl.String)])
+    sizes, first = np.ones(len(pieces.spellings), np.uint8), np.arange(len(pieces.spellings))
+    rows = list(splits)
+    sizes[rows] = [len(split) for split in splits.values()]
+    first[rows] = len(sizes) + np.cumsum(sizes[rows], dtype=np.int64) - sizes[rows]
+
+    several = np.flatnonzero((sizes > 1)[pieces.number])
+    extra = sizes[pieces.number[several]].astype(np.int64) - 1
+    places = np.repeat(several + 1, extra)
+    steps = np.arange(len(places)) - np.repeat(np.cumsum(extra) - extra, extra) + 1
+    number = first[pieces.number]
+    number = np.insert(number, places, number[places - 1] + steps)
+    space = np.append(pieces.gap[1:] != GLUED, True)[: len(sentence)]
+    return pl.DataFrame(
+        {
+            "form": from_codes(number, forms),
+            "sentence": np.insert(sentence, places, sentence[places - 1]),
+            "document": np.insert(pieces.document, places, pieces.document[places - 1]),
+            "space": np.insert(space, places - 1, False),
+            "surface": _surfaces(number - len(sizes), words),
+        }
+    )
+
+
+def _respelled(spellings: pl.Series, lexicon: Lexicon) -> pl.Series:
+    """Normalise the spellings that are not plain ASCII, and mend words broken over two lines."""
+    at = spellings.str.contains("[^ -~]").arg_true()
+    odd = normalized(spellings.gather(at).str.replace_many(_RESPELLED)).replace("", "-")
+    joined = odd.str.replace_all(f"-{_LINE_BREAK}", "")
+    hyphenated = odd.str.replace_all(_LINE_BREAK, "")
+    # Without the hyphen unless the word is known with it, or only its parts are known.
+    tail = hyphenated.str.extract("([^-]*)$")
+    compound = lexicon.knows(hyphenated) | (lexicon.knows(tail) & ~lexicon.knows(joined))
+    return spellings.clone().scatter(at, hyphenated.zip_with(compound, joined))
+
+
+def _split(
+    pieces: Pieces, language: Language, lexicon: Lexicon
+) -> tuple[Pieces, dict[int, list[Word]]]:
+    """Find the spellings to split. Where one stays whole, it gets a number of its own."""
+    splits = Splitter(language).split(pieces.spellings, lexicon.knows)
+    if not language.whole_after:
+        return pieces, splits
+    spellings, number = pieces.spellings, pieces.number.copy()
+    usual = lexicon.usual[lexicon.rows(spellings)]
+    for contraction, tags in language.whole_after.items():
+        at = np.flatnonzero((pieces.spellings == contraction).to_numpy()[pieces.number[1:]]) + 1
+        follows = among(TAGS, *tags.split())[usual[pieces.number[at - 1]]]
+        number[at[follows & (pieces.document[at] == pieces.document[at - 1])]] = len(spellings)
+        spellings = pl.concat([spellings, pl.Series([contraction])])
+    return pieces._replace(spellings=spellings, number=number), splits
+
+
+def _surfaces(word: NDArray[np.int64], words: list[Word]) -> pl.Series:
+    surfaces = pl.Series([None, *(word.surface for word in words)], dtype=pl.String)
+    if surfaces.null_count() == len(surfaces):
+        return surfaces.clear(len(word))
+    return surfaces.gather(np.maximum(word + 1, 0))
