@@ -1,0 +1,164 @@
+"""Small tables that people type or save from a spreadsheet: word lists, rated pairs, reviews.
+
+Cells may be separated by tabs, semicolons, commas, bars or spaces. Empty rows, rows that begin
+with ``# ``, and a title or a header above the table are not data.
+"""
+
+import csv
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from wordkin.core.errors import InputError
+from wordkin.core.strings import normalize
+from wordkin.core.text import read_text
+
+_SEPARATORS = "\t;|,"  # a comma comes last, as it may be a decimal mark beside any other
+_LONGEST_PREAMBLE = 6
+_NOT_DATA = re.compile(r"\s*$|#+ +\S|\"?sep=.\"?\s*$")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class TypedTable:
+    """A file's rows. `columns` gives the position of each role that the table has."""
+
+    path: Path
+    rows: list[Row]
+    header: list[str] | None
+    columns: dict[str, int]
+
+    def error(self, row: Row, problem: str) -> InputError:
+        return InputError.at(self.path, row.line, problem)
+
+    def cell(self, row: Row, role: str) -> str:
+        """The row's text for a role, or "" if it has none."""
+        column = self.columns.get(role, len(row.cells))
+        return row.cells[column] if column < len(row.cells) else ""
+
+
+def read_table(
+    path: Path | str,
+    roles: Mapping[str, Sequence[str]],
+    *,
+    required: int = 1,
+    is_data: Callable[[list[str]], bool] | None = None,
+) -> TypedTable:
+    """Read a table whose columns play `roles`, each given with the other headings it may have.
+
+    Every row must have the first `required` roles. A header that names them may put the columns
+    in any order; without one they are in the order of `roles`. `is_data` lets a reader tell its
+    first row from a title or a header in unforeseen words.
+    """
+    path = Path(path)
+    rows = _rows(path, required)
+    header, columns = None, {role: column for column, role in enumerate(roles)}
+    needed = list(roles)[:required]
+    for position, row in enumerate(rows[:_LONGEST_PREAMBLE]):
+        named = _named_columns(row.cells, roles)
+        # In a list of single words, "word" is a heading only at the top or under a title and a gap.
+        stands_out = len(named) > 1 or position == 0 or row.line > rows[position - 1].line + 1
+        if named and stands_out and all(role in named for role in needed):
+            header, columns = row.cells, named
+            rows = [below for below in rows[position:] if below.cells != header]
+            break
+    else:
+        for position, row in enumerate(rows[:_LONGEST_PREAMBLE]):
+            if len(row.cells) >= required and (is_data is None or is_data(row.cells)):
+                rows = rows[position:]
+                break
+    table = TypedTable(path, rows, header, columns)
+    if not rows:
+        raise InputError(f"{path} has no rows. Each needs: {', '.join(needed)}.")
+    for row in rows:
+        if missing := [role for role in needed if not table.cell(row, role)]:
+            raise table.error(row, f"no {missing[0]}. Each row needs: {', '.join(needed)}.")
+    return table
+
+
+def number(cell: str) -> float | None:
+    """The finite number in a cell, with a decimal point or a decimal comma, or else None."""
+    try:
+        value = float(cell.replace("−", "-").replace(",", "."))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def _rows(path: Path, required: int) -> list[Row]:
+    lines = [
+        "" if _NOT_DATA.match(line) else line for line in normalize(read_text(path)).split("\n")
+    ]
+    separator = _separator([line for line in lines if line], required)
+    if separator in (";", ",", "|"):
+        rows = _quoted_rows(path, lines, separator)
+    else:
+        rows = [
+            Row(at, [_unquoted(cell) for cell in text.split(separator)])
+            for at, text in enumerate(lines, 1)
+        ]
+    rows = [Row(row.line, [" ".join(cell.split()) for cell in row.cells]) for row in rows]
+    rows = [row for row in rows if any(row.cells)]
+    margin = min((next(i for i, c in enumerate(row.cells) if c) for row in rows), default=0)
+    for row in rows:
+        del row.cells[:margin]
+        while not row.cells[-1]:
+            row.cells.pop()
+    return rows
+
+
+def _separator(lines: list[str], required: int) -> str | None:
+    """The mark that most lines have. None stands for runs of spaces."""
+    for mark in _SEPARATORS:
+        if 2 * sum(line.count(mark) >= max(required - 1, 1) for line in lines) > len(lines):
+            return mark
+    if required == 1 or any("\t" in line and " " in line for line in lines):
+        return "\t"
+    # Two rows under a title and a note are still a table.
+    marks = (m for m in _SEPARATORS if lines and lines[-1].count(m) >= required - 1)
+    return next(marks, None) if lines and len(lines[-1].split()) < required else None
+
+
+def _quoted_rows(path: Path, lines: list[str], separator: str) -> list[Row]:
+    reader = csv.reader(
+        (line.rstrip() + "\n" for line in lines),
+        delimiter=separator,
+        skipinitialspace=True,
+        strict=True,
+    )
+    rows: list[Row] = []
+    start = 1
+    try:
+        for cells in reader:
+            rows.append(Row(start, cells))
+            start = reader.line_num + 1
+    except csv.Error:
+        raise InputError.at(
+            path, start, "a quotation mark is not closed at a cell's end."
+        ) from None
+    return rows
+
+
+def _unquoted(cell: str) -> str:
+    """Between tabs, a lone quotation mark is a word; a pair around a cell is a spreadsheet's."""
+    quoted = re.fullmatch(r'\s*"(.*)"\s*', cell)
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
+def _named_columns(cells: list[str], roles: Mapping[str, Sequence[str]]) -> dict[str, int]:
+    def plain(heading: str) -> str:
+        return re.sub(r"[\W_]+", "", heading.lower())
+
+    headings = [plain(cell) for cell in cells]
+    named = {}
+    for role, others in roles.items():
+        if found := [name for name in map(plain, (role, *others)) if name in headings]:
+            named[role] = headings.index(found[0])
+    return named
