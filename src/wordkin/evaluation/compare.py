@@ -1,0 +1,134 @@
+"""Agreement between thesauri: overall, for each word and for each frequency band."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import Any
+
+import polars as pl
+
+from wordkin.core.errors import OptionError
+from wordkin.core.executor import Executor
+from wordkin.evaluation.agreement import METRICS, agreement
+from wordkin.evaluation.matching import align, vocabulary
+from wordkin.evaluation.report import Report, Table, figure, with_interval
+from wordkin.evaluation.statistics import OVERALL, mean, summarize
+from wordkin.thesaurus.thesaurus import Thesaurus
+
+ALL = "all"
+Depths = int | str | Sequence[int | str]
+_EXTREMES = 5
+
+
+def compare(
+    *thesauri: Thesaurus,
+    k: Depths = 10,
+    pos: str | None = None,
+    names: Sequence[str] | None = None,
+    threads: int | None = None,
+) -> Report:
+    """Compare every two of the thesauri, on the words that have a list in both.
+
+    `k` is a depth, "all" for whole lists, or several of these. With two thesauri, the means at the
+    first depth are ``report["jaccard"]``, ``report["intersection"]`` and ``report["kendall"]``.
+    """
+    depths = parse_depths(k)
+    names = list(names or (f"thesaurus {at}" for at in range(1, len(thesauri) + 1)))
+    if len(thesauri) < 2 or len(names) != len(thesauri):
+        raise OptionError("Give at least two thesauri to compare, and a name for each or for none.")
+    names = [f"{n} ({at + 1})" if names.count(n) > 1 else n for at, n in enumerate(names)]
+    words = vocabulary([thesaurus.words for thesaurus in thesauri], pos)
+    aligned = {
+        name: align(thesaurus, words) for name, thesaurus in zip(names, thesauri, strict=True)
+    }
+    all_items, all_figures = [], []
+    for first, second in combinations(names, 2):
+        labels = pl.lit(first).alias("first"), pl.lit(second).alias("second")
+        items, figures = agree(aligned[first], aligned[second], depths, Executor(threads))
+        all_items.append(items.select(*labels, pl.all()))
+        all_figures.append(figures.select(*labels, pl.all()))
+    items, figures = pl.concat(all_items), pl.concat(all_figures)
+    if items.is_empty():
+        raise OptionError("The thesauri have no word in common, with the same part of speech.")
+    if len(names) > 2:
+        return Report({"thesauri": names}, figures, items, _matrices(names, figures))
+    first_depth = pl.col("k") == str(depths[0])
+    overall = figures.filter(first_depth, group=OVERALL)
+    each = items.filter(first_depth).drop("first", "second", "k")
+    summary: dict[str, Any] = {"thesauri": names, "k": depths[0], "n": each.height}
+    summary |= dict(overall.select("metric", "value").rows())
+    summary |= {"kendall_undefined": each["kendall"].null_count(), "words": each.to_dicts()}
+    return Report(summary, figures, items, _tables(aligned, figures, each))
+
+
+def agree(
+    first: Thesaurus, second: Thesaurus, depths: Sequence[int | str], executor: Executor
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Each word's metrics and their means, for two thesauri aligned with one vocabulary."""
+    all_items, all_figures = [], []
+    for depth in depths:
+        label = pl.lit(str(depth)).alias("k")
+        items = agreement(first, second, None if depth == ALL else int(depth), executor)
+        figures = summarize(items, {metric: mean(metric) for metric in METRICS})
+        all_items.append(items.select(label, pl.all()))
+        all_figures.append(figures.select(label, pl.all()))
+    return pl.concat(all_items), pl.concat(all_figures)
+
+
+def parse_depths(k: Depths) -> list[int | str]:
+    listed = [k] if isinstance(k, str) or not isinstance(k, Sequence) else k
+    typed = " ".join(map(str, listed)).lower().replace(",", " ").split()
+    if not typed or not all(t == ALL or (t.isdecimal() and int(t) > 0) for t in typed):
+        given = ",".join(typed)
+        raise OptionError(
+            f"A depth is a number from 1, or {ALL}, as in -k 10,100,all; not {given!r}."
+        )
+    return list(dict.fromkeys(t if t == ALL else int(t) for t in typed))
+
+
+def _tables(
+    thesauri: Mapping[str, Thesaurus], figures: pl.DataFrame, each: pl.DataFrame
+) -> list[Table]:
+    listed = [int((t.offsets[1:] > t.offsets[:-1]).sum()) for t in thesauri.values()]
+    note = f"{each.height:,} words have a list in both, of {listed[0]:,} and {listed[1]:,}."
+    rows = [
+        [row["k"], row["metric"], with_interval(row, 3), f"{each.height - row['n']:,}"]
+        for row in figures.filter(group=OVERALL).to_dicts()
+    ]
+    header = ["k", "metric", "mean [95% interval]", "undefined"]
+    tables = [Table(" and ".join(thesauri), header, rows, note)]
+    parts = figures.filter(pl.col("group") != OVERALL).partition_by(
+        "k", "group", maintain_order=True
+    )
+    if parts:
+        rows = [
+            [part["k"][0], part["group"][0]]
+            + [figure(value, 3) for value in part["value"][:3]]
+            + [f"{part['n'][0]:,}"]
+            for part in parts
+        ]
+        tables.append(Table("By group", ["k", "group", *METRICS[:3], "n"], rows))
+    ranked = each.sort(
+        "intersection", "count", "word", "pos", descending=[True, True, False, False]
+    )
+    least = ranked.sort("intersection", maintain_order=True)
+    for title, words in (("Most agreement", ranked), ("Least agreement", least)):
+        rows = [
+            [row["word"], row["pos"], *(figure(row[metric], 3) for metric in METRICS[:3])]
+            for row in words.head(_EXTREMES).to_dicts()
+        ]
+        tables.append(Table(f"{title}, k = {figures['k'][0]}", ["word", "pos", *METRICS[:3]], rows))
+    return tables
+
+
+def _matrices(names: Sequence[str], figures: pl.DataFrame) -> list[Table]:
+    overall = figures.filter(pl.col("metric").is_in(METRICS[:3]), group=OVERALL)
+    tables = []
+    for part in overall.partition_by("k", "metric", maintain_order=True):
+        values = {frozenset(row[:2]): row[2] for row in part["first", "second", "value"].rows()}
+        rows = [
+            [f"{at}  {a}", *("" if a == b else figure(values[frozenset((a, b))], 3) for b in names)]
+            for at, a in enumerate(names, 1)
+        ]
+        header = ["", *map(str, range(1, len(names) + 1))]
+        tables.append(Table(f"{part['metric'][0]}, k = {part['k'][0]}", header, rows))
+    return tables

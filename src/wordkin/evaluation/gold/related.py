@@ -1,0 +1,155 @@
+"""Gold standards that say which words are related, and the metrics of a ranked list."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy import sparse
+
+from wordkin.core.typed_tables import TypedTable, read_table
+from wordkin.evaluation.gold.exam import GOLDS, Exam, Gold
+from wordkin.evaluation.matching import Links, key, links
+from wordkin.evaluation.statistics import Floats, mean
+from wordkin.evaluation.wordnet.files import read_wordnet
+from wordkin.evaluation.wordnet.wordnet import DATA
+from wordkin.thesaurus.thesaurus import Thesaurus
+
+# For the words of one part of speech: which of them the gold standard has, and which it relates.
+Relation = Callable[[pl.Series, str], tuple[NDArray[np.bool_], Links]]
+
+_WORD = ("name", "term", "lemma", "target", "headword", "entry", "item", "word1")
+
+
+@GOLDS.register("wordnet")
+def wordnet(*, file: str = "") -> Gold:
+    """Synonyms, words one link away and co-hyponyms, in WordNet 3.0 or in a wordnet file."""
+    net = read_wordnet(file)
+
+    def relation(words: pl.Series, pos: str) -> tuple[NDArray[np.bool_], Links]:
+        return np.diff(net.senses_of(words, pos).indptr) > 0, net.related(words, pos)
+
+    return partial(_exam, relation)
+
+
+@GOLDS.register("places")
+def places() -> Gold:
+    """Countries, capitals and English towns: two names are related if they are of one kind."""
+    relation = _classes(DATA / "places.tsv")
+
+    def gold(words: pl.DataFrame, k: int) -> Exam:
+        # Where names are tagged, the nouns "turkey" and "bath" are not places.
+        return _exam(relation, words, k, only="PROPN" if "PROPN" in words["pos"] else None)
+
+    return gold
+
+
+@GOLDS.register("classes")
+def classes(*, file: str) -> Gold:
+    """A file of a word and its classes on each row: words that share a class are related."""
+    return partial(_exam, _classes(Path(file)))
+
+
+@GOLDS.register("related")
+def related(*, file: str) -> Gold:
+    """A file of a word and the words related to it on each row."""
+    others = ("related words", "synonym", "synonyms", "neighbor", "neighbors", "word2")
+    listed = _listed(read_table(file, {"word": _WORD, "related": others}, required=2), "related")
+
+    def relation(words: pl.Series, _: str) -> tuple[NDArray[np.bool_], Links]:
+        rows = _numbered(words)
+        heads = rows.join(listed, on="word")
+        ends = heads.join(rows, left_on="other", right_on="word").select("row", "row_right")
+        return np.isin(rows["row"], heads["row"]), links(ends, len(words), len(words))
+
+    return partial(_exam, relation)
+
+
+def _classes(path: Path) -> Relation:
+    others = ("classes", "tag", "tags", "category", "type", "kind", "label", "group")
+    listed = _listed(read_table(path, {"word": _WORD, "class": others}, required=2), "class")
+    listed = listed.with_columns(pl.col("other").rank("dense"))
+
+    def relation(words: pl.Series, _: str) -> tuple[NDArray[np.bool_], Links]:
+        ends = _numbered(words).join(listed, on="word").select("row", "other")
+        members = links(ends, len(words), listed.height + 1)
+        return np.diff(members.indptr) > 0, sparse.csr_array(members @ members.T)
+
+    return relation
+
+
+def _listed(table: TypedTable, role: str) -> pl.DataFrame:
+    """Each row's word beside each of its values: a role's cell, and the unheaded cells after it."""
+    unheaded = len(table.header) if table.header else 2
+    rows = [
+        (table.cell(row, "word"), value.strip())
+        for row in table.rows
+        for cell in (table.cell(row, role), *row.cells[unheaded:])
+        for value in cell.replace(";", ",").split(",")
+        if value.strip()
+    ]
+    listed = pl.DataFrame(rows, {"word": pl.String, "other": pl.String}, orient="row")
+    return listed.select(key("word"), key("other"))
+
+
+def _numbered(words: pl.Series) -> pl.DataFrame:
+    return words.to_frame("word").select(key("word")).with_row_index("row")
+
+
+def _exam(relation: Relation, words: pl.DataFrame, k: int, only: str | None = None) -> Exam:
+    parts = words.partition_by("pos", maintain_order=True)
+    known, blocks = zip(*(relation(part["word"], part["pos"][0]) for part in parts), strict=True)
+    gold = sparse.csr_array(sparse.block_diag(blocks))
+    gold.sort_indices()
+    tag = np.repeat(np.arange(len(parts)), list(map(len, parts)))
+    wanted = True if only is None else (words["pos"] == only).to_numpy()
+    targets = np.flatnonzero(np.concatenate(known) & wanted)
+    relatives = (np.diff(gold.indptr) - gold.diagonal())[targets]
+    sizes = np.bincount(tag)
+    others = sizes[tag[targets]] - 1
+    ranks = np.arange(1, min(k, int(sizes.max())) + 1)
+
+    def metrics(hits: Floats, precision_at_hits: Floats) -> pl.DataFrame:
+        total = precision_at_hits.sum(axis=1)
+        usual = np.where(relatives > 0, total / np.clip(relatives, 1, k), np.nan)
+        columns = {"mean_ap": total / k, "map": usual, "precision_at_1": hits[:, 0]}
+        columns[f"precision_at_{k}"] = hits.sum(axis=1) / k
+        return pl.DataFrame({name: 100 * values for name, values in columns.items()}).fill_nan(None)
+
+    def judged(lists: NDArray[np.int64]) -> pl.DataFrame:
+        hits = np.zeros(lists.shape)
+        item, rank = np.nonzero(lists >= 0)
+        if len(item):
+            hits[item, rank] = gold[targets[item], lists[item, rank]]
+        return metrics(hits, hits * hits.cumsum(axis=1) / ranks)
+
+    def mark(thesaurus: Thesaurus) -> pl.DataFrame:
+        lists = _lists(thesaurus, tag, len(ranks))[targets]
+        return judged(lists).with_columns(covered=pl.Series(lists[:, 0] >= 0))
+
+    # A vocabulary has each tag's words together, most frequent first.
+    frequent = (np.cumsum(sizes) - sizes)[tag[targets], None] + ranks - 1
+    frequent += frequent >= targets[:, None]
+    within = ranks <= others[:, None]
+    first = (relatives / np.maximum(others, 1))[:, None] * within
+    again = ((relatives - 1) / np.maximum(others - 1, 1))[:, None]
+    baselines = {
+        "chance": metrics(first, first * (1 + (ranks - 1) * again) / ranks),
+        "most_frequent": judged(np.where(within, frequent, -1)),
+    }
+    note = f"The gold standard has {len(targets):,} of the {words.height:,} words."
+    statistics = {name: mean(name) for name in baselines["chance"].columns}
+    return Exam(words[targets], mark, statistics, baselines, note)
+
+
+def _lists(thesaurus: Thesaurus, tag: NDArray[np.int64], depth: int) -> NDArray[np.int64]:
+    """Each word's first neighbours of its own part of speech, and then -1."""
+    rows = np.repeat(np.arange(len(thesaurus)), np.diff(thesaurus.offsets))
+    alike = tag[rows] == tag[thesaurus.neighbors]
+    rows, neighbors = rows[alike], thesaurus.neighbors[alike]
+    rank = np.arange(len(rows)) - np.searchsorted(rows, np.arange(len(thesaurus)))[rows]
+    lists = np.full((len(thesaurus), depth), -1)
+    lists[rows[rank < depth], rank[rank < depth]] = neighbors[rank < depth]
+    return lists

@@ -1,0 +1,130 @@
+"""What `evaluate` and `compare` return, and the tables in which figures are shown."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import polars as pl
+from rich.cells import cell_len
+
+MISSING = "–"
+_FIGURE = re.compile(rf"[-+<]?[\d,.]+( [\[(±].*)?|{MISSING}|")
+_LATEX = str.maketrans(
+    {c: f"\\{c}" for c in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
+    | {"±": r"$\pm$", "ρ": r"$\rho$", "τ": r"$\tau$", "σ": r"$\sigma$", MISSING: "--"}
+)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells of text under a title. `best` marks cells, as (row, column), for emphasis."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+    best: frozenset[tuple[int, int]] = frozenset()
+
+    def __str__(self) -> str:
+        lines = [self.header, *self.rows]
+        widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+        sides = self._sides()
+
+        def padded(cell: str, column: int) -> str:
+            gap = " " * (widths[column] - cell_len(cell))
+            return gap + cell if sides[column] == "right" else cell + gap
+
+        body = ["  ".join(padded(cell, at) for at, cell in enumerate(line)) for line in lines]
+        return "\n".join(line.rstrip() for line in (self.title, *body, self.note) if line)
+
+    def to_html(self) -> str:
+        sides = self._sides()
+
+        def line(cells: Sequence[str], tag: str) -> str:
+            shown = (
+                f'<{tag} style="text-align:{side}">{cell}</{tag}>'
+                for cell, side in zip(cells, sides, strict=True)
+            )
+            return f"<tr>{''.join(shown)}</tr>"
+
+        head = line([escape(cell) for cell in self.header], "th")
+        body = "\n".join(line(row, "td") for row in self._marked(escape, "<b>%s</b>"))
+        note = f"<p>{escape(self.note)}</p>" if self.note else ""
+        caption = f"<caption>{escape(self.title)}</caption>"
+        return f"<table>{caption}<thead>{head}</thead><tbody>{body}</tbody></table>{note}"
+
+    def to_latex(self) -> str:
+        """A table environment that needs no package."""
+
+        def plain(text: str) -> str:
+            return text.translate(_LATEX)
+
+        rows = [list(map(plain, self.header)), *self._marked(plain, r"\textbf{%s}")]
+        head, *body = (" & ".join(row) + r" \\" for row in rows)
+        columns = "".join(side[0] for side in self._sides())
+        return "\n".join(
+            [
+                r"\begin{table}",
+                r"\centering\small",
+                rf"\begin{{tabular}}{{{columns}}}",
+                *(r"\hline", head, r"\hline", *body, r"\hline"),
+                r"\end{tabular}",
+                rf"\caption{{{plain(f'{self.title}. {self.note}'.strip())}}}",
+                "\\end{table}\n",
+            ]
+        )
+
+    def _marked(self, plain: Any, emphasis: str) -> list[list[str]]:
+        return [
+            [emphasis % plain(c) if (i, j) in self.best else plain(c) for j, c in enumerate(row)]
+            for i, row in enumerate(self.rows)
+        ]
+
+    def _sides(self) -> list[str]:
+        return [
+            "right" if at and all(_FIGURE.fullmatch(row[at]) for row in self.rows) else "left"
+            for at in range(len(self.header))
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """Results that print as tables, in a terminal or a notebook.
+
+    `items` has the result for each word, pair or question, from which the figures are derived.
+    """
+
+    summary: dict[str, Any]
+    figures: pl.DataFrame
+    items: pl.DataFrame
+    tables: Sequence[Table]
+
+    def __getitem__(self, name: str) -> Any:
+        """An overall figure, such as ``report["mean_ap"]``."""
+        return self.summary[name]
+
+    def __repr__(self) -> str:
+        return "\n\n".join(map(str, self.tables))
+
+    def _repr_html_(self) -> str:
+        return "\n".join(table.to_html() for table in self.tables)
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row for each metric in each group of words."""
+        return self.figures
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**self.summary, "figures": self.figures.to_dicts()}
+
+
+def figure(value: float | None, digits: int = 2) -> str:
+    return MISSING if value is None else f"{value:,.{digits}f}"
+
+
+def with_interval(row: dict[str, Any], digits: int = 2, column: str = "value") -> str:
+    value, low, high = (figure(row[name], digits) for name in (column, "low", "high"))
+    return value if row[column] is None else f"{value} [{low}, {high}]"

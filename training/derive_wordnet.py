@@ -1,0 +1,27 @@
+"""Derive the shipped WordNet tables: derive_wordnet.py FOLDER
+
+FOLDER is Princeton's own WordNet 3.0 database, as in NLTK's data. Debian's copy will not do: its
+offsets are shifted, and the Open Multilingual Wordnet names synsets by Princeton's.
+"""
+
+import argparse
+from pathlib import Path
+
+from wordkin.core.storage import replacing
+from wordkin.evaluation.wordnet.files import read_wordnet
+from wordkin.evaluation.wordnet.wordnet import DATA, TABLES
+
+DOG = ("02084071-n", "dog")
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    folder = parser.parse_args().folder
+    wordnet = read_wordnet(folder)
+    if DOG not in wordnet.senses.rows():
+        parser.error(f"{folder} does not have the offsets of Princeton's WordNet 3.0.")
+    for name in TABLES:
+        with replacing(DATA / f"wordnet-{name}.parquet") as draft:
+            getattr(wordnet, name).write_parquet(draft, compression_level=22, statistics=False)
+    with replacing(DATA / "LICENSE-wordnet.txt") as draft:
+        draft.write_bytes((folder / "LICENSE").read_bytes())
