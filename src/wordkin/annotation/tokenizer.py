@@ -11,7 +11,7 @@ from wordkin.annotation.language import Language
 from wordkin.annotation.lexicon import Lexicon
 from wordkin.annotation.scanner import GLUED, Pieces, scan
 from wordkin.annotation.sentences import sentence_numbers
-from wordkin.core.strings import from_codes, normalized
+from wordkin.core.strings import encode, from_codes, map_distinct, normalized
 from wordkin.core.tokens import TAGS, among
 
 _RESPELLED = {"“": '"', "”": '"', "„": '"', "‘": "'", "\u2010": "-", "\u2011": "-", "\xad": ""}
@@ -58,10 +58,32 @@ def tokenize(documents: Sequence[str], language: Language, lexicon: Lexicon) -> 
     )
 
 
+def tokenized(sentences: Sequence[Sequence[str]], documents: Sequence[int]) -> pl.DataFrame:
+    """The same columns for words that are already split. Blank words are left out."""
+    columns = {"form": [list(sentence) for sentence in sentences], "document": documents}
+    words = (
+        pl.DataFrame(columns, {"form": pl.List(pl.String), "document": pl.UInt32})
+        .with_row_index("sentence")
+        .explode("form")
+        .filter(pl.col("form").str.contains(r"\S"))
+    )
+    return words.with_columns(
+        form=map_distinct(encode(words["form"]), standard_spellings),
+        sentence=pl.col("sentence").rle_id().cast(pl.UInt32),
+        space=True,
+        surface=pl.lit(None, pl.String),
+    )
+
+
+def standard_spellings(spellings: pl.Series) -> pl.Series:
+    """NFC, with straight quotation marks and without ligatures or soft hyphens."""
+    return normalized(spellings.str.replace_many(_RESPELLED)).replace("", "-")
+
+
 def _respelled(spellings: pl.Series, lexicon: Lexicon) -> pl.Series:
     """Normalise the spellings that are not plain ASCII, and mend words broken over two lines."""
     at = spellings.str.contains("[^ -~]").arg_true()
-    odd = normalized(spellings.gather(at).str.replace_many(_RESPELLED)).replace("", "-")
+    odd = standard_spellings(spellings.gather(at))
     joined = odd.str.replace_all(f"-{_LINE_BREAK}", "")
     hyphenated = odd.str.replace_all(_LINE_BREAK, "")
     # Without the hyphen unless the word is known with it, or only its parts are known.

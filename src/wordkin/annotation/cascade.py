@@ -1,0 +1,257 @@
+"""Runs a grammar's rules, in order, over tagged sentences.
+
+A sentence is a set of bits in one machine word, and so is each test's answer for all of its words.
+A term then matches everywhere at once, and adding the linked words' bits carries a match over
+them to the next word that is still open. Longer sentences are parsed in stretches.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numba.cpython.unsafe.numbers import leading_zeros
+from numpy.typing import NDArray
+
+from wordkin.annotation.characters import Bytes
+from wordkin.annotation.grammar import EDGE, ROOT, Grammar, Test
+from wordkin.annotation.tagger import COARSE, FINE_TAGS
+from wordkin.core.jit import inline, kernel
+from wordkin.core.strings import codes, distinct
+from wordkin.core.tokens import RELATION, RELATIONS, TAGS, among
+
+Rows = NDArray[np.int64]
+Indices = NDArray[np.uint32]
+
+_STRETCH = 60  # words; with the two edges and a carry, they fit below the sign bit
+_ONCE, _OPTIONAL, _REPEATED = range(3)
+_LINK, _MARK, _REMOVE = range(3)
+_PUNCTUATION = TAGS.index("PUNCT")
+_ROOT, _DEP, _PUNCT, _CONJ = (RELATIONS.index(name) for name in ("root", "dep", "punct", "conj"))
+_FUNCTIONAL = among(RELATIONS, "aux", "aux:pass", "case", "cc", "cop", "mark", "punct")
+_FIXED = RELATIONS.index("fixed")
+_BREAKS = {";": 3, ":": 3, "—": 2, "--": 2, ",": 1}  # where a long sentence is best cut
+
+
+class _Program(NamedTuple):
+    """A grammar as arrays. Each row's parts end where the next row's begin."""
+
+    rules: Indices  # first term, first action, rule to go back to
+    terms: Indices  # first check, quantity
+    checks: Rows  # test, bits to flip in its answer, -1 if it is the last of its alternative
+    actions: Indices  # kind, term, test to mark, head's term, relation
+    members: Indices  # the tests that each symbol passes, from `first_member`
+    first_member: Indices
+    tests: int
+
+
+class Cascade:
+    """A compiled grammar."""
+
+    def __init__(self, grammar: Grammar) -> None:
+        numbers: dict[Test, int] = {ROOT: 0}
+        rules, terms, checks, actions = [], [], [], []
+
+        def number(test: Test) -> int:
+            return numbers.setdefault(test, len(numbers))
+
+        for rule in grammar.rules:
+            rules.append((len(terms), len(actions), rule.back_to))
+            for term in rule.terms:
+                terms.append((len(checks), ("", "?", "*").index(term.quantity)))
+                for tests in term.condition:
+                    for i, (test, answer) in enumerate(tests, 1):
+                        checks.append((number(test), answer - 1, -(i == len(tests))))
+            for name, head, dependent in rule.links:
+                actions.append((_LINK, dependent, number(name), head, RELATIONS.index(name)))
+            actions += [(_MARK, term, number(name), 0, 0) for name, term in rule.marks]
+            actions += [(_REMOVE, term, 0, 0, 0) for term in rule.removed]
+
+        sets = [test for test in numbers if isinstance(test, frozenset)]
+        quoted = sorted({word for test in sets for word in test if word.startswith('"')})
+        # The symbols are the tags, the edge, an unlisted word, and the listed words.
+        passed = [
+            [numbers[s] for s in sets if symbol in s] for symbol in (*FINE_TAGS, EDGE, "", *quoted)
+        ]
+        self._symbols = {word[1:-1]: i for i, word in enumerate(quoted, len(FINE_TAGS) + 2)}
+        self._program = _Program(
+            np.array([*rules, (len(terms), len(actions), 0)], np.uint32),
+            np.array([*terms, (len(checks), 0)], np.uint32),
+            np.array(checks, np.int64).reshape(-1, 3),
+            np.array(actions, np.uint32).reshape(-1, 5),
+            np.array([test for tests in passed for test in tests], np.uint32),
+            np.cumsum([0, *map(len, passed)]).astype(np.uint32),
+            len(numbers),
+        )
+
+    def attach(self, tokens: pl.DataFrame, tags: Bytes) -> pl.DataFrame:
+        """Set a table's head and relation. `tags` are indices into `FINE_TAGS`."""
+        form, lemma = (
+            _look_up(tokens[column], self._symbols, len(FINE_TAGS) + 1)
+            for column in ("form", "lemma")
+        )
+        sentence = tokens["sentence"].to_numpy(writable=True)
+        breaks = _look_up(tokens["form"], _BREAKS, 0)
+        head, relation = np.zeros(len(tags), np.int32), np.zeros(len(tags), np.uint8)
+        _apply(self._program, _stretches(sentence, breaks), tags, form, lemma, head, relation)
+        _complete(sentence, tags, head, relation)
+        return tokens.with_columns(
+            head=head, relation=pl.Series(RELATIONS, dtype=RELATION).gather(relation)
+        )
+
+
+def _look_up(column: pl.Series, values: dict[str, int], default: int) -> Indices:
+    lower = distinct(column).str.to_lowercase()
+    found = np.full(len(lower), default, np.uint32)
+    at = lower.is_in(list(values)).arg_true()
+    found[at.to_numpy()] = [values[word] for word in lower.gather(at)]
+    return found.take(codes(column))
+
+
+@kernel
+def _stretches(sentence: Indices, breaks: Indices) -> Rows:
+    """The bounds of the sentences, with long ones cut after their strongest punctuation."""
+    bounds = np.empty(len(sentence) + 1, np.int64)
+    bounds[0] = count = 0
+    for at in range(1, len(sentence) + 1):
+        if at - bounds[count] > _STRETCH:
+            cut = bounds[count] + _STRETCH // 4
+            for place in range(cut, at - 1):
+                cut = place if breaks[place] >= breaks[cut] else cut
+            count += 1
+            bounds[count] = cut + 1
+        if at == len(sentence) or sentence[at] != sentence[at - 1]:
+            count += 1
+            bounds[count] = at
+    return bounds[: count + 1]
+
+
+@inline
+def _last(bits: int) -> int:
+    """The position of the highest bit, which must exist."""
+    return 63 - leading_zeros(bits)  # type: ignore[no-any-return]
+
+
+@kernel
+def _apply(
+    program: _Program,
+    bounds: Rows,
+    tags: Bytes,
+    form: Indices,
+    lemma: Indices,
+    head: NDArray[np.int32],
+    relation: Bytes,
+) -> None:
+    """Write the links that the rules make. A word marked as root gets that relation for now."""
+    rules, terms, checks, actions, members, first_member, tests = program
+    answers = np.empty(tests, np.int64)
+    # For each term: the words that pass it, where a match up to it can end, and what it took.
+    passing, reach = np.empty(len(terms), np.int64), np.empty(len(terms) + 1, np.int64)
+    taken = np.empty(len(terms), np.int64)
+    for stretch in range(len(bounds) - 1):
+        base, size = bounds[stretch] - 1, bounds[stretch + 1] - bounds[stretch]
+        words = (2 << size) - 2
+        for test in range(tests):
+            answers[test] = 0
+        for member in range(first_member[len(FINE_TAGS)], first_member[len(FINE_TAGS) + 1]):
+            answers[members[member]] = 1 | 2 << size
+        for place in range(1, size + 1):
+            for symbol in (np.uint32(tags[base + place]), form[base + place], lemma[base + place]):
+                for member in range(first_member[symbol], first_member[symbol + 1]):
+                    answers[members[member]] |= 1 << place
+
+        live, rule, spent, last_applied = (4 << size) - 1, 0, 0, -1
+        while rule < len(rules) - 1:
+            first, stop = np.int64(rules[rule, 0]), np.int64(rules[rule + 1, 0])
+            ends = 0
+            for term in range(first, stop):
+                either, both = 0, -1
+                for check in range(terms[term, 0], terms[term + 1, 0]):
+                    both &= answers[np.uint64(checks[check, 0])] ^ checks[check, 1]
+                    either |= both & checks[check, 2]
+                    both |= checks[check, 2]
+                either &= live
+                step = either if term == first else ((ends << 1) + ~live) & either
+                if terms[term, 1] == _ONCE:
+                    ends = step
+                else:
+                    while terms[term, 1] == _REPEATED and step & ~ends != 0:
+                        ends |= step
+                        step = ((ends << 1) + ~live) & either
+                    ends |= step
+                passing[term], reach[term] = either, ends
+                if not ends:
+                    break
+            ends &= ~spent
+            if not ends:
+                back_to = np.int64(rules[rule, 2])
+                rule, spent = rule + 1, 0
+                if last_applied >= back_to:
+                    rule, last_applied = back_to, -1
+                continue
+
+            # Walk back from the rightmost match, each term taking as much as it can.
+            bit = end = 1 << _last(ends)
+            for term in range(stop - 1, first - 1, -1):
+                quantity, taken[term] = terms[term, 1], 0
+                while bit & passing[term]:
+                    before = 1 << _last(live & (bit - 1) | 1)
+                    needed = reach[term if quantity == _REPEATED else max(term - 1, 0)]
+                    if quantity != _ONCE and (before & needed == 0 or before == bit):
+                        break
+                    taken[term], bit = taken[term] | bit, before
+                    if quantity != _REPEATED:
+                        break
+
+            was_live = live
+            for action in range(rules[rule, 1], rules[rule + 1, 1]):
+                chosen = taken[first + actions[action, 1]] & words
+                governor = taken[first + actions[action, 3]] & words
+                if actions[action, 0] == _REMOVE:
+                    live &= ~chosen
+                elif actions[action, 0] == _MARK:
+                    answers[actions[action, 2]] |= chosen
+                elif chosen != 0 and governor != 0:
+                    answers[actions[action, 2]] |= governor
+                    above = top = base + _last(governor)
+                    while head[top]:
+                        top += head[top]
+                    while chosen:
+                        row = base + _last(chosen)
+                        chosen ^= 1 << (row - base)
+                        if not head[row] and row != top:  # the first link holds; none may loop
+                            head[row], relation[row] = above - row, actions[action, 4]
+            if live == was_live:
+                spent |= end
+            else:
+                last_applied = rule
+        for place in range(1, size + 1):
+            if answers[0] >> place & 1 == 1 and not head[base + place]:
+                relation[base + place] = _ROOT
+
+
+@kernel
+def _complete(sentence: Indices, tags: Bytes, head: NDArray[np.int32], relation: Bytes) -> None:
+    """Make each sentence one tree, in the shape of Universal Dependencies."""
+    start = 0
+    for stop in range(1, len(sentence) + 1):
+        if stop < len(sentence) and sentence[stop] == sentence[start]:
+            continue
+        root, best = start, -1
+        for row in range(start, stop):
+            merit = 2 if relation[row] == _ROOT else 1 if COARSE[tags[row]] != _PUNCTUATION else 0
+            if not head[row] and merit > best:
+                root, best = row, merit
+        for row in range(start, stop):
+            if not head[row]:
+                head[row] = root - row
+                relation[row] = _PUNCT if COARSE[tags[row]] == _PUNCTUATION else _DEP
+        relation[root] = _ROOT
+        for row in range(start, stop):
+            # Function words have no dependents, and every conjunct hangs from the first.
+            above, label = row + head[row], relation[row]
+            while (_FUNCTIONAL[relation[above]] and label != _FIXED) or (
+                label == _CONJ and relation[above] == _CONJ
+            ):
+                above += head[above]
+            head[row] = above - row
+        start = stop

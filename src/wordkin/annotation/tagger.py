@@ -1,0 +1,204 @@
+"""A greedy perceptron tagger, over features that are computed once for each distinct word.
+
+It decides a word's part of speech, then its subtype, which tells the grammar what a part of speech
+leaves open. Each hashed feature has one row of weights, with a column for each of `FINE_TAGS`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from wordkin.annotation.characters import Bytes, character, character_classes, digest, mix, packed
+from wordkin.annotation.lexicon import Lexicon
+from wordkin.core.jit import inline, kernel
+from wordkin.core.tokens import TAGS
+
+SUBTYPES = (
+    "VERB.Fin", "VERB.Inf", "VERB.Part", "VERB.Ger", "VERB.Mod", "AUX.Fin", "ADP.Prt", "ADP.Noun",
+    "PRON.Poss", "PRON.Rel", "CCONJ.Clause", "CCONJ.Near", "ADV.Mod", "PART.Poss",
+)  # fmt: skip
+FINE_TAGS = (*TAGS, *SUBTYPES)
+COARSE = np.array([TAGS.index(tag.split(".")[0]) for tag in FINE_TAGS], np.uint8)
+
+# A word's traits: the columns of `Words.traits`.
+_TRAITS = ("word", "tags", "end3", "shape", "end1", "end2", "end4", "end5", "start", "lower_tags")
+_WORD, _TAGS, _END3, _SHAPE, _END1, _END2, _END4, _END5, _START, _LOWER_TAGS = range(len(_TRAITS))
+_NEAR = 4  # how many of the traits are also seen of the words around
+_OFFSETS = (-2, -1, 1, 2, 3)
+_HISTORY = ("tag-1", "tag-2", "verb", "verb_tag", "noun", "function", "tensed")
+_TAG1, _TAG2, _VERB, _VERB_TAG, _NOUN, _FUNCTION, _TENSED = range(len(_HISTORY))
+_VIEW = (*_HISTORY, *_TRAITS, *(f"{t}{o:+}" for o in _OFFSETS for t in _TRAITS[:_NEAR]), "nothing")
+
+# Trained weights are valid for exactly these features, in this order.
+_FEATURES = """
+    word  tags,shape  end1  end2  end3  end4  end5  start  shape,lower_tags,tag-1
+    tag-1,tag-2  tags,tag-1,tag-2  word,tag-1  end2,tag-1  word-1  end3-1  word-2  word,word-1
+    word+1  end3+1  word,word+1  word,tags+1  word+2  tags,word+1  tags,word-1
+    tag-1,tags,tags+1  tags,tags+1,tags+2  tags+1,tags+2,tags+3  shape-1,shape,shape+1
+    end2,tag-1,tags+1  word,verb  word,noun  tags,verb_tag,tensed  end2,verb_tag,tag-1
+    tags,function,tensed  word,verb_tag,tag-1  word,word+2
+"""
+TEMPLATES = np.array(
+    [
+        [_VIEW.index(name) for name in (*feature.split(","), "nothing", "nothing")[:3]]
+        for feature in _FEATURES.split()
+    ],
+    np.uint8,
+)
+VIEW_SIZE = len(_VIEW)
+
+
+def _bits(*tags: str) -> int:
+    """A bit for each of these tags, and for their subtypes."""
+    return sum(1 << i for i, tag in enumerate(FINE_TAGS) if {tag, TAGS[COARSE[i]]} & set(tags))
+
+
+_VERBS, _NOUNS = _bits("VERB", "AUX"), _bits("NOUN", "PROPN")
+_FINITE, _OPENING = _bits("VERB.Fin", "AUX.Fin"), _bits("SCONJ", "PRON.Rel", "CCONJ.Clause")
+_FUNCTIONS = _bits("ADP", "SCONJ", "CCONJ", "PUNCT", "PART", "AUX")
+_WITHOUT_LETTERS = _bits("PUNCT", "SYM", "NUM", "PART", "CCONJ", "ADP", "X")
+_WITH_LETTERS = _bits(*TAGS[1:]) & ~_bits("PUNCT")
+_PLAIN = len(TAGS)
+
+
+class Words(NamedTuple):
+    """What the tagger knows of each distinct word."""
+
+    traits: NDArray[np.int32]
+    allowed: NDArray[np.int64]  # a bit for each tag that it may get
+    sure: Bytes  # as in the lexicon
+
+
+def describe(spellings: pl.Series, lexicon: Lexicon) -> Words:
+    """The traits of distinct words, whose case `Lexicon.recased` has settled."""
+    lower = spellings.str.to_lowercase()
+    row, lower_row = lexicon.rows(pl.concat([spellings, lower])).reshape(2, -1)
+    traits = _spelling_traits(*packed(spellings), *packed(lower), character_classes())
+    traits[:, _TAGS] = lexicon.tags[np.where(row > 0, row, lower_row)]
+    traits[:, _LOWER_TAGS] = lexicon.tags[lower_row]
+    traits[(row == 0) & (lower_row == 0), _WORD] = 1
+    allowed = np.where(spellings.str.contains(r"\p{L}").to_numpy(), _WITH_LETTERS, _WITHOUT_LETTERS)
+    allowed[spellings.str.contains(r"://|^www\.|.@.").to_numpy()] = _bits("X")
+    return Words(traits, allowed, lexicon.sure[row])
+
+
+@kernel
+def _spelling_traits(
+    text: Bytes,
+    bounds: NDArray[np.int64],
+    lower: Bytes,
+    lower_bounds: NDArray[np.int64],
+    classes: Bytes,
+) -> NDArray[np.int32]:
+    traits = np.empty((len(bounds) - 1, len(_TRAITS)), np.int32)
+    for word in range(len(traits)):
+        at, shape, last, run = bounds[word], 0, -1, 0
+        while at < bounds[word + 1]:
+            kind, at = character(text, at, classes)
+            run = run + 1 if kind == last else 0
+            shape, last = mix(shape, kind + 1) if run < 2 else shape, kind
+        start, stop = lower_bounds[word], lower_bounds[word + 1]
+        traits[word, _SHAPE] = shape
+        traits[word, _WORD] = digest(lower, start, stop)
+        traits[word, _START] = digest(lower, start, min(start + 3, stop))
+        at, ending = stop, 0
+        for column in (_END1, _END2, _END3, _END4, _END5):
+            while at > start:
+                at -= 1
+                ending = mix(ending, lower[at])
+                if lower[at] & 0xC0 != 0x80:
+                    break
+            traits[word, column] = ending
+    return traits
+
+
+@inline
+def find_features(
+    view: NDArray[np.int64],
+    traits: NDArray[np.int32],
+    word: NDArray[np.uint32],
+    sentence: NDArray[np.uint32],
+    at: int,
+    size: int,
+    rows: NDArray[np.uint32],
+) -> None:
+    """Fill `rows` with a token's rows in a table of `size` weights, which is a power of two."""
+    for trait in range(len(_TRAITS)):
+        view[len(_HISTORY) + trait] = traits[word[at], trait]
+    for i in range(len(_OFFSETS)):
+        other = at + _OFFSETS[i]
+        inside = 0 <= other < len(word) and sentence[other] == sentence[at]
+        for trait in range(_NEAR):
+            value = traits[word[other], trait] if inside else -1
+            view[len(_HISTORY) + len(_TRAITS) + i * _NEAR + trait] = value
+    for i in range(len(TEMPLATES)):
+        first, second, third = view[TEMPLATES[i, 0]], view[TEMPLATES[i, 1]], view[TEMPLATES[i, 2]]
+        key = first * 0x9E3779B1 + second * 0x85EBCA6B05 + third * 0xC2B2AE3D27D5 + i * 0x165667B19
+        rows[i] = (key * 0x2545F4914F6CDD1D >> 40) & (size - 1)
+
+
+@inline
+def remember(view: NDArray[np.int64], tag: int, word: int, last_of_sentence: bool) -> None:
+    """Add a decision to the history that later tokens see."""
+    bit = 1 << tag
+    view[_TAG2], view[_TAG1] = view[_TAG1], tag
+    view[_VERB] = word if bit & _VERBS else view[_VERB]
+    view[_VERB_TAG] = tag if bit & _VERBS else view[_VERB_TAG]
+    view[_NOUN] = word if bit & _NOUNS else 0 if bit & _VERBS else view[_NOUN]
+    view[_FUNCTION] = word if bit & _FUNCTIONS else view[_FUNCTION]
+    view[_TENSED] = 1 if bit & _FINITE else 2 if bit & _OPENING else view[_TENSED]
+    if last_of_sentence:
+        for i in range(len(_HISTORY)):
+            view[i] = 0
+
+
+@inline
+def best_tag(scores: NDArray[np.int16], allowed: int) -> int:
+    best, highest = 0, -(1 << 62)
+    for tag in range(1, _PLAIN):
+        score = scores[tag] if allowed >> tag & 1 else -(1 << 62)
+        best, highest = tag if score > highest else best, max(score, highest)
+    return best
+
+
+@inline
+def best_subtype(scores: NDArray[np.int16], tag: int) -> int:
+    """The subtype of a part of speech that scores above zero, or else the part of speech."""
+    best, highest = np.int64(tag), 0
+    for subtype in range(_PLAIN, len(COARSE)):
+        score = scores[subtype] if COARSE[subtype] == tag else 0
+        best, highest = subtype if score > highest else best, max(score, highest)
+    return int(best)
+
+
+@kernel
+def tag(
+    words: Words,
+    weights: NDArray[np.int8],
+    word: NDArray[np.uint32],
+    sentence: NDArray[np.uint32],
+    given: Bytes,
+) -> Bytes:
+    """Each token's index into `FINE_TAGS`. A part of speech that is `given` is only refined."""
+    traits, allowed, sure = words
+    tags = np.empty(len(word), np.uint8)
+    view = np.zeros(VIEW_SIZE, np.int64)
+    rows, scores = np.empty(len(TEMPLATES), np.uint32), np.empty(len(FINE_TAGS), np.int16)
+    for at in range(len(word)):
+        choice = np.int64(sure[word[at]])
+        if not choice or (given[at] and COARSE[choice] != given[at]):
+            find_features(view, traits, word, sentence, at, len(weights), rows)
+            for column in range(len(FINE_TAGS)):
+                scores[column] = 0
+            for i in range(len(TEMPLATES)):
+                row = rows[i]
+                for column in range(weights.shape[1]):
+                    scores[column] += weights[row, column]
+            coarse = given[at] if given[at] else best_tag(scores, allowed[word[at]])
+            choice = best_subtype(scores, coarse)
+        tags[at] = choice
+        last = at + 1 == len(word) or sentence[at + 1] != sentence[at]
+        remember(view, choice, traits[word[at], _WORD], last)
+    return tags

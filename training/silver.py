@@ -1,0 +1,165 @@
+"""English text that spaCy has labelled, brought to the conventions of our tokenizer and of UD.
+
+spaCy's lemmas are not used, because its lemmatiser draws on WordNet, which judges thesauri. An
+inflected word's lemma is instead the base form that the same text shows most often.
+
+To label raw text: silver.py OUTPUT.conllu TEXT...
+"""
+
+import re
+import sys
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from endings import Examples
+
+FEATURES = {
+    "VB": "VerbForm=Inf", "VBG": "VerbForm=Ger", "VBN": "VerbForm=Part", "PRP$": "Poss=Yes",
+    "WP$": "Poss=Yes", "WDT": "PronType=Rel", "WP": "PronType=Rel",
+}  # fmt: skip
+BASES = {"NOUN": "NN", "VERB": "VB|VBP", "ADJ": "JJ"}
+PLURAL = [("s", ""), ("(?<=[sxzoh])es", ""), ("ies", "y")]
+INFLECTIONS = {
+    "NNS": [*PLURAL, ("ves", "f"), ("ves", "fe"), ("men", "man"), ("ses", "sis"), ("ae", "a"), ("i", "us")],
+    "VBZ": PLURAL,
+    "VBD|VBN": [("(?<!e)ed", ""), ("ed", "e"), ("ied", "y"), (r"(.)\1ed", r"\1")],
+    "VBG": [("ing", ""), ("ing", "e"), ("ying", "ie"), (r"(.)\1ing", r"\1")],
+    "JJR|JJS": [("e(r|st)", ""), ("e(r|st)", "e"), ("ie(r|st)", "y"), (r"(.)\1e(r|st)", r"\1")],
+}  # fmt: skip
+IRREGULAR_VERBS = """
+    arise arose arisen, awake awoke awoken, bear bore borne born, beat beaten, befall befell
+    befallen, beget begot begotten, behold beheld, bend bent, beseech besought, bid bade bidden,
+    bind bound, bite bit bitten, bleed bled, blow blew blown, breed bred, burn burnt, cling clung,
+    creep crept, deal dealt, dig dug, do doth dost didst, dream dreamt, drink drank drunk, dwell
+    dwelt, feed fed, flee fled, fling flung, fly flew flown, forbear forbore, forbid forbade
+    forbidden, foresee foresaw foreseen, foretell foretold, forgive forgave forgiven, forsake
+    forsook forsaken, freeze froze frozen, hang hung, have hath hast, hide hid hidden, kneel knelt,
+    lean leant, leap leapt, learn learnt, lend lent, lie lain, light lit, mislead misled, mistake
+    mistook mistaken, overcome overcame, overhear overheard, overrun overran, oversee oversaw
+    overseen, overtake overtook overtaken, overthrow overthrew overthrown, partake partook, rebuild
+    rebuilt, repay repaid, rewrite rewrote rewritten, ride rode ridden, ring rang rung, say saith,
+    seek sought, sew sewn, shake shook shaken, shine shone, shrink shrank shrunk, sing sang sung,
+    sink sank sunk, slay slew slain, slide slid, sling slung, smell smelt, smite smote smitten, sow
+    sown, speed sped, spell spelt, spill spilt, spin spun, spit spat, spoil spoilt, spring sprang
+    sprung, steal stole stolen, sting stung, strew strewn, stride strode, strike struck stricken,
+    string strung, strive strove striven, swear swore sworn, sweep swept, swell swollen, swim swam
+    swum, swing swung, tear tore torn, tread trod trodden, undergo underwent undergone, undertake
+    undertook undertaken, undo undid undone, uphold upheld, wake woke woken, wear wore worn, weave
+    wove woven, weep wept, withdraw withdrew withdrawn, withhold withheld, withstand withstood,
+    wring wrung
+"""
+IRREGULAR_NOUNS = """
+    bacterium bacteria, criterion criteria, goose geese, grandchild grandchildren, louse lice,
+    matrix matrices, mouse mice, ox oxen, phenomenon phenomena, tooth teeth, vertex vertices,
+    genus genera, index indices, series, species
+"""
+
+
+def conform(words: pl.DataFrame) -> pl.DataFrame:
+    """Change the tags on which spaCy and UD differ, and join hyphenated words."""
+    form, upos, xpos, relation = map(pl.col, ("form", "upos", "xpos", "relation"))
+    tag = (
+        pl.when(xpos == "WRB").then(pl.lit("ADV"))
+        .when(upos == "ADP", relation == "mark").then(pl.lit("SCONJ"))
+        .when(upos == "SCONJ", relation == "case").then(pl.lit("ADP"))
+        .when(upos == "PRON", xpos == "DT", ~form.str.contains("^[Tt]h")).then(pl.lit("DET"))
+        .when(upos == "PROPN", form.str.contains("^[a-z]{4,}$")).then(pl.lit("NOUN"))
+        .when(form == "%").then(pl.lit("SYM"))
+        .otherwise(upos)
+    )  # fmt: skip
+    features = xpos.replace_strict(FEATURES, default="_")
+    return _join_hyphenated(
+        words.with_columns(upos=tag.cast(words["upos"].dtype), feats=features, lemma=pl.lit("_"))
+    )
+
+
+def _join_hyphenated(words: pl.DataFrame) -> pl.DataFrame:
+    form, glued = words["form"], ~words["space"]
+    wordlike = form.str.contains(r"^\w")
+    hyphen = (form == "-") & glued & (glued & wordlike).shift(1) & wordlike.shift(-1)
+    hyphen = (hyphen & (words["sentence"].shift(1) == words["sentence"].shift(-1))).fill_null(False)
+    group = np.cumsum(~(hyphen | hyphen.shift(1, fill_value=False)).to_numpy()) - 1
+    above = group[np.arange(len(group)) + words["head"].to_numpy()]
+    words = words.with_columns(group=group, head=(above - group).astype(np.int32))
+    several = pl.Series(np.bincount(group)[group] > 1)
+    # The part whose head lies outside the word speaks for it.
+    speaker = ((pl.col("head") != 0).cast(pl.Int8) + (pl.col("upos") != "PUNCT")).arg_max()
+    modifies = pl.col("relation").is_in(["amod", "compound"]) & pl.col("upos").is_in(
+        ["VERB", "ADP", "ADV"]
+    )
+    joined = (
+        words.filter(several)
+        .group_by("group")
+        .agg(pl.exclude("form").get(speaker), pl.col("form").str.join(""))
+        .with_columns(
+            upos=pl.when(modifies).then(pl.lit("ADJ", words["upos"].dtype)).otherwise("upos")
+        )
+    )
+    return (
+        pl.concat([words.filter(~several), joined.select(words.columns)])
+        .sort("group")
+        .drop("group")
+    )
+
+
+def silver_examples(words: pl.DataFrame) -> Examples:
+    """Lemmas for the nouns, verbs and adjectives of labelled text."""
+    counts = (
+        words.filter(pl.col("upos").is_in(list(BASES)), pl.col("form").str.contains("^[a-z]+$"))
+        .group_by("upos", "form", "xpos")
+        .len()
+        .sort("len", "form", "xpos", "upos")
+    )
+    usual = {(tag, form): (xpos, count) for tag, form, xpos, count in counts.iter_rows()}
+    bases = {
+        (tag, form): count
+        for tag, form, xpos, count in counts.iter_rows()
+        if re.fullmatch(BASES[tag], xpos)
+        and (tag == "VERB" or usual[tag, form][0] == xpos)
+        and count * 100 > usual[tag, form][1]
+        and not (tag == "VERB" and re.search("[^e]ed$|[aeiou].*ing$", form))
+    }
+    examples = {}
+    for (tag, form), (xpos, count) in usual.items():
+        rules = next((r for tags, r in INFLECTIONS.items() if re.fullmatch(tags, xpos)), [])
+        stems = {re.sub(f"{ending}$", base, form) for ending, base in rules} - {form}
+        attested = [(bases[tag, s], s) for s in stems if (tag, s) in bases and len(s) > 2]
+        if attested:
+            examples[tag, form] = max(attested)[1]
+        elif not rules and count >= 2 and (tag, form) in bases:
+            examples[tag, form] = form
+    return examples
+
+
+def irregular_examples() -> Examples:
+    """Inflections that neither the treebank nor the rules above are sure to show."""
+    return {
+        (tag, form): entry.split()[0]
+        for tag, entries in (("VERB", IRREGULAR_VERBS), ("NOUN", IRREGULAR_NOUNS))
+        for entry in entries.split(",")
+        for form in entry.split()
+    }
+
+
+def label(output: Path, texts: list[Path]) -> None:
+    import spacy
+
+    pipeline = spacy.load("en_core_web_sm", exclude=["ner", "lemmatizer"])
+    lines = (line for text in texts for line in text.read_text(encoding="utf-8").splitlines())
+    with output.open("w", encoding="utf-8", newline="\n") as file:
+        for doc in pipeline.pipe(" ".join(line.split()) for line in lines if line.strip()):
+            for sentence in doc.sents:
+                for i, t in enumerate(sentence, 1):
+                    head = 0 if t.head == t else t.head.i - sentence.start + 1
+                    misc = "_" if t.whitespace_ else "SpaceAfter=No"
+                    print(
+                        i, t, "_", t.pos_, t.tag_, "_", head, t.dep_, "_", misc, sep="\t", file=file
+                    )
+                print(file=file)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
+    label(Path(sys.argv[1]), [Path(name) for name in sys.argv[2:]])

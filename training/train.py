@@ -1,0 +1,59 @@
+"""Train a tagger and its lemma rules from CoNLL-U. The same inputs give the same model.
+
+Use the result with --parser "rules(model=FILE.npz)".
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+import polars as pl
+import silver
+from endings import dictionary_examples, learn_endings, treebank_examples
+from perceptron import learn_lexicon, learn_weights
+from treebank import read_words, with_fine_tags
+
+from wordkin.annotation.model import Model
+from wordkin.core.errors import WordkinError
+
+TREEBANK_TIMES = 3  # beside model-labelled text, people's labels are visited this much more often
+
+
+def train(options: argparse.Namespace) -> Model:
+    gold = [with_fine_tags(read_words(path)) for path in options.treebanks]
+    labelled = [with_fine_tags(silver.conform(read_words(path))) for path in options.silver]
+    examples = treebank_examples(pl.concat(gold))
+    if options.dictionary:
+        examples = dictionary_examples(options.dictionary, examples) | examples
+    if labelled:
+        examples = silver.silver_examples(pl.concat(labelled)) | examples
+        examples |= silver.irregular_examples()
+
+    parts = [part.with_columns(times=TREEBANK_TIMES if labelled else 1) for part in gold]
+    parts += [part.with_columns(times=1) for part in labelled]
+    words = pl.concat(part.with_columns(file=i) for i, part in enumerate(parts))
+    words = words.with_columns(sentence=pl.struct("file", "sentence").rle_id().cast(pl.UInt32))
+    weights = learn_weights(words, options.min_count, options.bits, options.epochs, options.seed)
+    return Model(learn_lexicon(words, options.min_count), weights, learn_endings(examples))
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("treebanks", nargs="+", type=Path, help="CoNLL-U files, plain, .gz or .xz")
+    add("-o", "--output", type=Path, required=True)
+    add("--silver", nargs="+", type=Path, default=[], help="English CoNLL-U labelled by spaCy")
+    add("--dictionary", metavar="LANG", help="also learn the inflections that simplemma lists")
+    add("--bits", type=int, default=17, choices=range(8, 25), help="2^bits rows of weights")
+    add("--epochs", type=int, default=20)
+    add("--min-count", type=int, default=1, help="rarer words stay out of the lexicon")
+    add("--seed", type=int, default=0)
+    options = parser.parse_args(arguments)
+    try:
+        train(options).save(options.output)
+    except (OSError, UnicodeError, WordkinError) as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()
