@@ -1,0 +1,40 @@
+"""wordkin turns a corpus into a distributional thesaurus.
+
+    files -> Corpus -> Counts -> Space -> Thesaurus -> Report
+
+`build` does it all; `read_corpus`, `count`, `weigh` and `search` do a stage each.
+"""
+
+from importlib import import_module
+from typing import Any
+
+# Each name is imported when first used, so that looking a word up loads neither SciPy nor Numba.
+_EXPORTS = {
+    "core.errors": ("BuildError", "InputError", "OptionError", "UnknownWordError", "WordkinError"),
+    "core.executor": ("Executor",),
+    "corpus.corpus": ("Corpus", "read_corpus"),
+    "corpus.writing": ("write_conllu",),
+    "counting.counts": ("Counts", "count"),
+    "space.space": ("Space",),
+    "space.weigh": ("weigh",),
+    "thesaurus.thesaurus": ("Thesaurus",),
+    "thesaurus.exports": ("export",),
+    "similarity.search": ("search",),
+    "lab.recipe": ("Recipe",),
+    "lab.build": ("build",),
+    "lab.opened": ("Build", "load", "open_build"),
+    "lab.demo": ("demo_corpus",),
+    "lab.variants": ("variants",),
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'wordkin' has no attribute {name!r}")
+    return getattr(import_module(f"wordkin.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -50,7 +50,8 @@ def _label_codes(relations: pl.Series) -> NDArray[np.uint8]:
         choices = (_RENAMED.get(label, label), label.split(":")[0])
         return next((_CODE[choice] for choice in choices if choice in _CODE), len(_LABELS))
 
-    labels = np.array([code(name) for name in distinct(relations)], np.uint8)[codes(relations)]
+    known = np.array([code(name) for name in distinct(relations)], np.uint8)
+    labels: NDArray[np.uint8] = known[codes(relations)]
     foreign = labels == len(_LABELS)
     if foreign.sum() > _MOST_UNKNOWN * len(labels):
         commonest = relations.filter(foreign).value_counts(sort=True)[:5, 0]

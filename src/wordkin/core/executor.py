@@ -1,8 +1,7 @@
 """Runs a stage's tasks side by side, and reports their progress."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -27,6 +26,11 @@ class Executor:
         if self.threads is not None and self.threads < 1:
             raise OptionError(f"--threads must be at least 1, not {self.threads}.")
 
+    @classmethod
+    def of(cls, threads: "int | Executor | None") -> "Executor":
+        """Every stage takes `threads`: their number, or an executor to share."""
+        return threads if isinstance(threads, Executor) else cls(threads)
+
     @property
     def workers(self) -> int:
         return self.threads or usable_cores()
@@ -37,8 +41,10 @@ class Executor:
         jobs: Iterable[Job],
         stage: str,
         total: int | None = None,
+        *,
+        ordered: bool = True,
     ) -> Iterator[Result]:
-        """Yield ``task(job)`` in the jobs' order.
+        """Yield ``task(job)`` for each job: in their order, or else as they finish.
 
         Jobs are drawn just before they run, so few are in memory at once, and a generator of jobs
         may use the results so far. A failure or Ctrl-C cancels the jobs that have not begun.
@@ -46,13 +52,15 @@ class Executor:
         report = self.progress or (lambda *_: None)
         total = len(jobs) if isinstance(jobs, list | tuple | range) else total
         pool = ThreadPoolExecutor(self.workers)
-        running: deque[Future[Result]] = deque()
+        running: list[Future[Result]] = []
         done = 0
 
         def finish(leave: int) -> Iterator[Result]:
             nonlocal done
             while len(running) > leave:
-                yield running.popleft().result()
+                first = running[0] if ordered else next(as_completed(running))
+                running.remove(first)
+                yield first.result()
                 done += 1
                 report(stage, done, total)
 

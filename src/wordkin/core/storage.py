@@ -7,8 +7,11 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
 PARTIAL = ".partial"
 # The file that marks a folder as a build, finished or not.
@@ -49,3 +52,14 @@ def fingerprint(*parts: object) -> str:
         digest.update(len(data).to_bytes(8))
         digest.update(data)
     return digest.hexdigest()[:24]
+
+
+def save_arrays(folder: Path, **arrays: NDArray[Any]) -> None:
+    folder.mkdir(exist_ok=True)
+    for name, array in arrays.items():
+        np.save(folder / f"{name}.npy", array, allow_pickle=False)
+
+
+def load_arrays(folder: Path, *names: str) -> list[NDArray[Any]]:
+    """Arrays that are read from the disk only where they are used."""
+    return [np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in names]

@@ -27,7 +27,9 @@ def open_bytes(path: str | PathLike[str]) -> Iterator[IO[bytes]]:
         with OpenFile(system, location, compression=compression) as stream:
             yield stream
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', '') or error}.") from None
+        raise InputError(
+            f"Cannot read {path}: {getattr(error, 'strerror', '') or error}."
+        ) from None
 
 
 def check_encoding(encoding: str) -> str:

@@ -1,7 +1,7 @@
 """The thesaurus: each word's neighbours, best first."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from wordkin.core.errors import OptionError
 from wordkin.core.strings import normalize
+from wordkin.thesaurus.explanation import Explanation
 from wordkin.thesaurus.lookup import Lexicon, WordIndex
 
 Rows = NDArray[np.integer]
@@ -60,7 +61,8 @@ class Thesaurus:
     scores: NDArray[np.float32]
     is_distance: bool = False
     scorer: PairScorer | None = None
-    lexicon: Callable[[], Lexicon] | None = field(default=None)
+    lexicon: Callable[[], Lexicon] | None = None
+    explainer: Callable[[int, int], Explanation] | None = None
 
     @classmethod
     def concat(cls, parts: Sequence["Thesaurus"], scorer: PairScorer | None) -> "Thesaurus":
@@ -111,6 +113,12 @@ class Thesaurus:
         """The score of any two words of one part of speech, listed or not."""
         row, other_row = self.index.find_pair(word, other, pos)
         return float(self.pair_scores(np.array([row]), np.array([other_row]))[0])
+
+    def explain(self, word: str, other: str, pos: str | None = None) -> Explanation:
+        """Why two words score as they do: the contexts they share, and those that part them."""
+        if not self.explainer:
+            raise OptionError("This thesaurus has only lists of neighbors, with no contexts.")
+        return self.explainer(*self.index.find_pair(word, other, pos))
 
     def pair_scores(self, rows: Rows, others: Rows) -> NDArray[np.float64]:
         """Scores for pairs of rows. NaN marks a pair without one, which ranks last.

@@ -1,0 +1,5 @@
+"""``python -m wordkin``."""
+
+from wordkin.cli import main
+
+main()

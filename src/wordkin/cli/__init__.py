@@ -1,0 +1,54 @@
+"""The command: a file for each verb, which parses options, calls the API and prints.
+
+A verb imports the API only when it runs, so that ``--help`` is instant.
+"""
+
+import io
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from wordkin.core.errors import WordkinError
+
+VERBS = ("demo", "build", "similar", "explain", "parse", "export", "info")
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for verb in VERBS:
+    app.command(verb)(getattr(import_module(f"wordkin.cli.{verb}"), verb))
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"wordkin {version('wordkin')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _wordkin(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Turn a corpus into a thesaurus: for each word, the words used most like it."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="wordkin")
+    except WordkinError as error:
+        sys.exit(f"wordkin: {error}")
+    except OSError as error:
+        sys.exit(f"wordkin: {error.filename or 'cannot go on'}: {error.strerror or error}.")

@@ -1,0 +1,38 @@
+"""``wordkin demo``"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import wordkin as wk
+from wordkin.cli import options
+from wordkin.cli.output import print_line, print_table, working
+
+_WORDS = {"war": "NOUN", "tax": "NOUN", "increase": "VERB", "strong": "ADJ", "France": "PROPN"}
+
+
+def demo(
+    output: Annotated[
+        Path, Option("-o", "--output", metavar="DIR", help="The folder to write.")
+    ] = Path("wordkin-demo"),
+    threads: options.Threads = None,
+) -> None:
+    """Build from the State of the Union addresses, and show some neighbors."""
+    with working(threads) as executor:
+        thesaurus = wk.build(wk.demo_corpus(), output, threads=executor)
+    corpus = wk.open_build(output).manifest.corpus
+    print_line(
+        f"From {corpus.documents} addresses ({corpus.tokens:,} tokens): {len(thesaurus):,} entries"
+    )
+    entries = (thesaurus.similar(word, pos, k=6) for word, pos in _WORDS.items())
+    print_table((entry.word, ", ".join(n.word for n in entry)) for entry in entries)
+    print_line()
+    print_line("Try next")
+    print_table(
+        [
+            (f"wordkin similar {output} freedom", "a word's neighbors"),
+            (f"wordkin explain {output} freedom liberty", "why two words are alike"),
+            ("wordkin build my-texts/ -o my-thesaurus", "your own corpus"),
+        ]
+    )

@@ -1,0 +1,35 @@
+"""``wordkin explain``"""
+
+from typing import Annotated
+
+from typer import Option
+
+import wordkin as wk
+from wordkin.cli import options
+from wordkin.cli.output import print_json, print_line, print_table
+
+
+def explain(
+    folder: options.Folder,
+    word: str,
+    other: str,
+    pos: options.Pos = None,
+    contexts: Annotated[int | None, Option("-n", min=1, help="Contexts in each table.")] = None,
+    json: options.Json = False,
+) -> None:
+    """Show why two words are alike, and what sets them apart."""
+    why = wk.load(folder).explain(word, other, pos)
+    if json:
+        print_json(why.to_dict(contexts))
+        return
+    shown = contexts or 10
+    print_line(f"{why.word} and {why.other} ({why.pos})")
+    print_table([(step.name, step.value, step.meaning) for step in why.steps])
+    print_line()
+    print_line(f"They share {why.shared.height:,} contexts")
+    header = ("relation", "context", why.word, why.other, "part")
+    print_table(why.shared.drop("context_pos")[:shown].rows(), header)
+    for name, table in ((why.word, why.only_word), (why.other, why.only_other)):
+        print_line()
+        print_line(f"Only {name} has {table.height:,}")
+        print_table(table.drop("context_pos")[:shown].rows(), ("relation", "context", "weight"))

@@ -1,0 +1,20 @@
+"""Options that several verbs share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Folder = Annotated[Path, Argument(metavar="DIR", help="A build folder.")]
+Inputs = Annotated[
+    list[str], Argument(metavar="INPUT...", help="Files, folders, globs or an earlier build.")
+]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Pos = Annotated[str | None, Option(help="NOUN, VERB, ADJ, ADV or PROPN.")]
+
+Format = Annotated[str | None, Option(help="The input's format, if its name does not say.")]
+Encoding = Annotated[str | None, Option(help="If it is not UTF-8, UTF-16 or Windows-1252.")]
+Lang = Annotated[str | None, Option(help="The text's language, such as es. The default is en.")]
+Parser = Annotated[str | None, Option(help="What tags and parses raw text. The default is rules.")]
+SkipBad = Annotated[bool, Option("--skip-bad", help="Skip and count faulty sentences.")]
+Threads = Annotated[int | None, Option(help="The default is every core.")]

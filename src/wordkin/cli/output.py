@@ -1,0 +1,70 @@
+"""Results go to standard output, and progress to standard error."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from wordkin.core.executor import Executor
+
+# A corpus may hold control characters, which a terminal would obey.
+_CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], "\ufffd")
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False))
+
+
+def print_line(text: str = "") -> None:
+    print(text.translate(_CONTROLS))
+
+
+def print_table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> None:
+    """Aligned columns: numbers to the right, and text to the left."""
+    rows = list(rows)
+    if not rows:
+        return
+    numeric = [isinstance(cell, int | float) for cell in rows[0]]
+    lines = [list(map(_cell, row)) for row in ([header] if header else []) + rows]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        cells = zip(line, widths, numeric, strict=True)
+        padded = (cell.rjust(width) if right else cell.ljust(width) for cell, width, right in cells)
+        print_line(f"  {'  '.join(padded)}".rstrip())
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4f}"
+    return f"{value:,}" if isinstance(value, int) else "" if value is None else str(value)
+
+
+@contextmanager
+def working(threads: int | None) -> Iterator["Executor"]:
+    """An executor that shows its progress. Call this before importing the API."""
+    if threads and threads > 0:
+        # These libraries size their own pools when they are imported.
+        for variable in ("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS"):
+            os.environ.setdefault(variable, str(threads))
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeElapsedColumn
+
+    from wordkin.core.executor import Executor
+
+    shown = sys.stderr.isatty()
+    columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    bars = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    tasks: dict[str, TaskID] = {}
+
+    def report(stage: str, done: int, total: int | None) -> None:
+        if stage not in tasks:
+            tasks[stage] = bars.add_task(stage, total=total)
+            if not shown:
+                print(f"{stage}...", file=sys.stderr)
+        bars.update(tasks[stage], completed=done, total=total)
+
+    with bars if shown else nullcontext():
+        yield Executor(threads, report)

@@ -1,0 +1,182 @@
+"""A shard's tokens as numbered words: a lemma with its tag, or several joined into one."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from wordkin.core.strings import codes, distinct
+from wordkin.core.tokens import CONTENT_TAGS, RELATIONS, TAGS, UPOS, among
+from wordkin.corpus.shard import Shard
+
+Array = NDArray[Any]
+
+_CONTENT = among(TAGS, *CONTENT_TAGS)
+_MARKS = among(TAGS, "PUNCT", "SYM")
+_NAME_PARTS = among(RELATIONS, "flat", "compound")
+# A longer run of capitalised words is a title or a list, not a name.
+LONGEST_NAME = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """Arrays with a value for each token, beside the shard's vocabulary.
+
+    `vocabulary` has word, pos and count, sorted by word and pos, and `word` gives a token's row in
+    it. A token that was joined into another has -1 there. `head` holds rows, and a root is its own
+    head. `lexical` tokens are words rather than marks; the `content` ones among them get entries.
+    """
+
+    shard: Shard
+    vocabulary: pl.DataFrame
+    word: Array
+    tag: Array
+    head: Array
+    relation: Array
+    sentence: Array
+    lexical: Array
+    content: Array
+
+    @classmethod
+    def of(cls, shard: Shard, function_words: pl.Series | None = None) -> "Words":
+        table = shard.table
+        tag, relation = codes(table["upos"]), codes(table["relation"])
+        head = np.arange(table.height, dtype=np.int32) + table["head"].to_numpy()
+        joined = _Joined(table["lemma"], head)
+        joined.particles(tag, relation)
+        joined.names(tag, relation)
+        joined.drop(np.flatnonzero(relation == RELATIONS.index("goeswith")))
+        vocabulary, word = _number(joined.strings, joined.lemma, tag)
+        # The last place serves the tokens whose word is -1.
+        tags = codes(vocabulary["pos"])
+        spelled = vocabulary["word"].str.contains(r"[\p{L}\p{N}]").to_numpy()
+        lexical = np.append(~_MARKS[tags] & (spelled | (tags != 0)), False)
+        content = lexical & np.append(_CONTENT[tags], False)
+        if function_words is not None:
+            frequent = vocabulary["word"].is_in(function_words.implode()).to_numpy()
+            content[:-1] &= ~frequent | (tags != 0)
+        sentence = table["sentence"].to_numpy()
+        return cls(
+            shard,
+            vocabulary,
+            word,
+            tag,
+            joined.head,
+            relation,
+            sentence,
+            lexical[word],
+            content[word],
+        )
+
+    def forms(self) -> pl.DataFrame:
+        """How the content words are written, where that is not their lemma: form (in lower case),
+        word, pos and count.
+        """
+        table, rows = self.shard.table, np.flatnonzero(self.content)
+        spellings = distinct(table["form"]).str.to_lowercase()
+        keys = self.word.take(rows) * np.int64(len(spellings)) + codes(table["form"]).take(rows)
+        keys, counts = np.unique(keys, return_counts=True)
+        word, form = np.divmod(keys, max(len(spellings), 1))
+        own = np.zeros(self.vocabulary.height, np.int64)
+        own[self.word.take(rows)] = codes(table["lemma"]).take(rows)
+        seen = self.vocabulary[word].with_columns(
+            form=spellings.gather(form),
+            lemma=distinct(table["lemma"]).gather(own[word]),
+            count=counts,
+        )
+        # Of several tokens joined into one word, the head stands first or last.
+        whole, lemma, written = pl.col("word"), pl.col("lemma"), pl.col("form")
+        spelled = (
+            pl.when(whole.str.starts_with(lemma))
+            .then(written + whole.str.strip_prefix(lemma))
+            .when(whole.str.ends_with(lemma))
+            .then(whole.str.strip_suffix(lemma) + written)
+        )
+        inflected = seen.filter(written != lemma.str.to_lowercase())
+        return inflected.select(spelled.str.to_lowercase(), "word", "pos", "count").drop_nulls()
+
+    def tagged(self, *tags: str) -> Array:
+        return among(TAGS, *tags).take(self.tag)
+
+    def related(self, *relations: str) -> Array:
+        return among(RELATIONS, *relations).take(self.relation)
+
+
+class _Joined:
+    """Lemmas, as codes into `strings`, while several tokens are joined into one."""
+
+    def __init__(self, lemmas: pl.Series, head: Array) -> None:
+        self.strings = distinct(lemmas)
+        self.lemma = codes(lemmas).astype(np.int32)
+        self.head = head
+
+    def particles(self, tag: Array, relation: Array) -> None:
+        """ "Picked the parcel up" has the word "pick up"."""
+        rows = np.flatnonzero(relation == RELATIONS.index("compound:prt"))
+        rows = rows[(tag[self.head[rows]] == TAGS.index("VERB")) & (self.head[rows] != rows)]
+        verbs, first = np.unique(self.head[rows], return_index=True)
+        particles = rows[first]
+        self._rename(verbs, self._spell(verbs) + " " + self._spell(particles).str.to_lowercase())
+        self.drop(particles)
+
+    def names(self, tag: Array, relation: Array) -> None:
+        """Adjacent names that the tree binds together, such as "New York", are one word."""
+        rows = np.flatnonzero(tag == TAGS.index("PROPN"))
+        heads = self.head[rows]
+        run = np.full(len(tag), -1, np.int32)
+        run[rows] = np.cumsum(np.diff(rows, prepend=-2) != 1)
+        part = _NAME_PARTS[relation[rows]] & (run[heads] == run[rows])
+        owner = np.arange(len(tag), dtype=np.int32)
+        owner[rows[part]] = heads[part]
+        for _ in range(LONGEST_NAME.bit_length()):
+            owner[rows] = owner[owner[rows]]
+        starts = np.flatnonzero(np.diff(owner[rows], prepend=-1))
+        lengths, starts = np.diff(starts, append=len(rows)), rows[starts]
+        owners = owner[starts]
+        whole = (lengths > 1) & (lengths <= LONGEST_NAME)
+        whole &= (starts <= owners) & (owners < starts + lengths)
+        self.join(starts[whole], lengths[whole], owners[whole])
+
+    def join(self, starts: Array, lengths: Array, owners: Array) -> None:
+        """Make each stretch of tokens one word, which takes the place of its owner in the tree."""
+        standing_for = np.arange(len(self.head), dtype=np.int32)
+        for length in np.unique(lengths).tolist():
+            chosen = lengths == length
+            members = starts[chosen] + np.arange(length)[:, None]
+            parts = pl.DataFrame({str(i): self._spell(rows) for i, rows in enumerate(members)})
+            self.drop(members.ravel())
+            self._rename(owners[chosen], parts.select(pl.concat_str("*", separator=" "))[:, 0])
+            standing_for[members] = owners[chosen]
+        self.head = standing_for.take(self.head)
+
+    def drop(self, rows: Array) -> None:
+        self.lemma[rows] = -1
+
+    def _spell(self, rows: Array) -> pl.Series:
+        return self.strings.gather(self.lemma[rows])
+
+    def _rename(self, rows: Array, strings: pl.Series) -> None:
+        self.lemma[rows] = len(self.strings) + np.arange(len(rows))
+        self.strings = pl.concat([self.strings, strings], rechunk=True)
+
+
+def _number(strings: pl.Series, lemma: Array, tag: Array) -> tuple[pl.DataFrame, Array]:
+    """The sorted vocabulary of (lemma, tag) pairs, and each token's row in it."""
+    rank = strings.rank("dense").to_numpy().astype(np.int64)
+    # Rank 0 is free for the tokens whose lemma is -1.
+    key = np.append(rank, 0)[lemma] * len(TAGS) + tag
+    counts = np.bincount(key)
+    counts[: len(TAGS)] = 0
+    seen = np.flatnonzero(counts)
+    row = np.full(len(counts), -1, np.int32)
+    row[seen] = np.arange(len(seen))
+    string_of = np.zeros(len(rank) + 1, np.int64)
+    string_of[rank] = np.arange(len(rank))
+    vocabulary = {
+        "word": strings.gather(string_of[seen // len(TAGS)]),
+        "pos": pl.Series(TAGS, dtype=UPOS).gather(seen % len(TAGS)),
+        "count": counts[seen],
+    }
+    return pl.DataFrame(vocabulary), row.take(key)

@@ -1,0 +1,90 @@
+"""A whole build: from files to a folder that holds a thesaurus."""
+
+import tempfile
+import weakref
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from wordkin.core.errors import OptionError
+from wordkin.core.executor import Executor
+from wordkin.core.storage import BUILD_MARK, replacing
+from wordkin.corpus.corpus import Corpus, Paths, read_corpus
+from wordkin.counting.mix import parse_mix, spell_mix
+from wordkin.lab.manifest import MANIFEST, CorpusSummary
+from wordkin.lab.opened import open_build
+from wordkin.lab.recipe import Recipe
+from wordkin.lab.stages import store_corpus, store_thesaurus
+from wordkin.lab.store import writing
+from wordkin.thesaurus.thesaurus import Thesaurus
+
+
+def build(
+    inputs: Paths | Corpus,
+    output: str | PathLike[str] | None = None,
+    *,
+    recipe: str | Path | Recipe = "default",
+    threads: int | Executor | None = None,
+    **options: Any,
+) -> Thesaurus:
+    """Build a thesaurus from files, folders, globs, a `Corpus` or an earlier build folder.
+
+    `options` are the fields of `Recipe`, which override it, and those of `read_corpus`. Without an
+    `output` folder, the build lasts as long as the thesaurus does.
+    """
+    reading = {name: options.pop(name, None) for name in read_corpus.__kwdefaults__ or ()}
+    chosen, executor = Recipe.load(recipe, **options), Executor.of(threads)
+    corpus, earlier = open_corpus(inputs, **reading)
+    scratch = None if output is not None else tempfile.TemporaryDirectory(prefix="wordkin-")
+    folder = Path(scratch.name if scratch else str(output)).absolute()
+    with writing(folder, earlier) as store:
+        stored, summary = store_corpus(corpus, store, executor)
+        if options.get("contexts") is None or summary.annotation == "triples":
+            chosen = _fitted(chosen, summary)
+        manifest = store_thesaurus(stored, summary, chosen, store, executor)
+        with replacing(folder / MANIFEST) as draft:
+            draft.write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
+        store.keep_only([*summary.shards, *manifest.parts.values()])
+        built = open_build(folder)
+        weakref.finalize(built, scratch.cleanup if scratch else int)
+        return built.thesaurus
+
+
+def open_corpus(inputs: Paths | Corpus, **reading: Any) -> tuple[Corpus, list[Path]]:
+    """The corpus that inputs name, and those of them that are earlier builds.
+
+    Options of `read_corpus` that are None keep their defaults.
+    """
+    reading = {name: value for name, value in reading.items() if value not in (None, False)}
+    if isinstance(inputs, Corpus):
+        corpora, builds, files = [inputs], [], []
+    else:
+        paths = [inputs] if isinstance(inputs, str | PathLike) else list(inputs)
+        builds = list(
+            dict.fromkeys(Path(p).resolve() for p in paths if Path(p, BUILD_MARK).exists())
+        )
+        files = [path for path in paths if not Path(path, BUILD_MARK).exists()]
+        corpora = [open_build(folder).corpus for folder in builds]
+    if files or not corpora:
+        corpora.append(read_corpus(files, **reading))
+    elif reading:
+        flag = next(iter(reading)).replace("_", "-")
+        raise OptionError(f"--{flag} cannot change a corpus that is already read. Give its files.")
+    return Corpus.concat(corpora), builds
+
+
+def _fitted(recipe: Recipe, corpus: CorpusSummary) -> Recipe:
+    """The recipe for a corpus without trees: windows take the place of syntax."""
+    if corpus.annotation == "parsed":
+        return recipe
+    if corpus.annotation == "triples":
+        # The user has chosen the words and the contexts.
+        return recipe.changed(contexts="syntax", wordlike=False)
+    mix = {
+        kind: weight
+        for kind, weight in parse_mix(recipe.contexts).items()
+        if not kind().needs_trees
+    }
+    return recipe.changed(contexts=spell_mix(mix) or "window")

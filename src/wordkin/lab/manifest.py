@@ -1,0 +1,103 @@
+"""``manifest.json``: how a build was made, and which stored parts make it up."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from wordkin.core.errors import BuildError
+from wordkin.core.storage import BUILD_MARK
+from wordkin.lab.recipe import Recipe
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+
+
+class CorpusSummary(msgspec.Struct, frozen=True, kw_only=True):
+    """What was read. `shards` are named by the fingerprints of their input."""
+
+    files: list[str]
+    skipped: list[str]
+    encodings: dict[str, str]
+    annotation: str
+    documents: int
+    sentences: int
+    tokens: int
+    notes: dict[str, int]
+    shards: list[str]
+
+
+class Manifest(msgspec.Struct, frozen=True, kw_only=True):
+    """`parts` names the stored part for each stage; `removed` says what each cut took."""
+
+    format_version: int = FORMAT_VERSION
+    recipe: Recipe
+    corpus: CorpusSummary
+    parts: dict[str, str]
+    entries: dict[str, int]
+    removed: dict[str, int]
+    is_distance: bool
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        if not (folder / BUILD_MARK).is_file():
+            problem = "is not a wordkin build" if folder.exists() else "does not exist"
+            raise BuildError(f"{folder} {problem}. `wordkin build TEXTS -o {folder}` makes one.")
+        try:
+            data = (folder / MANIFEST).read_bytes()
+            version = msgspec.json.decode(data, type=_Versioned).format_version
+            if version > FORMAT_VERSION:
+                raise BuildError(
+                    f"{folder} has format version {version}, and this wordkin reads up to "
+                    f"{FORMAT_VERSION}. Upgrade wordkin."
+                )
+            return msgspec.json.decode(data, type=cls)
+        except FileNotFoundError:
+            raise BuildError(
+                f"The build in {folder} is not finished. Run its command again."
+            ) from None
+        except msgspec.DecodeError as error:
+            raise damaged(folder, f"{MANIFEST}: {error}") from None
+
+    def to_dict(self) -> dict[str, Any]:
+        built: dict[str, Any] = msgspec.to_builtins(self)
+        return built
+
+    def describe(self) -> dict[str, list[tuple[object, str]]]:
+        """The summary for people: rows under headings."""
+        corpus, recipe = self.corpus, msgspec.structs.asdict(self.recipe)
+        counted = corpus.annotation == "triples"
+        read = {
+            "files": len(corpus.files),
+            "documents": 0 if counted else corpus.documents,
+            "sentences": corpus.sentences,
+            "occurrences in triples" if counted else f"tokens, {corpus.annotation}": corpus.tokens,
+            **corpus.notes,
+        }
+        recipe["pos"] = None if self.recipe.pos == Recipe().pos else ",".join(self.recipe.pos)
+        recipe["words"] = self.recipe.words and f"a list of {len(self.recipe.words):,}"
+        recipe["contexts"] = "as given" if counted else self.recipe.contexts
+        sections: dict[str, list[tuple[object, str]]] = {
+            "Read": [(number, what) for what, number in read.items() if number],
+            "Not UTF-8": _some([(encoding, file) for file, encoding in corpus.encodings.items()]),
+            "Skipped, as not corpus": _some([("", file) for file in corpus.skipped]),
+            "Recipe": [(k.replace("_", "-"), str(v)) for k, v in recipe.items() if v],
+            "Removed": [(number, what) for what, number in self.removed.items()],
+            "Entries": [(number, tag) for tag, number in self.entries.items()],
+        }
+        return {heading: rows for heading, rows in sections.items() if rows}
+
+
+def _some(rows: list[tuple[object, str]], most: int = 20) -> list[tuple[object, str]]:
+    rest = [("", f"and {len(rows) - most:,} more: see `wordkin info --json`")]
+    return rows if len(rows) <= most else [*rows[:most], *rest]
+
+
+class _Versioned(msgspec.Struct):
+    format_version: int
+
+
+def damaged(folder: Path, problem: str) -> BuildError:
+    return BuildError(
+        f"The build in {folder} is damaged ({problem}). Run its command again to repair it."
+    )

@@ -1,0 +1,78 @@
+"""A finished build, opened. Each part is loaded, and its libraries imported, when first used."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wordkin.lab.manifest import Manifest, damaged
+from wordkin.lab.store import Store, fault_in
+from wordkin.thesaurus.storing import load_thesaurus
+from wordkin.thesaurus.thesaurus import Thesaurus
+
+if TYPE_CHECKING:
+    from wordkin.corpus.corpus import Corpus
+    from wordkin.similarity.scorer import SpaceScorer
+    from wordkin.space.space import Space
+
+
+@dataclass(frozen=True, eq=False)
+class Build:
+    folder: Path
+    manifest: Manifest
+
+    @cached_property
+    def thesaurus(self) -> Thesaurus:
+        stored = load_thesaurus(self.part("thesaurus"), self.manifest.is_distance)
+        return replace(
+            stored,
+            scorer=lambda rows, others: self._scorer(rows, others),
+            explainer=lambda row, other: self._scorer.explain(row, other),
+        )
+
+    @cached_property
+    def space(self) -> "Space":
+        from wordkin.space.storing import load_space
+
+        return load_space(self.part("space"))
+
+    @cached_property
+    def corpus(self) -> "Corpus":
+        """The corpus as it was read and parsed."""
+        from wordkin.corpus.corpus import Corpus, Stored
+
+        about = self.manifest.corpus
+        sources = [Stored(self._sound(name, thorough=True)) for name in about.shards]
+        return Corpus(lambda: sources, about.files, about.skipped, about.encodings, len(sources))
+
+    def part(self, stage: str) -> Path:
+        return self._sound(self.manifest.parts[stage], thorough=False)
+
+    def verify(self, *, thorough: bool = True) -> None:
+        """Raise `BuildError` if a stored byte, or unless `thorough` a file's size, has changed."""
+        for name in (*self.manifest.corpus.shards, *self.manifest.parts.values()):
+            self._sound(name, thorough=thorough)
+
+    @cached_property
+    def _scorer(self) -> "SpaceScorer":
+        from wordkin.similarity.measures import MEASURES
+        from wordkin.similarity.scorer import SpaceScorer
+
+        return SpaceScorer(self.space, MEASURES.parse(self.manifest.recipe.measure))
+
+    def _sound(self, name: str, *, thorough: bool) -> Path:
+        path = Store(self.folder).path(name)
+        if fault := fault_in(path, thorough=thorough):
+            raise damaged(self.folder, fault)
+        return path
+
+
+def open_build(folder: str | PathLike[str]) -> Build:
+    """Open a build folder: its `thesaurus`, `space`, `corpus` and `manifest`."""
+    return Build(Path(folder).absolute(), Manifest.read(Path(folder)))
+
+
+def load(folder: str | PathLike[str]) -> Thesaurus:
+    """The thesaurus in a build folder."""
+    return open_build(folder).thesaurus

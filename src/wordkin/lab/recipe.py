@@ -1,0 +1,124 @@
+"""A recipe: one choice for each stage."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import msgspec
+
+from wordkin.core.errors import InputError, OptionError, unknown
+from wordkin.core.registry import Positive
+from wordkin.core.text import read_text
+from wordkin.core.tokens import CONTENT_TAGS, content_tags
+from wordkin.core.typed_tables import read_table
+
+if TYPE_CHECKING:
+    from wordkin.counting.cuts import Cuts
+
+_FOLDER = Path(__file__).parent / "recipes"
+
+
+class Recipe(msgspec.Struct, frozen=True, kw_only=True):
+    """The fields are the options of ``wordkin build``. `load` checks them."""
+
+    contexts: str = "syntax"
+    weighting: str = "log-llr"
+    select: str | None = None
+    reduce: str | None = None
+    measure: str = "cosine"
+    k: Positive = 100
+    pos: tuple[str, ...] = CONTENT_TAGS
+    words: tuple[str, ...] | None = None
+    wordlike: bool = False
+    min_count: Positive = 5
+    max_words: Positive | None = None
+    min_pair: Positive = 1
+    max_contexts: Positive | None = None
+    marginals: Literal["after", "before"] = "after"
+
+    @classmethod
+    def load(cls, source: "str | Path | Recipe" = "default", **options: Any) -> "Recipe":
+        """A recipe by name or from a TOML file, overridden by the options that are not None.
+
+        "none" turns a stage or a cut off. `words` is a list, or the path of one.
+        """
+        if isinstance(source, Recipe):
+            return source.changed(**options)
+        path = recipe_files().get(str(source).lower(), Path(source))
+        if not path.is_file():
+            raise unknown("recipe", str(source), [*recipe_files(), "or a TOML file's path"])
+        try:
+            choices = {_field(key): value for key, value in tomllib.loads(read_text(path)).items()}
+            if isinstance(choices.get("words"), str):
+                choices["words"] = path.parent / choices["words"]
+            written = cls()._with(choices)
+        except (tomllib.TOMLDecodeError, OptionError) as error:
+            raise InputError(f"{path}: {error}") from None
+        return written.changed(**options)
+
+    def changed(self, **options: Any) -> "Recipe":
+        """This recipe with other choices, checked, and each spelled in its one way."""
+        from wordkin.counting.mix import parse_mix, spell_mix
+        from wordkin.similarity.measures import MEASURES
+        from wordkin.similarity.operands import check_measure
+        from wordkin.space.reduction import REDUCTIONS
+        from wordkin.space.selection import SELECTIONS
+        from wordkin.space.weighting import WEIGHTINGS
+
+        recipe = self._with({name: value for name, value in options.items() if value is not None})
+        weighting, measure = WEIGHTINGS.parse(recipe.weighting), MEASURES.parse(recipe.measure)
+        check_measure(measure, reduced=bool(recipe.reduce), signed=weighting().can_be_negative)
+        return msgspec.structs.replace(
+            recipe,
+            contexts=spell_mix(parse_mix(recipe.contexts)),
+            weighting=str(weighting),
+            select=recipe.select and str(SELECTIONS.parse(recipe.select)),
+            reduce=recipe.reduce and str(REDUCTIONS.parse(recipe.reduce)),
+            measure=str(measure),
+        )
+
+    @property
+    def cuts(self) -> "Cuts":
+        from wordkin.counting.cuts import Cuts
+
+        return Cuts(**{name: getattr(self, name) for name in Cuts.__dataclass_fields__})
+
+    def _with(self, choices: Mapping[str, Any]) -> "Recipe":
+        kinds = {field.name: field.type for field in msgspec.structs.fields(self)}
+        changes = {}
+        for name, value in choices.items():
+            if name not in kinds:
+                raise unknown("option", name, kinds)
+            if isinstance(value, str) and value.strip().lower() == "none":
+                value = None
+            elif name == "pos":
+                value = content_tags(value if isinstance(value, list | tuple | set) else str(value))
+            elif name == "words":
+                value = _word_list(value)
+            try:
+                changes[name] = msgspec.convert(value, kinds[name], strict=False)
+            except msgspec.ValidationError as error:
+                choices_ = getattr(kinds[name], "__args__", ()) if name == "marginals" else ()
+                advice = f"Choose from: {', '.join(choices_)}" if choices_ else error
+                flag = "-k" if name == "k" else f"--{name.replace('_', '-')}"
+                raise OptionError(f"{flag} cannot be {choices[name]!r}. {advice}.") from None
+        return msgspec.structs.replace(self, **changes)
+
+
+def recipe_files() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(_FOLDER.glob("*.toml"))}
+
+
+def _field(key: str) -> str:
+    return re.sub(r"[ -]", "_", key.lower())
+
+
+def _word_list(given: Any) -> list[str]:
+    from wordkin.core.strings import normalize
+
+    if isinstance(given, str | Path):
+        table = read_table(given, {"word": ["words", "lemma", "lemmas", "term", "terms"]})
+        given = [table.cell(row, "word") for row in table.rows]
+    return sorted({normalize(str(word)) for word in given})

@@ -1,0 +1,113 @@
+"""The stored parts of a build folder.
+
+Each part is a folder under ``data/``, named by a fingerprint of everything that went into it, and
+renamed into place only when whole. So an interrupted build goes on from its finished parts, a
+changed input can never meet stale work, and the earlier build stays whole until the new manifest
+replaces its own.
+"""
+
+import re
+import shutil
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from wordkin.core.errors import BuildError
+from wordkin.core.storage import BUILD_MARK, PARTIAL, files_in, remove, replacing
+
+DATA = "data"
+_CHECKS = "checks.json"
+_OURS = re.compile(rf"[a-z]+-[0-9a-f]{{24}}|\.[0-9a-f]+{PARTIAL}")
+
+
+@dataclass(frozen=True)
+class Store:
+    """The parts in `folder`. Those of `earlier` builds are copied in rather than made again."""
+
+    folder: Path
+    earlier: Sequence[Path] = ()
+
+    def path(self, name: str) -> Path:
+        return self.folder / DATA / name
+
+    def has(self, name: str) -> bool:
+        """Whether the part is here and sound, once it has been copied or cleared away."""
+        path = self.path(name)
+        if path.exists() and fault_in(path, thorough=True) is None:
+            return True
+        remove(path)
+        for other in (folder / DATA / name for folder in self.earlier):
+            if other.exists() and fault_in(other, thorough=True) is None:
+                with replacing(path) as draft:
+                    shutil.copytree(other, draft, copy_function=shutil.copyfile)
+                return True
+        return False
+
+    def put(self, name: str, save: Callable[[Path], object]) -> None:
+        with replacing(self.path(name)) as draft:
+            draft.mkdir()
+            save(draft)
+            checks = {
+                file.relative_to(draft).as_posix(): (file.stat().st_size, _checksum(file))
+                for file in files_in(draft)
+            }
+            (draft / _CHECKS).write_bytes(msgspec.json.encode(checks))
+
+    def keep_only(self, names: Iterable[str]) -> None:
+        kept = set(names)
+        for path in [*(self.folder / DATA).iterdir(), *self.folder.glob(f".*{PARTIAL}")]:
+            if _OURS.fullmatch(path.name) and path.name not in kept:
+                # Windows refuses while a reader has it open; the next build then clears it.
+                with suppress(OSError):
+                    remove(path)
+
+
+@contextmanager
+def writing(folder: Path, earlier: Sequence[Path] = ()) -> Iterator[Store]:
+    """Take a new or empty folder, or an earlier build, for one writer."""
+    from filelock import FileLock, Timeout
+
+    mark = folder / BUILD_MARK
+    try:
+        if folder.exists() and not mark.exists() and (folder.is_file() or any(folder.iterdir())):
+            raise BuildError(f"{folder} is in use and is not a wordkin build. Choose another -o.")
+        folder.mkdir(parents=True, exist_ok=True)
+        mark.touch()
+        (folder / DATA).mkdir(exist_ok=True)
+        with FileLock(folder / DATA / "lock", timeout=0):
+            yield Store(folder, earlier)
+    except Timeout:
+        raise BuildError(
+            f"Another build is writing to {folder}. Wait, or choose another -o."
+        ) from None
+    except OSError as error:
+        raise BuildError(
+            f"Cannot write to {folder}: {error.strerror or error}. Finished work is kept, and the "
+            "same command goes on from it."
+        ) from None
+
+
+def fault_in(part: Path, *, thorough: bool) -> str | None:
+    """What is wrong with a part's files. Unless `thorough`, only their sizes are looked at."""
+    file = part / _CHECKS
+    try:
+        checks = msgspec.json.decode(file.read_bytes(), type=dict[str, tuple[int, int]])
+        for name, (size, checksum) in checks.items():
+            file = part / name
+            if file.stat().st_size != size or (thorough and _checksum(file) != checksum):
+                return f"{file} has changed"
+    except (OSError, msgspec.DecodeError):
+        return f"{file} is missing or unreadable"
+    return None
+
+
+def _checksum(file: Path) -> int:
+    checksum = 0
+    with file.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return checksum

@@ -1,0 +1,60 @@
+"""Taking a pair's score apart, context by context."""
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from wordkin.core.registry import Variant
+from wordkin.counting.words import Array
+from wordkin.similarity.formulas import divisor
+from wordkin.similarity.measures import Measure
+from wordkin.similarity.operands import Operands
+from wordkin.space.space import Vectors
+from wordkin.thesaurus.explanation import Explanation, Step
+
+_FIRST, _SECOND = np.array([0]), np.array([1])
+
+
+def explain_pair(vectors: Vectors, variant: Variant[Measure], rows: Array) -> Explanation:
+    measure, (word, other) = variant(), vectors.words["word"].gather(rows)
+    operands = Operands.of(vectors.matrix[rows], measure)
+    _, columns, terms = operands.terms(_FIRST, _SECOND)
+    s, (a, b) = float(terms.sum()), operands.sizes.tolist()
+    steps = [
+        Step("s", f"the sum of {measure.term.formula} over what they share", s),
+        Step("a", f"{measure.size_meaning}, for {word}", a),
+        Step("b", f"the same for {other}", b),
+        Step(str(variant), measure.formula, float(operands.scores(_FIRST, _SECOND)[0])),
+    ]
+    below = 1 if measure.closing.distance else divisor(measure.closing, s, a, b)
+    parts = measure.closing.shared * terms / below if below > 0 else 0 * terms
+
+    plain = vectors.unreduced or vectors
+    pair = sparse.csr_array(plain.matrix[rows])
+    (x_columns, y_columns), (x, y) = (
+        np.split(v, [pair.indptr[1]]) for v in (pair.indices, pair.data)
+    )
+    shared, in_x, in_y = np.intersect1d(x_columns, y_columns, True, return_indices=True)
+
+    def table(listed: Array, **weights: Array) -> pl.DataFrame:
+        named = plain.context_table[listed].cast(pl.String)
+        return named.with_columns(pl.Series(n, w, pl.Float64) for n, w in weights.items())
+
+    def alone(listed: Array, weights: Array, common: Array) -> pl.DataFrame:
+        own = table(np.delete(listed, common), weight=np.delete(weights, common))
+        return own.sort("weight", descending=True, maintain_order=True)
+
+    both = table(shared, weight=x[in_x], other_weight=y[in_y])
+    if vectors.unreduced:
+        both = both.with_columns(part=pl.lit(None, pl.Float64))
+    else:
+        # A measure may have made a column of each sign, and a shared context may add nothing.
+        columns = columns % pair.shape[1]
+        adds = np.isin(columns, shared)
+        part = np.bincount(np.searchsorted(shared, columns[adds]), parts[adds], len(shared))
+        both = both.with_columns(part=part.astype(np.float64))
+    both = both.sort(
+        "part", pl.col("weight") * pl.col("other_weight"), descending=True, maintain_order=True
+    )
+    only = alone(x_columns, x, in_x), alone(y_columns, y, in_y)
+    return Explanation(word, other, vectors.words[0, "pos"], str(variant), steps, both, *only)

@@ -1,0 +1,113 @@
+"""A part of speech's vectors, as one measure takes them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from wordkin.core.errors import OptionError
+from wordkin.core.registry import Variant
+from wordkin.counting.counts import masked, with_data
+from wordkin.counting.words import Array
+from wordkin.similarity.formulas import CANCELLED, Term, divisor, term
+from wordkin.similarity.measures import Measure, Takes
+from wordkin.space.space import Matrix
+from wordkin.space.weighting import Floats
+
+
+def check_measure(variant: Variant[Measure], *, reduced: bool, signed: bool) -> None:
+    measure = variant()
+    if reduced and measure.refuses_reduced:
+        raise OptionError(
+            f"The measure {variant} is not defined on the signed, dense values that SVD gives. "
+            "Use cosine, euclidean or cityblock, or leave out --reduce."
+        )
+    if signed and measure.refuses_negatives:
+        raise OptionError(
+            f"The measure {variant} is not defined on negative weights. "
+            "Use a weighting without them, such as ppmi, or a measure such as cosine or lin."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Operands:
+    """The rows that terms are summed over, and each word's number. Only products stay dense."""
+
+    measure: Measure
+    matrix: Matrix
+    sizes: Floats
+
+    @classmethod
+    def of(cls, matrix: Matrix, measure: Measure) -> "Operands":
+        if isinstance(matrix, np.ndarray) and measure.takes is Takes.ANY and not measure.term:
+            return cls(measure, matrix, measure.size((matrix**measure.power).sum(axis=1)))
+        rows = _taken(matrix, measure.takes)
+        sizes = measure.size(_row_sums(rows.data**measure.power, rows))
+        return cls(measure, rows, sizes)
+
+    def terms(self, rows: Array, others: Array) -> tuple[Array, Array, Floats]:
+        """For pairs of rows: each shared context's pair, its column, and what it adds to s."""
+        if isinstance(self.matrix, np.ndarray):
+            products = self.matrix[rows] * self.matrix[others]
+            pair, column = np.indices(products.shape).reshape(2, -1)
+            return pair, column, products.ravel()
+        left, right = self.matrix[rows], self.matrix[others]
+        # Multiplying by the other side's pattern leaves the shared contexts, in the same order.
+        x = sparse.csr_array(_numbered(left).multiply(with_data(right, np.ones(right.nnz))))
+        y = sparse.csr_array(_numbered(right).multiply(with_data(left, np.ones(left.nnz))))
+        weights = left.data[x.data.astype(np.intp) - 1], right.data[y.data.astype(np.intp) - 1]
+        pair = np.repeat(np.arange(len(rows)), np.diff(x.indptr))
+        return pair, x.indices, term(self.measure.term, *weights)
+
+    def scores(self, rows: Array, others: Array) -> Floats:
+        """The measure for pairs of rows. A similarity whose divisor is not positive is 0."""
+        pair, _, terms = self.terms(rows, others)
+        s = np.bincount(pair, terms, len(rows)).astype(np.float64)
+        a, b, closing = self.sizes[rows], self.sizes[others], self.measure.closing
+        if not closing.distance:
+            below = divisor(closing, s, a, b)
+            scores: Floats = np.zeros_like(s)
+            np.divide(closing.shared * s, below, out=scores, where=below > 0)
+            return scores
+        distances: Floats = np.maximum(a + b - closing.shared * s, 0)
+        if self.measure.term is not Term.ENTROPY:
+            close = np.flatnonzero(distances < CANCELLED * (a + b))
+            differences = abs(self.matrix[rows[close]] - self.matrix[others[close]])
+            distances[close] = (differences**self.measure.power).sum(axis=1)
+        return np.sqrt(distances) if closing.root else distances
+
+
+def _taken(matrix: Matrix, takes: Takes) -> sparse.csr_array:
+    if takes is Takes.ALL_DIMENSIONS and has_negatives(matrix):
+        dense = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+        return with_data(sparse.csr_array(np.ones_like(dense)), dense.astype(np.float64).ravel())
+    rows = sparse.csr_array(matrix)
+    if takes is Takes.PRESENCE:
+        return with_data(rows, np.ones(rows.nnz))
+    rows = with_data(rows, rows.data.astype(np.float64, copy=False))
+    if takes is Takes.SHARES:
+        return with_data(
+            rows, rows.data / np.repeat(_row_sums(rows.data, rows), np.diff(rows.indptr))
+        )
+    if takes is Takes.POSITIVE_PART and has_negatives(rows):
+        return masked(rows, rows.data > 0)
+    if takes is Takes.MAGNITUDES and has_negatives(rows):
+        halves = [masked(rows, rows.data > 0), -masked(rows, rows.data < 0)]
+        return sparse.csr_array(sparse.hstack(halves, format="csr"))
+    return rows
+
+
+def has_negatives(matrix: Matrix) -> bool:
+    return bool((matrix if isinstance(matrix, np.ndarray) else matrix.data).min(initial=0) < 0)
+
+
+def _row_sums(values: Floats, rows: sparse.csr_array) -> Floats:
+    sums = np.zeros(rows.shape[0])
+    filled = np.flatnonzero(np.diff(rows.indptr))
+    sums[filled] = np.add.reduceat(values, rows.indptr[filled])
+    return sums
+
+
+def _numbered(rows: sparse.csr_array) -> sparse.csr_array:
+    """Places from 1 in place of the values, some of which may be stored zeros."""
+    return with_data(rows, np.arange(1.0, rows.nnz + 1))

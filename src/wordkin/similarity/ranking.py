@@ -1,0 +1,109 @@
+"""Keeping each word's k best.
+
+A candidate is one 64-bit key: the leading bits of its score, then its row counted downwards. A
+larger key is a better neighbour, and a tie goes to the earlier row, so the k largest keys are the
+same in whatever order they arrive. Scores are summed in double precision and keyed in single, so
+that scores which differ only by rounding tie.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordkin.core.jit import inline, kernel
+
+Keys = NDArray[np.int64]
+U = np.uint64
+
+# A double has 29 more bits of precision than a single; the row takes their place.
+ROW_MASK = (1 << 29) - 1
+SCORE_MASK = (1 << 63) - 1 - ROW_MASK
+# Every candidate beats this, except one with a score of 0.
+NO_FLOOR = ROW_MASK
+
+
+class Best(NamedTuple):
+    """For each word, `lengths` keys in no order, and a floor that a new key must beat."""
+
+    keys: Keys
+    lengths: NDArray[np.int64]
+    floors: Keys
+    k: int
+
+    @classmethod
+    def empty(cls, floors: Keys, k: int, candidates: int) -> "Best":
+        """Spare room lets many candidates pay for one pruning."""
+        keys = np.zeros((len(floors), min(2 * k + 8, candidates + 1)), np.int64)
+        return cls(keys, np.zeros(len(floors), np.int64), floors, k)
+
+    def ranked(self, distance: bool) -> tuple[Keys, NDArray[np.int32], NDArray[np.float32]]:
+        """Offsets, neighbours and scores, best first. Call it once, last."""
+        keys = self.keys[:, : self.k]
+        np.negative(keys, out=keys)
+        keys[np.arange(keys.shape[1]) >= self.lengths[:, None]] = 0
+        keys.sort(axis=1)
+        listed = -keys[keys < 0]
+        rows = (ROW_MASK - (listed & ROW_MASK)).astype(np.int32)
+        listed &= SCORE_MASK
+        scores = (SCORE_MASK - listed if distance else listed).view(np.float64).astype(np.float32)
+        return np.concatenate([[0], np.cumsum(self.lengths)]), rows, scores
+
+
+@inline
+def score_key(score: float, distance: bool) -> int:
+    """The score's part of a key. The bits of a double that is not negative sort as it does."""
+    rounded = (np.float64(score).view(np.int64) + (1 << 28)) & SCORE_MASK
+    return SCORE_MASK - rounded if distance else rounded  # type: ignore[return-value]
+
+
+@kernel
+def keep_largest(keys: Keys, length: int, k: int) -> int:
+    """Move the k largest keys to the front, and return the least of them.
+
+    This is quickselect with no branch on the data, which would be mispredicted half the time.
+    """
+    low, high, last = U(0), U(length - 1), U(k - 1)
+    while low < high:
+        middle = (low + high) >> U(1)
+        a, b, c = keys[low], keys[middle], keys[high]
+        pivot = max(min(a, b), min(max(a, b), c))
+        keys[low if pivot == a else middle if pivot == b else high] = c
+        place = low
+        for i in range(low, high):
+            key = keys[i]
+            keys[i] = keys[place]
+            keys[place] = key
+            place += U(key > pivot)
+        keys[high] = keys[place]
+        keys[place] = pivot
+        if place == last:
+            break
+        if place < last:
+            low = place + U(1)
+        else:
+            high = place - U(1)
+    return keys[last]  # type: ignore[no-any-return]
+
+
+@kernel
+def prune(best: Best, word: int) -> None:
+    if best.lengths[word] > best.k:
+        best.floors[word] = keep_largest(best.keys[word], best.lengths[word], best.k)
+        best.lengths[word] = best.k
+
+
+@kernel
+def admit(best: Best, first: int, lengths: NDArray[np.int64], keys: Keys) -> None:
+    """Add candidates, so many for each word from `first` on."""
+    start = 0
+    for word in range(first, first + len(lengths)):
+        end = start + lengths[word - first]
+        length, floor = best.lengths[word], best.floors[word]
+        for i in range(U(start), U(end)):
+            best.keys[U(word), U(length)] = keys[i]
+            length += keys[i] > floor
+        if length > best.lengths[word]:
+            best.lengths[word] = length
+            prune(best, word)
+        start = end

@@ -1,0 +1,125 @@
+"""Exact top-k search as tasks: a tile of words against a stretch of the rows from it on.
+
+Each pair is computed once. A task returns only the candidates that beat what the words already
+have, so memory follows non-zeros plus words × k.
+"""
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+from wordkin.core.executor import Executor
+from wordkin.counting.words import Array
+from wordkin.similarity.kernel import BATCH, DENSE_SHARE, index_tile, search_sparse
+from wordkin.similarity.lanes import VECTOR_TERMS
+from wordkin.similarity.offers import Offers, Rows, collect, offer_block
+from wordkin.similarity.operands import Operands
+from wordkin.similarity.ranking import NO_FLOOR, Best, Keys, admit
+
+TILE = int(__import__("os").environ.get("WT", 1024))
+# The most candidates that one task may have to hold.
+_MOST_FOUND = 1 << 22
+
+# A first row, so many keys for it and for each row after it, and the keys.
+Candidates = tuple[int, Array, Keys]
+
+
+@dataclass(frozen=True, eq=False)
+class _Job:
+    tile: range
+    rows: range
+    tile_floors: Keys
+    row_floors: Keys
+
+
+def nearest(
+    operands: Operands, k: int, executor: Executor, stage: str
+) -> tuple[Array, Array, Array]:
+    """Each row's k best others: offsets, rows and scores."""
+    words = len(operands.sizes)
+    k = max(1, min(k, words - 1))
+    best = Best.empty(np.full(words, NO_FLOOR, np.int64), k, words)
+    # The floors are views, so a task that starts later finds them higher.
+    jobs = [
+        _Job(tile, rows, best.floors[tile.start : tile.stop], best.floors[rows.start : rows.stop])
+        for tile, rows in _plan(operands, k, executor.workers)
+    ]
+    task = partial(_search, operands, _rows(operands), k)
+    dense = isinstance(operands.matrix, np.ndarray)
+    with threadpool_limits(1, "blas") if dense else nullcontext():
+        for found in executor.map(task, jobs, stage, ordered=False):
+            for candidates in found:
+                admit(best, *candidates)
+    return best.ranked(operands.measure.closing.distance)
+
+
+def _plan(operands: Operands, k: int, workers: int) -> Iterator[tuple[range, range]]:
+    """Tiles depend on the space alone, so the sums do too. Only their stretches vary."""
+    words, matrix = len(operands.sizes), operands.matrix
+    load = np.arange(words + 1.0) * 8
+    load += 0 if isinstance(matrix, np.ndarray) else matrix.indptr
+    for first in range(0, words, TILE):
+        tile = range(first, min(first + TILE, words))
+        # Rows within the tile meet only half of it, on average.
+        own, later = load[tile.stop] - load[first], load[-1] - load[tile.stop]
+        share = own * (own + 2 * later) / load[-1] ** 2
+        parts = (
+            round(share * workers * float(__import__("os").environ.get("WS", 1.5)))
+            if workers > 1
+            else 1
+        )
+        met = np.minimum(load[first:] - load[first], own)
+        work = np.cumsum(met[:-1] * np.diff(load[first:]))
+        cuts = first + np.searchsorted(work, np.linspace(0, work[-1], max(parts, 1) + 1)[1:-1])
+        bounded = range(first, words, max(TILE, _MOST_FOUND // min(k, TILE)))
+        edges = sorted({*cuts.tolist(), *bounded, words})
+        yield from ((tile, range(start, end)) for start, end in pairwise(edges))
+
+
+def _rows(operands: Operands) -> Rows:
+    matrix = operands.matrix
+    if isinstance(matrix, np.ndarray):
+        if not operands.measure.closing.distance:
+            return Rows(np.zeros(0, np.int64), np.zeros(0, np.uint32), np.zeros(0), operands.sizes)
+        matrix = sparse.csr_array(matrix)
+    columns = matrix.indices.astype(np.int32, copy=False).view(np.uint32)
+    return Rows(matrix.indptr.astype(np.int64), columns, matrix.data, operands.sizes)
+
+
+def _search(operands: Operands, rows: Rows, k: int, job: _Job) -> list[Candidates]:
+    measure, matrix, tile, stretch = operands.measure, operands.matrix, job.tile, job.rows
+    distance = measure.closing.distance
+    offers = Offers(
+        measure.closing,
+        distance and not measure.shared_only,
+        measure.power if distance and measure.term in VECTOR_TERMS else 0,
+        tile.start,
+        Best.empty(job.tile_floors.copy(), k, len(stretch)),
+        stretch.start,
+        job.row_floors,
+        lengths=np.zeros(len(stretch), np.int64),
+        found=np.empty(len(stretch) * min(k, TILE) + TILE + 1, np.int64),
+        filled=np.zeros(1, np.int64),
+        keys=np.zeros(TILE, np.int64),
+        marks=np.zeros(TILE + 64, np.uint8),
+        chosen=np.zeros(TILE, np.uint16),
+    )
+    if isinstance(matrix, np.ndarray):
+        for start in range(stretch.start, stretch.stop, BATCH):
+            block = matrix[start : min(start + BATCH, stretch.stop)]
+            offer_block(offers, rows, start, block @ matrix[tile.start : tile.stop].T)
+    else:
+        share = DENSE_SHARE if measure.term in VECTOR_TERMS else np.inf
+        index = index_tile(rows, matrix.shape[1], tile.start, tile.stop, share)
+        search_sparse(rows, int(measure.term), index, offers, stretch.start, stretch.stop)
+    own = collect(offers.best)
+    return [
+        (stretch.start, offers.lengths, offers.found[: offers.filled[0]]),
+        (tile.start, offers.best.lengths, own),
+    ]

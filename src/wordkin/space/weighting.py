@@ -1,0 +1,160 @@
+"""Association scores: how strongly a word and a context attract each other.
+
+Each is a few lines over the same four numbers, in natural logarithms. To add one, subclass
+`Weighting`, write `weigh`, and register it.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Annotated, ClassVar, Literal
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from wordkin.core.registry import Registry
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Cells:
+    """For each seen pair: its count O, the word's total R, the context's C, and the table's N."""
+
+    observed: Floats
+    row: Floats
+    column: Floats
+    total: Floats
+
+    @property
+    def expected(self) -> Floats:
+        return self.row * self.column / self.total
+
+    @property
+    def pmi(self) -> Floats:
+        return np.log(self.observed / self.expected)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weighting(ABC):
+    """``by=relation`` takes R, C and N within the context's relation. `smoothing` (α) replaces
+    each C by N·C^α / ΣC^α, which weakens the pull of rare contexts.
+    """
+
+    by: Literal["table", "relation"] = "table"
+    smoothing: Annotated[float, msgspec.Meta(gt=0, le=1)] = 1.0
+
+    can_be_negative: ClassVar[bool] = False
+
+    @abstractmethod
+    def weigh(self, cells: Cells) -> Floats:
+        """A weight for each pair; 0 drops it."""
+
+
+WEIGHTINGS: Registry[Weighting] = Registry("weighting")
+
+
+@WEIGHTINGS.register("count")
+class Count(Weighting):
+    """O, the raw count."""
+
+    def weigh(self, cells: Cells) -> Floats:
+        return cells.observed
+
+
+@WEIGHTINGS.register("log")
+class Log(Weighting):
+    """ln(1 + O)."""
+
+    def weigh(self, cells: Cells) -> Floats:
+        return np.log1p(cells.observed)
+
+
+@WEIGHTINGS.register("ppmi")
+class PositivePmi(Weighting):
+    """Pointwise mutual information, ln(O/E), where positive."""
+
+    def weigh(self, cells: Cells) -> Floats:
+        return np.maximum(cells.pmi, 0)
+
+
+@WEIGHTINGS.register("npmi")
+class NormalizedPmi(Weighting):
+    """ln(O/E) / -ln(O/N), negatives kept; 0 where O = N."""
+
+    can_be_negative = True
+
+    def weigh(self, cells: Cells) -> Floats:
+        return _ratio(cells.pmi, np.log(cells.total / cells.observed))
+
+
+@WEIGHTINGS.register("lmi")
+class LocalMutualInformation(Weighting):
+    """Local mutual information, O ln(O/E), where positive."""
+
+    def weigh(self, cells: Cells) -> Floats:
+        return np.maximum(cells.observed * cells.pmi, 0)
+
+
+@WEIGHTINGS.register("llr")
+@dataclass(frozen=True, kw_only=True)
+class LogLikelihood(Weighting):
+    """Dunning's G² where O > E; with signed=false, for repelled pairs too."""
+
+    signed: bool = True
+
+    def weigh(self, cells: Cells) -> Floats:
+        expected = cells.expected
+        excess = cells.observed - expected
+        rest = cells.total - cells.row - cells.column
+        # log1p keeps the digits that ln(O/E) would lose in the three large cells.
+        half = np.zeros_like(excess)
+        for observed, change in (
+            (cells.observed, excess),
+            (cells.row - cells.observed, -excess),
+            (cells.column - cells.observed, -excess),
+            (rest + cells.observed, excess),
+        ):
+            half += observed * np.log1p(_ratio(change, observed - change, where=observed > 0))
+        return 2 * np.maximum(half, 0) * (excess > 0 if self.signed else 1)
+
+
+@WEIGHTINGS.register("log-llr")
+class LogLogLikelihood(LogLikelihood):
+    """ln(1 + llr)."""
+
+    def weigh(self, cells: Cells) -> Floats:
+        return np.log1p(super().weigh(cells))
+
+
+@WEIGHTINGS.register("t-score")
+class TScore(Weighting):
+    """(O - E) / √O, negatives kept."""
+
+    can_be_negative = True
+
+    def weigh(self, cells: Cells) -> Floats:
+        return (cells.observed - cells.expected) / np.sqrt(cells.observed)
+
+
+@WEIGHTINGS.register("chi2")
+class ChiSquared(Weighting):
+    """Pearson's χ² over the four cells, where O > E."""
+
+    def weigh(self, cells: Cells) -> Floats:
+        excess = np.maximum(cells.observed - cells.expected, 0)
+        spread = cells.expected * (cells.total - cells.row) * (cells.total - cells.column)
+        return _ratio((excess * cells.total) ** 2, spread)
+
+
+@WEIGHTINGS.register("logdice")
+class LogDice(Weighting):
+    """14 + log2(2O / (R + C)), where positive."""
+
+    def weigh(self, cells: Cells) -> Floats:
+        return np.maximum(14 + np.log2(2 * cells.observed / (cells.row + cells.column)), 0)
+
+
+def _ratio(above: Floats, below: Floats, where: NDArray[np.bool_] | bool = True) -> Floats:
+    """above / below, and 0 where that is undefined."""
+    return np.divide(above, below, out=np.zeros_like(above), where=(below > 0) & where)

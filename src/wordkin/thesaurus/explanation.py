@@ -1,0 +1,51 @@
+"""Why two words score as they do."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import polars as pl
+
+
+class Step(NamedTuple):
+    """One line of a score's working. The last step's value is the score."""
+
+    name: str
+    meaning: str
+    value: float
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """Each table has relation, context and context_pos, and is sorted strongest first.
+
+    `shared` adds weight, other_weight and part. For a similarity the parts sum to the measure's
+    score; for a distance each is what the context takes off a + b. After SVD no context has a part
+    of its own, and they are null. `only_word` and `only_other` add the one word's weight.
+    """
+
+    word: str
+    other: str
+    pos: str
+    measure: str
+    steps: list[Step]
+    shared: pl.DataFrame
+    only_word: pl.DataFrame
+    only_other: pl.DataFrame
+
+    @property
+    def score(self) -> float:
+        return self.steps[-1].value
+
+    def to_dict(self, contexts: int | None = None) -> dict[str, Any]:
+        """With at most so many `contexts` from each table."""
+        tables = {"shared": self.shared, "only_word": self.only_word, "only_other": self.only_other}
+        return {
+            "word": self.word,
+            "other": self.other,
+            "pos": self.pos,
+            "measure": self.measure,
+            "score": self.score,
+            "steps": [step._asdict() for step in self.steps],
+            "shared_contexts": self.shared.height,
+            **{name: table[:contexts].to_dicts() for name, table in tables.items()},
+        }
