@@ -23,10 +23,12 @@ from wordkin.lab.recipe import Recipe
 from wordkin.lab.store import Store
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search import search
+from wordkin.space.space import Space
 from wordkin.space.storing import load_space, save_space
 from wordkin.space.weigh import NO_CONTEXTS, weigh
 from wordkin.thesaurus.lookup import Lexicon
 from wordkin.thesaurus.storing import save_thesaurus
+from wordkin.thesaurus.thesaurus import Thesaurus
 
 # Raised with any change to the code that changes a stage's result, so that none is reused.
 _METHODS_VERSION = 1
@@ -70,8 +72,8 @@ def store_counts(
 ) -> tuple[Counts, dict[str, str]]:
     """The recipe's counts, and the names of their parts. Cuts are applied only on reading."""
     mix = parse_mix(recipe.contexts)
-    words = _name("words", [source.key for source in corpus.sources()])
-    names = {variant: _name("counts", words, str(variant)) for variant in mix}
+    words = part_name("words", [source.key for source in corpus.sources()])
+    names = {variant: part_name("counts", words, str(variant)) for variant in mix}
     missing = [variant for variant in mix if not store.has(names[variant])]
     has_words = store.has(words)
     if missing or not has_words:
@@ -94,26 +96,35 @@ def _save_words(tally: Tally, folder: Path) -> None:
         table.write_parquet(folder / name, compression="lz4")
 
 
+def space_choices(recipe: Recipe) -> tuple[object, ...]:
+    """The choices that a space depends on."""
+    return recipe.contexts, asdict(recipe.cuts), recipe.weighting, recipe.select, recipe.reduce
+
+
+def space_of(counts: Counts, recipe: Recipe, executor: Executor) -> Space:
+    return weigh(
+        counts, recipe.weighting, select=recipe.select, reduce=recipe.reduce, threads=executor
+    )
+
+
+def thesaurus_of(space: Space, recipe: Recipe, executor: Executor) -> Thesaurus:
+    return search(space, recipe.measure, recipe.k, threads=executor)
+
+
 def store_thesaurus(
     corpus: Corpus, summary: CorpusSummary, recipe: Recipe, store: Store, executor: Executor
 ) -> Manifest:
     """Count, weigh and search."""
     counts, parts = store_counts(corpus, recipe, store, executor)
-    choices = (recipe.contexts, asdict(recipe.cuts), recipe.weighting, recipe.select, recipe.reduce)
-    parts["space"] = _name("space", parts["words"], choices)
-    parts["thesaurus"] = _name("thesaurus", parts["space"], recipe.measure, recipe.k)
+    parts["space"] = part_name("space", parts["words"], space_choices(recipe))
+    parts["thesaurus"] = part_name("thesaurus", parts["space"], recipe.measure, recipe.k)
     if not store.has(parts["space"]):
-        weighed = weigh(
-            counts, recipe.weighting, select=recipe.select, reduce=recipe.reduce, threads=executor
-        )
-        store.put(parts["space"], partial(save_space, weighed))
-        del weighed
+        store.put(parts["space"], partial(save_space, space_of(counts, recipe, executor)))
     space = load_space(store.path(parts["space"]))
     entries = pl.concat([vectors.words for vectors in space.parts.values()])
     lexicon = _lexicon(counts, entries)
     if not store.has(parts["thesaurus"]):
-        thesaurus = search(space, recipe.measure, recipe.k, threads=executor)
-        thesaurus = replace(thesaurus, lexicon=lambda: lexicon)
+        thesaurus = replace(thesaurus_of(space, recipe, executor), lexicon=lambda: lexicon)
         store.put(parts["thesaurus"], partial(save_thesaurus, thesaurus))
     reasons = lexicon.removed.filter(pl.col("pos").is_in(CONTENT_TAGS)).group_by("reason").len()
     words_removed = reasons.sort("len", "reason", descending=True).collect().rows()
@@ -134,5 +145,5 @@ def _lexicon(counts: Counts, entries: pl.DataFrame) -> Lexicon:
     return Lexicon(forms.lazy(), removed.lazy())
 
 
-def _name(kind: str, *inputs: object) -> str:
+def part_name(kind: str, *inputs: object) -> str:
     return f"{kind}-{fingerprint(_METHODS_VERSION, *inputs)}"

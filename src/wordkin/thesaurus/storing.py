@@ -13,8 +13,7 @@ def save_thesaurus(thesaurus: Thesaurus, folder: Path) -> None:
     arrays = {name: getattr(thesaurus, name) for name in ("offsets", "neighbors", "scores")}
     save_arrays(folder, **arrays)
     thesaurus.words.write_parquet(folder / "words.parquet", compression="lz4")
-    assert thesaurus.lexicon
-    for name, table in vars(thesaurus.lexicon()).items():
+    for name, table in vars(thesaurus.lexicon()).items() if thesaurus.lexicon else ():
         table.collect().write_parquet(folder / f"{name}.parquet", compression="lz4")
 
 
