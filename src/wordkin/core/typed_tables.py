@@ -7,7 +7,7 @@ with ``# ``, and a title or a header above the table are not data.
 import csv
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -28,12 +28,18 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class TypedTable:
-    """A file's rows. `columns` gives the position of each role that the table has."""
+    """A file's rows. `columns` gives the position of each role that the table has.
+
+    To edit the file, one also needs its `separator` (None for spaces) and the `margin` of empty
+    columns on its left.
+    """
 
     path: Path
     rows: list[Row]
     header: list[str] | None
     columns: dict[str, int]
+    separator: str | None
+    margin: int
 
     def error(self, row: Row, problem: str) -> InputError:
         return InputError.at(self.path, row.line, problem)
@@ -50,6 +56,7 @@ def read_table(
     *,
     required: int = 1,
     is_data: Callable[[list[str]], bool] | None = None,
+    may_be_empty: bool = False,
 ) -> TypedTable:
     """Read a table whose columns play `roles`, each given with the other headings it may have.
 
@@ -58,9 +65,14 @@ def read_table(
     first row from a title or a header in unforeseen words.
     """
     path = Path(path)
-    rows = _rows(path, required)
     header, columns = None, {role: column for column, role in enumerate(roles)}
     needed = list(roles)[:required]
+    lines = [
+        "" if _NOT_DATA.match(line) else line for line in normalize(read_text(path)).split("\n")
+    ]
+    written = [line for line in lines if line]
+    separator = _separator_of_header(written, roles) or _separator(written, required)
+    rows, margin = _rows(path, lines, separator)
     for position, row in enumerate(rows[:_LONGEST_PREAMBLE]):
         named = _named_columns(row.cells, roles)
         # In a list of single words, "word" is a heading only at the top or under a title and a gap.
@@ -74,13 +86,21 @@ def read_table(
             if len(row.cells) >= required and (is_data is None or is_data(row.cells)):
                 rows = rows[position:]
                 break
-    table = TypedTable(path, rows, header, columns)
-    if not rows:
+    table = TypedTable(path, rows, header, columns, separator, margin)
+    if not rows and not may_be_empty:
         raise InputError(f"{path} has no rows. Each needs: {', '.join(needed)}.")
     for row in rows:
         if missing := [role for role in needed if not table.cell(row, role)]:
             raise table.error(row, f"no {missing[0]}. Each row needs: {', '.join(needed)}.")
     return table
+
+
+def word_list(given: Iterable[str] | str | Path) -> list[str]:
+    """The distinct words of a list, or of the file that holds one."""
+    if isinstance(given, str | Path):
+        table = read_table(given, {"word": ["words", "lemma", "lemmas", "term", "terms"]})
+        given = [table.cell(row, "word") for row in table.rows]
+    return sorted({normalize(str(word)) for word in given})
 
 
 def number(cell: str) -> float | None:
@@ -92,11 +112,7 @@ def number(cell: str) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def _rows(path: Path, required: int) -> list[Row]:
-    lines = [
-        "" if _NOT_DATA.match(line) else line for line in normalize(read_text(path)).split("\n")
-    ]
-    separator = _separator([line for line in lines if line], required)
+def _rows(path: Path, lines: list[str], separator: str | None) -> tuple[list[Row], int]:
     if separator in (";", ",", "|"):
         rows = _quoted_rows(path, lines, separator)
     else:
@@ -111,7 +127,13 @@ def _rows(path: Path, required: int) -> list[Row]:
         del row.cells[:margin]
         while not row.cells[-1]:
             row.cells.pop()
-    return rows
+    return rows, margin
+
+
+def _separator_of_header(lines: list[str], roles: Mapping[str, Sequence[str]]) -> str | None:
+    """The mark between known headings. Notes in the rows below may be full of the other marks."""
+    splits = ((m, line.split(m)) for line in lines[:_LONGEST_PREAMBLE] for m in _SEPARATORS)
+    return next((m for m, cells in splits if len(_named_columns(cells, roles)) > 1), None)
 
 
 def _separator(lines: list[str], required: int) -> str | None:

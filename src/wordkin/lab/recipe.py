@@ -12,7 +12,7 @@ from wordkin.core.errors import InputError, OptionError, unknown
 from wordkin.core.registry import Positive
 from wordkin.core.text import read_text
 from wordkin.core.tokens import CONTENT_TAGS, content_tags
-from wordkin.core.typed_tables import read_table
+from wordkin.core.typed_tables import word_list
 
 if TYPE_CHECKING:
     from wordkin.counting.cuts import Cuts
@@ -96,7 +96,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
             elif name == "pos":
                 value = content_tags(value if isinstance(value, list | tuple | set) else str(value))
             elif name == "words":
-                value = _word_list(value)
+                value = word_list(value)
             try:
                 changes[name] = msgspec.convert(value, kinds[name], strict=False)
             except msgspec.ValidationError as error:
@@ -113,12 +113,3 @@ def recipe_files() -> dict[str, Path]:
 
 def _field(key: str) -> str:
     return re.sub(r"[ -]", "_", key.lower())
-
-
-def _word_list(given: Any) -> list[str]:
-    from wordkin.core.strings import normalize
-
-    if isinstance(given, str | Path):
-        table = read_table(given, {"word": ["words", "lemma", "lemmas", "term", "terms"]})
-        given = [table.cell(row, "word") for row in table.rows]
-    return sorted({normalize(str(word)) for word in given})
