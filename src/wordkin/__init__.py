@@ -18,6 +18,7 @@ _EXPORTS = {
     "space.space": ("Space",),
     "space.weigh": ("weigh",),
     "thesaurus.thesaurus": ("Thesaurus",),
+    "thesaurus.review": ("Review",),
     "thesaurus.exports": ("export",),
     "similarity.search": ("search",),
     "lab.recipe": ("Recipe",),

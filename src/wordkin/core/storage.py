@@ -1,13 +1,15 @@
 """Writing files so that a reader, or a crash, never meets half of one."""
 
+import errno
 import hashlib
 import os
 import shutil
+import tempfile
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import msgspec
 import numpy as np
@@ -20,16 +22,58 @@ BUILD_MARK = "wordkin.build"
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a fresh path for a file or a new folder, which becomes `path` once it is whole."""
+    """Yield a fresh path for a file or a new folder, which becomes `path` once it is whole.
+
+    As with writing in place, a link is followed, permissions are kept and obeyed, and a pipe or a
+    device receives the bytes. Missing folders are made.
+    """
+    if is_stream(path):
+        with spooling(lambda: path.open("ab")) as draft:
+            yield draft
+        return
+    path = Path(os.path.realpath(path))
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid.uuid4().hex[:12]}{PARTIAL}")
     try:
         yield draft
         for file in files_in(draft):
             with file.open("rb+") as written:
                 os.fsync(written.fileno())
+        if path.is_file():
+            shutil.copymode(path, draft)
         draft.replace(path)
+        _sync_folder(path.parent)
     finally:
         remove(draft)
+
+
+def is_stream(path: Path) -> bool:
+    """Whether a path is a pipe or a device, or names an open descriptor, as /dev/stdout does."""
+    special = path.exists() and not path.is_file() and not path.is_dir()
+    return special or path.as_posix().startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
+
+
+@contextmanager
+def spooling(opener: Callable[[], AbstractContextManager[IO[bytes]]]) -> Iterator[Path]:
+    """Yield a fresh path for a file, whose bytes go to a stream once it is whole."""
+    with tempfile.TemporaryDirectory(prefix="wordkin-") as scratch:
+        draft = Path(scratch, "draft")
+        yield draft
+        with draft.open("rb") as written, opener() as stream:
+            shutil.copyfileobj(written, stream, 1 << 20)
+            stream.flush()
+
+
+def _sync_folder(folder: Path) -> None:
+    """Put a new name on the disk. Windows and some file systems cannot, and have no need to."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def files_in(path: Path) -> list[Path]:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from wordkin.corpus.corpus import Corpus
     from wordkin.similarity.scorer import SpaceScorer
     from wordkin.space.space import Space
+    from wordkin.thesaurus.review import Review
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,7 @@ class Build:
         stored = load_thesaurus(self.part("thesaurus"), self.manifest.is_distance)
         return replace(
             stored,
+            folder=self.folder,
             scorer=lambda rows, others: self._scorer(rows, others),
             explainer=lambda row, other: self._scorer.explain(row, other),
         )
@@ -45,6 +47,13 @@ class Build:
         about = self.manifest.corpus
         sources = [Stored(self._sound(name, thorough=True)) for name in about.shards]
         return Corpus(lambda: sources, about.files, about.skipped, about.encodings, len(sources))
+
+    @property
+    def review(self) -> "Review":
+        """The decisions in the folder's own review file."""
+        from wordkin.thesaurus.review import REVIEW_FILE, Review
+
+        return Review(self.folder / REVIEW_FILE)
 
     def part(self, stage: str) -> Path:
         return self._sound(self.manifest.parts[stage], thorough=False)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -63,6 +64,7 @@ class Thesaurus:
     scorer: PairScorer | None = None
     lexicon: Callable[[], Lexicon] | None = None
     explainer: Callable[[int, int], Explanation] | None = None
+    folder: Path | None = None  # of the build that this was loaded from
 
     @classmethod
     def concat(cls, parts: Sequence["Thesaurus"], scorer: PairScorer | None) -> "Thesaurus":
@@ -142,9 +144,9 @@ class Thesaurus:
             {"row": rows, "neighbor_row": self.neighbors, "rank": ranks, "score": self.scores}
         )
 
-    def to_frame(self) -> pl.DataFrame:
-        """Every listed pair, as word, pos, neighbor, neighbor_pos and score."""
-        pairs = self.pairs()
+    def to_frame(self, pairs: pl.DataFrame | None = None) -> pl.DataFrame:
+        """Every listed pair, or some of `pairs`, as word, pos, neighbor, neighbor_pos and score."""
+        pairs = self.pairs() if pairs is None else pairs
         names = self.words.select("word", "pos")
         neighbors = names.rename({"word": "neighbor", "pos": "neighbor_pos"})
         return names[pairs["row"]].hstack(neighbors[pairs["neighbor_row"]]).hstack([pairs["score"]])

@@ -1,0 +1,79 @@
+"""Which of a thesaurus's pairs to export or to review."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from wordkin.core.errors import OptionError
+from wordkin.core.strings import normalize
+from wordkin.core.tokens import content_tags
+from wordkin.thesaurus.thesaurus import Thesaurus
+
+
+def word_key(word: str) -> str:
+    """How a typed word is matched: in any letter case, as builds and spreadsheets change that."""
+    return " ".join(normalize(word).lower().split())
+
+
+def word_keys(words: pl.Series) -> pl.Series:
+    return pl.Series(words.name, [word_key(word) for word in words], pl.String)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Filter:
+    """Each condition is judged on the thesaurus's own lists, whatever the others remove.
+
+    `k` keeps each word's first neighbours, and `mutual` those that have the word among their own
+    first `k`. `words` and `pos` choose the entries, whose neighbours may be any word.
+    """
+
+    k: int | None = None
+    mutual: bool = False
+    min_score: float | None = None
+    max_score: float | None = None
+    words: Collection[str] | None = None
+    pos: str | Collection[str] | None = None
+
+    def __post_init__(self) -> None:
+        if self.k is not None and self.k < 1:
+            raise OptionError(f"k must be at least 1, not {self.k}.")
+        if math.isnan(self.min_score or 0) or math.isnan(self.max_score or 0):
+            raise OptionError("A limit on the score must be a number.")
+
+    def entries(self, words: pl.DataFrame) -> pl.Series:
+        """A mask over a table of words and their parts of speech."""
+        kept = pl.repeat(True, words.height, eager=True)
+        if self.words is not None:
+            kept &= word_keys(words["word"]).is_in([word_key(word) for word in self.words])
+        if self.pos is not None:
+            kept &= words["pos"].cast(pl.String).is_in(content_tags(self.pos))
+        return kept
+
+    def pairs(self, thesaurus: Thesaurus) -> pl.DataFrame:
+        """The rows of `Thesaurus.pairs` that pass."""
+        if thesaurus.is_distance and self.min_score is not None and self.max_score is None:
+            raise OptionError("These scores are distances: the best are lowest. Use --max-score.")
+        pairs = thesaurus.pairs()
+        if self.k is not None:
+            pairs = pairs.filter(pl.col("rank") <= min(self.k, len(thesaurus)))
+        if self.mutual:
+            there, back = pair_id("row", "neighbor_row"), pair_id("neighbor_row", "row")
+            pairs = pairs.filter(back.is_in(there.implode()))
+        # Limits are rounded as scores are, so that one copied from an export keeps its pair.
+        with np.errstate(over="ignore"):
+            if self.min_score is not None:
+                pairs = pairs.filter(pl.col("score") >= np.float32(self.min_score))
+            if self.max_score is not None:
+                pairs = pairs.filter(pl.col("score") <= np.float32(self.max_score))
+        if self.words is not None or self.pos is not None:
+            pairs = pairs.filter(self.entries(thesaurus.words).gather(pairs["row"]))
+        return pairs
+
+
+def pair_id(first: str | pl.Expr, second: str | pl.Expr) -> pl.Expr:
+    """One number for an ordered pair of numbers, which is far quicker to match than two."""
+    a, b = (pl.col(side) if isinstance(side, str) else side for side in (first, second))
+    return a.cast(pl.Int64) * (1 << 32) + b
