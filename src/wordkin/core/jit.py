@@ -14,7 +14,16 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function) -> Function:
     """Compile a loop on first use, and keep the machine code on disk if it can be kept."""
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+    return _compiled(function, nogil=True)
+
+
+def leaf(function: Function) -> Function:
+    """A `kernel` that makes no array, and so need not count its references to any."""
+    return _compiled(function, nogil=True, _nrt=False)
+
+
+def _compiled(function: Function, **options: Any) -> Function:
+    options["error_model"] = "numpy"
     try:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:  # a read-only install, and no writable home

@@ -2,7 +2,8 @@
 
 The tile's contexts are indexed in two ways. Those that many of its words have are laid out densely
 and summed in vector registers. The rest get posting lists, which scatter into one row of sums that
-is small enough to stay in the first-level cache.
+is small enough to stay in the first-level cache. Indices are unsigned, which spares Numba's test
+for negative ones.
 """
 
 from typing import NamedTuple
@@ -10,204 +11,204 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordkin.core.jit import inline, kernel
+from wordkin.core.jit import inline, leaf
 from wordkin.similarity import formulas
 from wordkin.similarity.formulas import Term
-from wordkin.similarity.lanes import LANES, sum_lanes
+from wordkin.similarity.lanes import LANES, prefetch, sum_lanes
 from wordkin.similarity.offers import Offers, Rows, offer_all, offer_some
 
 U = np.uint64
 Floats = NDArray[np.float64]
 Places = NDArray[np.uint32]
 
-# Words are summed against the dense contexts so many at a time, which keeps a panel in the cache.
-BATCH = int(__import__("os").environ.get("WB", 256))
-# A context is dense if this share of the tile's words has it.
-DENSE_SHARE = float(__import__("os").environ.get("WD", 0.1))
+# Rows are summed against the dense contexts so many at a time, while a panel stays in the cache.
+BATCH = 256
+_DENSE = 0xFFFFFFFF
+_AHEAD = 12
 
 term = inline(formulas.term)
 
 
 class Index(NamedTuple):
-    """A tile by context. `slots` numbers its contexts from 1, the `dense` ones first.
+    """A tile by context, filled as its words are met.
 
-    A sparse slot's postings are ``words[i]`` and ``weights[i]`` within ``spans[slot]``. `panels`
-    holds the dense slots' weights, `LANES` words at a time.
+    A context's postings are ``words[i]`` and ``weights[i]`` within ``spans[context]``. For a dense
+    context the span holds its place in a panel instead, and ends in `_DENSE`. `weights` starts with
+    the panels, each `panel` long and for `LANES` words.
     """
 
-    slots: Places
-    dense: int
-    panels: Floats
     spans: Places
     words: NDArray[np.uint16]
     weights: Floats
+    panel: int
 
 
-@kernel
-def index_tile(rows: Rows, contexts: int, first: int, end: int, dense_share: float) -> Index:
-    """Make room for the tile's postings, and fill its panels."""
-    entries = rows.columns[rows.offsets[first] : rows.offsets[end]]
-    slots = np.zeros(contexts, np.uint32)
-    seen = np.empty(len(entries) + 1, np.uint32)
-    distinct = U(0)
-    for column in entries:
-        seen[distinct] = column
-        distinct += U(slots[column] == 0)
-        slots[column] += 1
-    width = -(-(end - first) // LANES) * LANES
-    least = max(dense_share * width, 4)
-    dense = 0
-    for column in seen[:distinct]:
-        dense += slots[column] >= least
-    spans = np.zeros((int(distinct) + 1, 2), np.uint32)
-    next_dense, next_sparse, filled = 1, dense + 1, 0
-    for column in seen[:distinct]:
-        if slots[column] >= least:
-            slots[column] = next_dense
-            next_dense += 1
-        else:
-            spans[next_sparse, 0] = spans[next_sparse, 1] = filled
-            filled += slots[column]
-            slots[column] = next_sparse
-            next_sparse += 1
-    panels = _aligned(width * dense)
-    for word in range(end - first if dense else 0):
-        start = word // LANES * LANES * dense + word % LANES - LANES
-        for i in range(U(rows.offsets[first + word]), U(rows.offsets[first + word + 1])):
-            slot = slots[rows.columns[i]]
-            if slot <= dense:
-                panels[U(start + slot * LANES)] = rows.weights[i]
-    return Index(slots, dense, panels, spans, np.empty(filled, np.uint16), np.empty(filled))
+class Batch(NamedTuple):
+    """The entries that some rows share with the tile, and their sums against it.
+
+    Row r's dense entries lie between ``ends[r, 0]`` and ``ends[r + 1, 0]``; its sparse ones are
+    given likewise by the second column.
+    """
+
+    ends: NDArray[np.int64]
+    places: Places
+    dense_weights: Floats
+    spans: Places
+    sparse_weights: Floats
+    dense_sums: Floats
+    sums: Floats
+    touched: NDArray[np.uint16]
 
 
-@kernel
-def post(index: Index, rows: Rows, row: int, word: int) -> None:
-    """Add a tile's word to its posting lists."""
-    slots, dense, _, spans, words, weights = index
-    for i in range(U(rows.offsets[row]), U(rows.offsets[row + 1])):
-        slot = slots[rows.columns[i]]
-        if slot > dense:
-            place = spans[slot, 1]
-            words[place], weights[place] = word, rows.weights[i]
-            spans[slot, 1] += 1
-
-
-@kernel
 def search_sparse(
-    rows: Rows, kind: int, index: Index, offers: Offers, start: int, end: int
+    rows: Rows, contexts: int, kind: Term, dense_share: float, offers: Offers, stretch: range
 ) -> None:
-    """Offer the pairs that the rows from `start` to `end` make with the tile's earlier words."""
-    first, size = offers.first, len(offers.best.floors)
+    """Offer the pairs that the stretch's rows make with the tile's earlier words."""
+    size = len(offers.best.floors)
     width = -(-size // LANES) * LANES
+    # NumPy makes the large arrays, since it asks for huge pages and Numba does not.
+    spans = np.zeros((contexts, 2), np.uint32)
+    least = max(dense_share * width, 4)
+    panel, filled = _lay_out(rows, offers.first, offers.first + size, spans, least, width // LANES)
+    index = Index(spans, np.zeros(filled + 4, np.uint16), _aligned(filled + 4), panel)
+    edges = np.append(np.arange(offers.first, stretch.stop, BATCH), stretch.stop)
+    longest = 2 * np.diff(rows.offsets[edges]).max() + _AHEAD + 1
+    batch = Batch(
+        np.zeros((BATCH + 1, 2), np.int64),
+        np.empty(longest, np.uint32),
+        np.empty(longest),
+        np.zeros((longest, 2), np.uint32),
+        np.empty(longest),
+        # Rows a power of two apart would share their cache sets.
+        _aligned(BATCH * (width + 8) * (panel > 0)),
+        _aligned(width + 8),
+        np.empty(width, np.uint16),
+    )
+    _search(rows, int(kind), index, batch, offers, stretch.start, stretch.stop)
+
+
+def _aligned(size: int) -> Floats:
+    """Zeros that start on a cache line."""
+    zeros = np.zeros(size + 8)
+    skip = -(zeros.ctypes.data >> 3) & 7
+    return zeros[skip : skip + size]
+
+
+@leaf
+def _lay_out(
+    rows: Rows, first: int, end: int, spans: Places, least: float, panels: int
+) -> tuple[int, int]:
+    """Give each context its empty span. Returns a panel's length, and that of all the weights."""
+    for i in range(U(rows.offsets[first]), U(rows.offsets[end])):
+        spans[rows.columns[i], 1] += 1
+    panel = 0
+    for context in range(len(spans)):
+        panel += LANES * (spans[context, 1] >= least)
+    place, filled = 0, panel * panels
+    for context in range(len(spans)):
+        words = spans[context, 1]
+        if words >= least:
+            spans[context, 0], spans[context, 1] = place, _DENSE
+            place += LANES
+        else:
+            spans[context, 0] = spans[context, 1] = filled
+            filled += words
+    return panel, filled
+
+
+@leaf
+def _search(
+    rows: Rows, kind: int, index: Index, batch: Batch, offers: Offers, start: int, end: int
+) -> None:
+    first, size = offers.first, len(offers.best.floors)
+    ends, sums, dense_sums, stride = batch.ends, batch.sums, batch.dense_sums, len(batch.sums)
     for row in range(first, min(start, first + size)):
-        post(index, rows, row, row - first)
-    longest = 1
-    for batch in range(start, end, BATCH):
-        longest = max(longest, rows.offsets[min(batch + BATCH, end)] - rows.offsets[batch] + 1)
-    # Each row's entries that the tile shares: dense ones by place in a panel, the rest by slot.
-    places, dense_weights = np.empty(longest, np.uint32), np.empty(longest)
-    slots, sparse_weights = np.empty(longest, np.uint32), np.empty(longest)
-    ends = np.zeros((BATCH + 1, 2), np.int64)
-    stride = width + 8  # rows a power of two apart would share their cache sets
-    dense_sums, sums = _aligned(BATCH * stride if index.dense else 0), _aligned(width)
-    touched = np.empty(width, np.uint16)
-    spans, words, weights = index.spans, index.words, index.weights
-    for batch in range(start, end, BATCH):
-        height = min(BATCH, end - batch)
-        d, s = U(0), U(0)
+        _gather(rows, row, row - first, index, batch, 0)
+    for top in range(start, end, BATCH):
+        height = min(BATCH, end - top)
         for r in range(height):
-            for i in range(U(rows.offsets[batch + r]), U(rows.offsets[batch + r + 1])):
-                slot = index.slots[rows.columns[i]]
-                places[d], slots[s] = (slot - 1) * LANES, slot
-                dense_weights[d] = sparse_weights[s] = rows.weights[i]
-                d += U((slot > 0) & (slot <= index.dense))
-                s += U(slot > index.dense)
-            ends[r + 1, 0], ends[r + 1, 1] = d, s
-        for lane in range(0, min(size, batch + height - first) if d else 0, LANES):
-            for r in range(height):
-                begin, stop = ends[r, 0], ends[r + 1, 0]
-                if begin < stop:
-                    panel, into = lane * index.dense, r * stride + lane
-                    sum_lanes(
-                        kind,
-                        index.panels,
-                        panel,
-                        places,
-                        dense_weights,
-                        begin,
-                        stop,
-                        dense_sums,
-                        into,
-                    )
+            _gather(
+                rows, top + r, top + r - first if top + r - first < size else -1, index, batch, r
+            )
+        for lane in range(0, size if ends[height, 0] else 0, LANES):
+            panel = lane // LANES * index.panel
+            for r in range(max(0, first + lane + 1 - top), height):
+                if ends[r, 0] < ends[r + 1, 0]:
+                    entries = batch.places, batch.dense_weights, ends[r, 0], ends[r + 1, 0]
+                    sum_lanes(kind, index.weights, panel, *entries, dense_sums, r * stride + lane)
         for r in range(height):
-            row = batch + r
-            earlier = min(size, row - first)
+            earlier = min(size, top + r - first)
             any_dense = ends[r, 0] < ends[r + 1, 0]
             if any_dense:
                 for word in range(U(earlier)):
                     sums[word] = dense_sums[U(r * stride) + word]
-            begin, stop = ends[r, 1], ends[r + 1, 1]
-            work = _scatter(kind, spans, words, weights, slots, sparse_weights, begin, stop, sums)
+            work = _scatter(kind, index, batch, ends[r, 1], ends[r + 1, 1])
             if any_dense or 8 * work > earlier or offers.ranks_strangers:
-                offer_all(offers, rows, row, sums, earlier)
+                offer_all(offers, rows, top + r, sums, earlier)
             elif work:
                 # A very sparse space does not pay for the pairs that share nothing.
                 work = 0
-                for slot in slots[begin:stop]:
-                    for place in range(spans[slot, 0], spans[slot, 1]):
-                        touched[work] = words[place]
+                for entry in range(ends[r, 1], ends[r + 1, 1]):
+                    for place in range(batch.spans[entry, 0], batch.spans[entry, 1]):
+                        batch.touched[work] = index.words[place]
                         work += 1
-                offer_some(offers, rows, row, sums, touched, work)
-            if earlier < size:
-                post(index, rows, row, earlier)
+                offer_some(offers, rows, top + r, sums, batch.touched, work)
 
 
-@kernel
-def _scatter(
-    kind: int,
-    spans: Places,
-    words: NDArray[np.uint16],
-    weights: Floats,
-    slots: Places,
-    own: Floats,
-    begin: int,
-    stop: int,
-    sums: Floats,
-) -> int:
+@leaf
+def _gather(rows: Rows, row: int, word: int, index: Index, batch: Batch, r: int) -> None:
+    """List a row's entries as row r of the batch. If it is the tile's `word`, index it too.
+
+    No branch here depends on the data, so the cache misses overlap.
+    """
+    d, s = U(batch.ends[r, 0]), U(batch.ends[r, 1])
+    in_panel = U(word // LANES * index.panel + word % LANES)
+    last = U(len(rows.columns) - 1)
+    for i in range(U(rows.offsets[row]), U(rows.offsets[row + 1])):
+        prefetch(index.spans, U(2) * rows.columns[min(i + U(4 * _AHEAD), last)])
+        context, weight = rows.columns[i], rows.weights[i]
+        start, end = index.spans[context, 0], index.spans[context, 1]
+        dense = end == _DENSE
+        batch.places[d], batch.dense_weights[d] = start, weight
+        batch.spans[s, 0], batch.spans[s, 1], batch.sparse_weights[s] = start, end, weight
+        d += U(dense)
+        s += U((start < end) & ~dense)
+        if word >= 0:
+            prefetch(index.weights, index.spans[rows.columns[min(i + U(_AHEAD), last)], 0])
+            index.weights[in_panel + start if dense else U(end)] = weight
+            index.words[U(0) if dense else U(end)] = word
+            index.spans[context, 1] = end + np.uint32(not dense)
+    batch.ends[r + 1, 0], batch.ends[r + 1, 1] = d, s
+
+
+@leaf
+def _scatter(kind: int, index: Index, batch: Batch, begin: int, stop: int) -> int:
     """Add one row's terms along the posting lists, and return their number."""
-    work = 0
-    for entry in range(U(begin), U(stop)):
-        x, start, end = own[entry], U(spans[slots[entry], 0]), U(spans[slots[entry], 1])
-        work += np.int64(end - start)
-        # Naming the term in each branch takes the choice out of the inner loop.
-        if kind == Term.PRODUCT:
-            _add(Term.PRODUCT, x, words, weights, start, end, sums)
-        elif kind == Term.MINIMUM:
-            _add(Term.MINIMUM, x, words, weights, start, end, sums)
-        elif kind == Term.SUM:
-            _add(Term.SUM, x, words, weights, start, end, sums)
-        else:
-            _add(kind, x, words, weights, start, end, sums)
-    return work
+    # Naming the term in each branch takes the choice out of the loops.
+    if kind == Term.PRODUCT:
+        return _add_terms(Term.PRODUCT, index, batch, begin, stop)
+    if kind == Term.MINIMUM:
+        return _add_terms(Term.MINIMUM, index, batch, begin, stop)
+    if kind == Term.SUM:
+        return _add_terms(Term.SUM, index, batch, begin, stop)
+    return _add_terms(kind, index, batch, begin, stop)
 
 
 @inline
-def _add(
-    kind: int,
-    x: float,
-    words: NDArray[np.uint16],
-    weights: Floats,
-    start: np.uint64,
-    end: np.uint64,
-    sums: Floats,
-) -> None:
-    for i in range(start, end):
-        sums[words[i]] += term(kind, x, weights[i])
-
-
-@kernel
-def _aligned(size: int) -> Floats:
-    """Zeros that start on a cache line."""
-    zeros = np.zeros(size + 8)
-    skip = -(np.int64(zeros.ctypes.data) >> 3) & 7
-    return zeros[skip : skip + size]
+def _add_terms(kind: int, index: Index, batch: Batch, begin: int, stop: int) -> int:
+    spans, sums, words, weights = batch.spans, batch.sums, index.words, index.weights
+    work, spare = U(0), U(len(sums) - 4)
+    for entry in range(U(begin), U(stop)):
+        prefetch(words, spans[entry + U(_AHEAD), 0])
+        prefetch(weights, spans[entry + U(_AHEAD), 0])
+        x, i, end = batch.sparse_weights[entry], U(spans[entry, 0]), U(spans[entry, 1])
+        work += end - i
+        while i + U(4) < end:
+            for j in range(4):
+                sums[words[i + U(j)]] += term(kind, x, weights[i + U(j)])
+            i += U(4)
+        # Most lists are short. Running over their ends into spare sums beats a mispredicted exit.
+        for j in range(4):
+            word = U(words[i + U(j)])
+            sums[word if i + U(j) < end else spare + U(j)] += term(kind, x, weights[i + U(j)])
+    return np.int64(work)  # type: ignore[return-value]

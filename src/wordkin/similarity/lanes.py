@@ -83,3 +83,20 @@ def _typed(
 
 
 sum_lanes: Any = intrinsic(_typed)
+
+
+def _typed_prefetch(_: Any, array: Any, place: Any) -> Any:
+    """Ask the cache for ``array[place]``, without waiting for it."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        call = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
+        read, keep, of_data = map(cgutils.int32_t, (0, 3, 1))
+        builder.call(call, [address, read, keep, of_data])
+
+    return types.void(array, types.intp), generate
+
+
+prefetch: Any = intrinsic(_typed_prefetch)

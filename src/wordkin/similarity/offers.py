@@ -6,13 +6,14 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from wordkin.core.jit import inline, kernel
+from wordkin.core.jit import inline, kernel, leaf
 from wordkin.similarity import formulas
 from wordkin.similarity.formulas import CANCELLED, Closing
 from wordkin.similarity.ranking import ROW_MASK, Best, Keys, keep_largest, prune, score_key
 
 U = np.uint64
 Floats = NDArray[np.float64]
+Words = NDArray[np.uint16]
 
 divisor = inline(formulas.divisor)
 
@@ -45,106 +46,132 @@ class Offers(NamedTuple):
     filled: NDArray[np.int64]
     keys: Keys
     marks: NDArray[np.uint8]
-    chosen: NDArray[np.uint16]
+    chosen: Words
 
 
 @inline
-def _key(closing: Closing, strangers: bool, s: float, a: float, b: float) -> int:
-    """0 for a pair that is not listed. A distance that has cancelled counts as 0 for now."""
-    if closing.distance:
-        apart = a + b - closing.shared * s
-        apart = apart if apart > CANCELLED * (a + b) else 0.0
-        return score_key(np.sqrt(apart) if closing.root else apart, True) * (strangers | (s != 0))
-    below = divisor(closing, s, a, b)
+def _similarity_key(closing: Closing, s: float, a: float, b: float) -> int:
+    """0 for a pair that is not listed."""
+    below: float = divisor(closing, s, a, b)
     return score_key(closing.shared * s / below, False) * ((s > 0) & (below > 0))
 
 
-@kernel
+@inline
+def _distance_key(closing: Closing, strangers: bool, s: float, a: float, b: float) -> int:
+    """A distance that has cancelled counts as 0 for now, which is the best that it can be."""
+    apart = a + b - closing.shared * s
+    apart = apart if apart > CANCELLED * (a + b) else 0.0
+    return score_key(np.sqrt(apart) if closing.root else apart, True) * (strangers | (s != 0))
+
+
+@leaf
 def offer_all(offers: Offers, rows: Rows, row: int, sums: Floats, count: int) -> None:
     """Offer the pairs with the tile's first `count` words, and clear their sums."""
-    closing, strangers, keys, marks = (
-        offers.closing,
-        offers.ranks_strangers,
-        offers.keys,
-        offers.marks,
-    )
+    closing, strangers = offers.closing, offers.ranks_strangers
+    keys, marks, chosen = offers.keys, offers.marks, offers.chosen
     first, sizes, floors = offers.first, rows.sizes, offers.best.floors
-    size, floor = sizes[row], offers.floors[row - offers.start]
-    # These two loops have no branch on the data, so they run on whole vectors.
-    if closing.distance:
-        for word in range(U(count)):
-            keys[word] = _key(closing, strangers, sums[word], size, sizes[U(first) + word])
-    else:
-        for word in range(U(count)):
-            keys[word] = _key(closing, strangers, sums[word], size, sizes[U(first) + word])
+    # These loops have no branch on the data, so they run on whole vectors.
+    size = sizes[row]
+    for word in range(U(count if closing.distance else 0)):
+        keys[word] = _distance_key(closing, strangers, sums[word], size, sizes[U(first) + word])
+    for word in range(U(0 if closing.distance else count)):
+        keys[word] = _similarity_key(closing, sums[word], size, sizes[U(first) + word])
+    sums[:] = 0
+    floor = _floor_of(offers, row) - (ROW_MASK - first)
     for word in range(U(count)):
-        to_row = keys[word] + (ROW_MASK - first) - np.int64(word) > floor
-        marks[word] = to_row | (keys[word] + (ROW_MASK - row) > floors[word])
-    sums[:count] = 0
+        to_word = keys[word] + (ROW_MASK - row) > floors[word]
+        marks[word] = (keys[word] - np.int64(word) > floor) + 2 * to_word
     marks[count : count + 64] = 0
-    chosen, eights = offers.chosen, marks.view(np.uint64)
-    length = U(0)
-    for start in range(U(0), U(count), U(64)):
-        bits = U(0)
-        for i in range(8):
-            # The multiplication gathers eight marks into one byte.
-            packed = eights[(start >> U(3)) + U(i)] * U(0x0102040810204080) >> U(56)
-            bits |= packed << U(8 * i)
-        while bits:
-            chosen[length] = start + trailing_zeros(bits)
-            length += U(1)
-            bits &= bits - U(1)
-    if length:
-        _offer(offers, rows, row, chosen, np.int64(length))
+    if offers.power:
+        _restore_cancelled(offers, rows, row, chosen, _marked(marks, count, 0, chosen))
+        _restore_cancelled(offers, rows, row, chosen, _marked(marks, count, 1, chosen))
+    _offer_to_row(offers, row, chosen, _marked(marks, count, 0, chosen))
+    _offer_to_tile(offers, row, chosen, _marked(marks, count, 1, chosen))
 
 
-@kernel
+@leaf
 def offer_some(
-    offers: Offers, rows: Rows, row: int, sums: Floats, words: NDArray[np.uint16], count: int
+    offers: Offers, rows: Rows, row: int, sums: Floats, words: Words, count: int
 ) -> None:
     """Offer the pairs with some words, which may be repeated, and clear their sums."""
     length = 0
     for i in range(count):
         word = words[i]
         if sums[word] != 0:
-            other = rows.sizes[offers.first + word]
-            offers.keys[word] = _key(offers.closing, False, sums[word], rows.sizes[row], other)
+            s, a, b = sums[word], rows.sizes[row], rows.sizes[offers.first + word]
+            if offers.closing.distance:
+                offers.keys[word] = _distance_key(offers.closing, False, s, a, b)
+            else:
+                offers.keys[word] = _similarity_key(offers.closing, s, a, b)
             sums[word], words[length] = 0, word
             length += 1
-    _offer(offers, rows, row, words, length)
-
-
-@kernel
-def _offer(offers: Offers, rows: Rows, row: int, words: NDArray[np.uint16], count: int) -> None:
-    best, keys, found, first = offers.best, offers.keys, offers.found, offers.first
     if offers.power:
-        for i in range(count):
-            if keys[words[i]] == score_key(0.0, True):
-                apart = _difference(rows, row, first + words[i], offers.power)
-                keys[words[i]] = score_key(np.sqrt(apart) if offers.closing.root else apart, True)
-    floor, start = offers.floors[row - offers.start], offers.filled[0]
+        _restore_cancelled(offers, rows, row, words, length)
+    _offer_to_row(offers, row, words, length)
+    _offer_to_tile(offers, row, words, length)
+
+
+@leaf
+def _marked(marks: NDArray[np.uint8], count: int, bit: int, chosen: Words) -> int:
+    """List the words whose marks have a bit, and return their number."""
+    eights, length = marks.view(np.uint64), 0
+    for start in range(U(0), U(count), U(64)):
+        bits = U(0)
+        for i in range(8):
+            ones = eights[(start >> U(3)) + U(i)] >> U(bit) & U(0x0101010101010101)
+            bits |= ones * U(0x0102040810204080) >> U(56) << U(8 * i)  # eight bytes to eight bits
+        while bits:
+            chosen[U(length)] = start + trailing_zeros(bits)  # type: ignore[call-arg]
+            length += 1
+            bits &= bits - U(1)
+    return length
+
+
+@inline
+def _floor_of(offers: Offers, row: int) -> int:
+    return offers.floors[row - offers.start]  # type: ignore[no-any-return]
+
+
+@leaf
+def _offer_to_row(offers: Offers, row: int, words: Words, count: int) -> None:
+    keys, found, floors, k = offers.keys, offers.found, offers.best.floors, offers.best.k
+    floor, start = _floor_of(offers, row), offers.filled[0]
     end = U(start)
-    kept, lengths, floors = best.keys, best.lengths, best.floors
     for i in range(U(count)):
-        word = words[i]
-        found[end] = keys[word] + (ROW_MASK - first) - word
-        end += U(found[end] > floor)
-        key = keys[word] + (ROW_MASK - row)
-        kept[word, U(lengths[word])] = key
-        lengths[word] += key > floors[word]
-        if lengths[word] == kept.shape[1]:
-            prune(best, word)
+        key = keys[words[i]] + (ROW_MASK - offers.first) - words[i]
+        found[end] = key
+        end += U(key > floor)
     length = np.int64(end) - start
-    if length > best.k:
-        floor, length = keep_largest(found[start:], length, best.k), best.k
+    if length > k:
+        floor, length = keep_largest(found[start:], length, k), k
         # A word of the tile has not yet met the later rows, which must beat this too.
-        if row - first < len(floors):
-            floors[row - first] = max(floors[row - first], floor)
+        if row - offers.first < len(floors):
+            floors[row - offers.first] = max(floors[row - offers.first], floor)
     offers.lengths[row - offers.start] = length
     offers.filled[0] += length
 
 
-@kernel
+@leaf
+def _offer_to_tile(offers: Offers, row: int, words: Words, count: int) -> None:
+    kept, lengths, floors, _ = offers.best
+    for i in range(U(count)):
+        word = words[i]
+        key, length = offers.keys[word] + (ROW_MASK - row), lengths[word]
+        kept[word, U(length)] = key
+        lengths[word] = length = length + (key > floors[word])
+        if length == kept.shape[1]:
+            prune(offers.best, np.int64(word))  # type: ignore[arg-type]
+
+
+@leaf
+def _restore_cancelled(offers: Offers, rows: Rows, row: int, words: Words, count: int) -> None:
+    for word in words[:count]:
+        if offers.keys[word] == score_key(0.0, True):
+            apart = _difference(rows, row, offers.first + word, offers.power)
+            offers.keys[word] = score_key(np.sqrt(apart) if offers.closing.root else apart, True)
+
+
+@leaf
 def _difference(rows: Rows, row: int, other: int, power: int) -> float:
     """Σ|x - y|^power, straight from two rows."""
     i, j, total = rows.offsets[row], rows.offsets[other], 0.0
@@ -157,7 +184,7 @@ def _difference(rows: Rows, row: int, other: int, power: int) -> float:
     return total
 
 
-@kernel
+@leaf
 def offer_block(offers: Offers, rows: Rows, start: int, sums: Floats) -> None:
     """Offer rows of sums that were computed elsewhere."""
     for r in range(len(sums)):

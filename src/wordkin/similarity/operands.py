@@ -41,8 +41,8 @@ class Operands:
     def of(cls, matrix: Matrix, measure: Measure) -> "Operands":
         if isinstance(matrix, np.ndarray) and measure.takes is Takes.ANY and not measure.term:
             return cls(measure, matrix, measure.size((matrix**measure.power).sum(axis=1)))
-        rows = _taken(matrix, measure.takes)
-        sizes = measure.size(_row_sums(rows.data**measure.power, rows))
+        rows = _taken(matrix, measure)
+        sizes = measure.size(_row_sums(rows.data if measure.power == 1 else rows.data**2, rows))
         return cls(measure, rows, sizes)
 
     def terms(self, rows: Array, others: Array) -> tuple[Array, Array, Floats]:
@@ -77,7 +77,8 @@ class Operands:
         return np.sqrt(distances) if closing.root else distances
 
 
-def _taken(matrix: Matrix, takes: Takes) -> sparse.csr_array:
+def _taken(matrix: Matrix, measure: Measure) -> sparse.csr_array:
+    takes = measure.takes
     if takes is Takes.ALL_DIMENSIONS and has_negatives(matrix):
         dense = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
         return with_data(sparse.csr_array(np.ones_like(dense)), dense.astype(np.float64).ravel())
@@ -93,6 +94,9 @@ def _taken(matrix: Matrix, takes: Takes) -> sparse.csr_array:
         return masked(rows, rows.data > 0)
     if takes is Takes.MAGNITUDES and has_negatives(rows):
         halves = [masked(rows, rows.data > 0), -masked(rows, rows.data < 0)]
+        if measure.shared_only:
+            # Opposite signs add nothing, yet s must show that the context is shared.
+            halves.append(with_data(rows, np.full(rows.nnz, np.finfo(np.float64).tiny)))
         return sparse.csr_array(sparse.hstack(halves, format="csr"))
     return rows
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordkin.core.jit import inline, kernel
+from wordkin.core.jit import inline, leaf
 
 Keys = NDArray[np.int64]
 U = np.uint64
@@ -57,7 +57,7 @@ def score_key(score: float, distance: bool) -> int:
     return SCORE_MASK - rounded if distance else rounded  # type: ignore[return-value]
 
 
-@kernel
+@leaf
 def keep_largest(keys: Keys, length: int, k: int) -> int:
     """Move the k largest keys to the front, and return the least of them.
 
@@ -86,14 +86,14 @@ def keep_largest(keys: Keys, length: int, k: int) -> int:
     return keys[last]  # type: ignore[no-any-return]
 
 
-@kernel
+@leaf
 def prune(best: Best, word: int) -> None:
     if best.lengths[word] > best.k:
         best.floors[word] = keep_largest(best.keys[word], best.lengths[word], best.k)
         best.lengths[word] = best.k
 
 
-@kernel
+@leaf
 def admit(best: Best, first: int, lengths: NDArray[np.int64], keys: Keys) -> None:
     """Add candidates, so many for each word from `first` on."""
     start = 0

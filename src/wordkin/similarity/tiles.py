@@ -16,13 +16,15 @@ from threadpoolctl import threadpool_limits
 
 from wordkin.core.executor import Executor
 from wordkin.counting.words import Array
-from wordkin.similarity.kernel import BATCH, DENSE_SHARE, index_tile, search_sparse
+from wordkin.similarity.kernel import BATCH, search_sparse
 from wordkin.similarity.lanes import VECTOR_TERMS
 from wordkin.similarity.offers import Offers, Rows, collect, offer_block
 from wordkin.similarity.operands import Operands
 from wordkin.similarity.ranking import NO_FLOOR, Best, Keys, admit
 
-TILE = int(__import__("os").environ.get("WT", 1024))
+TILE = 1024
+# A context is laid out densely if this share of a tile's words has it.
+DENSE_SHARE = 0.15
 # The most candidates that one task may have to hold.
 _MOST_FOUND = 1 << 22
 
@@ -64,16 +66,12 @@ def _plan(operands: Operands, k: int, workers: int) -> Iterator[tuple[range, ran
     words, matrix = len(operands.sizes), operands.matrix
     load = np.arange(words + 1.0) * 8
     load += 0 if isinstance(matrix, np.ndarray) else matrix.indptr
-    for first in range(0, words, TILE):
+    for first in reversed(range(0, words, TILE)):
         tile = range(first, min(first + TILE, words))
         # Rows within the tile meet only half of it, on average.
         own, later = load[tile.stop] - load[first], load[-1] - load[tile.stop]
         share = own * (own + 2 * later) / load[-1] ** 2
-        parts = (
-            round(share * workers * float(__import__("os").environ.get("WS", 1.5)))
-            if workers > 1
-            else 1
-        )
+        parts = round(share * workers * 1.5) if workers > 1 else 1
         met = np.minimum(load[first:] - load[first], own)
         work = np.cumsum(met[:-1] * np.diff(load[first:]))
         cuts = first + np.searchsorted(work, np.linspace(0, work[-1], max(parts, 1) + 1)[1:-1])
@@ -116,8 +114,7 @@ def _search(operands: Operands, rows: Rows, k: int, job: _Job) -> list[Candidate
             offer_block(offers, rows, start, block @ matrix[tile.start : tile.stop].T)
     else:
         share = DENSE_SHARE if measure.term in VECTOR_TERMS else np.inf
-        index = index_tile(rows, matrix.shape[1], tile.start, tile.stop, share)
-        search_sparse(rows, int(measure.term), index, offers, stretch.start, stretch.stop)
+        search_sparse(rows, matrix.shape[1], measure.term, share, offers, stretch)
     own = collect(offers.best)
     return [
         (stretch.start, offers.lengths, offers.found[: offers.filled[0]]),

@@ -1,0 +1,206 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+import reference
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import sparse
+
+import wordkin as wk
+from wordkin.similarity import tiles
+from wordkin.similarity.formulas import Closing, Term
+from wordkin.similarity.measures import MEASURES, Measure
+from wordkin.space.space import Space, Vectors
+
+TOLERANCE = {"rtol": 1e-5, "atol": 1e-6}
+ALL = list(MEASURES)
+
+
+def space_of(matrix):
+    return wk.Space.from_matrix(matrix, [f"w{row:06}" for row in range(matrix.shape[0])])
+
+
+def generated(seed, kind, words=70, contexts=40):
+    """Contexts from everyone's to nobody's, with empty rows and copies of rows."""
+    random = np.random.default_rng(seed)
+    present = random.random((words, contexts)) < np.geomspace(0.9, 0.5 / words, contexts)
+    values = {
+        "ties": lambda shape: random.integers(1, 3, shape).astype(float),
+        "real": lambda shape: random.exponential(3, shape),
+        "signed": lambda shape: random.normal(size=shape),
+        "huge": lambda shape: random.integers(1, 4, shape) + 1e9 * (np.arange(contexts) < 2),
+    }[kind](present.shape)
+    matrix = values * present
+    matrix[random.integers(words, size=3)] = 0
+    matrix[random.integers(words, size=5)] = matrix[random.integers(words, size=5)]
+    return matrix
+
+
+def assert_exact(thesaurus, matrix, name, k, shared_only=False):
+    distance = name in reference.DISTANCES
+    for row, vector in enumerate(matrix):
+        scores = reference.MEASURES[name](vector, matrix)
+        listed = np.ones(len(matrix), bool) if distance else scores > 0
+        if shared_only:
+            listed &= ((matrix != 0) & (vector != 0)).any(1)
+        listed[row] = False
+        best = np.sort(scores[listed])[:: 1 if distance else -1][:k]
+        part = slice(*thesaurus.offsets[row : row + 2])
+        neighbors, found = thesaurus.neighbors[part], thesaurus.scores[part]
+        assert len(set(neighbors)) == len(best)
+        assert listed[neighbors].all()
+        np.testing.assert_allclose(found, best, **TOLERANCE)
+        np.testing.assert_allclose(found, scores[neighbors], **TOLERANCE)
+        assert (np.diff(neighbors)[np.diff(found) == 0] > 0).all()
+        if len(found) and name != "jensen-shannon":
+            tied = np.flatnonzero(listed & (scores == scores[neighbors[-1]]))
+            assert set(tied[tied <= neighbors[-1]]) <= set(neighbors)
+
+
+@pytest.fixture
+def small_tiles(monkeypatch):
+    monkeypatch.setattr(tiles, "TILE", 32)
+
+
+@pytest.mark.parametrize("name", ALL)
+@settings(max_examples=12, deadline=None, derandomize=True)
+@given(
+    seed=st.integers(0, 10**6),
+    kind=st.sampled_from(["ties", "real", "signed", "huge"]),
+    k=st.sampled_from([1, 3, 10, 500]),
+    tile=st.sampled_from([32, 40, 1024]),
+    as_sparse=st.booleans(),
+)
+def test_every_measure_equals_its_formula(name, seed, kind, k, tile, as_sparse):
+    matrix = generated(seed, kind)
+    space = space_of(sparse.csr_array(matrix) if as_sparse else matrix)
+    if kind == "signed" and name in reference.UNSIGNED_ONLY:
+        with pytest.raises(wk.OptionError, match="negative weights"):
+            wk.search(space, name, k)
+        return
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tiles, "TILE", tile)
+        thesaurus = wk.search(space, name, k)
+    assert_exact(thesaurus, matrix, name, k)
+    others = np.arange(1, len(matrix))
+    expected = reference.MEASURES[name](matrix[0], matrix)[1:]
+    np.testing.assert_allclose(thesaurus.pair_scores(0 * others, others), expected, **TOLERANCE)
+
+
+@pytest.mark.parametrize("name", ["cosine", "overlap-bin", "euclidean", "lin"])
+@pytest.mark.parametrize("density", [0.002, 0.1])
+def test_whole_tiles_are_exact_and_the_same_for_any_threads(name, density):
+    matrix = sparse.random_array((1400, 60 if density > 0.01 else 400), density=density, rng=1)
+    matrix = np.ceil(4 * matrix.toarray()) / 3
+    one, *more = (
+        wk.search(space_of(sparse.csr_array(matrix)), name, 7, threads=n) for n in (1, 2, 7)
+    )
+    assert_exact(one, matrix, name, 7)
+    for other in more:
+        assert one.neighbors.tobytes() == other.neighbors.tobytes()
+        assert one.scores.tobytes() == other.scores.tobytes()
+
+
+@pytest.mark.usefixtures("small_tiles")
+@pytest.mark.parametrize("name", sorted(reference.DISTANCES))
+@pytest.mark.parametrize("kind", ["ties", "signed"])
+def test_the_shortcut_ranks_only_words_that_share_a_context(name, kind):
+    matrix = generated(3, kind)[:, 15:]
+    matrix = np.abs(matrix) if name == "jensen-shannon" else matrix
+    thesaurus = wk.search(space_of(sparse.csr_array(matrix)), f"{name}(shortcut=true)", 60)
+    assert_exact(thesaurus, matrix, name, 60, shared_only=True)
+
+
+@pytest.mark.usefixtures("small_tiles")
+@pytest.mark.parametrize("name", ["dice-min", "jaccard-min"])
+def test_signed_minimum_measures_run_over_all_dimensions(name):
+    matrix = np.random.default_rng(0).normal(0.8, size=(80, 6))
+    matrix[matrix > 2] = 0
+    assert_exact(wk.search(space_of(matrix), f"{name}(signed=true)", 9), matrix, name, 9)
+
+
+@pytest.mark.parametrize("name", ["cosine-bin", "lin", "dice-min", "sketch", "jensen-shannon"])
+def test_measures_that_svd_makes_meaningless_are_refused(name):
+    plain = space_of(np.eye(3)).parts["_"]
+    with pytest.raises(wk.OptionError, match="SVD"):
+        wk.search(Space({"_": Vectors(plain.words, np.eye(3), unreduced=plain)}), name)
+
+
+def test_ties_go_to_the_more_frequent_word_and_then_by_code_point():
+    words = ["e", "b", "Z", "a", "often"]
+    space = wk.Space.from_matrix(sparse.csr_array(np.ones((5, 3))), words, counts=[1, 1, 1, 1, 9])
+    assert [n.word for n in wk.search(space, k=3).similar("e")] == ["often", "Z", "a"]
+
+
+def test_long_rows_of_one_value_keep_their_digits():
+    matrix = np.full((3, 200_000), 0.1)
+    matrix[1, ::2] = 0
+    thesaurus = wk.search(space_of(sparse.csr_array(matrix)), "cosine")
+    np.testing.assert_allclose(thesaurus.scores[:2], [1, 0.5**0.5], rtol=1e-7)
+
+
+def test_memory_follows_words_times_k_when_all_share_one_context():
+    space = space_of(sparse.csr_array(np.ones((60_000, 1))))
+    wk.search(space_of(sparse.csr_array(np.ones((9, 1)))))  # compiling is not what is measured
+    tracemalloc.start()
+    thesaurus = wk.search(space, "cosine", 10, threads=2)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 60_000 * 10 * 200
+    assert thesaurus.neighbors[-10:].tolist() == list(range(10))
+
+
+@pytest.mark.parametrize("shape", [(1, 3), (2, 0), (0, 0)])
+def test_a_space_without_pairs_gives_empty_lists(shape):
+    thesaurus = wk.search(space_of(sparse.csr_array(np.ones(shape))))
+    assert (len(thesaurus), len(thesaurus.neighbors)) == (shape[0], 0)
+
+
+def test_from_matrix_sums_repeats_drops_zeros_and_leaves_its_input_alone():
+    matrix = sparse.csr_array(([1.0, 2, 0, 3, 5], [1, 1, 0, 0, 1], [0, 3, 5]), (2, 2))
+    before = matrix.data.copy()
+    assert wk.search(space_of(matrix), "overlap-bin").scores.tolist() == [1, 1]
+    assert wk.search(space_of(matrix), "cityblock").scores.tolist() == [5, 5]
+    assert (matrix.data == before).all()
+
+
+@pytest.mark.parametrize(
+    ("matrix", "words", "message"),
+    [
+        (np.eye(2), ["a"], "2 words"),
+        (np.eye(2), "ab", "2 words"),
+        (np.eye(2), ["a", "a"], "twice"),
+        (np.array([[np.nan]]), ["a"], "NaN"),
+        (np.ones(2), ["a", "b"], "two dimensions"),
+    ],
+)
+def test_from_matrix_names_what_is_wrong(matrix, words, message):
+    with pytest.raises(wk.WordkinError, match=message):
+        wk.Space.from_matrix(matrix, words)
+
+
+def test_users_can_register_a_measure(monkeypatch):
+    monkeypatch.setattr(MEASURES, "_definitions", dict(MEASURES._definitions))
+
+    @MEASURES.register("dot")
+    def dot():
+        return Measure(Term.PRODUCT, Closing(product=1), "s", size=np.ones_like)
+
+    assert wk.search(space_of(np.array([[1, 2], [3, 4]])), "dot").scores.tolist() == [11, 11]
+
+
+@pytest.mark.parametrize("name", ALL)
+def test_an_explanation_adds_up_to_the_score(name):
+    matrix = np.array([[3, 0, 1, 2, 0.5], [1, 4, 0, 2, 7], [0, 1, 1, 0, 0]])
+    if name not in reference.UNSIGNED_ONLY:
+        matrix[:2, 3], matrix[0, 4] = -2, -1
+    why = wk.search(space_of(sparse.csr_array(matrix)), name).explain("w000000", "w000001")
+    assert why.score == pytest.approx(reference.MEASURES[name](matrix[0], matrix)[1])
+    assert sorted(why.shared["context"]) == ["0", "3", "4"]
+    assert why.only_word.select("context", "weight").rows() == [("2", 1)]
+    assert why.only_other.select("context", "weight").rows() == [("1", 4)]
+    total, (_, a, b, _) = why.shared["part"].sum(), (step.value for step in why.steps)
+    if name in reference.DISTANCES:
+        total = (a + b - total) ** (0.5 if name == "euclidean" else 1)
+    assert total == pytest.approx(why.score)
