@@ -120,7 +120,7 @@ def test_spearman_ranks_unlisted_pairs_last_and_leaves_out_missing_words(gold):
 @given(st.lists(st.tuples(*[st.integers(0, 4)] * 3), max_size=12))
 def test_a_resample_gives_the_statistic_of_the_repeated_items(rows):
     x, y, drawn = np.array([(0, 1, 1), (1, 0, 2), *rows]).T
-    estimate, _ = statistics.spearman("x", "y")(pl.DataFrame({"x": x, "y": y}))
+    estimate, _ = statistics.statistic(pl.DataFrame({"rating": x, "score": y}), "spearman")
     expected = stats.spearmanr(x.repeat(drawn), y.repeat(drawn)).statistic
     assert estimate(drawn[None].astype(float))[0] == pytest.approx(expected)
 
@@ -130,7 +130,7 @@ def test_intervals_and_p_values_agree_with_the_t_test():
     a = random.normal(size=400)
     b = a + random.normal(0.09, size=400)
     first, second = (pl.DataFrame({"x": x, "pos": "_", "count": 0}) for x in (a, b))
-    row = statistics.paired_test(first, second, {"x": statistics.mean("x")}).to_dicts()[0]
+    row = statistics.paired_test(first, second, ["x"]).to_dicts()[0]
     expected = stats.ttest_rel(a, b)
     assert (row["low"], row["high"]) == pytest.approx(expected.confidence_interval(), abs=0.01)
     assert row["p"] == pytest.approx(expected.pvalue, abs=0.03)

@@ -12,7 +12,18 @@ import typer
 
 from wordkin.core.errors import WordkinError
 
-VERBS = ("demo", "build", "similar", "explain", "parse", "export", "info")
+VERBS = (
+    "demo",
+    "build",
+    "similar",
+    "explain",
+    "parse",
+    "evaluate",
+    "compare",
+    "grid",
+    "export",
+    "info",
+)
 
 app = typer.Typer(
     no_args_is_help=True,

@@ -10,6 +10,9 @@ Inputs = Annotated[
     list[str], Argument(metavar="INPUT...", help="Files, folders, globs or an earlier build.")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Items = Annotated[
+    Path | None, Option(metavar="FILE", help="Also write each word's or item's result as CSV.")
+]
 Pos = Annotated[str | None, Option(help="NOUN, VERB, ADJ, ADV or PROPN.")]
 
 Format = Annotated[str | None, Option(help="The input's format, if its name does not say.")]

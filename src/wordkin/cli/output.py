@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from wordkin.core.executor import Executor
+    from wordkin.evaluation.report import Report
 
 # A corpus may hold control characters, which a terminal would obey.
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], "\ufffd")
@@ -20,6 +21,14 @@ def print_json(value: object) -> None:
 
 def print_line(text: str = "") -> None:
     print(text.translate(_CONTROLS))
+
+
+def print_report(report: "Report", as_json: bool) -> None:
+    if as_json:
+        print_json(report.to_dict())
+    else:
+        for line in str(report).split("\n"):
+            print_line(line)
 
 
 def print_table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> None:

@@ -11,7 +11,7 @@ from wordkin.core.executor import Executor
 from wordkin.evaluation.agreement import METRICS, agreement
 from wordkin.evaluation.matching import align, vocabulary
 from wordkin.evaluation.report import Report, Table, figure, with_interval
-from wordkin.evaluation.statistics import OVERALL, mean, summarize
+from wordkin.evaluation.statistics import OVERALL, summarize
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 ALL = "all"
@@ -24,7 +24,7 @@ def compare(
     k: Depths = 10,
     pos: str | None = None,
     names: Sequence[str] | None = None,
-    threads: int | None = None,
+    threads: int | Executor | None = None,
 ) -> Report:
     """Compare every two of the thesauri, on the words that have a list in both.
 
@@ -43,7 +43,7 @@ def compare(
     all_items, all_figures = [], []
     for first, second in combinations(names, 2):
         labels = pl.lit(first).alias("first"), pl.lit(second).alias("second")
-        items, figures = agree(aligned[first], aligned[second], depths, Executor(threads))
+        items, figures = agree(aligned[first], aligned[second], depths, Executor.of(threads))
         all_items.append(items.select(*labels, pl.all()))
         all_figures.append(figures.select(*labels, pl.all()))
     items, figures = pl.concat(all_items), pl.concat(all_figures)
@@ -68,7 +68,7 @@ def agree(
     for depth in depths:
         label = pl.lit(str(depth)).alias("k")
         items = agreement(first, second, None if depth == ALL else int(depth), executor)
-        figures = summarize(items, {metric: mean(metric) for metric in METRICS})
+        figures = summarize(items, METRICS)
         all_items.append(items.select(label, pl.all()))
         all_figures.append(figures.select(label, pl.all()))
     return pl.concat(all_items), pl.concat(all_figures)

@@ -8,13 +8,15 @@ import polars as pl
 
 from wordkin.core.errors import OptionError
 from wordkin.core.registry import Variant
+from wordkin.core.typed_tables import word_list
 from wordkin.evaluation.gold import GOLDS, Exam, Gold
 from wordkin.evaluation.matching import align, vocabulary
-from wordkin.evaluation.report import MISSING, Report, Table, figure, with_interval
-from wordkin.evaluation.statistics import OVERALL, paired_test, summarize
+from wordkin.evaluation.report import Report, Table, figure, with_interval
+from wordkin.evaluation.statistics import OVERALL, SPEARMAN, paired_test
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 DEPTH = 10
+DIFFERENCE = ("first", "second", "difference [95% interval]", "n", "p")
 
 
 def evaluate(
@@ -23,19 +25,21 @@ def evaluate(
     *,
     pos: str | None = None,
     k: int = DEPTH,
-    words: Iterable[str] | None = None,
+    words: Iterable[str] | str | Path | None = None,
     against: Thesaurus | None = None,
 ) -> Report:
     """Score a thesaurus, with coverage, intervals, frequency bands and baselines.
 
-    Lists are read to depth `k`. With `words`, only those are targets and neighbours, and one
-    without an entry scores 0. With `against`, the report is a paired test of the two thesauri on
-    the items that both cover. Every metric but Spearman's ρ is a percentage.
+    Lists are read to depth `k`. With `words`, a list or the path of one, only those are targets and
+    neighbours, and one without an entry scores 0. With `against`, the report is a paired test of
+    the two thesauri on the items that both cover. Every metric but ρ is a percentage.
     """
     variant = parse_gold(gold)
     systems = [thesaurus] if against is None else [thesaurus, against]
-    shared = vocabulary([system.words for system in systems], pos, words)
-    exam = set_exam(variant, shared, k)
+    shared = vocabulary(
+        [system.words for system in systems], pos, None if words is None else word_list(words)
+    )
+    exam = set_exam(str(variant), variant(), shared, k)
     results = [exam.results(align(system, shared)) for system in systems]
     heading = f"{variant}, {' '.join(shared['pos'].unique().sort())}".removesuffix(", _")
     summary = {"gold": str(variant), "pos": pos, "k": k}
@@ -55,32 +59,56 @@ def parse_gold(gold: str | Variant[Gold]) -> Variant[Gold]:
     return GOLDS.parse(gold)
 
 
-def set_exam(gold: Variant[Gold], words: pl.DataFrame, k: int = DEPTH) -> Exam:
+def set_exam(name: str, gold: Gold, words: pl.DataFrame, k: int = DEPTH) -> Exam:
     """What a gold standard asks about a `vocabulary`. Raises if that is nothing."""
     if k < 1:
         raise OptionError(f"k must be at least 1, not {k}.")
-    exam = gold()(words, k)
+    exam = gold(words, k)
     if exam.items.is_empty():
         raise OptionError(
-            f"The gold standard {gold} has nothing to ask about these {words.height:,} words. "
+            f"The gold standard {name} has nothing to ask about these {words.height:,} words. "
             "Check the language and the part of speech, or use a larger corpus."
         )
     return exam
 
 
-def figures_of(exam: Exam, results: pl.DataFrame) -> pl.DataFrame:
-    figures = summarize(results, exam.metrics_and_coverage, exam.baselines_for(results))
-    if results["count"].max() == 0:  # an imported thesaurus has no counts
-        return figures.with_columns(most_frequent=pl.lit(None, pl.Float64))
-    return figures
+def shared_results(*results: pl.DataFrame) -> list[pl.DataFrame]:
+    """Two systems' results on the items that both cover, in one order."""
+    asked = results[0].select(pl.col(pl.String)).columns
+    # A file may ask the same thing twice.
+    turn = pl.int_range(pl.len()).over(asked).alias("turn")
+    a, b = (side.filter(pl.col("coverage") > 0).with_columns(turn) for side in results)
+    a, b = (
+        side.join(other, on=[*asked, "turn"], how="semi").sort(*asked, "turn").drop("turn")
+        for side, other in ((a, b), (b, a))
+    )
+    if a.is_empty():
+        raise OptionError("The two thesauri cover nothing of the gold standard in common.")
+    # An item that counts for one system only, as under the strict condition, counts for neither.
+    return [
+        side.select(pl.when(other[name].is_not_null()).then(name) for name in side.columns)
+        for side, other in ((a, b), (b, a))
+    ]
+
+
+def difference_cells(row: dict[str, Any]) -> list[str]:
+    """A row of a paired test, under the headings `DIFFERENCE`."""
+    digits, p = digits_of(row["metric"]), row["p"]
+    return [
+        figure(row["first"], digits),
+        figure(row["second"], digits),
+        with_interval(row, digits, "difference"),
+        f"{row['n']:,}",
+        "<0.001" if p is not None and p < 0.001 else figure(p, 3),
+    ]
 
 
 def digits_of(metric: str) -> int:
-    return 3 if metric == "spearman" else 2
+    return 3 if metric == SPEARMAN else 2
 
 
 def _alone(heading: str, summary: dict[str, Any], exam: Exam, results: pl.DataFrame) -> Report:
-    figures = figures_of(exam, results)
+    figures = exam.figures(results)
     overall = figures.filter(group=OVERALL).to_dicts()
     rows = [
         [
@@ -116,32 +144,10 @@ def _alone(heading: str, summary: dict[str, Any], exam: Exam, results: pl.DataFr
 def _paired(
     heading: str, summary: dict[str, Any], exam: Exam, results: Sequence[pl.DataFrame]
 ) -> Report:
-    both = (results[0]["coverage"] > 0) & (results[1]["coverage"] > 0)
-    if not both.any():
-        raise OptionError("The two thesauri cover nothing of the gold standard in common.")
-    first, second = (side.filter(both) for side in results)
-    marks = [column for column in first.columns if column not in exam.items.columns]
-    # An item that counts for one system only, as under the strict condition, counts for neither.
-    first, second = (
-        side.with_columns(pl.when(other[c].is_not_null()).then(c).alias(c) for c in marks)
-        for side, other in ((first, second), (second, first))
-    )
+    first, second = shared_results(*results)
     figures = paired_test(first, second, exam.metrics)
-    main = next(iter(exam.metrics))
-    rows = [
-        [
-            row["metric"],
-            row["group"],
-            *(figure(row[side], digits_of(row["metric"])) for side in ("first", "second")),
-            with_interval(row, digits_of(row["metric"]), "difference"),
-            f"{row['n']:,}",
-            MISSING if row["p"] is None else "<0.001" if row["p"] < 0.001 else figure(row["p"], 3),
-        ]
-        for row in figures.filter(
-            (pl.col("group") == OVERALL) | (pl.col("metric") == main)
-        ).to_dicts()
-    ]
-    header = ["metric", "group", "first", "second", "difference [95% interval]", "n", "p"]
+    shown = figures.filter((pl.col("group") == OVERALL) | (pl.col("metric") == exam.metrics[0]))
+    rows = [[row["metric"], row["group"], *difference_cells(row)] for row in shown.to_dicts()]
     coverage = [side.select(pl.col("coverage").mean()).item() for side in results]
     note = (
         f"{exam.note} The first thesaurus covers {coverage[0]:.1f}% and the second "
@@ -150,5 +156,6 @@ def _paired(
     overall = figures.filter(group=OVERALL).drop("group").to_dicts()
     summary |= {"n": first.height, "coverage": coverage}
     summary |= {row.pop("metric"): row for row in overall}
-    items = first.hstack(second.select(pl.col(marks).name.suffix("_second")))
-    return Report(summary, figures, items, [Table(f"{heading}: paired test", header, rows, note)])
+    items = first.hstack(second.drop(exam.items.columns).select(pl.all().name.suffix("_second")))
+    table = Table(f"{heading}: paired test", ["metric", "group", *DIFFERENCE], rows, note)
+    return Report(summary, figures, items, [table])

@@ -1,13 +1,17 @@
 """What `evaluate` and `compare` return, and the tables in which figures are shown."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
+from pathlib import Path
 from typing import Any
 
 import polars as pl
 from rich.cells import cell_len
+
+from wordkin.core.storage import replacing
+from wordkin.thesaurus.spreadsheets import guarded
 
 MISSING = "–"
 _FIGURE = re.compile(rf"[-+<]?[\d,.]+( [\[(±].*)?|{MISSING}|")
@@ -55,7 +59,8 @@ class Table:
         body = "\n".join(line(row, "td") for row in self._marked(escape, "<b>%s</b>"))
         note = f"<p>{escape(self.note)}</p>" if self.note else ""
         caption = f"<caption>{escape(self.title)}</caption>"
-        return f"<table>{caption}<thead>{head}</thead><tbody>{body}</tbody></table>{note}"
+        table = f"<table>{caption}<thead>{head}</thead><tbody>{body}</tbody></table>"
+        return table * bool(self.rows) + note
 
     def to_latex(self) -> str:
         """A table environment that needs no package."""
@@ -78,7 +83,7 @@ class Table:
             ]
         )
 
-    def _marked(self, plain: Any, emphasis: str) -> list[list[str]]:
+    def _marked(self, plain: Callable[[str], str], emphasis: str) -> list[list[str]]:
         return [
             [emphasis % plain(c) if (i, j) in self.best else plain(c) for j, c in enumerate(row)]
             for i, row in enumerate(self.rows)
@@ -119,6 +124,19 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         return {**self.summary, "figures": self.figures.to_dicts()}
+
+    def write_items(self, path: str | Path) -> None:
+        """Write `items` as CSV."""
+        write_csv(self.items, Path(path))
+
+
+def write_csv(frame: pl.DataFrame, path: Path) -> None:
+    """A file that spreadsheets read as UTF-8, and in which no word is taken for a formula."""
+    text = pl.col(pl.String)
+    # A label such as a threshold or a depth is meant as a number.
+    cells = pl.when(text.str.contains(r"^\d+(\.\d+)?$")).then(text).otherwise(guarded(text))
+    with replacing(path) as draft:
+        frame.with_columns(cells).write_csv(draft, include_bom=True)
 
 
 def figure(value: float | None, digits: int = 2) -> str:

@@ -13,75 +13,46 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 # Takes resamples by items, and gives a value for each resample.
 Estimator = Callable[[Floats], Floats]
-Statistic = Callable[[pl.DataFrame], tuple[Estimator, int]]
 
 OVERALL = "all"
+SPEARMAN = "spearman"
 RESAMPLES = 1000
 TEST_RESAMPLES = 4000
 _BATCH = 1 << 18  # draws at a time: they stay in the cache while every metric reads them
 
 
-def mean(column: str) -> Statistic:
-    """The mean over the items that have a value."""
+def statistic(items: pl.DataFrame, metric: str) -> tuple[Estimator, int]:
+    """A metric's estimator, and the number of items that count for it.
 
-    def statistic(items: pl.DataFrame) -> tuple[Estimator, int]:
-        counted = items[column].is_not_null().cast(pl.Float64).to_numpy()
-        values = items[column].cast(pl.Float64).fill_null(0).to_numpy()
-        return lambda drawn: (drawn @ values) / (drawn @ counted), int(counted.sum())
-
-    return statistic
-
-
-def spearman(first: str, second: str) -> Statistic:
-    """Spearman's ρ, with average ranks for ties, over the items that have both values."""
-
-    def statistic(items: pl.DataFrame) -> tuple[Estimator, int]:
-        complete = items.with_row_index().drop_nulls([first, second])
-        rows = complete["index"].to_numpy()
-
-        def estimate(drawn: Floats) -> Floats:
-            if not len(rows):
-                return np.full(len(drawn), np.nan)
-            drawn = drawn[:, rows]
-            x, y = (_centred_ranks(complete[c].to_numpy(), drawn) for c in (first, second))
-            xy, xx, yy = ((drawn * a * b).sum(axis=1) for a, b in ((x, y), (x, x), (y, y)))
-            return np.asarray(xy / np.sqrt(xx * yy))
-
-        return estimate, len(rows)
-
-    return statistic
+    `SPEARMAN` correlates the columns rating and score. Any other metric is its column's mean.
+    """
+    if metric == SPEARMAN:
+        return _spearman(items.with_row_index().drop_nulls(["rating", "score"]))
+    counted = items[metric].is_not_null().cast(pl.Float64).to_numpy()
+    values = items[metric].cast(pl.Float64).fill_null(0).to_numpy()
+    return lambda drawn: (drawn @ values) / (drawn @ counted), int(counted.sum())
 
 
 def summarize(
-    items: pl.DataFrame,
-    metrics: Mapping[str, Statistic],
-    baselines: Mapping[str, pl.DataFrame] | None = None,
+    items: pl.DataFrame, metrics: Sequence[str], baselines: Mapping[str, pl.DataFrame] | None = None
 ) -> pl.DataFrame:
     """Rows of group, metric, value, its 95% interval (low, high), n, and each baseline's value.
 
-    A baseline has the metrics' columns for the same items, or some of them.
+    A baseline has the same items, with its own results.
     """
     baselines = baselines or {}
     rows = []
     for group, chosen in groups(items):
-        part = items.filter(chosen)
-        estimators, sizes = zip(*(statistic(part) for statistic in metrics.values()), strict=True)
+        part, rivals = items.filter(chosen), [other.filter(chosen) for other in baselines.values()]
+        estimators, sizes = zip(*(statistic(part, metric) for metric in metrics), strict=True)
         resampled = _resampled(estimators, part.height, RESAMPLES)
-        for at, (name, statistic) in enumerate(metrics.items()):
-            others = [
-                _value(statistic(baseline.filter(chosen))[0], part.height)
-                if name != "coverage"
-                else None
-                for baseline in baselines.values()
-            ]
-            value = _value(estimators[at], part.height)
-            rows.append((group, name, value, *_interval(resampled[at]), sizes[at], *others))
+        for at, metric in enumerate(metrics):
+            value, *others = (_value(side, metric) for side in (part, *rivals))
+            rows.append((group, metric, value, *_interval(resampled[at]), sizes[at], *others))
     return _frame(rows, ["value", "low", "high", "n", *baselines])
 
 
-def paired_test(
-    first: pl.DataFrame, second: pl.DataFrame, metrics: Mapping[str, Statistic]
-) -> pl.DataFrame:
+def paired_test(first: pl.DataFrame, second: pl.DataFrame, metrics: Sequence[str]) -> pl.DataFrame:
     """A paired bootstrap of two systems' results on the same items.
 
     Rows of group, metric, first, second, their difference, its 95% interval, n, and the two-sided
@@ -90,15 +61,15 @@ def paired_test(
     rows = []
     for group, chosen in groups(first):
         a, b = first.filter(chosen), second.filter(chosen)
-        estimators = [statistic(side)[0] for statistic in metrics.values() for side in (a, b)]
+        estimators, sizes = zip(*(statistic(s, m) for m in metrics for s in (a, b)), strict=True)
         resampled = _resampled(estimators, a.height, TEST_RESAMPLES)
-        for at, (name, statistic) in enumerate(metrics.items()):
-            x, y = (_value(estimator, a.height) for estimator in estimators[2 * at : 2 * at + 2])
+        for at, metric in enumerate(metrics):
+            x, y = _value(a, metric), _value(b, metric)
             gaps = resampled[2 * at] - resampled[2 * at + 1]
             gaps = gaps[~np.isnan(gaps)]
             rarer = min((gaps <= 0).sum(), (gaps >= 0).sum())
             p = min(1, 2 * (rarer + 1) / (len(gaps) + 1)) if len(gaps) else None
-            rows.append((group, name, x, y, x - y, *_interval(gaps), statistic(a)[1], p))
+            rows.append((group, metric, x, y, x - y, *_interval(gaps), sizes[2 * at], p))
     return _frame(rows, ["first", "second", "difference", "low", "high", "n", "p"])
 
 
@@ -113,9 +84,23 @@ def groups(items: pl.DataFrame) -> Iterator[tuple[str, pl.Series]]:
         yield f"count {10 ** (length - 1):,}-{10**length - 1:,}", digits == length
 
 
-def _value(estimator: Estimator, size: int) -> float:
+def _spearman(complete: pl.DataFrame) -> tuple[Estimator, int]:
+    rows = complete["index"].to_numpy()
+
+    def estimate(drawn: Floats) -> Floats:
+        if not len(rows):
+            return np.full(len(drawn), np.nan)
+        drawn = drawn[:, rows]
+        x, y = (_centred_ranks(complete[name].to_numpy(), drawn) for name in ("rating", "score"))
+        xy, xx, yy = ((drawn * a * b).sum(axis=1) for a, b in ((x, y), (x, x), (y, y)))
+        return np.asarray(xy / np.sqrt(xx * yy))
+
+    return estimate, len(rows)
+
+
+def _value(items: pl.DataFrame, metric: str) -> float:
     with np.errstate(invalid="ignore", divide="ignore"):
-        return float(estimator(np.ones((1, size)))[0])
+        return float(statistic(items, metric)[0](np.ones((1, items.height)))[0])
 
 
 def _resampled(estimators: Sequence[Estimator], size: int, resamples: int) -> Floats:

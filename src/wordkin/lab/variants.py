@@ -6,7 +6,9 @@ from wordkin.annotation.parsers import PARSERS
 from wordkin.core.registry import Registry
 from wordkin.corpus.formats import FORMATS
 from wordkin.counting.contexts import CONTEXTS
+from wordkin.evaluation.gold import GOLDS
 from wordkin.lab.recipe import recipe_files
+from wordkin.lab.sources import IMPORTS
 from wordkin.similarity.measures import MEASURES
 from wordkin.space.reduction import REDUCTIONS
 from wordkin.space.selection import SELECTIONS
@@ -22,6 +24,8 @@ _REGISTRIES: dict[str, Registry[Any]] = {
     "--reduce": REDUCTIONS,
     "--measure": MEASURES,
     "--to": EXPORTS,
+    "--gold": GOLDS,
+    "THESAURUS": IMPORTS,
 }
 
 

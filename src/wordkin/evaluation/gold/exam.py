@@ -1,6 +1,6 @@
 """What a gold standard asks of the thesauri of one vocabulary."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from wordkin.core.registry import Registry
-from wordkin.evaluation.statistics import Statistic, mean
+from wordkin.evaluation.statistics import summarize
 from wordkin.thesaurus.thesaurus import Rows, Thesaurus
 
 
@@ -22,7 +22,7 @@ class Exam:
 
     items: pl.DataFrame
     mark: Callable[[Thesaurus], pl.DataFrame]
-    metrics: Mapping[str, Statistic]
+    metrics: Sequence[str]
     baselines: Mapping[str, pl.DataFrame]
     note: str
 
@@ -30,19 +30,15 @@ class Exam:
         marks = self.mark(thesaurus).with_columns(coverage=100.0 * pl.col("covered"))
         return self.items.hstack(marks.drop("covered"))
 
-    def baselines_for(self, results: pl.DataFrame) -> dict[str, pl.DataFrame]:
-        """The baselines on just the items that count in a system's results."""
-        return {
-            name: results.with_columns(
-                pl.when(pl.col(marks.name).is_not_null()).then(marks).alias(marks.name)
-                for marks in baseline
-            )
-            for name, baseline in self.baselines.items()
-        }
-
-    @property
-    def metrics_and_coverage(self) -> dict[str, Statistic]:
-        return {**self.metrics, "coverage": mean("coverage")}
+    def figures(self, results: pl.DataFrame) -> pl.DataFrame:
+        """The summary of a system's results, with the baselines on just the items that count."""
+        baselines = {}
+        for name, baseline in self.baselines.items():
+            # An imported thesaurus has no counts.
+            defined = name != "most_frequent" or results["count"].max() != 0
+            marks = (pl.when(results[c.name].is_not_null() & defined).then(c) for c in baseline)
+            baselines[name] = results.with_columns(marks, coverage=None)
+        return summarize(results, [*self.metrics, "coverage"], baselines)
 
 
 # Sets the exam for a vocabulary, and for the depth to which lists are read.

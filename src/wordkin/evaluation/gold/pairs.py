@@ -10,7 +10,7 @@ from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.core.typed_tables import number, read_table
 from wordkin.evaluation.gold.exam import GOLDS, Exam, Gold, closeness
 from wordkin.evaluation.matching import locate
-from wordkin.evaluation.statistics import spearman
+from wordkin.evaluation.statistics import SPEARMAN
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 _ROLES = {
@@ -74,5 +74,4 @@ def _exam(rated: pl.DataFrame, words: pl.DataFrame, _: int) -> Exam:
     note = f"{rated.height:,} rated pairs"
     if items.height < rated.height:
         note += f", {items.height:,} of them within the parts of speech evaluated"
-    metrics = {"spearman": spearman("rating", "score")}
-    return Exam(items.drop("rows"), mark, metrics, baselines, f"{note}. Chance gives 0.")
+    return Exam(items.drop("rows"), mark, [SPEARMAN], baselines, f"{note}. Chance gives 0.")

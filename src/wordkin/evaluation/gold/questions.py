@@ -12,7 +12,6 @@ from scipy import sparse
 from wordkin.core.typed_tables import read_table
 from wordkin.evaluation.gold.exam import GOLDS, Exam, Gold, closeness
 from wordkin.evaluation.matching import Links, locate
-from wordkin.evaluation.statistics import mean
 from wordkin.evaluation.wordnet.files import read_wordnet
 from wordkin.thesaurus.thesaurus import Thesaurus
 
@@ -108,7 +107,7 @@ def _exam(asked: pl.DataFrame, note: str, words: pl.DataFrame, _: int) -> Exam:
     guesses = {"chance": np.full(len(rows), 25.0), "most_frequent": _right(counts[:, 1:])}
     baselines = {n: pl.DataFrame({"strict": g, "flexible": g}) for n, g in guesses.items()}
     items = items.drop("rows").with_columns(count=pl.Series(counts[:, 0]))
-    return Exam(items, mark, {name: mean(name) for name in ("strict", "flexible")}, baselines, note)
+    return Exam(items, mark, ["strict", "flexible"], baselines, note)
 
 
 def _right(scores: NDArray[np.number]) -> NDArray[np.float64]:

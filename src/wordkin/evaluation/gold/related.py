@@ -12,7 +12,7 @@ from scipy import sparse
 from wordkin.core.typed_tables import TypedTable, read_table
 from wordkin.evaluation.gold.exam import GOLDS, Exam, Gold
 from wordkin.evaluation.matching import Links, key, links
-from wordkin.evaluation.statistics import Floats, mean
+from wordkin.evaluation.statistics import Floats
 from wordkin.evaluation.wordnet.files import read_wordnet
 from wordkin.evaluation.wordnet.wordnet import DATA
 from wordkin.thesaurus.thesaurus import Thesaurus
@@ -140,8 +140,7 @@ def _exam(relation: Relation, words: pl.DataFrame, k: int, only: str | None = No
         "most_frequent": judged(np.where(within, frequent, -1)),
     }
     note = f"The gold standard has {len(targets):,} of the {words.height:,} words."
-    statistics = {name: mean(name) for name in baselines["chance"].columns}
-    return Exam(words[targets], mark, statistics, baselines, note)
+    return Exam(words[targets], mark, baselines["chance"].columns, baselines, note)
 
 
 def _lists(thesaurus: Thesaurus, tag: NDArray[np.int64], depth: int) -> NDArray[np.int64]:

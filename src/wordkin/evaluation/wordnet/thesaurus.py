@@ -7,7 +7,7 @@ senses scores a word against all others.
 """
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -22,7 +22,7 @@ from wordkin.evaluation.wordnet.files import read_wordnet
 from wordkin.evaluation.wordnet.wordnet import HYPERNYM, LETTERS, WordNet
 from wordkin.thesaurus.thesaurus import Rows, Thesaurus
 
-Measure = Literal["lch", "wup", "path"]
+MEASURES = ("lch", "wup", "path")
 Ints = NDArray[np.int64]
 _WORDS_PER_TASK = 128
 
@@ -49,15 +49,15 @@ def wordnet_thesaurus(
     k: int | None = None,
     file: str = "",
     root: bool = False,
-    threads: int | None = None,
+    threads: int | Executor | None = None,
 ) -> Thesaurus:
     """Rank the nouns or verbs of a thesaurus by their distance in a wordnet.
 
     `measure` is lch (Leacock-Chodorow), wup (Wu-Palmer) or path. Lists are whole unless `k` is
     given. Senses without a common ancestor have no score, unless `root` joins the taxonomies.
     """
-    if measure not in get_args(Measure):
-        raise unknown("WordNet measure", measure, get_args(Measure))
+    if measure not in MEASURES:
+        raise unknown("WordNet measure", measure, MEASURES)
     if k is not None and k < 1:
         raise OptionError(f"k must be at least 1, not {k}.")
     pos = pos.upper()
@@ -93,7 +93,7 @@ def wordnet_thesaurus(
             scores[asked] = scores_of(block)[np.searchsorted(block, rows[asked]), others[asked]]
         return scores
 
-    parts = Executor(threads).map(lists_of, _blocks(np.arange(entries.height)), "Ranking")
+    parts = Executor.of(threads).map(lists_of, _blocks(np.arange(entries.height)), "Ranking")
     lengths, neighbors, scores = map(np.concatenate, zip(*parts, strict=True))
     return Thesaurus(entries, np.append(0, np.cumsum(lengths)), neighbors, scores, scorer=scorer)
 

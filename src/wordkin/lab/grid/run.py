@@ -1,0 +1,184 @@
+"""Running a grid. The corpus is parsed and counted once, and each space is weighed once."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from itertools import groupby
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import polars as pl
+
+from wordkin.core.errors import BuildError, OptionError, WordkinError
+from wordkin.core.executor import Executor
+from wordkin.core.registry import Variant
+from wordkin.core.storage import files_in, fingerprint
+from wordkin.corpus.corpus import Corpus, Paths
+from wordkin.counting.counts import Counts
+from wordkin.counting.mix import parse_mix, spell_mix
+from wordkin.evaluation.evaluate import set_exam
+from wordkin.evaluation.gold import Exam, Gold
+from wordkin.evaluation.matching import align, vocabulary
+from wordkin.evaluation.report import Report
+from wordkin.evaluation.wordnet.thesaurus import wordnet_thesaurus
+from wordkin.lab.build import open_corpus
+from wordkin.lab.grid.cells import Cell
+from wordkin.lab.grid.output import write_outputs
+from wordkin.lab.grid.plan import Plan, System, read_plan
+from wordkin.lab.grid.results import Results, save_cell
+from wordkin.lab.manifest import MANIFEST, CorpusSummary
+from wordkin.lab.recipe import Recipe
+from wordkin.lab.stages import (
+    part_name,
+    space_choices,
+    space_of,
+    store_corpus,
+    store_counts,
+    thesaurus_of,
+)
+from wordkin.lab.store import Store, writing
+from wordkin.space.space import Space
+from wordkin.thesaurus.thesaurus import Thesaurus
+
+
+def run_grid(
+    grid: str | Path,
+    inputs: Paths | Corpus,
+    output: str | PathLike[str],
+    *,
+    threads: int | Executor | None = None,
+    **reading: Any,
+) -> Report:
+    """Build and measure every cell of a grid, and write its tables, plots and page to `output`.
+
+    `grid` is gamallo, padro or a TOML file. `reading` takes the options of `read_corpus`. Cells
+    that an earlier run finished in the same folder are not built again.
+    """
+    plan, executor, folder = read_plan(grid), Executor.of(threads), Path(output).absolute()
+    systems = [system for system in plan.cells.values() if isinstance(system, System)]
+    golds = {gold: gold() for system in systems for gold in system.golds}  # a bad file stops us now
+    corpus, earlier = open_corpus(inputs, **reading)
+    if (folder / MANIFEST).exists():
+        raise BuildError(f"{folder} holds a build. Give the grid a folder of its own with -o.")
+    with writing(folder, earlier) as store:
+        corpus, summary = store_corpus(corpus, store, executor)
+        results = _run(plan, corpus, summary, _Builder(store, golds, executor))
+        return write_outputs(plan, summary, results, folder, executor)
+
+
+@dataclass
+class _Builder:
+    store: Store
+    golds: dict[Variant[Gold], Gold]
+    executor: Executor
+    exams: dict[tuple[Variant[Gold], str], Exam] = field(default_factory=dict)
+
+    def build(self, counts: Counts, systems: dict[str, System]) -> Iterator[tuple[str, str | None]]:
+        """Store systems that share a space. Yields each one's name, and the reason if it failed."""
+        quiet = replace(self.executor, progress=None)  # the grid counts whole systems instead
+        recipe = next(iter(systems.values())).recipe
+        counts = replace(counts, mix=parse_mix(recipe.contexts), cuts=recipe.cuts)
+        try:
+            space = space_of(counts, recipe, quiet)
+        except WordkinError as error:
+            yield from dict.fromkeys(systems, str(error)).items()
+            return
+        # A word that loses all its contexts is still asked about, so that cells compare.
+        words = vocabulary([counts.words])
+        for name, system in systems.items():
+            try:
+                thesaurus = _thesaurus(space, system, quiet)
+            except WordkinError as error:
+                yield name, str(error)
+            else:
+                self.store.put(
+                    name, partial(save_cell, thesaurus, *self._marked(thesaurus, system, words))
+                )
+                yield name, None
+
+    def _marked(
+        self, thesaurus: Thesaurus, system: System, words: pl.DataFrame
+    ) -> tuple[dict[str, tuple[pl.DataFrame, pl.DataFrame]], list[str]]:
+        marked, notes = {}, []
+        aligned, which = (
+            align(thesaurus, words),
+            fingerprint(words.hash_rows().to_numpy().tobytes()),
+        )
+        for gold in system.golds:
+            try:
+                if (gold, which) not in self.exams:
+                    self.exams[gold, which] = set_exam(str(gold), self.golds[gold], words)
+            except OptionError as error:
+                notes.append(str(error))
+                continue
+            exam = self.exams[gold, which]
+            items = exam.results(aligned)
+            marked[str(gold)] = items, exam.figures(items)
+            notes.append(f"{gold}: {exam.note}")
+        return marked, notes
+
+
+def _thesaurus(space: Space, system: System, executor: Executor) -> Thesaurus:
+    if not system.wordnet:
+        return thesaurus_of(space, system.recipe, executor)
+    if len(system.recipe.pos) != 1:
+        raise OptionError("A WordNet thesaurus is of one part of speech: set pos to NOUN or VERB.")
+    (pos,), file = system.recipe.pos, system.wordnet_file
+    return wordnet_thesaurus(
+        space.parts[pos].words,
+        system.wordnet,
+        pos=pos,
+        k=system.recipe.k,
+        file=file,
+        threads=executor,
+    )
+
+
+def _run(plan: Plan, corpus: Corpus, summary: CorpusSummary, builder: _Builder) -> Results:
+    store, executor = builder.store, builder.executor
+    contents = cache(lambda file: [fingerprint(p.read_bytes()) for p in files_in(Path(file))])
+    names: dict[Cell, str] = {}
+    systems: dict[str, System] = {}
+    for cell, system in plan.cells.items():
+        if isinstance(system, System):
+            files = [system.wordnet_file, *(gold.settings.get("file") for gold in system.golds)]
+            choices = system.recipe, system.wordnet, list(map(str, system.golds))
+            read = [contents(file) for file in files if file]
+            names[cell] = part_name("cell", summary.shards, msgspec.to_builtins(choices), read)
+            systems[names[cell]] = system
+    failed = {name: why for name, s in systems.items() if (why := _unfit(s.recipe, summary))}
+    kinds = {
+        k: 1.0 for n, s in systems.items() if n not in failed for k in parse_mix(s.recipe.contexts)
+    }
+    parts: dict[str, str] = {}
+    if kinds:
+        counts, parts = store_counts(corpus, Recipe(contexts=spell_mix(kinds)), store, executor)
+        pending = [name for name in systems if name not in failed and not store.has(name)]
+        spaces = {name: fingerprint(space_choices(systems[name].recipe)) for name in pending}
+        outcomes = (
+            outcome
+            for _, sharing in groupby(sorted(pending, key=spaces.__getitem__), spaces.__getitem__)
+            for outcome in builder.build(counts, {name: systems[name] for name in sharing})
+        )
+        report = executor.progress or (lambda *_: None)
+        report("Building systems", len(systems) - len(pending), len(systems))
+        for done, (name, reason) in enumerate(outcomes, len(systems) - len(pending) + 1):
+            failed |= {name: reason} if reason else {}
+            report("Building systems", done, len(systems))
+    store.keep_only([*summary.shards, *parts.values(), *systems])
+    folders = {cell: store.path(name) for cell, name in names.items() if name not in failed}
+    skipped = {
+        cell: system if isinstance(system, str) else failed[names[cell]]
+        for cell, system in plan.cells.items()
+        if cell not in folders
+    }
+    return Results(plan.axes, folders, skipped)
+
+
+def _unfit(recipe: Recipe, corpus: CorpusSummary) -> str | None:
+    needs_trees = any(kind().needs_trees for kind in parse_mix(recipe.contexts))
+    if needs_trees and corpus.annotation not in ("parsed", "triples"):
+        return f"{recipe.contexts} contexts need dependency trees, which this corpus lacks."
+    return None

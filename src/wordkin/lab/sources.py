@@ -1,0 +1,72 @@
+"""Opening a thesaurus wherever it comes from: a build, another tool's file, or a wordnet."""
+
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from wordkin.core.errors import InputError
+from wordkin.core.registry import Positive
+from wordkin.core.text import Utf8Blocks, open_bytes
+from wordkin.lab.opened import load
+from wordkin.thesaurus.importing import IMPORTS, format_of
+from wordkin.thesaurus.thesaurus import Thesaurus
+
+__all__ = ["IMPORTS", "open_thesaurus"]
+
+_FIRST_LINES = 10
+
+
+def open_thesaurus(source: str | PathLike[str]) -> Thesaurus:
+    """A build folder, or a file whose first lines show its format.
+
+    A variant gives a format its settings, as in ``word2vec(vectors.bin, k=500)``, or makes a
+    thesaurus from a wordnet, as in ``wordnet(my-build, measure=wup)``.
+    """
+    path = Path(source)
+    if path.is_dir():
+        return load(path)
+    if not path.exists() and str(source).endswith(")"):
+        return IMPORTS.parse(str(source))()
+    # The path is passed as it is: it may hold any of the marks of a variant's text form.
+    return replace(IMPORTS.parse(f"{_format(path)}(file=_)"), settings={"file": str(path)})()
+
+
+@IMPORTS.register("word2vec")
+def word2vec(*, file: str, k: Positive = 100, max_words: Positive | None = None) -> Thesaurus:
+    """Vectors in word2vec's text or binary format: the first max_words, ranked by cosine."""
+    from wordkin.lab.vectors import read_vectors
+    from wordkin.similarity.search import search
+
+    return search(read_vectors(file, max_words), "cosine", k)
+
+
+@IMPORTS.register("wordnet")
+def wordnet(
+    *,
+    words: str,
+    measure: Literal["lch", "wup", "path"] = "lch",
+    pos: str = "VERB",
+    k: Positive | None = None,
+    file: str = "",
+    root: bool = False,
+) -> Thesaurus:
+    """The verbs or nouns of another thesaurus, ranked by their distance in a wordnet."""
+    from wordkin.evaluation.wordnet.thesaurus import wordnet_thesaurus
+
+    return wordnet_thesaurus(open_thesaurus(words), measure, pos=pos, k=k, file=file, root=root)
+
+
+def _format(path: Path) -> str:
+    with open_bytes(path) as stream:
+        sizes = stream.readline(100).split()
+    if len(sizes) == 2 and all(size.isdigit() for size in sizes):  # the rest may not be text
+        return "word2vec"
+    with open_bytes(path) as stream:
+        start = next(iter(Utf8Blocks(stream, str(path)))).decode(errors="replace")
+    if name := format_of(start.lstrip().split("\n", _FIRST_LINES)[:_FIRST_LINES]):
+        return name
+    raise InputError(
+        f"{path} is not a thesaurus in a known format. Give a build folder, a TSV export (with "
+        "tabs), word2vec vectors, or a file of Lin's, JoBimText's or minimantics's."
+    )
