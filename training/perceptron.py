@@ -19,9 +19,9 @@ from wordkin.annotation.tagger import (
 from wordkin.core.strings import codes, distinct, encode
 
 FOLDS = 10
-SURE_COUNT, SURE_SHARE = 30, 0.995  # a word this consistent skips the perceptron
+SURE_COUNT, SURE_SHARE = 15, 0.99  # a word this consistent skips the perceptron
 TAG_SHARE = 0.03  # rarer tags of a word are not listed for it
-MARGIN = 12  # a right answer that wins by less is still learnt from
+MARGIN = 60  # a right answer that wins by less is still learnt from
 PRUNED = 2  # smaller weights, of 127, become zero so that the file compresses
 
 

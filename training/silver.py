@@ -8,6 +8,7 @@ To label raw text: silver.py OUTPUT.conllu TEXT...
 
 import re
 import sys
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +28,10 @@ INFLECTIONS = {
     "VBG": [("ing", ""), ("ing", "e"), ("ying", "ie"), (r"(.)\1ing", r"\1")],
     "JJR|JJS": [("e(r|st)", ""), ("e(r|st)", "e"), ("ie(r|st)", "y"), (r"(.)\1e(r|st)", r"\1")],
 }  # fmt: skip
+SILENT_E = r"([cvu]|[^z]z|[^s]s|[^n]g|[^aeiourlw]l|iat|[^aeo](a[bdkmprt]|i[bdklmnpr]|o[dklmpt]|u[dlmnrt]))$"
+DIALECT = {"em": "PRON", "ye": "PRON", "yo": "PRON", "th": "DET", "o": "ADP", "wi": "ADP"}
 IRREGULAR_VERBS = """
+    be 's 'm 're ai art wast wert tis twas, have 've 'd,
     arise arose arisen, awake awoke awoken, bear bore borne born, beat beaten, befall befell
     befallen, beget begot begotten, behold beheld, bend bent, beseech besought, bid bade bidden,
     bind bound, bite bit bitten, bleed bled, blow blew blown, breed bred, burn burnt, cling clung,
@@ -47,12 +51,14 @@ IRREGULAR_VERBS = """
     swum, swing swung, tear tore torn, tread trod trodden, undergo underwent undergone, undertake
     undertook undertaken, undo undid undone, uphold upheld, wake woke woken, wear wore worn, weave
     wove woven, weep wept, withdraw withdrew withdrawn, withhold withheld, withstand withstood,
-    wring wrung
+    wring wrung, work wrought, misunderstand misunderstood, fry fried frying, bathe bathed bathing
 """
 IRREGULAR_NOUNS = """
     bacterium bacteria, criterion criteria, goose geese, grandchild grandchildren, louse lice,
     matrix matrices, mouse mice, ox oxen, phenomenon phenomena, tooth teeth, vertex vertices,
-    genus genera, index indices, series, species
+    genus genera, index indices, series, species, polyhedron polyhedra, axis axes, sea seas, guinea
+    guineas, supply supplies, ground grounds, content contents, glass glasses, manner manners, troop
+    troops
 """
 
 
@@ -65,6 +71,7 @@ def conform(words: pl.DataFrame) -> pl.DataFrame:
         .when(upos == "SCONJ", relation == "case").then(pl.lit("ADP"))
         .when(upos == "PRON", xpos == "DT", ~form.str.contains("^[Tt]h")).then(pl.lit("DET"))
         .when(upos == "PROPN", form.str.contains("^[a-z]{4,}$")).then(pl.lit("NOUN"))
+        .when(form.is_in(list(DIALECT))).then(form.replace(DIALECT))
         .when(form == "%").then(pl.lit("SYM"))
         .otherwise(upos)
     )  # fmt: skip
@@ -85,15 +92,16 @@ def _join_hyphenated(words: pl.DataFrame) -> pl.DataFrame:
     several = pl.Series(np.bincount(group)[group] > 1)
     # The part whose head lies outside the word speaks for it.
     speaker = ((pl.col("head") != 0).cast(pl.Int8) + (pl.col("upos") != "PUNCT")).arg_max()
-    modifies = pl.col("relation").is_in(["amod", "compound"]) & pl.col("upos").is_in(
-        ["VERB", "ADP", "ADV"]
-    )
+    upos, relation = pl.col("upos"), pl.col("relation")
+    nouns_only = upos.is_in(["NOUN", "PUNCT"]).all()
+    attributive = relation.is_in(["amod", "compound"]).get(speaker) & ~nouns_only
+    modifies = attributive & (upos.get(speaker) != "PROPN")
     joined = (
         words.filter(several)
         .group_by("group")
-        .agg(pl.exclude("form").get(speaker), pl.col("form").str.join(""))
+        .agg(pl.exclude("form").get(speaker), pl.col("form").str.join(""), modifies=modifies)
         .with_columns(
-            upos=pl.when(modifies).then(pl.lit("ADJ", words["upos"].dtype)).otherwise("upos")
+            upos=pl.when("modifies").then(pl.lit("ADJ", words["upos"].dtype)).otherwise("upos")
         )
     )
     return (
@@ -120,16 +128,37 @@ def silver_examples(words: pl.DataFrame) -> Examples:
         and count * 100 > usual[tag, form][1]
         and not (tag == "VERB" and re.search("[^e]ed$|[aeiou].*ing$", form))
     }
+    # A verb whose base form is not in the text may show it as a noun, or with an -s.
+    others = Counter[str]()
+    for _, form, xpos, count in counts.iter_rows():
+        if xpos in ("NN", "JJ", "NNS", "VBZ"):
+            others[form.removesuffix("s") if xpos in ("NNS", "VBZ") else form] += count
     examples = {}
     for (tag, form), (xpos, count) in usual.items():
         rules = next((r for tags, r in INFLECTIONS.items() if re.fullmatch(tags, xpos)), [])
         stems = {re.sub(f"{ending}$", base, form) for ending, base in rules} - {form}
-        attested = [(bases[tag, s], s) for s in stems if (tag, s) in bases and len(s) > 2]
+        stems = {
+            stem for stem in stems if len(stem) > 2 and re.search("[aeiouy].|..[aeiouy]", stem)
+        }
+        attested = [(bases[tag, stem], stem) for stem in stems if (tag, stem) in bases]
         if attested:
             examples[tag, form] = max(attested)[1]
-        elif not rules and count >= 2 and (tag, form) in bases:
+        elif tag == "VERB" and xpos != "VBZ" and stems:
+            likely = _likely_base(form)
+            examples[tag, form] = max(
+                sorted(stems | {likely}), key=lambda s: others[s] + 2.5 * (s == likely)
+            )
+        elif count >= 2 and (re.search("(ed|ing)$", form) if rules else (tag, form) in bases):
             examples[tag, form] = form
     return examples
+
+
+def _likely_base(form: str) -> str:
+    """The base of a verb in -ed or -ing, by spelling alone."""
+    stem = re.sub("ied$", "yed", form).removesuffix("ed").removesuffix("ing")
+    if re.search(r"([bdgkmnprtv])\1$|[aeiou].*[^aeiou][aeo]ll$", stem):
+        return stem[:-1]
+    return stem + "e" if re.search(SILENT_E, stem) else stem
 
 
 def irregular_examples() -> Examples:

@@ -13,9 +13,10 @@ from numba.cpython.unsafe.numbers import leading_zeros
 from numpy.typing import NDArray
 
 from wordkin.annotation.characters import Bytes
+from wordkin.annotation.compiled import helper
 from wordkin.annotation.grammar import EDGE, ROOT, Grammar, Test
 from wordkin.annotation.tagger import COARSE, FINE_TAGS
-from wordkin.core.jit import inline, kernel
+from wordkin.core.jit import kernel
 from wordkin.core.strings import codes, distinct
 from wordkin.core.tokens import RELATION, RELATIONS, TAGS, among
 
@@ -25,6 +26,9 @@ Indices = NDArray[np.uint32]
 _STRETCH = 60  # words; with the two edges and a carry, they fit below the sign bit
 _ONCE, _OPTIONAL, _REPEATED = range(3)
 _LINK, _MARK, _REMOVE = range(3)
+# For each term: the words that pass it, where a match up to it can end, and the words it took.
+_PASSING, _REACHED, _TAKEN = range(3)
+_EDGE, _UNLISTED = len(FINE_TAGS), len(FINE_TAGS) + 1
 _PUNCTUATION = TAGS.index("PUNCT")
 _ROOT, _DEP, _PUNCT, _CONJ = (RELATIONS.index(name) for name in ("root", "dep", "punct", "conj"))
 _FUNCTIONAL = among(RELATIONS, "aux", "aux:pass", "case", "cc", "cop", "mark", "punct")
@@ -72,7 +76,7 @@ class Cascade:
         passed = [
             [numbers[s] for s in sets if symbol in s] for symbol in (*FINE_TAGS, EDGE, "", *quoted)
         ]
-        self._symbols = {word[1:-1]: i for i, word in enumerate(quoted, len(FINE_TAGS) + 2)}
+        self._symbols = {word[1:-1]: i for i, word in enumerate(quoted, _UNLISTED + 1)}
         self._program = _Program(
             np.array([*rules, (len(terms), len(actions), 0)], np.uint32),
             np.array([*terms, (len(checks), 0)], np.uint32),
@@ -86,8 +90,7 @@ class Cascade:
     def attach(self, tokens: pl.DataFrame, tags: Bytes) -> pl.DataFrame:
         """Set a table's head and relation. `tags` are indices into `FINE_TAGS`."""
         form, lemma = (
-            _look_up(tokens[column], self._symbols, len(FINE_TAGS) + 1)
-            for column in ("form", "lemma")
+            _look_up(tokens[column], self._symbols, _UNLISTED) for column in ("form", "lemma")
         )
         sentence = tokens["sentence"].to_numpy(writable=True)
         breaks = _look_up(tokens["form"], _BREAKS, 0)
@@ -125,7 +128,7 @@ def _stretches(sentence: Indices, breaks: Indices) -> Rows:
     return bounds[: count + 1]
 
 
-@inline
+@helper
 def _last(bits: int) -> int:
     """The position of the highest bit, which must exist."""
     return 63 - leading_zeros(bits)  # type: ignore[no-any-return]
@@ -144,15 +147,13 @@ def _apply(
     """Write the links that the rules make. A word marked as root gets that relation for now."""
     rules, terms, checks, actions, members, first_member, tests = program
     answers = np.empty(tests, np.int64)
-    # For each term: the words that pass it, where a match up to it can end, and what it took.
-    passing, reach = np.empty(len(terms), np.int64), np.empty(len(terms) + 1, np.int64)
-    taken = np.empty(len(terms), np.int64)
+    matches = np.empty((len(terms), 3), np.int64)
     for stretch in range(len(bounds) - 1):
+        # Bit i is the word at base + i. The bits on either side of the words are the edges.
         base, size = bounds[stretch] - 1, bounds[stretch + 1] - bounds[stretch]
-        words = (2 << size) - 2
         for test in range(tests):
             answers[test] = 0
-        for member in range(first_member[len(FINE_TAGS)], first_member[len(FINE_TAGS) + 1]):
+        for member in range(first_member[_EDGE], first_member[_EDGE + 1]):
             answers[members[member]] = 1 | 2 << size
         for place in range(1, size + 1):
             for symbol in (np.uint32(tags[base + place]), form[base + place], lemma[base + place]):
@@ -162,71 +163,86 @@ def _apply(
         live, rule, spent, last_applied = (4 << size) - 1, 0, 0, -1
         while rule < len(rules) - 1:
             first, stop = np.int64(rules[rule, 0]), np.int64(rules[rule + 1, 0])
-            ends = 0
-            for term in range(first, stop):
-                either, both = 0, -1
-                for check in range(terms[term, 0], terms[term + 1, 0]):
-                    both &= answers[np.uint64(checks[check, 0])] ^ checks[check, 1]
-                    either |= both & checks[check, 2]
-                    both |= checks[check, 2]
-                either &= live
-                step = either if term == first else ((ends << 1) + ~live) & either
-                if terms[term, 1] == _ONCE:
-                    ends = step
-                else:
-                    while terms[term, 1] == _REPEATED and step & ~ends != 0:
-                        ends |= step
-                        step = ((ends << 1) + ~live) & either
-                    ends |= step
-                passing[term], reach[term] = either, ends
-                if not ends:
-                    break
-            ends &= ~spent
-            if not ends:
+            ends = _match(terms, checks, first, stop, answers, live, matches) & ~spent
+            if ends == 0:
                 back_to = np.int64(rules[rule, 2])
                 rule, spent = rule + 1, 0
                 if last_applied >= back_to:
                     rule, last_applied = back_to, -1
                 continue
-
-            # Walk back from the rightmost match, each term taking as much as it can.
-            bit = end = 1 << _last(ends)
-            for term in range(stop - 1, first - 1, -1):
-                quantity, taken[term] = terms[term, 1], 0
-                while bit & passing[term]:
-                    before = 1 << _last(live & (bit - 1) | 1)
-                    needed = reach[term if quantity == _REPEATED else max(term - 1, 0)]
-                    if quantity != _ONCE and (before & needed == 0 or before == bit):
-                        break
-                    taken[term], bit = taken[term] | bit, before
-                    if quantity != _REPEATED:
-                        break
-
-            was_live = live
+            end, was_live = 1 << _last(ends), live
+            _take(terms, first, stop, end, live, matches)
             for action in range(rules[rule, 1], rules[rule + 1, 1]):
-                chosen = taken[first + actions[action, 1]] & words
-                governor = taken[first + actions[action, 3]] & words
+                chosen = matches[first + actions[action, 1], _TAKEN] & (2 << size) - 2
+                governor = matches[first + actions[action, 3], _TAKEN] & (2 << size) - 2
                 if actions[action, 0] == _REMOVE:
                     live &= ~chosen
                 elif actions[action, 0] == _MARK:
                     answers[actions[action, 2]] |= chosen
                 elif chosen != 0 and governor != 0:
                     answers[actions[action, 2]] |= governor
-                    above = top = base + _last(governor)
-                    while head[top]:
-                        top += head[top]
-                    while chosen:
-                        row = base + _last(chosen)
-                        chosen ^= 1 << (row - base)
-                        if not head[row] and row != top:  # the first link holds; none may loop
-                            head[row], relation[row] = above - row, actions[action, 4]
-            if live == was_live:
+                    _link(base, governor, chosen, actions[action, 4], head, relation)
+            if live == was_live:  # or the rule would match here for ever
                 spent |= end
             else:
                 last_applied = rule
         for place in range(1, size + 1):
-            if answers[0] >> place & 1 == 1 and not head[base + place]:
+            if answers[0] >> place & 1 == 1 and head[base + place] == 0:
                 relation[base + place] = _ROOT
+
+
+@helper
+def _match(
+    terms: Indices, checks: Rows, first: int, stop: int, answers: Rows, live: int, matches: Rows
+) -> int:
+    """The words at which a rule's matches end."""
+    ends = 0
+    for term in range(np.uint32(first), np.uint32(stop)):
+        either, both = 0, -1
+        for check in range(terms[term, 0], terms[term + 1, 0]):
+            both &= answers[np.uint64(checks[check, 0])] ^ checks[check, 1]
+            either |= both & checks[check, 2]
+            both |= checks[check, 2]
+        either &= live
+        step = either if term == first else ((ends << 1) + ~live) & either
+        while terms[term, 1] == _REPEATED and step & ~ends != 0:
+            ends |= step
+            step = ((ends << 1) + ~live) & either
+        ends = step if terms[term, 1] == _ONCE else ends | step
+        matches[term, _PASSING], matches[term, _REACHED] = either, ends
+        if ends == 0:
+            break
+    return ends
+
+
+@helper
+def _take(terms: Indices, first: int, stop: int, bit: int, live: int, matches: Rows) -> None:
+    """Walk back from the end of a match, with each term taking as many words as it can."""
+    for term in range(stop - 1, first - 1, -1):
+        quantity, taken = terms[term, 1], 0
+        while bit & matches[term, _PASSING] != 0 and (taken == 0 or quantity == _REPEATED):
+            before = 1 << _last(live & (bit - 1) | 1)
+            if quantity != _ONCE:
+                reached = matches[term if quantity == _REPEATED else term - 1, _REACHED]
+                if before & reached == 0 or before == bit:
+                    break
+            taken, bit = taken | bit, before
+        matches[term, _TAKEN] = taken
+
+
+@helper
+def _link(
+    base: int, governor: int, chosen: int, label: int, head: NDArray[np.int32], relation: Bytes
+) -> None:
+    """A word's first link holds, and a link that would close a loop is not made."""
+    above = top = base + _last(governor)
+    while head[top] != 0:
+        top += head[top]
+    while chosen != 0:
+        row = base + _last(chosen)
+        chosen ^= 1 << (row - base)
+        if head[row] == 0 and row != top:
+            head[row], relation[row] = above - row, label
 
 
 @kernel

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from wordkin.core.jit import inline
+from wordkin.annotation.compiled import helper
 
 Bytes = NDArray[np.uint8]
 
@@ -36,7 +36,7 @@ def character_classes() -> Bytes:
     return classes
 
 
-@inline
+@helper
 def character(text: Bytes, at: int, classes: Bytes) -> tuple[int, int]:
     """The class of the character that starts at a byte, and where the next one starts."""
     point = np.int64(text[at])
@@ -49,14 +49,14 @@ def character(text: Bytes, at: int, classes: Bytes) -> tuple[int, int]:
     return classes[min(point, _LAST)], at + size
 
 
-@inline
+@helper
 def mix(state: int, value: int) -> int:
     """One step of a hash that is the same on every machine. Trained models depend on it."""
     state = (np.int64(state) ^ np.int64(value)) * 0x2545F4914F6CDD1D  # type: ignore[assignment]
     return state ^ (state >> 29)
 
 
-@inline
+@helper
 def digest(text: Bytes, start: int, stop: int) -> int:
     """The hash of some bytes."""
     state = 1

@@ -2,14 +2,16 @@
 
 import threading
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from wordkin.annotation.cascade import Cascade
+from wordkin.annotation.external import Spacy, Stanza, passages
 from wordkin.annotation.grammar import read_grammar
-from wordkin.annotation.language import FOLDER, has_model, language, language_code
+from wordkin.annotation.language import FOLDER, check_language, has_model, language, language_code
 from wordkin.annotation.lexicon import Lexicon
 from wordkin.annotation.model import Model, check_model, load_model
 from wordkin.annotation.tokenizer import tokenize, tokenized
@@ -23,6 +25,7 @@ PARSERS: "Registry[Parser]" = Registry("parser")
 
 _VERSION = 1  # raised with any change to the code that changes a parse
 _LOADING = threading.Lock()
+_EXTERNAL = threading.Lock()  # neither spaCy's pipelines nor Stanza's are safe in several threads
 
 
 class Parser:
@@ -40,6 +43,10 @@ class Parser:
         self.fingerprint = fingerprint(
             _VERSION, language(self.lang), self._model_bytes, rules and rules.text
         )
+
+    def check_language(self, sample: str) -> None:
+        """Refuse text of which this parser would make nonsense."""
+        check_language(sample, self.lang if self._model_bytes else "und")
 
     def annotate(self, documents: Sequence[str]) -> pl.DataFrame:
         """The token table of raw texts. Its `document` column indexes `documents`."""
@@ -74,6 +81,35 @@ class Parser:
         return (self._cascade.attach(words, tags) if self._cascade else words).select(COLUMNS)
 
 
+class _External(Parser):
+    """Another library parses raw text. Tagged input still gets its trees from our rules."""
+
+    def __init__(self, lang: str, library: Spacy | Stanza) -> None:
+        super().__init__(lang, _built_in(lang, ".npz"), _built_in(lang, ".rules"))
+        self._library = library
+        self.fingerprint = fingerprint(self.fingerprint, library.fingerprint)
+
+    def check_language(self, sample: str) -> None:
+        """The user has named a model, which may be for any language."""
+
+    def annotate(self, documents: Sequence[str]) -> pl.DataFrame:
+        numbered = list(passages(documents))
+        with _EXTERNAL:
+            return self._library.parse([text for text, _ in numbered], [n for _, n in numbered])
+
+    def annotate_tokens(
+        self, sentences: Sequence[Sequence[str]], documents: Sequence[int]
+    ) -> pl.DataFrame:
+        words = [[word for word in sentence if word.strip()] for sentence in sentences]
+        with _EXTERNAL:
+            return self._library.parse(list(filter(None, words)), list(compress(documents, words)))
+
+
+def _built_in(lang: str, suffix: str) -> Path | None:
+    code = language_code(lang)
+    return FOLDER / f"{code}{suffix}" if has_model(code) else None
+
+
 def _read_model(path: Path) -> bytes:
     try:
         data = path.read_bytes()
@@ -86,14 +122,23 @@ def _read_model(path: Path) -> bytes:
 @PARSERS.register("rules")
 def rules(lang: str, *, grammar: str = "", model: str = "") -> Parser:
     """The built-in tagger and rules for en, es, fr, gl and pt, or your own files."""
-    code = language_code(lang)
+    return Parser(
+        lang,
+        Path(model).expanduser() if model else _built_in(lang, ".npz"),
+        Path(grammar).expanduser() if grammar else _built_in(lang, ".rules"),
+    )
 
-    def chosen(path: str, suffix: str) -> Path | None:
-        if path:
-            return Path(path).expanduser()
-        return FOLDER / f"{code}{suffix}" if has_model(code) else None
 
-    return Parser(code, chosen(model, ".npz"), chosen(grammar, ".rules"))
+@PARSERS.register("spacy")
+def spacy(lang: str, *, model: str) -> Parser:
+    """A spaCy pipeline, such as en_core_web_sm: more accurate, and far slower."""
+    return _External(lang, Spacy(model))
+
+
+@PARSERS.register("stanza")
+def stanza(corpus_lang: str, *, lang: str = "") -> Parser:
+    """Stanza's neural pipeline for a language; by default, that of --lang."""
+    return _External(corpus_lang, Stanza(lang or language_code(corpus_lang)))
 
 
 @PARSERS.register("none")

@@ -21,6 +21,7 @@ from wordkin.annotation.characters import (
     digest,
     packed,
 )
+from wordkin.annotation.compiled import helper
 from wordkin.core.jit import kernel
 
 # What stands before a piece.
@@ -86,7 +87,7 @@ def _cut(
                 gap = NEW_LINE if gap < NEW_LINE else NEW_PARAGRAPH
         else:
             if kind >= LOWER:
-                while LOWER <= classes[min(text[stop], 0x80)]:
+                while classes[min(text[stop], 0x80)] >= LOWER:
                     stop += 1
                 if text[stop] != 32:
                     stop = _word_end(text, at, classes, abbreviations)
@@ -99,7 +100,7 @@ def _cut(
     return starts[:count], stops[:count], gaps[:count]
 
 
-@kernel
+@helper
 def _word_end(text: Bytes, start: int, classes: Bytes, abbreviations: NDArray[np.int64]) -> int:
     """Where a word ends that is not simply ASCII up to a space."""
     at, last, run, dotted = start, SPACE, 0, False
@@ -146,7 +147,7 @@ def _word_end(text: Bytes, start: int, classes: Bytes, abbreviations: NDArray[np
     return at
 
 
-@kernel
+@helper
 def _address_end(text: Bytes, at: int) -> int:
     stop = at
     while 32 < text[at] < 0x80:

@@ -11,8 +11,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from wordkin.annotation.characters import Bytes, character, character_classes, digest, mix, packed
+from wordkin.annotation.compiled import helper
 from wordkin.annotation.lexicon import Lexicon
-from wordkin.core.jit import inline, kernel
+from wordkin.core.jit import kernel
 from wordkin.core.tokens import TAGS
 
 SUBTYPES = (
@@ -31,7 +32,7 @@ _HISTORY = ("tag-1", "tag-2", "verb", "verb_tag", "noun", "function", "tensed")
 _TAG1, _TAG2, _VERB, _VERB_TAG, _NOUN, _FUNCTION, _TENSED = range(len(_HISTORY))
 _VIEW = (*_HISTORY, *_TRAITS, *(f"{t}{o:+}" for o in _OFFSETS for t in _TRAITS[:_NEAR]), "nothing")
 
-# Trained weights are valid for exactly these features, in this order.
+# Trained weights are valid for exactly these features, in this order. They come in fours.
 _FEATURES = """
     word  tags,shape  end1  end2  end3  end4  end5  start  shape,lower_tags,tag-1
     tag-1,tag-2  tags,tag-1,tag-2  word,tag-1  end2,tag-1  word-1  end3-1  word-2  word,word-1
@@ -60,7 +61,7 @@ _FINITE, _OPENING = _bits("VERB.Fin", "AUX.Fin"), _bits("SCONJ", "PRON.Rel", "CC
 _FUNCTIONS = _bits("ADP", "SCONJ", "CCONJ", "PUNCT", "PART", "AUX")
 _WITHOUT_LETTERS = _bits("PUNCT", "SYM", "NUM", "PART", "CCONJ", "ADP", "X")
 _WITH_LETTERS = _bits(*TAGS[1:]) & ~_bits("PUNCT")
-_PLAIN = len(TAGS)
+_PLAIN, _FORBIDDEN = len(TAGS), -(1 << 40)
 
 
 class Words(NamedTuple):
@@ -80,8 +81,10 @@ def describe(spellings: pl.Series, lexicon: Lexicon) -> Words:
     traits[:, _LOWER_TAGS] = lexicon.tags[lower_row]
     traits[(row == 0) & (lower_row == 0), _WORD] = 1
     allowed = np.where(spellings.str.contains(r"\p{L}").to_numpy(), _WITH_LETTERS, _WITHOUT_LETTERS)
+    allowed[spellings.str.contains("^[a-z]$").to_numpy()] &= ~_bits("NOUN", "PROPN", "ADJ")
     allowed[spellings.str.contains(r"://|^www\.|.@.").to_numpy()] = _bits("X")
-    return Words(traits, allowed, lexicon.sure[row])
+    sure = lexicon.sure[row]
+    return Words(traits, allowed, np.where(allowed >> sure & 1, sure, 0).astype(np.uint8))
 
 
 @kernel
@@ -114,7 +117,7 @@ def _spelling_traits(
     return traits
 
 
-@inline
+@helper
 def find_features(
     view: NDArray[np.int64],
     traits: NDArray[np.int32],
@@ -139,7 +142,7 @@ def find_features(
         rows[i] = (key * 0x2545F4914F6CDD1D >> 40) & (size - 1)
 
 
-@inline
+@helper
 def remember(view: NDArray[np.int64], tag: int, word: int, last_of_sentence: bool) -> None:
     """Add a decision to the history that later tokens see."""
     bit = 1 << tag
@@ -154,23 +157,23 @@ def remember(view: NDArray[np.int64], tag: int, word: int, last_of_sentence: boo
             view[i] = 0
 
 
-@inline
+@helper
 def best_tag(scores: NDArray[np.int16], allowed: int) -> int:
-    best, highest = 0, -(1 << 62)
+    """The allowed part of speech with the highest score."""
+    # The tag rides in the score's low bits, which leaves the loop no branch to mispredict.
+    best = _FORBIDDEN
     for tag in range(1, _PLAIN):
-        score = scores[tag] if allowed >> tag & 1 else -(1 << 62)
-        best, highest = tag if score > highest else best, max(score, highest)
-    return best
+        best = max(best, scores[tag] * 32 + tag + (~allowed >> tag & 1) * _FORBIDDEN)
+    return best & 31
 
 
-@inline
+@helper
 def best_subtype(scores: NDArray[np.int16], tag: int) -> int:
     """The subtype of a part of speech that scores above zero, or else the part of speech."""
-    best, highest = np.int64(tag), 0
-    for subtype in range(_PLAIN, len(COARSE)):
-        score = scores[subtype] if COARSE[subtype] == tag else 0
-        best, highest = subtype if score > highest else best, max(score, highest)
-    return int(best)
+    best = 0
+    for subtype in range(_PLAIN, len(FINE_TAGS)):
+        best = max(best, (scores[subtype] * 32 + subtype) * (COARSE[subtype] == tag))
+    return best & 31 if best >= 32 else tag
 
 
 @kernel
@@ -192,10 +195,10 @@ def tag(
             find_features(view, traits, word, sentence, at, len(weights), rows)
             for column in range(len(FINE_TAGS)):
                 scores[column] = 0
-            for i in range(len(TEMPLATES)):
-                row = rows[i]
-                for column in range(weights.shape[1]):
-                    scores[column] += weights[row, column]
+            for i in range(0, len(TEMPLATES), 4):  # four at once, to wait less for `scores`
+                a, b, c, d = rows[i], rows[i + 1], rows[i + 2], rows[i + 3]
+                for k in range(weights.shape[1]):
+                    scores[k] += weights[a, k] + weights[b, k] + weights[c, k] + weights[d, k]
             coarse = given[at] if given[at] else best_tag(scores, allowed[word[at]])
             choice = best_subtype(scores, coarse)
         tags[at] = choice
