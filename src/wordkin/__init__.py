@@ -19,7 +19,6 @@ _EXPORTS = {
     "space.weigh": ("weigh",),
     "thesaurus.thesaurus": ("Thesaurus",),
     "thesaurus.review": ("Review",),
-    "thesaurus.exports": ("export",),
     "similarity.search": ("search",),
     "evaluation.report": ("Report",),
     "evaluation.evaluate": ("evaluate",),
@@ -30,6 +29,7 @@ _EXPORTS = {
     "lab.recipe": ("Recipe",),
     "lab.build": ("build",),
     "lab.opened": ("Build", "load", "open_build"),
+    "lab.exports": ("export",),
     "lab.demo": ("demo_corpus",),
     "lab.variants": ("variants",),
 }

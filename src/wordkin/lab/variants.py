@@ -7,13 +7,13 @@ from wordkin.core.registry import Registry
 from wordkin.corpus.formats import FORMATS
 from wordkin.counting.contexts import CONTEXTS
 from wordkin.evaluation.gold import GOLDS
+from wordkin.lab.exports import EXPORTS
 from wordkin.lab.recipe import recipe_files
 from wordkin.lab.sources import IMPORTS
 from wordkin.similarity.measures import MEASURES
 from wordkin.space.reduction import REDUCTIONS
 from wordkin.space.selection import SELECTIONS
 from wordkin.space.weighting import WEIGHTINGS
-from wordkin.thesaurus.exports import EXPORTS
 
 _REGISTRIES: dict[str, Registry[Any]] = {
     "--format": FORMATS,

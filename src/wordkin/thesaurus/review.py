@@ -11,7 +11,7 @@ user's own columns, notes, titles and order stay as they are.
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
@@ -116,6 +116,20 @@ class Review:
         """
         return undecided(thesaurus, Filter(**filters), self.decisions())
 
+    def is_filled_in(self) -> bool:
+        """Whether the file, which may be of any kind, is a review sheet that somebody typed in."""
+        with self.path.open("rb") as file:
+            start = file.read(4096).replace(b"\0", b"").decode("ascii", "ignore").lower()
+        rows = ({c.strip(' "') for c in re.split("[,;\t]", line)} for line in start.splitlines())
+        if not any({"word", "decision"} <= row and row & {"neighbor", "neighbour"} for row in rows):
+            return False
+        try:
+            table = self._table()
+        except InputError:
+            return True
+        typed = (table.cell(row, role) for row in table.rows for role in ("decision", "note"))
+        return table.header != list(COLUMNS) or any(typed)
+
     def _table(self) -> TypedTable:
         if not self.path.exists():
             return _empty_table(self.path)
@@ -145,7 +159,7 @@ class Review:
             ) from None
 
 
-def verdicts(thesaurus: Thesaurus, pairs: pl.DataFrame, decisions: list[Decision]) -> pl.Series:
+def verdicts(thesaurus: Thesaurus, pairs: pl.DataFrame, decisions: Sequence[Decision]) -> pl.Series:
     """For rows of `Thesaurus.pairs`: true if accepted, false if rejected, null if undecided."""
     if not decisions:
         return pl.repeat(None, pairs.height, dtype=pl.Boolean, eager=True)
@@ -160,7 +174,7 @@ def verdicts(thesaurus: Thesaurus, pairs: pl.DataFrame, decisions: list[Decision
     return keyed.select(pair_id("a", "b").replace_strict(*known, default=None)).to_series()
 
 
-def undecided(thesaurus: Thesaurus, wanted: Filter, decisions: list[Decision]) -> pl.DataFrame:
+def undecided(thesaurus: Thesaurus, wanted: Filter, decisions: Sequence[Decision]) -> pl.DataFrame:
     """See `Review.candidates`."""
     pairs = replace(wanted, k=wanted.k or CANDIDATES_PER_WORD).pairs(thesaurus)
     pairs = pairs.filter(verdicts(thesaurus, pairs, decisions).is_null())

@@ -1,0 +1,80 @@
+"""From a thesaurus, its review and the user's filters to a file."""
+
+import sys
+from collections.abc import Iterable
+from contextlib import nullcontext
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from wordkin.core.errors import InputError, OptionError, WordkinError
+from wordkin.core.storage import replacing, spooling
+from wordkin.core.typed_tables import word_list
+from wordkin.lab.exports.guards import check_target
+from wordkin.lab.opened import open_build
+from wordkin.lab.sources import open_thesaurus
+from wordkin.thesaurus.exports import EXPORTS, Selection
+from wordkin.thesaurus.filters import Filter
+from wordkin.thesaurus.review import Review
+from wordkin.thesaurus.thesaurus import Thesaurus
+
+File = str | PathLike[str]
+
+
+def export(
+    thesaurus: Thesaurus | File,
+    path: File = "-",
+    to: str | None = None,
+    *,
+    review: Review | File | None = None,
+    unreviewed: bool = False,
+    words: Iterable[str] | File | None = None,
+    **filters: Any,
+) -> None:
+    """Write a thesaurus, or the one in a build folder, for another tool. "-" is standard output.
+
+    Without `to`, the file's name gives the format, or else it is tsv. `words` (a list, or its file)
+    and `filters` are the fields of `Filter`. No format holds a pair that is rejected in `review`,
+    which is by default the build's own; a synonym file holds undecided pairs only if `unreviewed`.
+    """
+    read = [Path(file) for file in (thesaurus, words) if isinstance(file, str | PathLike)]
+    target = None if path == "-" else Path(path)
+    variant = EXPORTS.parse(to or _format_of(target))
+    writer = variant()
+    if target is None and writer.kind != "text":
+        raise OptionError(f"--to {variant.name} is not text, so it needs -o and a name.")
+    if not isinstance(thesaurus, Thesaurus):
+        thesaurus = open_thesaurus(thesaurus)
+    build = open_build(thesaurus.folder) if thesaurus.folder else None
+    reviews = ([] if review is None else [_chosen(review)]) + ([build.review] if build else [])
+    if target:
+        read += map(Path, build.manifest.inputs if build else ())
+        check_target(target, writer, read, reviews)
+    if words is not None:
+        filters["words"] = word_list(Path(words) if isinstance(words, str | PathLike) else words)
+    decisions = reviews[0].decisions() if reviews else []
+    name = target.name if target else ""
+    selection = Selection(thesaurus, Filter(**filters), decisions, unreviewed, name)
+    try:
+        sys.stdout.flush()
+        output = replacing(target) if target else spooling(lambda: nullcontext(sys.stdout.buffer))
+        with output as draft:
+            writer.write(selection, draft)
+    except BrokenPipeError:  # a reader such as `head` has had enough, which needs no message
+        raise
+    except OSError as error:
+        where = target or "standard output"
+        raise WordkinError(f"Cannot write {where}: {error.strerror or error}.") from None
+
+
+def _format_of(target: Path | None) -> str:
+    suffix = target.suffix.lower() if target else ""
+    return next((name for name in EXPORTS if suffix in EXPORTS.parse(name)().suffixes), "tsv")
+
+
+def _chosen(review: Review | File) -> Review:
+    if isinstance(review, Review):
+        return review
+    if not Path(review).exists():  # a slip in the name must not bring rejected pairs back
+        raise InputError(f"The review file {review} does not exist.")
+    return Review(review)

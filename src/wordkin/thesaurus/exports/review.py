@@ -1,0 +1,21 @@
+"""The sheet of pairs to decide, which is a review file as soon as it is filled in."""
+
+from pathlib import Path
+
+import polars as pl
+
+from wordkin.thesaurus.exports.base import EXPORTS, Selection, printable
+from wordkin.thesaurus.exports.csv import Spreadsheet
+from wordkin.thesaurus.review import COLUMNS, undecided
+from wordkin.thesaurus.spreadsheets import guarded
+
+
+@EXPORTS.register("review")
+class ReviewSheet(Spreadsheet):
+    """The pairs not yet decided, with a column to fill in: accept, reject or one-way."""
+
+    def write(self, selection: Selection, path: Path) -> None:
+        pairs = undecided(selection.thesaurus, selection.filter, selection.decisions)
+        words, blank = guarded(printable(pl.col("word", "neighbor"))), pl.lit(None, pl.String)
+        sheet = pairs.with_columns(words, decision=blank, note=blank)
+        self.write_table(sheet.select(COLUMNS), path)
