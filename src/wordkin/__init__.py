@@ -30,6 +30,11 @@ _EXPORTS = {
     "lab.build": ("build",),
     "lab.opened": ("Build", "load", "open_build"),
     "lab.exports": ("export",),
+    "lab.sketch": ("strongest_contexts",),
+    "lab.sentences.passages": ("Use",),
+    "lab.sentences.quoter": ("Quoter",),
+    "lab.change": ("changes", "shift"),
+    "explorer.server": ("serve",),
     "lab.demo": ("demo_corpus",),
     "lab.variants": ("variants",),
 }

@@ -22,6 +22,7 @@ VERBS = (
     "compare",
     "grid",
     "export",
+    "serve",
     "info",
 )
 

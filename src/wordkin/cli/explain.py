@@ -1,5 +1,6 @@
 """``wordkin explain``"""
 
+from itertools import groupby
 from typing import Annotated
 
 from typer import Option
@@ -15,12 +16,15 @@ def explain(
     other: str,
     pos: options.Pos = None,
     contexts: Annotated[int | None, Option("-n", min=1, help="Contexts in each table.")] = None,
+    sentences: Annotated[int, Option(min=0, help="Shared contexts to quote; 0 is quickest.")] = 3,
     json: options.Json = False,
 ) -> None:
     """Show why two words are alike, and what sets them apart."""
-    why = wk.load(folder).explain(word, other, pos)
+    build = wk.open_build(folder)
+    why, quoter = build.thesaurus.explain(word, other, pos), wk.Quoter(build)
+    quotes = quoter.evidence(why, sentences)
     if json:
-        print_json(why.to_dict(contexts))
+        print_json(why.to_dict(contexts) | {"sentences": [quote.to_dict() for quote in quotes]})
         return
     shown = contexts or 10
     print_line(f"{why.word} and {why.other} ({why.pos})")
@@ -33,3 +37,12 @@ def explain(
         print_line()
         print_line(f"Only {name} has {table.height:,}")
         print_table(table.drop("context_pos")[:shown].rows(), ("relation", "context", "weight"))
+    if sentences and quoter.lack:
+        print_line()
+        print_line(quoter.lack)
+    for (relation, context), found in groupby(quotes, lambda q: (q.use.relation, q.use.context)):
+        print_line()
+        print_line(f"Sentences with {relation} {context}")
+        for quote in found:
+            text = "".join(f"*{text}*" if role else text for text, role in quote.parts)
+            print_line(f"  {text}  [{quote.source}]")

@@ -36,6 +36,11 @@ class Explanation:
     def score(self) -> float:
         return self.steps[-1].value
 
+    def _repr_html_(self) -> str:
+        from wordkin.thesaurus.display import explanation_html
+
+        return explanation_html(self)
+
     def to_dict(self, contexts: int | None = None) -> dict[str, Any]:
         """With at most so many `contexts` from each table."""
         tables = {"shared": self.shared, "only_word": self.only_word, "only_other": self.only_other}

@@ -44,6 +44,11 @@ class Entry:
     def __getitem__(self, rank: int) -> Neighbor:
         return self.neighbors[rank]
 
+    def _repr_html_(self) -> str:
+        from wordkin.thesaurus.display import entry_html
+
+        return entry_html(self)
+
     def to_dict(self) -> dict[str, object]:
         return {**vars(self), "neighbors": [neighbor._asdict() for neighbor in self.neighbors]}
 
@@ -88,6 +93,11 @@ class Thesaurus:
 
     def __repr__(self) -> str:
         return f"<Thesaurus of {len(self):,} words and {len(self.neighbors):,} neighbors>"
+
+    def _repr_html_(self) -> str:
+        from wordkin.thesaurus.display import thesaurus_html
+
+        return thesaurus_html(self)
 
     @cached_property
     def index(self) -> WordIndex:

@@ -1,0 +1,50 @@
+"""Running the explorer."""
+
+import socket
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from os import PathLike
+from urllib.parse import urlencode
+
+import uvicorn
+
+from wordkin.core.errors import OptionError
+from wordkin.explorer.app import create_app
+from wordkin.explorer.guard import Access
+
+
+def serve(
+    folders: str | PathLike[str] | Iterable[str | PathLike[str]],
+    *,
+    port: int = 8000,
+    host: str = "127.0.0.1",
+    token: str | None = None,
+    allow_hosts: Iterable[str] = (),
+    announce: Callable[[str], object] = print,
+) -> None:
+    """Serve build folders until Ctrl-C. `announce` is given the address to open.
+
+    Port 0 takes a free one. Beyond loopback a `token` is required, and one is made if not given.
+    """
+    access = Access(host, token, tuple(allow_hosts))
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, OverflowError, TypeError) as error:
+        reason = (getattr(error, "strerror", None) or str(error)).partition(" (")[0]
+        advice = "Choose another --port or --host."
+        raise OptionError(f"Cannot listen on {host}, port {port}: {reason}. {advice}") from None
+    with listener, suppress(KeyboardInterrupt):
+        # Or a page's body would wait for the acknowledgement of its headers.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        app = create_app([folders] if isinstance(folders, str | PathLike) else folders, access)
+        name = {"0.0.0.0": socket.gethostname(), "::": socket.gethostname()}.get(host, host)
+        query = f"?{urlencode({'token': access.token})}" if access.token else ""
+        name = f"[{name}]" if ":" in name else name
+        announce(f"http://{name}:{listener.getsockname()[1]}/{query}")
+        # An access log would record the token. Only h11 bounds the size of a request's headers.
+        config = uvicorn.Config(app, http="h11", ws="none", log_level="warning", access_log=False)
+        try:
+            uvicorn.Server(config).run([listener])
+        finally:
+            app.state.shelf.close()

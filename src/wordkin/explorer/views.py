@@ -1,0 +1,155 @@
+"""What each page shows, as plain data. The docstrings are those of the JSON API."""
+
+from contextlib import suppress
+from typing import Annotated, Any
+
+import polars as pl
+from fastapi import Query
+
+from wordkin.core.tokens import content_tags
+from wordkin.explorer.shelf import Edition
+from wordkin.explorer.wording import tag
+from wordkin.lab.change import shift
+from wordkin.lab.sentences.passages import Use
+from wordkin.lab.sketch import by_relation, sketch_difference, strongest_contexts
+from wordkin.thesaurus.neighborhood import links_among, rank_of
+
+Data = dict[str, Any]
+Text = Annotated[str, Query(max_length=300)]
+Depth = Annotated[int, Query(ge=1, le=1000)]
+
+_GRAPH_WORDS = 20
+
+
+def home(build: Edition) -> Data:
+    """The size of a build, and some words to start from."""
+    manifest = build.opened.manifest
+    return {
+        "entries": len(build.thesaurus),
+        "tokens": manifest.corpus.tokens,
+        "samples": build.samples,
+        "indexed": build.quoter.indexed,
+    }
+
+
+def complete(build: Edition, prefix: Text) -> Data:
+    """The entries that a half-typed word may become."""
+    entries = build.completer.complete(prefix)
+    return {"completions": [entry.to_dict() | {"kind": tag(entry.pos)} for entry in entries]}
+
+
+def word(build: Edition, word: Text, pos: Text = "", k: Depth = 24) -> Data:
+    """A word's neighbors, their senses and links, and its strongest contexts, with sentences."""
+    thesaurus = build.thesaurus
+    row = thesaurus.index.find(word, pos or None)
+    entry = thesaurus.entry(row, k)
+    sketch = by_relation(strongest_contexts(build.opened, entry.word, entry.pos))
+    uses = {
+        best["context"]: Use(entry.word, entry.pos, relation, best["context"], best["context_pos"])
+        for relation, best in ((group["relation"], group["contexts"][0]) for group in sketch[:5])
+    }
+    homographs = (thesaurus.entry(other, 1) for other in thesaurus.index.rows(entry.word))
+    return entry.to_dict() | {
+        "typed": word,
+        "is_distance": thesaurus.is_distance,
+        "listed": int(thesaurus.offsets[row + 1] - thesaurus.offsets[row]),
+        "homographs": [{"pos": e.pos, "count": e.count} for e in homographs if e.pos != entry.pos],
+        "thin": False,
+        "neighbors": [n._asdict() | {"sense": 0} for n in entry],
+        "senses": [{"neighbors": list(range(len(entry))), "contexts": []}],
+        "graphed": min(k, _GRAPH_WORDS),
+        "links": links_among(thesaurus, row, min(k, _GRAPH_WORDS)),
+        "sketch": sketch,
+        "sentences": [q.to_dict() for q in build.quoter.examples(list(uses.values())).values()],
+        "no_sentences": build.quoter.lack,
+    }
+
+
+def pair(build: Edition, word: Text, other: Text, pos: Text = "") -> Data:
+    """Two words' score step by step, their shared and own contexts by relation, and sentences."""
+    thesaurus = build.thesaurus
+    why = thesaurus.explain(word, other, pos or None)
+    row, other_row = thesaurus.index.find_pair(why.word, why.other, why.pos)
+    counts = thesaurus.index.columns[2]
+    return {
+        "word": why.word,
+        "other": why.other,
+        "pos": why.pos,
+        "counts": [counts[row], counts[other_row]],
+        "ranks": [rank_of(thesaurus, row, other_row), rank_of(thesaurus, other_row, row)],
+        "measure": why.measure,
+        "score": why.score,
+        "is_distance": thesaurus.is_distance,
+        "steps": [step._asdict() for step in why.steps],
+        "shared_contexts": why.shared.height,
+        "shared": why.shared.head(8).to_dicts(),
+        "relations": sketch_difference(why),
+        "sentences": [quote.to_dict() for quote in build.quoter.evidence(why, 4)],
+        "no_sentences": build.quoter.lack,
+    }
+
+
+def sentences(
+    build: Edition,
+    word: Text,
+    relation: Text,
+    context: Annotated[str, Query(max_length=2000)],
+    context_pos: Text,
+    other: Text = "",
+    pos: Text = "",
+    most: Annotated[int, Query(ge=1, le=200)] = 10,
+) -> Data:
+    """Sentences with a word, and perhaps another, in one context. This scans the corpus."""
+    index = build.thesaurus.index
+    rows = index.find_pair(word, other, pos or None) if other else [index.find(word, pos or None)]
+    words, tags, _ = index.columns
+    uses = [Use(words[row], tags[row], relation, context, context_pos) for row in rows]
+    found = build.quoter.concordance(uses, most)
+    return uses[0]._asdict() | {
+        "other": uses[1].word if other else None,
+        "most": most,
+        "sentences": [quote.to_dict() for quotes in found.values() for quote in quotes],
+        "no_sentences": build.quoter.lack,
+    }
+
+
+def compare(build: Edition, against: Edition, word: Text, pos: Text = "", k: Depth = 20) -> Data:
+    """A word in two builds: the neighbors that it kept, lost and gained, and its contexts."""
+    moved = shift(build.thesaurus, against.thesaurus, word, pos or None, k)
+    sides = []
+    for edition, entry in ((build, moved.first), (against, moved.second)):
+        contexts = strongest_contexts(edition.opened, entry.word, entry.pos)
+        uses = {row[1]: Use(entry.word, entry.pos, *row[:3]) for row in contexts.head(4).rows()}
+        quotes = edition.quoter.examples(list(uses.values())).values()
+        sides.append(
+            entry.to_dict()
+            | {
+                "build": edition.name,
+                "thin": False,
+                "sketch": by_relation(contexts, 6, 5),
+                "sentences": [quote.to_dict() for quote in quotes],
+                "no_sentences": edition.quoter.lack,
+            }
+        )
+    moves = {"kept": moved.kept, "lost": moved.lost, "gained": moved.gained}
+    return {"word": moved.first.word, "pos": moved.first.pos, "sides": sides, **moves}
+
+
+def changes(build: Edition, against: Edition, pos: Text = "", most: Depth = 50) -> Data:
+    """The words that changed most. Until they are measured, the answer is 202 and `pending`."""
+    tags = content_tags(pos)
+    with suppress(TimeoutError):
+        report = build.changes(against).result(timeout=0.5)
+        listed = report.items.filter(pl.col("pos").is_in(tags)) if tags else report.items
+        return report.summary | {
+            "pos": pos,
+            "tags": report.items["pos"].unique().sort().to_list(),
+            "words": listed.head(most).to_dicts(),
+        }
+    return {"pending": True}
+
+
+def about(build: Edition) -> Data:
+    """How a build was made: its recipe, its corpus and what each cut removed."""
+    manifest = build.opened.manifest
+    return {"summary": manifest.describe(), "manifest": manifest.to_dict()}

@@ -1,0 +1,153 @@
+"""Quoting a build's corpus: from the index where there is one, and else by a scan."""
+
+import re
+import tempfile
+from collections.abc import Iterable, Sequence
+from functools import cached_property, partial
+from itertools import takewhile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from wordkin.core.executor import Executor
+from wordkin.core.storage import fingerprint
+from wordkin.core.strings import codes, distinct
+from wordkin.corpus.corpus import Source
+from wordkin.corpus.shard import Shard
+from wordkin.counting.words import Words
+from wordkin.lab.opened import Build
+from wordkin.lab.sentences.passages import Passages, Quote, Use
+from wordkin.lab.sentences.uses import key_of, meetings
+from wordkin.lab.store import Store, fault_in
+from wordkin.thesaurus.explanation import Explanation
+
+if TYPE_CHECKING:
+    from wordkin.lab.sentences.index import SentenceIndex
+
+_INDEX_VERSION = 1
+
+
+class Quoter:
+    """Finds sentences in a build. `lack` says why it has none, if so; then none is ever found."""
+
+    def __init__(self, build: Build) -> None:
+        self._build = build
+        self._index: SentenceIndex | None = None
+        self._name = f"sentences-{fingerprint(_INDEX_VERSION, build.manifest.parts['space'])}"
+        corpus = build.manifest.corpus
+        self.lack: str | None = None
+        if corpus.annotation == "triples":
+            self.lack = "This build was made from counts, so it has no sentences."
+        elif not corpus.shards:
+            self.lack = "This build holds no corpus text, so it has no sentences."
+        elif not fault_in(Store(build.folder).path(self._name), thorough=False):
+            self._open(Store(build.folder))
+
+    @property
+    def indexed(self) -> bool:
+        return self._index is not None
+
+    def make_index(self, threads: int | Executor | None = None) -> None:
+        """Make `examples` take constant time, here and in later runs, until the next rebuild.
+
+        If the build's folder cannot be written, the index lasts only as long as this object.
+        """
+        if self.lack or self.indexed:
+            return
+        from wordkin.lab.sentences.index import write_index
+
+        write = partial(write_index, self._build, self._words, Executor.of(threads))
+        store = Store(self._build.folder)
+        try:
+            # Another process may have made it meanwhile.
+            if not store.has(self._name):
+                store.put(self._name, write)
+        except OSError:
+            if fault_in(store.path(self._name), thorough=False):
+                self._scratch = tempfile.TemporaryDirectory(None, "wordkin-", None, True)
+                store = Store(Path(self._scratch.name))
+                store.path(self._name).parent.mkdir()
+                store.put(self._name, write)
+        self._open(store)
+
+    def examples(self, uses: Sequence[Use]) -> dict[Use, Quote]:
+        """One good sentence for each use that the corpus has."""
+        if not self._index:
+            return {use: found[0] for use, found in self.concordance(uses, 1).items() if found}
+        rows = self._build.thesaurus.index.rows
+        quotes = (self._index.quote(row, use) for use in uses for row in rows(use.word, use.pos))
+        return {quote.use: self._cited(quote) for quote in quotes if quote}
+
+    def evidence(self, why: Explanation, contexts: int = 3) -> list[Quote]:
+        """Each of two words in each of the strongest contexts that they share.
+
+        A mix of contexts may see one word in several relations, and only the first is quoted.
+        """
+        strongest: dict[str, tuple[str, str, str]] = {}
+        for relation, context, tag, *_ in why.shared.head(5 * contexts).rows():
+            strongest.setdefault(context, (relation, context, tag))
+        uses = [
+            Use(word, why.pos, *context)
+            for context in list(strongest.values())[:contexts]
+            for word in (why.word, why.other)
+        ]
+        return list(self.examples(uses).values())
+
+    def concordance(self, uses: Iterable[Use], most: int) -> dict[Use, list[Quote]]:
+        """Up to `most` sentences for each use, by a scan that stops as soon as it has them."""
+        found: dict[Use, list[Quote]] = {use: [] for use in uses}
+        for source in () if self.lack else self._build.corpus.sources():
+            if not (wanted := [use for use, quotes in found.items() if len(quotes) < most]):
+                break
+            for quote in self._scan(source, wanted, most):
+                if len(found[quote.use]) < most:
+                    found[quote.use].append(self._cited(quote))
+        return found
+
+    def _scan(self, source: Source, uses: list[Use], most: int) -> Iterable[Quote]:
+        shard = _sentences_with(source.load(), {use.word for use in uses})
+        if shard.table.is_empty():
+            return
+        words = self._words(shard)
+        passages, vocabulary = Passages.of(words), words.vocabulary
+        merits = passages.merits().astype(np.int64)
+        met = meetings(words, self._build.manifest.recipe.contexts)
+        tokens, keys = map(np.concatenate, zip(*met, strict=True))
+        for use in uses:
+            is_word = ((vocabulary["word"] == use.word) & (vocabulary["pos"] == use.pos)).to_numpy()
+            hits = tokens[keys == key_of(use)]
+            hits = hits[is_word[words.word[hits]]]
+            sentences, firsts = np.unique(words.sentence[hits], return_index=True)
+            for token in hits[firsts][np.argsort(-merits[sentences], kind="stable")][:most]:
+                yield passages.quote(int(token), use)
+
+    def _words(self, shard: Shard) -> Words:
+        return Words.of(shard)
+
+    def _open(self, store: Store) -> None:
+        from wordkin.lab.sentences.index import SentenceIndex
+
+        self._index = SentenceIndex.load(store.path(self._name))
+
+    def _cited(self, quote: Quote) -> Quote:
+        return quote._replace(source=quote.source.removeprefix(self._root))
+
+    @cached_property
+    def _root(self) -> str:
+        """The folder that all the files are in, which says nothing about any one of them."""
+        files = self._build.manifest.corpus.files or [""]
+        first, last = (re.findall(r".*?[/\\]", file) for file in (min(files), max(files)))
+        pairs = takewhile(lambda pair: pair[0] == pair[1], zip(first, last, strict=False))
+        return "".join(folder for folder, _ in pairs)
+
+
+def _sentences_with(shard: Shard, words: set[str]) -> Shard:
+    """The sentences that may hold any of the words: far less to link up than a whole shard."""
+    table = shard.table
+    lemmas = [*words, *(part for word in words for part in word.split(" "))]
+    holds = distinct(table["lemma"]).is_in(lemmas).to_numpy()[codes(table["lemma"])]
+    sentence = table["sentence"].to_numpy()
+    kept = table.filter(np.isin(sentence, sentence[holds], kind="table"))
+    return Shard(kept.with_columns(pl.col("sentence").rle_id()), shard.documents)

@@ -1,0 +1,76 @@
+"""Word sketches: a word's strongest contexts, and two words' side by side, by relation."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from wordkin.core.errors import OptionError
+from wordkin.lab.opened import Build
+from wordkin.thesaurus.explanation import Explanation
+
+Rows = list[dict[str, Any]]
+
+# A sketch is drawn from so many of the strongest contexts, which bounds its time.
+DEPTH = 200
+
+
+def strongest_contexts(
+    build: Build, word: str, pos: str | None = None, most: int = DEPTH
+) -> pl.DataFrame:
+    """A word's heaviest contexts, as relation, context, context_pos and weight."""
+    if most < 1:
+        raise OptionError(f"Ask for at least 1 context, not {most}.")
+    row = build.thesaurus.index.find(word, pos)
+    for vectors in build.space.parts.values():
+        if row < vectors.words.height:
+            break
+        row -= vectors.words.height
+    vectors = vectors.unreduced or vectors
+    matrix = vectors.matrix
+    assert isinstance(matrix, sparse.csr_array)
+    own = slice(*matrix.indptr[row : row + 2])
+    weights = matrix.data[own]
+    floor = np.partition(weights, -most)[-most] if len(weights) > most else -np.inf
+    top = np.flatnonzero(weights >= floor)
+    top = top[np.argsort(-weights[top], kind="stable")[:most]]
+    named = vectors.context_table[matrix.indices[own][top]]
+    return named.hstack([pl.Series("weight", weights[top], pl.Float64)])
+
+
+def by_relation(contexts: pl.DataFrame, relations: int = 12, each: int = 7) -> Rows:
+    """The first few contexts of each relation, in a table that is sorted strongest first.
+
+    Relations come in the order of their strongest context.
+    """
+    groups = _grouped(contexts, each)
+    return [{"relation": name, "contexts": groups[name]} for name in list(groups)[:relations]]
+
+
+def sketch_difference(why: Explanation, relations: int = 10, each: int = 6) -> Rows:
+    """For each relation, the strongest contexts that two words share, and that only one has."""
+    sides = {"only_word": why.only_word, "shared": why.shared, "only_other": why.only_other}
+    groups = {side: _grouped(table, each) for side, table in sides.items()}
+    # Shared relations lead, but leave room for those that part the words.
+    order = _taking_turns([groups["shared"], groups["only_word"], groups["only_other"]])
+    order = list(dict.fromkeys([*list(groups["shared"])[: relations * 2 // 3], *order]))
+    return [
+        {"relation": name, **{side: groups[side].get(name, []) for side in sides}}
+        for name in order[:relations]
+    ]
+
+
+def _grouped(contexts: pl.DataFrame, each: int) -> dict[str, Rows]:
+    groups: dict[str, Rows] = {}
+    names = contexts.columns[1:]
+    for row in zip(*(column[:DEPTH].to_list() for column in contexts), strict=True):
+        if len(group := groups.setdefault(row[0], [])) < each:
+            group.append(dict(zip(names, row[1:], strict=True)))
+    return groups
+
+
+def _taking_turns(lists: Iterable[Iterable[str]]) -> list[str]:
+    ranked = [(rank, name) for names in lists for rank, name in enumerate(names)]
+    return list(dict.fromkeys(name for _, name in sorted(ranked, key=lambda pair: pair[0])))
