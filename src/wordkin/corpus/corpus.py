@@ -2,74 +2,48 @@
 
 from collections import ChainMap, Counter
 from collections.abc import Callable, Iterable, Iterator, MutableMapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cache, reduce
 from os import PathLike
-from pathlib import Path
-from typing import Protocol
+
+import polars as pl
 
 from wordkin.annotation.language import language_code
 from wordkin.annotation.parsers import PARSERS
-from wordkin.core.errors import InputError
-from wordkin.core.registry import Variant
-from wordkin.core.storage import fingerprint
+from wordkin.core.errors import InputError, OptionError
 from wordkin.core.text import Utf8Blocks, check_encoding, open_bytes
+from wordkin.corpus.conditions import Condition
+from wordkin.corpus.duplicates import without_duplicates
 from wordkin.corpus.files import list_files
 from wordkin.corpus.formats import FORMATS, Format, Reading
+from wordkin.corpus.outline import Outline
 from wordkin.corpus.shard import Piece, Shard
+from wordkin.corpus.sources import Source, Stored, Unread, outline_of, revising
+
+__all__ = ["Corpus", "Paths", "Source", "Stored", "read_corpus"]
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+Step = Callable[[Outline], Outline]
 
 
-class Source(Protocol):
-    """The way to one shard. It is small or plain enough to send to a worker."""
-
-    @property
-    def key(self) -> str:
-        """Changes whenever the shard would."""
-
-    def load(self) -> Shard: ...
-
-
-@dataclass(frozen=True)
-class Unread:
-    pieces: list[Piece]
-    format: Variant[Format]
-    reading: Reading
-
-    @cached_property
-    def key(self) -> str:
-        reading = self.reading
-        contents = [part for p in self.pieces for part in ((p.file, p.line, p.opening), p.data)]
-        return fingerprint(
-            str(self.format), reading.parser.fingerprint, reading.skip_bad, *contents
-        )
-
-    def load(self) -> Shard:
-        return self.format().read(self.pieces, self.reading)
-
-
-@dataclass(frozen=True)
-class Stored:
-    folder: Path
-
-    @property
-    def key(self) -> str:
-        return self.folder.name.rpartition("-")[2]
-
-    def load(self) -> Shard:
-        return Shard.load(self.folder)
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Corpus:
-    """Iterating gives the shards. `encodings` fills with the files that prove not to be UTF-8."""
+    """Iterating gives the shards.
+
+    `skipped` and `encodings` fill as the files are read. `selection` says in words how this corpus
+    was chosen from the files; where that is still to do, `steps` do it to the `whole`. `resumed`
+    is `sources` for a build that has some shards already.
+    """
 
     sources: Callable[[], Iterable[Source]]
     files: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     encodings: MutableMapping[str, str] = field(default_factory=dict)
     shards: int | None = None
+    selection: Sequence[str] = ()
+    whole: "Corpus | None" = None
+    steps: Sequence[Step] = ()
+    resumed: Callable[[Sequence[Stored]], Iterable[Source]] | None = None
 
     @classmethod
     def concat(cls, parts: Sequence["Corpus"]) -> "Corpus":
@@ -83,10 +57,66 @@ class Corpus:
             files,
             [file for part in parts for file in part.skipped],
             ChainMap(*(part.encodings for part in parts)),
+            selection=[choice for part in parts for choice in part.selection],
+            resumed=lambda stored: (s for part in parts for s in part.sources_given(stored)),
         )
+
+    def __repr__(self) -> str:
+        return f"<Corpus of {', '.join([f'{len(self.files):,} files', *self.selection])}>"
 
     def __iter__(self) -> Iterator[Shard]:
         return (source.load() for source in self.sources())
+
+    def sources_given(self, stored: Sequence[Stored]) -> Iterable[Source]:
+        """The sources, with stored shards in the place of the files that they hold."""
+        return self.resumed(stored) if self.resumed else self.sources()
+
+    def documents(self) -> pl.DataFrame:
+        """Each document's name, file and metadata, in the order of their names."""
+        frames = [outline_of(source).documents for source in self.sources()]
+        frame = pl.concat(frames or [pl.DataFrame(schema={"name": pl.String})], how="diagonal")
+        return frame.unique("name", keep="first", maintain_order=True).sort("name")
+
+    def where(self, condition: str) -> "Corpus":
+        """The documents whose metadata meets a condition, such as ``"year < 1900"``."""
+        holds = Condition(condition).holds
+        return self._then(f"where {condition}", lambda o: o.keep_documents(holds(o.documents)))
+
+    def subset(self, names: Iterable[str]) -> "Corpus":
+        """The documents with these names, as `documents` gives them."""
+        wanted = pl.Series([names] if isinstance(names, str) else list(names), dtype=pl.String)
+
+        def keep(outline: Outline) -> Outline:
+            known = outline.documents["name"]
+            if len(absent := wanted.filter(~wanted.is_in(known.implode()))):
+                raise OptionError(f"The corpus has no document named {absent[0]!r}.")
+            return outline.keep_documents(known.is_in(wanted.implode()))
+
+        return self._then(f"{wanted.n_unique():,} named documents", keep)
+
+    def without_duplicates(self) -> "Corpus":
+        """The corpus with one copy of each repeated document or paragraph."""
+        return self._then("without duplicates", without_duplicates)
+
+    def selected(self, steps: Sequence[Step]) -> "Corpus":
+        """Choosing needs every shard's outline, so a corpus that is not stored is read twice."""
+
+        def revise(outline: Outline) -> Outline:
+            return reduce(lambda so_far, step: step(so_far), steps, outline)
+
+        plan = cache(lambda: revising(list(map(outline_of, self.sources())), revise))
+        return replace(
+            self,
+            sources=lambda: plan()(iter(self.sources())),
+            shards=None,
+            whole=self,
+            steps=steps,
+            resumed=None,
+        )
+
+    def _then(self, description: str, step: Step) -> "Corpus":
+        chosen = (self.whole or self).selected([*self.steps, step])
+        return replace(chosen, selection=[*self.selection, description])
 
 
 def read_corpus(

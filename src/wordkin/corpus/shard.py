@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
@@ -12,8 +13,12 @@ import msgspec
 import polars as pl
 
 from wordkin.core.errors import InputError
+from wordkin.core.storage import fingerprint
 from wordkin.core.text import decode
 from wordkin.core.tokens import NONE
+from wordkin.corpus.outline import Outline
+
+SENTENCES = "sentences.parquet"
 
 
 @dataclass(frozen=True)
@@ -21,12 +26,18 @@ class Piece:
     """A stretch of one file, as UTF-8 that starts at `line`.
 
     `opening` is the line that began the document under way, if an earlier piece held it.
+    `metadata` holds for the whole file.
     """
 
     file: str
     data: bytes
     line: int = 1
     opening: tuple[int, str] | None = None
+    metadata: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def digest(self) -> str:
+        return fingerprint((self.file, self.line, self.opening, self.metadata), self.data)
 
     def text(self) -> str:
         return decode(self.data, self.file, self.line)
@@ -59,14 +70,13 @@ class Annotation(IntEnum):
 
 
 class ShardSummary(msgspec.Struct, frozen=True):
-    """`edges` names the first and last documents, which may go on in other shards."""
+    """`pieces` are the keys of the pieces that the shard was read from."""
 
     annotation: Annotation
     tokens: int
     sentences: int
-    documents: int
-    edges: tuple[str, ...]
     notes: dict[str, int]
+    pieces: tuple[str, ...] = ()
 
     @classmethod
     def load(cls, folder: Path) -> "ShardSummary":
@@ -78,13 +88,15 @@ class Shard:
     """A bounded part of a corpus.
 
     `table` is a token table, or for counted input has word, relation, context (coded strings) and
-    count. `documents` has a name, and any metadata, for each of the table's document numbers; a
-    long document goes on under one name in the next shard. `notes` counts repairs for the summary.
+    count. `documents` has a name, a file and any metadata, all as text, for each of the table's
+    document numbers; a long document goes on under one name in the next shard. `notes` counts
+    repairs for the summary.
     """
 
     table: pl.DataFrame
     documents: pl.DataFrame
     notes: Counter[str] = field(default_factory=Counter)
+    pieces: tuple[str, ...] = ()
 
     @property
     def annotation(self) -> Annotation:
@@ -97,19 +109,19 @@ class Shard:
     def summary(self) -> ShardSummary:
         table, annotation = self.table, self.annotation
         counted = annotation is Annotation.TRIPLES
-        names = self.documents["name"]
         return ShardSummary(
             annotation,
             tokens=int(table["count"].sum()) if counted else table.height,
             sentences=0 if counted or table.is_empty() else table[-1, "sentence"] + 1,
-            documents=names.n_unique(),
-            edges=(*names.head(1), *names.tail(1)),
             notes=dict(sorted(self.notes.items())),
+            pieces=self.pieces,
         )
 
     def save(self, folder: Path) -> None:
         self.table.write_parquet(folder / "table.parquet", compression="lz4", statistics=False)
         self.documents.write_parquet(folder / "documents.parquet")
+        sentences = Outline.of(self.table, self.documents).sentences
+        sentences.write_parquet(folder / SENTENCES, compression="lz4", statistics=False)
         (folder / "summary.json").write_bytes(msgspec.json.encode(self.summary()))
 
     @classmethod
@@ -119,3 +131,8 @@ class Shard:
             pl.read_parquet(folder / "documents.parquet", glob=False),
             Counter(ShardSummary.load(folder).notes),
         )
+
+    @staticmethod
+    def load_outline(folder: Path) -> Outline:
+        names = ("documents.parquet", SENTENCES)
+        return Outline(*(pl.read_parquet(folder / name, glob=False) for name in names))

@@ -1,7 +1,9 @@
 """A whole build: from files to a folder that holds a thesaurus."""
 
+import os
 import tempfile
 import weakref
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -16,7 +18,8 @@ from wordkin.counting.mix import parse_mix, spell_mix
 from wordkin.lab.manifest import MANIFEST, CorpusSummary
 from wordkin.lab.opened import open_build
 from wordkin.lab.recipe import Recipe
-from wordkin.lab.stages import store_corpus, store_thesaurus
+from wordkin.lab.shards import store_corpus
+from wordkin.lab.stages import store_thesaurus
 from wordkin.lab.store import writing
 from wordkin.thesaurus.thesaurus import Thesaurus
 
@@ -44,9 +47,11 @@ def build(
         if options.get("contexts") is None or summary.annotation == "triples":
             chosen = _fitted(chosen, summary)
         manifest = store_thesaurus(stored, summary, chosen, store, executor)
+        named = [*corpus.files, inputs, recipe, options.get("words"), *reading.values()]
+        manifest = msgspec.structs.replace(manifest, inputs=_files_among(named, earlier))
         with replacing(folder / MANIFEST) as draft:
             draft.write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
-        store.keep_only([*summary.shards, *manifest.parts.values()])
+        store.keep_only([*summary.shards, *summary.spare_shards, *manifest.parts.values()])
         built = open_build(folder)
         weakref.finalize(built, scratch.cleanup if scratch else int)
         return built.thesaurus
@@ -73,6 +78,14 @@ def open_corpus(inputs: Paths | Corpus, **reading: Any) -> tuple[Corpus, list[Pa
         flag = next(iter(reading)).replace("_", "-")
         raise OptionError(f"--{flag} cannot change a corpus that is already read. Give its files.")
     return Corpus.concat(corpora), builds
+
+
+def _files_among(values: Iterable[object], earlier: list[Path]) -> list[str]:
+    """The local files that arguments name, and those that earlier builds read."""
+    flat = (item for v in values for item in (v if isinstance(v, list | tuple) else [v]))
+    paths = (path for path in flat if isinstance(path, str | PathLike))
+    files = {os.path.realpath(path) for path in paths if os.path.isfile(path)}  # noqa: PTH113
+    return sorted(files.union(*(open_build(folder).manifest.inputs for folder in earlier)))
 
 
 def _fitted(recipe: Recipe, corpus: CorpusSummary) -> Recipe:

@@ -14,7 +14,10 @@ MANIFEST = "manifest.json"
 
 
 class CorpusSummary(msgspec.Struct, frozen=True, kw_only=True):
-    """What was read. `shards` are named by the fingerprints of their input."""
+    """What was read. `shards` are named by the fingerprints of their input.
+
+    `spare_shards` are no part of the corpus: they were read, and are kept for another `selection`.
+    """
 
     files: list[str]
     skipped: list[str]
@@ -25,6 +28,8 @@ class CorpusSummary(msgspec.Struct, frozen=True, kw_only=True):
     tokens: int
     notes: dict[str, int]
     shards: list[str]
+    selection: list[str] = []
+    spare_shards: list[str] = []
 
 
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
@@ -37,6 +42,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     entries: dict[str, int]
     removed: dict[str, int]
     is_distance: bool
+    inputs: list[str] = []  # the absolute path of every file read, which no export may replace
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -79,6 +85,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
         recipe["contexts"] = "as given" if counted else self.recipe.contexts
         sections: dict[str, list[tuple[object, str]]] = {
             "Read": [(number, what) for what, number in read.items() if number],
+            "Selected": [("", choice) for choice in corpus.selection],
             "Not UTF-8": _some([(encoding, file) for file, encoding in corpus.encodings.items()]),
             "Skipped, as not corpus": _some([("", file) for file in corpus.skipped]),
             "Recipe": [(k.replace("_", "-"), str(v)) for k, v in recipe.items() if v],

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from wordkin.core.errors import BuildError
 from wordkin.lab.manifest import Manifest, damaged
 from wordkin.lab.store import Store, fault_in
 from wordkin.thesaurus.storing import load_thesaurus
@@ -45,8 +46,11 @@ class Build:
         from wordkin.corpus.corpus import Corpus, Stored
 
         about = self.manifest.corpus
+        if not about.shards:
+            raise BuildError(f"{self.folder} was exported for sharing, so it holds no corpus.")
         sources = [Stored(self._sound(name, thorough=True)) for name in about.shards]
-        return Corpus(lambda: sources, about.files, about.skipped, about.encodings, len(sources))
+        found = about.files, about.skipped, about.encodings
+        return Corpus(lambda: sources, *found, len(sources), about.selection)
 
     @property
     def review(self) -> "Review":

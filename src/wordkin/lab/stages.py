@@ -1,19 +1,15 @@
 """Each stage of a build, run only if the store lacks its result."""
 
-from collections import Counter
 from dataclasses import asdict, replace
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 
 import polars as pl
 
-from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
 from wordkin.core.storage import fingerprint
 from wordkin.core.tokens import CONTENT_TAGS
-from wordkin.corpus.corpus import Corpus, Source, Stored
-from wordkin.corpus.shard import Annotation, ShardSummary
+from wordkin.corpus.corpus import Corpus
 from wordkin.counting.counts import Counts, tally_corpus
 from wordkin.counting.mix import parse_mix
 from wordkin.counting.storing import load_pairs, save_pairs
@@ -32,39 +28,6 @@ from wordkin.thesaurus.thesaurus import Thesaurus
 
 # Raised with any change to the code that changes a stage's result, so that none is reused.
 _METHODS_VERSION = 1
-
-
-def store_corpus(corpus: Corpus, store: Store, executor: Executor) -> tuple[Corpus, CorpusSummary]:
-    """Read and parse the shards that are not stored yet."""
-    task = partial(_store_shard, store)
-    names = list(executor.map(task, corpus.sources(), "Reading", corpus.shards))
-    shards = {name: ShardSummary.load(store.path(name)) for name in names}
-    notes = sum((Counter(shard.notes) for shard in shards.values()), Counter[str]())
-    shards = {name: shard for name, shard in shards.items() if shard.tokens}
-    if not shards:
-        skipped = "".join(f" {number:,} {note}." for note, number in notes.items())
-        raise InputError(f"The corpus has no words.{skipped}")
-    continued = sum(a.edges[-1] == b.edges[0] for a, b in pairwise(shards.values()))
-    summary = CorpusSummary(
-        files=corpus.files,
-        skipped=corpus.skipped,
-        encodings=dict(corpus.encodings),
-        annotation=Annotation(min(shard.annotation for shard in shards.values())).name.lower(),
-        documents=sum(shard.documents for shard in shards.values()) - continued,
-        sentences=sum(shard.sentences for shard in shards.values()),
-        tokens=sum(shard.tokens for shard in shards.values()),
-        notes=dict(notes),
-        shards=list(shards),
-    )
-    sources = [Stored(store.path(name)) for name in shards]
-    return replace(corpus, sources=lambda: sources, shards=len(sources)), summary
-
-
-def _store_shard(store: Store, source: Source) -> str:
-    name = f"tokens-{source.key}"
-    if not store.has(name):
-        store.put(name, source.load().save)
-    return name
 
 
 def store_counts(

@@ -30,11 +30,11 @@ from wordkin.lab.grid.plan import Plan, System, read_plan
 from wordkin.lab.grid.results import Results, save_cell
 from wordkin.lab.manifest import MANIFEST, CorpusSummary
 from wordkin.lab.recipe import Recipe
+from wordkin.lab.shards import store_corpus
 from wordkin.lab.stages import (
     part_name,
     space_choices,
     space_of,
-    store_corpus,
     store_counts,
     thesaurus_of,
 )
@@ -117,6 +117,8 @@ class _Builder:
             items = exam.results(aligned)
             marked[str(gold)] = items, exam.figures(items)
             notes.append(f"{gold}: {exam.note}")
+            if not items["coverage"].sum():
+                notes.append(f"The corpus is too small: no item of {gold} is covered.")
         return marked, notes
 
 
@@ -167,7 +169,7 @@ def _run(plan: Plan, corpus: Corpus, summary: CorpusSummary, builder: _Builder) 
         for done, (name, reason) in enumerate(outcomes, len(systems) - len(pending) + 1):
             failed |= {name: reason} if reason else {}
             report("Building systems", done, len(systems))
-    store.keep_only([*summary.shards, *parts.values(), *systems])
+    store.keep_only([*summary.shards, *summary.spare_shards, *parts.values(), *systems])
     folders = {cell: store.path(name) for cell, name in names.items() if name not in failed}
     skipped = {
         cell: system if isinstance(system, str) else failed[names[cell]]

@@ -1,0 +1,76 @@
+"""``--where``: a condition on documents' metadata, in SQL's words.
+
+Metadata is kept as text, since files have no types. The condition says how to read a column:
+``year < 1900`` compares numbers, and ``year LIKE '18%'`` compares text.
+"""
+
+from contextlib import suppress
+from itertools import product
+
+import polars as pl
+from polars.exceptions import PolarsError
+
+from wordkin.core.errors import OptionError, unknown
+from wordkin.core.strings import normalize
+
+_EXAMPLE = """Write it as in: --where "year < 1900 and author = 'Eliot'"."""
+_MISSING = ["", "-", "?", "na", "n/a", "nan", "none", "null", "unknown", "unk"]
+_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_TYPES = (pl.Float64, pl.String, pl.Boolean)
+_MOST_COLUMNS = 8
+
+
+class Condition:
+    """Its wording is checked at once, and its columns when it meets the documents."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        try:
+            # The brackets make SQL refuse trailing words, which it would take for an alias.
+            self._expression = pl.sql_expr(f"({normalize(text)})")
+        except PolarsError:
+            raise OptionError(f"Cannot understand --where {text!r}. {_EXAMPLE}") from None
+        self._types = self._column_types(list(dict.fromkeys(self._expression.meta.root_names())))
+
+    def holds(self, documents: pl.DataFrame) -> pl.Series:
+        """For each document; null where a value is missing."""
+        # A document's own `name` or `file` is kept as `name_` or `file_`, and wins here.
+        headings = {c.lower().removesuffix("_"): c for c in sorted(documents.columns)}
+        columns = {}
+        for name, kind in self._types.items():
+            if name.lower() not in headings:
+                problem = unknown("metadata column", name, headings)
+                raise OptionError(f"--where: {problem} Text goes in single quotes: '{name}'.")
+            columns[name] = _typed(documents, headings[name.lower()], kind)
+        try:
+            return pl.DataFrame(columns).with_columns(self._expression.alias("?"))["?"]
+        except PolarsError as error:
+            raise OptionError(f"--where {self.text!r}: {str(error).splitlines()[0]}") from None
+
+    def _column_types(self, names: list[str]) -> dict[str, type[pl.DataType]]:
+        """The first types under which the condition makes sense."""
+        for kinds in product(_TYPES, repeat=len(names)) if 0 < len(names) <= _MOST_COLUMNS else ():
+            types = dict(zip(names, kinds, strict=True))
+            with suppress(PolarsError):
+                trial = pl.DataFrame(schema=types).clear(1).select(self._expression)
+                if trial.dtypes == [pl.Boolean]:
+                    return types
+        raise OptionError(f"--where {self.text!r} is not a condition on metadata. {_EXAMPLE}")
+
+
+def _typed(documents: pl.DataFrame, column: str, kind: type[pl.DataType]) -> pl.Series:
+    if kind is pl.String:
+        return documents[column]
+    text = documents[column].str.strip_chars().str.to_lowercase()
+    text = text.set(text.is_in(_MISSING), None)
+    if kind is pl.Boolean:
+        values = text.replace_strict(_TRUTHS, default=None, return_dtype=pl.Boolean)
+    else:
+        values = text.cast(pl.Float64, strict=False)
+    if (odd := documents.filter(values.is_null() & text.is_not_null())).height:
+        expected = "true or false" if kind is pl.Boolean else "a number"
+        raise OptionError(
+            f"--where needs {column} to be {expected}, but {odd[0, 'name']} has "
+            f"{odd[0, column]!r}. To compare it as text, put the value in single quotes."
+        )
+    return values

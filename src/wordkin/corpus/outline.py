@@ -1,0 +1,55 @@
+"""A shard without its words: enough to choose documents, and to find what is repeated."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from wordkin.core.strings import codes, distinct
+
+_SENTENCE = {"document": pl.UInt32, "length": pl.UInt32, "digest": pl.UInt64}
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """`sentences` has each one's row in `documents`, its length, and a digest of its forms."""
+
+    documents: pl.DataFrame
+    sentences: pl.DataFrame
+
+    @classmethod
+    def of(cls, table: pl.DataFrame, documents: pl.DataFrame) -> "Outline":
+        if "sentence" not in table.columns or table.is_empty():
+            return cls(documents, pl.DataFrame(schema=_SENTENCE))
+        lengths = np.bincount(table["sentence"].to_numpy())
+        starts = np.cumsum(lengths) - lengths
+        # Digests are stored, so they cannot come from a hash that changes with Polars' version.
+        spellings = distinct(table["form"]).cast(pl.Binary).to_list()
+        checksums = np.fromiter(map(zlib.crc32, spellings), np.uint64, len(spellings))
+        mixed = np.arange(table.height, dtype=np.uint64)
+        mixed -= np.repeat(starts.astype(np.uint64), lengths)
+        mixed += ((checksums + np.uint64(1)) << np.uint64(20)).take(codes(table["form"]))
+        for _ in range(2):
+            mixed *= np.uint64(0x9E3779B97F4A7C15)
+            mixed ^= mixed >> np.uint64(32)
+        columns = [table["document"].gather(starts), lengths, np.add.reduceat(mixed, starts)]
+        return cls(documents, pl.DataFrame(dict(zip(_SENTENCE, columns, strict=True)), _SENTENCE))
+
+    @classmethod
+    def concat(cls, parts: Sequence["Outline"]) -> "Outline":
+        """One outline, whose sentences also have their `shard` and their `number` in it."""
+        offsets = np.cumsum([0, *(part.documents.height for part in parts)]).tolist()
+        sentences = (
+            part.sentences.with_row_index("number").with_columns(
+                pl.col("document") + offsets[shard], shard=pl.lit(shard, pl.UInt32)
+            )
+            for shard, part in enumerate(parts)
+        )
+        return cls(pl.concat((p.documents for p in parts), how="diagonal"), pl.concat(sentences))
+
+    def keep_documents(self, mask: pl.Series) -> "Outline":
+        """Only sentences are removed, so the documents keep their rows."""
+        kept = mask.fill_null(False).gather(self.sentences["document"])
+        return Outline(self.documents, self.sentences.filter(kept))

@@ -1,0 +1,125 @@
+"""The ways to a shard. Each is plain enough to send to a worker, and is named by its content."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+import polars as pl
+
+from wordkin.core.errors import InputError
+from wordkin.core.registry import Variant
+from wordkin.core.storage import fingerprint
+from wordkin.corpus.formats import Format, Reading
+from wordkin.corpus.outline import Outline
+from wordkin.corpus.shard import SENTENCES, Piece, Shard
+
+_VERSION = 2  # raised with any change to a reader that changes its shards
+
+
+class Source(Protocol):
+    @property
+    def key(self) -> str:
+        """Changes whenever the shard would."""
+
+    def load(self) -> Shard: ...
+
+
+@dataclass(frozen=True)
+class Unread:
+    """Pieces of input in one format."""
+
+    pieces: list[Piece]
+    format: Variant[Format]
+    reading: Reading
+
+    @cached_property
+    def piece_keys(self) -> tuple[str, ...]:
+        return tuple(piece_key(piece, self.format, self.reading) for piece in self.pieces)
+
+    @cached_property
+    def key(self) -> str:
+        return fingerprint(self.piece_keys)
+
+    def load(self) -> Shard:
+        shard = self.format().read(self.pieces, self.reading)
+        return Shard(shard.table, shard.documents, shard.notes, self.piece_keys)
+
+
+def piece_key(piece: Piece, format: Variant[Format], reading: Reading) -> str:
+    options = (_VERSION, str(format), reading.parser.fingerprint, reading.skip_bad)
+    return fingerprint(options, piece.digest)
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A shard in a build folder."""
+
+    folder: Path
+
+    @property
+    def key(self) -> str:
+        return self.folder.name.rpartition("-")[2]
+
+    def load(self) -> Shard:
+        return Shard.load(self.folder)
+
+
+@dataclass(frozen=True, eq=False)
+class Revised:
+    """Some of another shard's sentences, with new metadata for its documents."""
+
+    source: Source
+    documents: pl.DataFrame
+    sentences: pl.Series
+
+    @cached_property
+    def key(self) -> str:
+        kept = self.sentences.to_numpy().tobytes()
+        return fingerprint(self.source.key, self.documents.write_json(), kept)
+
+    def load(self) -> Shard:
+        shard = self.source.load()
+        kept = np.zeros(shard.table[-1, "sentence"] + 1, np.bool_)
+        kept[self.sentences.to_numpy()] = True
+        table = shard.table.filter(kept[shard.table["sentence"].to_numpy()])
+        documents = self.documents[table["document"].unique(maintain_order=True)]
+        table = table.with_columns(pl.col("sentence", "document").rle_id().cast(pl.UInt32))
+        return Shard(table, documents, shard.notes)
+
+
+def outline_of(source: Source) -> Outline:
+    if isinstance(source, Stored) and (source.folder / SENTENCES).exists():
+        return Shard.load_outline(source.folder)
+    shard = source.load()
+    return Outline.of(shard.table, shard.documents)
+
+
+def revising(
+    outlines: Sequence[Outline], revise: Callable[[Outline], Outline]
+) -> Callable[[Iterator[Source]], Iterator[Source]]:
+    """Plan a change to a whole corpus. The result applies it to the outlines' sources."""
+    if not outlines or all(outline.sentences.is_empty() for outline in outlines):
+        raise InputError("There are no sentences to choose from: triples have no documents.")
+    whole = revise(Outline.concat(outlines))
+    if whole.sentences.is_empty():
+        raise InputError("No document is selected. Check the condition against the metadata.")
+    kept = whole.sentences.select("shard", "number").partition_by("shard", as_dict=True)
+
+    def revised(sources: Iterator[Source]) -> Iterator[Source]:
+        start = 0
+        for shard, (source, before) in enumerate(zip(sources, outlines, strict=True)):
+            documents = whole.documents.slice(start, before.documents.height)
+            documents = documents.select(c.name for c in documents if c.count())
+            start += before.documents.height
+            if (shard,) in kept:
+                numbers = kept[shard,]["number"].sort()
+                same = len(numbers) == before.sentences.height and all(
+                    column.equals(before.documents.get_column(column.name, default=column.clear()))
+                    for column in documents
+                )
+                yield source if same else Revised(source, documents, numbers)
+
+    return revised

@@ -1,0 +1,98 @@
+"""A build's first stage: the corpus is read, parsed and chosen from, and its shards stored."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import polars as pl
+
+from wordkin.core.errors import InputError
+from wordkin.core.executor import Executor
+from wordkin.corpus.corpus import Corpus
+from wordkin.corpus.duplicates import without_duplicates
+from wordkin.corpus.outline import Outline
+from wordkin.corpus.shard import Annotation, ShardSummary
+from wordkin.corpus.sources import Source, Stored, outline_of
+from wordkin.lab.manifest import CorpusSummary
+from wordkin.lab.store import Store
+
+_PREFIX = "tokens-"
+_MANY_REPEATS = 0.05
+# To bound memory, the summary looks for repeats in no more sentences than this.
+_MOST_SENTENCES = 5_000_000
+
+
+def store_corpus(corpus: Corpus, store: Store, executor: Executor) -> tuple[Corpus, CorpusSummary]:
+    """Read and parse the shards that are not stored yet.
+
+    What a selection leaves out is kept as well, so that another selection needs no parsing.
+    """
+    whole = corpus.whole or corpus
+    task = partial(_store_shard, store, not corpus.steps)
+    sources = whole.sources_given(_shared_shards(store))
+    read = list(executor.map(task, sources, "Reading", whole.shards))
+    summaries = [ShardSummary.load(shard.folder) for shard in read]
+    notes = sum((Counter(summary.notes) for summary in summaries), Counter[str]())
+    if not (tokens := sum(summary.tokens for summary in summaries)):
+        skipped = "".join(f" {number:,} {note}." for note, number in notes.items())
+        raise InputError(f"The corpus has no words.{skipped}")
+    shards = [shard for shard, summary in zip(read, summaries, strict=True) if summary.tokens]
+    if corpus.steps:
+        chosen = Corpus(shards.copy).selected(corpus.steps).sources()
+        shards = list(executor.map(partial(_store_shard, store, True), chosen, "Selecting"))
+    outlines = {shard: outline_of(shard) for shard in shards}
+    # The order in which stored shards turn up varies; a file's own shards stay in their order.
+    shards.sort(key=lambda shard: _first_file(outlines[shard]))
+    summaries = [ShardSummary.load(shard.folder) for shard in shards]
+    kept = sum(summary.tokens for summary in summaries)
+    notes["tokens left out by the selection"] = tokens - kept
+    repeats = _repeated_tokens([outlines[shard] for shard in shards])
+    notes["tokens repeat other text; --drop-duplicates leaves them out"] = repeats
+    summary = CorpusSummary(
+        files=corpus.files,
+        skipped=sorted(corpus.skipped),
+        encodings=dict(corpus.encodings),
+        annotation=Annotation(min(summary.annotation for summary in summaries)).name.lower(),
+        documents=pl.concat(o.documents["name"] for o in outlines.values()).n_unique(),
+        sentences=sum(summary.sentences for summary in summaries),
+        tokens=kept,
+        notes=dict(+notes),
+        shards=[shard.folder.name for shard in shards],
+        selection=list(corpus.selection),
+        spare_shards=sorted({shard.folder.name for shard in set(read) - set(shards)}),
+    )
+    stored = replace(corpus, whole=None, steps=(), resumed=None)
+    return replace(stored, sources=shards.copy, shards=len(shards)), summary
+
+
+def _store_shard(store: Store, needed: bool, source: Source) -> Stored:
+    """Unless it is `needed` here, another build's shard stays where it is."""
+    if isinstance(source, Stored) and not needed:
+        return source
+    name = _PREFIX + source.key
+    if not store.has(name):
+        store.put(name, source.load().save)
+    return Stored(store.path(name))
+
+
+def _shared_shards(store: Store) -> list[Stored]:
+    """The sound shards that several files share. A shard of one piece is found by its key."""
+    folders = sorted(store.path("").glob(f"{_PREFIX}*"))
+    sound = (folder for folder in folders if store.has(folder.name))
+    return [Stored(folder) for folder in sound if len(ShardSummary.load(folder).pieces) > 1]
+
+
+def _first_file(outline: Outline) -> str:
+    return str(outline.documents.get_column("file", default=outline.documents["name"])[0])
+
+
+def _repeated_tokens(outlines: Sequence[Outline]) -> int:
+    """How many tokens are duplicates, if they are many."""
+    sizes = pl.Series([outline.sentences.height for outline in outlines])
+    whole = Outline.concat(outlines[: 1 + int((sizes.cum_sum() < _MOST_SENTENCES).sum())])
+    before, after = (
+        int(outline.sentences["length"].cast(pl.Int64).sum())
+        for outline in (whole, without_duplicates(whole))
+    )
+    return before - after if before - after >= _MANY_REPEATS * before else 0
