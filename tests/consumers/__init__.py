@@ -1,0 +1,54 @@
+"""The real programs that load our exports. A missing one skips its test, or in CI fails it."""
+
+import importlib
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+_HERE = Path(__file__).parent
+
+
+def missing(what):
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"needs {what}")
+
+
+def library(name):
+    try:
+        return importlib.import_module(name)
+    except ImportError:
+        missing(f"the Python package {name}")
+
+
+def lucene_rules(file):
+    """What Lucene's parser makes of a synonym file: each term, and those that replace it."""
+    parts = ("core", "analyzers-common")
+    jars = [jar for part in parts for jar in Path("/usr/share/java").glob(f"lucene-{part}-8*.jar")]
+    if len(jars) < len(parts) or not shutil.which("javac"):
+        missing("a JDK and Debian's liblucene8-java")
+    rules = {}
+    for line in _lines("java", "-cp", os.pathsep.join(map(str, jars)), _HERE / "Rules.java", file):
+        term, synonym = line.split("\t")
+        rules.setdefault(term, []).append(synonym)
+    return rules
+
+
+def mythes_lookup(folder, words):
+    """The meanings that MyThes finds for each word, in the thesaurus unpacked in a folder."""
+    if not shutil.which("g++") or not Path("/usr/include/mythes.hxx").exists():
+        missing("g++ and Debian's libmythes-dev")
+    _lines("g++", _HERE / "lookup.cxx", "-lmythes-1.2", "-o", folder / "lookup")
+    files = *folder.glob("*.idx"), *folder.glob("*.dat")
+    found = {}
+    for line in _lines(folder / "lookup", *files, given="".join(f"{word}\n" for word in words)):
+        word, *synonyms = line.split("\t")
+        found.setdefault(word, []).append(synonyms)
+    return found
+
+
+def _lines(*command, given=""):
+    done = subprocess.run(command, input=given, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+    return done.stdout.split("\n")[:-1]

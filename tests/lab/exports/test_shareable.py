@@ -1,0 +1,45 @@
+import polars as pl
+import pytest
+
+import wordkin as wk
+
+
+def everything_in(folder):
+    """All the text in a folder's names and files, compressed or not."""
+    return "\n".join(
+        file.relative_to(folder).as_posix()
+        + (
+            pl.read_parquet(file).write_csv()
+            if file.suffix == ".parquet"
+            else file.read_bytes().decode("latin-1")
+        )
+        for file in folder.rglob("*")
+        if file.is_file()
+    )
+
+
+def test_a_shared_build_answers_as_its_original_does(built, tmp_path):
+    wk.export(built, tmp_path / "shared", "share")
+    original, shared = wk.open_build(built), wk.open_build(tmp_path / "shared")
+    shared.verify()
+    assert shared.thesaurus.to_frame().equals(original.thesaurus.to_frame())
+    why = shared.thesaurus.explain("dog", "fox")
+    assert why.to_dict() == original.thesaurus.explain("dog", "fox").to_dict()
+    assert (11, "sentences") in shared.manifest.describe()["Read"]
+    with pytest.raises(wk.BuildError, match="holds no corpus"):
+        wk.build(shared.folder)
+
+
+@pytest.mark.parametrize("contexts", ["syntax", "document", "syntax + document"])
+def test_it_holds_no_sentences_paths_or_notes(corpus, tmp_path, contexts):
+    wk.build(corpus, tmp_path / "private-build", recipe="plain", contexts=contexts)
+    review = wk.open_build(tmp_path / "private-build").review
+    review.decide("dog", "fox", "reject", note="private remark")
+    wk.export(tmp_path / "private-build", tmp_path / "shared", "share")
+    shared = wk.open_build(tmp_path / "shared")
+    text = everything_in(shared.folder)
+    assert "cheese" in text
+    assert not [secret for secret in ("private", "tokens-", tmp_path.name) if secret in text]
+    assert "fox" not in [neighbor.word for neighbor in shared.thesaurus.similar("dog")]
+    assert shared.review.decisions() == [("dog", "fox", "reject", "")]
+    assert shared.thesaurus.explain("dog", "cat").shared.height

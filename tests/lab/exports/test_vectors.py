@@ -1,0 +1,65 @@
+"""The formats that hold vectors."""
+
+import polars as pl
+import pytest
+from consumers import library
+from lists import thesaurus_of
+from scipy import io
+
+import wordkin as wk
+
+
+def gensim_vectors(path):
+    return library("gensim.models").KeyedVectors.load_word2vec_format(str(path))
+
+
+@pytest.mark.parametrize("reduce", [None, "svd(3)"])
+def test_gensim_finds_the_builds_own_cosines(corpus, tmp_path, reduce):
+    thesaurus = wk.build(corpus, recipe="plain", reduce=reduce)
+    wk.export(thesaurus, tmp_path / "out.vec")
+    vectors = gensim_vectors(tmp_path / "out.vec")
+    assert len(vectors) == len(thesaurus) == 11
+    assert vectors.index_to_key[0] == "mouse_NOUN"
+    assert vectors.similarity("dog_NOUN", "eat_VERB") == 0
+    for keys, words in [
+        (("dog_NOUN", "cat_NOUN"), ("dog", "cat")),
+        (("pick_up_VERB", "eat_VERB"), ("pick_up", "eat")),
+        (("pick__up_VERB", "eat_VERB"), ("pick up", "eat")),
+    ]:
+        assert vectors.similarity(*keys) == pytest.approx(thesaurus.score(*words), abs=1e-6)
+
+
+def test_a_word_outside_the_dimensions_has_no_vector(tmp_path):
+    triples = "a\tr\tx\t9\nb c\tr\tx\t5\nd\tr\ty\t1\n"
+    (tmp_path / "in.tsv").write_text(triples, encoding="utf-8")
+    thesaurus = wk.build(tmp_path / "in.tsv", format="triples", recipe="plain")
+    wk.export(thesaurus, tmp_path / "out.vec", "word2vec(dimensions=1)")
+    assert (tmp_path / "out.vec").read_bytes() == b"2 1\na 9.0\nb_c 5.0\n"
+
+
+def test_keys_can_do_without_tags(built, tmp_path):
+    wk.export(built, tmp_path / "out.vec", "word2vec(tags=false)", words=["dog", "cat"])
+    assert gensim_vectors(tmp_path / "out.vec").index_to_key == ["cat", "dog"]
+
+
+def test_the_matrix_holds_every_count_under_its_labels(built, corpus, tmp_path):
+    wk.export(built, tmp_path / "matrix", "matrix")
+    matrix = io.mmread(tmp_path / "matrix" / "matrix.mtx")
+    rows, columns = (
+        pl.read_csv(tmp_path / "matrix" / name, separator="\t", quote_char=None)
+        for name in ("rows.tsv", "columns.tsv")
+    )
+    assert matrix.shape == (rows.height, columns.height)
+    cells = rows.drop("count")[matrix.row].hstack(columns[matrix.col])
+    counts = wk.count(wk.read_corpus(corpus), contexts="syntax", min_count=1).to_frame()
+    assert sorted(cells.with_columns(count=matrix.data).rows()) == sorted(counts.rows())
+
+
+@pytest.mark.parametrize("to", ["matrix", "word2vec"])
+def test_vectors_need_a_build_and_words_and_take_no_filter_on_pairs(built, tmp_path, to):
+    with pytest.raises(wk.OptionError, match="needs a build"):
+        wk.export(thesaurus_of({"a": "b"}), tmp_path / "out", to)
+    with pytest.raises(wk.OptionError, match="No word"):
+        wk.export(built, tmp_path / "out", to, pos="ADV")
+    with pytest.raises(wk.OptionError, match="no pairs to filter"):
+        wk.export(built, tmp_path / "out", to, mutual=True)
