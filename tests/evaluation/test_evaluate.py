@@ -198,6 +198,8 @@ def test_refusals(options, message):
     ("kind", "text", "message"),
     [
         ("pairs", "a b 1\nc d high\n", "line 2: the rating 'high'"),
+        ("pairs", "a,b,n/a\nc,d,1\n", "line 1: the rating 'n/a'"),
+        ("pairs", "a,b,\nc,d,1\n", "line 1: no rating"),
         ("pairs", "a,b,1,5\n", "line 1: is the rating 1, or 1.5"),
         ("questions", "a b c d e\na b c d\n", "line 2: no decoy3"),
         ("questions", "a b c d e\npick up b c d e\n", "line 2: 6 cells"),

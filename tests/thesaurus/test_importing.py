@@ -22,6 +22,12 @@ def test_a_tsv_export_keeps_odd_words_and_the_order_of_ties(tmp_path):
     assert not thesaurus.is_distance
 
 
+def test_a_tsv_export_may_have_been_through_r(tmp_path):
+    rows = [TSV.split(), ["w", "NOUN", "a", "NOUN", "1"]]
+    text = "".join("\t".join(f'"{cell}"' for cell in row) + "\n" for row in rows)
+    assert lists_of(read(tmp_path, text)) == {("w", "NOUN"): ["a"]}
+
+
 def test_rising_scores_are_distances(tmp_path):
     thesaurus = read(tmp_path, TSV + "w\t_\tb\t_\t1\nw\t_\ta\t_\t2\n")
     assert thesaurus.is_distance
@@ -51,7 +57,7 @@ def test_minimantics_is_sorted_by_the_chosen_score(tmp_path, settings, expected)
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (TSV + "w\tNOUN\ta\tNOUN\t1\n\nw\tNOUN\tb\n", "line 4: expected a neighbor"),
+        (TSV + "w\tNOUN\ta\tNOUN\t1\n\nw\tNOUN\tb\n", "line 4: expected a word"),
         (TSV + "w\tNN\ta\tNN\t1\n", "line 2: a part of speech"),
         (TSV, "lists no neighbors"),
         ("a\tb\t1\na\tc\tmuch\n", "line 2"),
@@ -60,3 +66,13 @@ def test_minimantics_is_sorted_by_the_chosen_score(tmp_path, settings, expected)
 def test_a_bad_row_is_named(tmp_path, text, message):
     with pytest.raises(WordkinError, match=message):
         read(tmp_path, text)
+
+
+def test_blocks_may_end_anywhere(tmp_path, monkeypatch):
+    entries = (f'(w{i} (desc 1) (sims\na\t0.3\n"é {i}"\t0.2\n))\n' for i in range(12))
+    text = "".join(entries)
+    whole = lists_of(read(tmp_path, text))
+    monkeypatch.setattr("wordkin.core.text.BLOCK_BYTES", 14)
+    assert lists_of(read(tmp_path, text)) == whole
+    with pytest.raises(WordkinError, match="line 49"):
+        read(tmp_path, text + "b")

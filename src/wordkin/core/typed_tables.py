@@ -83,7 +83,11 @@ def read_table(
             break
     else:
         for position, row in enumerate(rows[:_LONGEST_PREAMBLE]):
-            if len(row.cells) >= required and (is_data is None or is_data(row.cells)):
+            if len(row.cells) >= required:
+                begins = is_data is None or is_data(row.cells)
+            else:  # a title has one cell or a gap below it; anything else lacks a value
+                begins = len(row.cells) > 1 and row.line + 1 in (below.line for below in rows)
+            if begins:
                 rows = rows[position:]
                 break
     table = TypedTable(path, rows, header, columns, separator, margin)

@@ -17,7 +17,7 @@ Links: TypeAlias = "sparse.csr_array[np.bool_, tuple[int, int]]"
 
 def key(column: str) -> pl.Expr:
     """The spelling by which a gold standard's word meets a thesaurus's."""
-    plain = pl.col(column).str.normalize("NFC").str.to_lowercase()
+    plain = pl.col(column).str.normalize("NFKC").str.to_lowercase()
     return plain.str.replace_many({" ": "_", "’": "'"})
 
 

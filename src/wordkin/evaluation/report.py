@@ -10,17 +10,12 @@ from typing import Any
 import polars as pl
 from rich.cells import cell_len
 
+from wordkin.core import latex
 from wordkin.core.storage import replacing
 from wordkin.thesaurus.spreadsheets import guarded
 
 MISSING = "–"
-_FIGURE = re.compile(rf"[-+<]?[\d,.]+( [\[(±].*)?|{MISSING}|")
-_LATEX = str.maketrans(
-    {c: f"\\{c}" for c in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
-    | {"±": r"$\pm$", "ρ": r"$\rho$", "τ": r"$\tau$", "σ": r"$\sigma$", MISSING: "--"}
-)
+_FIGURE = re.compile(rf"[-+<]?[\d,.]+( \[.*|\*)?|{MISSING}\*?|")
 
 
 @dataclass(frozen=True)
@@ -64,10 +59,7 @@ class Table:
 
     def to_latex(self) -> str:
         """A table environment that needs no package."""
-
-        def plain(text: str) -> str:
-            return text.translate(_LATEX)
-
+        plain = latex.escape
         rows = [list(map(plain, self.header)), *self._marked(plain, r"\textbf{%s}")]
         head, *body = (" & ".join(row) + r" \\" for row in rows)
         columns = "".join(side[0] for side in self._sides())

@@ -9,12 +9,10 @@ from wordkin.core.errors import InputError
 from wordkin.core.registry import Positive
 from wordkin.core.text import Utf8Blocks, open_bytes
 from wordkin.lab.opened import load
-from wordkin.thesaurus.importing import IMPORTS, format_of
+from wordkin.thesaurus.importing import FIRST_LINES, IMPORTS, format_of
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 __all__ = ["IMPORTS", "open_thesaurus"]
-
-_FIRST_LINES = 10
 
 
 def open_thesaurus(source: str | PathLike[str]) -> Thesaurus:
@@ -64,7 +62,7 @@ def _format(path: Path) -> str:
         return "word2vec"
     with open_bytes(path) as stream:
         start = next(iter(Utf8Blocks(stream, str(path)))).decode(errors="replace")
-    if name := format_of(start.lstrip().split("\n", _FIRST_LINES)[:_FIRST_LINES]):
+    if name := format_of(start.lstrip().split("\n", FIRST_LINES)[:FIRST_LINES]):
         return name
     raise InputError(
         f"{path} is not a thesaurus in a known format. Give a build folder, a TSV export (with "

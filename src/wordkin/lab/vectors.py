@@ -17,7 +17,7 @@ from wordkin.space.space import Space, Vectors
 
 SIZES = re.compile(r"\s*(\d+) +(\d+)\s*")
 _TAGGED = rf"^(.+)[_|/#]({'|'.join(TAGS[1:])})$"
-_NUMBERS = re.compile(rb"[-+.\deE\s]+")
+_NUMBERS = re.compile(rb"[-+.\de]+|-?nan|-?inf", re.IGNORECASE)
 
 Vector = tuple[bytes, NDArray[np.float32]]
 

@@ -22,6 +22,7 @@ _ROLES = {
 _TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "j": "ADJ", "r": "ADV", "adjective": "ADJ"}
 _TAGS |= {"adverb": "ADV"} | {tag.lower(): tag for tag in CONTENT_TAGS}
 _SUFFIXED = re.compile(r".+-[nvajr]", re.IGNORECASE)
+_RATING = re.compile(r"\d|^(nan|inf|#?n/?a|-?)$", re.IGNORECASE)  # even a bad one is no heading
 _MIXED = "mixed"
 
 
@@ -35,7 +36,7 @@ def read_pairs(file: str) -> pl.DataFrame:
     """Rows of word, other, rating and pos (null if the file gives none)."""
 
     def is_data(cells: list[str]) -> bool:
-        return number(cells[2]) is not None or cells[2].lower() in _TAGS
+        return bool(_RATING.search(cells[2])) or cells[2].lower() in _TAGS
 
     table = read_table(file, _ROLES, required=3, is_data=is_data)
     rows = []

@@ -13,6 +13,8 @@ from wordkin.lab.grid.display import Display, Shown, check_metrics
 from wordkin.lab.grid.plots import Bars
 from wordkin.lab.grid.results import SIZES, Results
 
+_THIN = 50  # percent: below this, a score says more about coverage than about quality
+
 
 class Scores(Display, kw_only=True):
     """Metrics by rows and columns of axes. Whatever else varies is added to those."""
@@ -46,41 +48,50 @@ class Scores(Display, kw_only=True):
         sides, tops = headings(down), headings(across)
         rows = [[*side, *[MISSING] * len(tops)] for side in sides]
         best = []
+        coverage = results.overall(self.where, ["coverage"])
+        coverage = coverage.filter(pl.col("gold").is_in(set(data["gold"])))
+        thin = coverage.filter(pl.col("value") < _THIN, "coverage" not in self.metrics)
+        starred = set(thin.select(*results.axes, "gold").rows())
         comparable = data["metric"].n_unique() == data["gold"].n_unique() == 1
         for row in data.to_dicts():
             i = sides.index(tuple(row[name] for name in down))
             j = len(down) + tops.index(tuple(row[name] for name in across))
-            rows[i][j] = self._cell(row)
+            star = tuple(row[name] for name in (*results.axes, "gold")) in starred
+            rows[i][j] = self._cell(row) + "*" * star
             if comparable and row["n"] and row["value"] == data["value"].max():
                 best.append((i, j))
         header = [*down, *map(" ".join, tops)]
-        return Shown(self.table(header, rows, self._note(results, data), best), data)
+        notes = self._notes(data)
+        if coverage.height and "coverage" not in self.metrics:
+            notes.append(f"Coverage {_span(coverage['value'], 1)}%.")
+        if starred:
+            notes.append(f"* Under {_THIN}% of the items are covered.")
+        if any(MISSING in row for row in rows):
+            notes.append(f"{MISSING} Skipped, or the corpus is too small for any item to count.")
+        return Shown(self.table(header, rows, " ".join(notes), best), data)
 
     def _cell(self, row: dict[str, Any]) -> str:
         if row["metric"] in SIZES:
             return figure(row["value"], 0)
         digits = digits_of(row["metric"])
-        return with_interval(row, digits) if self.intervals else figure(row["value"], digits)
+        if self.intervals and row["n"]:
+            return f"{with_interval(row, digits)} n={row['n']:,}"
+        return figure(row["value"], digits)
 
-    def _note(self, results: Results, data: pl.DataFrame) -> str:
+    def _notes(self, data: pl.DataFrame) -> list[str]:
         """What the figures rest on, as ranges over the table's cells."""
-        coverage = results.overall(self.where, ["coverage"]).filter(
-            pl.col("gold").is_in(set(data["gold"]))
-        )
         notes = []
         for part in data.drop_nulls("n").partition_by("gold", "metric", maintain_order=True):
             metric = part["metric"][0]
-            spans = {"n": _span(part["n"], 0)}
+            digits, spans = digits_of(metric), {}
             if not self.intervals:
-                spans["95% intervals ±"] = _span(
-                    (part["high"] - part["low"]) / 2, digits_of(metric)
-                )
-            spans |= {name: _span(part[name], digits_of(metric)) for name in part.columns[-2:]}
-            listed = ", ".join(f"{name} {span}" for name, span in spans.items() if span)
-            notes.append(f"{metric}: {listed.replace('_', ' ')}.")
-        if coverage.height and "coverage" not in self.metrics:
-            notes.append(f"Coverage {_span(coverage['value'], 1)}%.")
-        return " ".join(notes)
+                spans["n"] = _span(part["n"], 0)
+                spans["95% intervals ±"] = _span((part["high"] - part["low"]) / 2, digits)
+            spans["chance"] = _span(part["chance"], digits)
+            spans["most frequent"] = _span(part["most_frequent"], digits)
+            if listed := ", ".join(f"{name} {span}" for name, span in spans.items() if span):
+                notes.append(f"{metric}: {listed}.")
+        return notes
 
 
 class Ranking(Display, kw_only=True):
