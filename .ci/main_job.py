@@ -51,7 +51,7 @@ def main(folder: Path) -> None:
     assert "find" in wordkin("explain", "default", "dog", "cat")
     assert "père\tNOUN\troi\tNOUN\t" in installed_command("export", "fr")
     assert json.loads(wordkin("evaluate", "en", "--gold", "wordnet", "--json"))["figures"]
-    assert "cat" in explorer_page("en", "?q=dog")
+    assert "cat" in explorer_page("en", "word?word=dog")
 
 
 def explorer_page(build: str, address: str) -> str:

@@ -4,6 +4,7 @@ A verb imports the API only when it runs, so that ``--help`` is instant.
 """
 
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -55,6 +56,9 @@ def _wordkin(
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # Under LC_ALL=C, words and file names are UTF-8 all the same. Windows never comes here.
+        os.execv(sys.executable, [sys.executable, "-PXutf8", "-m", "wordkin", *sys.argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
