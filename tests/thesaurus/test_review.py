@@ -106,9 +106,9 @@ def test_candidates_are_undecided_pairs_once_each_and_frequent_first(tmp_path):
     def candidates(**filters):
         return review.candidates(thesaurus, **filters).select("word", "neighbor").rows()
 
+    review.decide("gone", "bed", "reject")
     assert candidates() == [("bed", "cot"), ("bed", "couch"), ("bed", "sofa"), ("sofa", "couch")]
     review.decide("Couch", "bed", "one-way")
-    review.decide("gone", "bed", "reject")
     assert candidates() == [("bed", "cot"), ("bed", "sofa"), ("sofa", "couch")]
     assert candidates(k=1, mutual=True) == [("sofa", "couch")]
     assert candidates(words=["SOFA"]) == [("sofa", "couch"), ("sofa", "bed")]

@@ -4,7 +4,6 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
 from wordkin.core.errors import OptionError
@@ -63,11 +62,10 @@ class Filter:
             there, back = pair_id("row", "neighbor_row"), pair_id("neighbor_row", "row")
             pairs = pairs.filter(back.is_in(there.implode()))
         # Limits are rounded as scores are, so that one copied from an export keeps its pair.
-        with np.errstate(over="ignore"):
-            if self.min_score is not None:
-                pairs = pairs.filter(pl.col("score") >= np.float32(self.min_score))
-            if self.max_score is not None:
-                pairs = pairs.filter(pl.col("score") <= np.float32(self.max_score))
+        if self.min_score is not None:
+            pairs = pairs.filter(pl.col("score") >= pl.lit(self.min_score, pl.Float32))
+        if self.max_score is not None:
+            pairs = pairs.filter(pl.col("score") <= pl.lit(self.max_score, pl.Float32))
         if self.words is not None or self.pos is not None:
             pairs = pairs.filter(self.entries(thesaurus.words).gather(pairs["row"]))
         return pairs

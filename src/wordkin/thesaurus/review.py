@@ -92,14 +92,14 @@ class Review:
             raise OptionError(f"A decision needs two different words, not {word!r}, {neighbor!r}.")
         cells = {"word": word, "neighbor": neighbor, "decision": known}
         with self._editing() as sheet:
-            if note is not None:
-                if "note" not in sheet.table.columns:
-                    raise InputError(f"{self.path} has no column for the note. Add one named note.")
+            if note is not None and "note" in sheet.table.columns:
                 cells["note"] = note
-            first, *others = sheet.rows_of(word, neighbor) or [None]
-            for row in reversed(others):
+            elif note:
+                raise InputError(f"{self.path} has no column for the note. Add one named note.")
+            rows = sheet.rows_of(word, neighbor)
+            for row in reversed(rows[1:]):
                 sheet.write(row, {"decision": ""})
-            sheet.write(first, cells)
+            sheet.write(rows[0] if rows else None, cells)
 
     def undo(self, word: str, neighbor: str) -> None:
         """Make a pair undecided again. Its row stays, with any notes."""
@@ -170,8 +170,8 @@ def verdicts(thesaurus: Thesaurus, pairs: pl.DataFrame, decisions: Sequence[Deci
         for (word, neighbor), verdict in decision.verdicts().items()
         if word in numbers and neighbor in numbers
     }
-    known = pl.Series(list(settled), dtype=pl.Int64), pl.Series(list(settled.values()), dtype=bool)
-    return keyed.select(pair_id("a", "b").replace_strict(*known, default=None)).to_series()
+    verdict = pair_id("a", "b").replace_strict(settled, default=None, return_dtype=pl.Boolean)
+    return keyed.select(verdict).to_series()
 
 
 def undecided(thesaurus: Thesaurus, wanted: Filter, decisions: Sequence[Decision]) -> pl.DataFrame:
