@@ -1,8 +1,10 @@
 """WordNet thesauri beside NLTK, and `compare` beside SciPy: evaluation.py THESAURUS NLTK_WORDNET
 
 THESAURUS gives the verbs, of which the 3,000 most frequent that WordNet has are used. NLTK_WORDNET
-is the folder corpora/wordnet of NLTK's data. Everything runs on one thread and is timed in CPU
-seconds. The peers are timed on a sample, and their results on it are checked against ours.
+is the folder corpora/wordnet of NLTK's data, in a copy that only you can write to.
+
+Everything runs on one thread and is timed in CPU seconds. The peers are timed on a sample, and
+their results on it are checked against ours.
 """
 
 import argparse
@@ -18,6 +20,7 @@ from nltk.corpus.reader.wordnet import WordNetCorpusReader
 from scipy.stats import kendalltau
 
 import wordkin as wk
+from wordkin.evaluation import statistics
 
 VERBS, SAMPLED_PAIRS, SAMPLED_WORDS = 3000, 5000, 400
 
@@ -91,6 +94,7 @@ def main(source: str, folder: str) -> None:
     first, second = built["lch"], wk.wordnet_thesaurus(verbs, "wup", root=True)
     wk.compare(first, second, k=1)  # loads the kernel
     for k in (10, 100, "all"):
+        statistics._draws.cache_clear()  # or an earlier call would have paid for the resamples
         report, ours = timed(wk.compare, first, second, k=k, threads=1)
         words = report.items.sample(SAMPLED_WORDS, seed=0)
         rows = [first.index.find(word) for word in words["word"]]

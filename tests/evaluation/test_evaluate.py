@@ -120,9 +120,8 @@ def test_spearman_ranks_unlisted_pairs_last_and_leaves_out_missing_words(gold):
 @given(st.lists(st.tuples(*[st.integers(0, 4)] * 3), max_size=12))
 def test_a_resample_gives_the_statistic_of_the_repeated_items(rows):
     x, y, drawn = np.array([(0, 1, 1), (1, 0, 2), *rows]).T
-    estimate, _ = statistics.statistic(pl.DataFrame({"rating": x, "score": y}), "spearman")
     expected = stats.spearmanr(x.repeat(drawn), y.repeat(drawn)).statistic
-    assert estimate(drawn[None].astype(float))[0] == pytest.approx(expected)
+    assert statistics.spearman(x, y, drawn[None])[0] == pytest.approx(expected)
 
 
 def test_intervals_and_p_values_agree_with_the_t_test():

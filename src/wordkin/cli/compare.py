@@ -1,12 +1,14 @@
 """``wordkin compare``"""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 import wordkin as wk
 from wordkin.cli import options
-from wordkin.cli.output import print_report
+from wordkin.cli.output import print_line, print_report
 
 
 def compare(
@@ -16,13 +18,27 @@ def compare(
     ],
     k: Annotated[str, Option("-k", help="Depths, such as 10 or 10,100,all.")] = "10",
     pos: options.Pos = None,
+    changes: Annotated[
+        bool, Option("--changes", help="List the words that changed most between two builds.")
+    ] = False,
     items: options.Items = None,
     threads: options.Threads = None,
     json: options.Json = False,
 ) -> None:
     """Measure how far thesauri agree, overall and for each word."""
+    if changes and len(thesauri) != 2:
+        raise wk.OptionError("--changes compares exactly two build folders.")
     opened = map(wk.open_thesaurus, thesauri)
     report = wk.compare(*opened, k=k, pos=pos, names=thesauri, threads=threads)
+    if changes:
+        changed = wk.changes(*map(wk.open_build, thesauri), pos=pos, threads=threads)
+        summary = report.summary | {
+            "changes": changed.summary | {"words": changed.items.to_dicts()}
+        }
+        report = replace(report, summary=summary, tables=[*report.tables, *changed.tables])
     if items:
         report.write_items(items)
     print_report(report, json)
+    if not (changes or json) and len(thesauri) == 2 and all(Path(t).is_dir() for t in thesauri):
+        print_line()
+        print_line("--changes lists the words that changed by more than chance.")

@@ -63,19 +63,7 @@ def vocabulary(
 
 def align(thesaurus: Thesaurus, words: pl.DataFrame) -> Thesaurus:
     """The thesaurus over a `vocabulary`. Its words gain `known`: whether they had an entry."""
-    own = thesaurus.words.select("word", pl.col("pos").cast(pl.String)).with_row_index("old")
-    numbered = words.with_row_index("new")
-    likeliest = numbered.sort("count", "new", descending=[True, False]).unique("word", keep="first")
-    matches = pl.concat(
-        [
-            own.filter(pos=NONE).join(likeliest, on="word").select("old", "new"),
-            own.filter(pl.col("pos") != NONE)
-            .join(numbered, on=["word", "pos"])
-            .select("old", "new"),
-        ]
-    )
-    old, new = np.full(words.height, -1), np.full(len(thesaurus), -1, np.int32)
-    old[matches["new"].to_numpy()] = matches["old"].to_numpy()
+    old, new = _old_rows(thesaurus.words, words), np.full(len(thesaurus), -1, np.int32)
     new[old[old >= 0]] = np.flatnonzero(old >= 0)
 
     def scorer(rows: Rows, others: Rows) -> NDArray[np.float64]:
@@ -96,6 +84,22 @@ def align(thesaurus: Thesaurus, words: pl.DataFrame) -> Thesaurus:
         neighbors, scores = neighbors[kept], scores[taken[kept]]
     marked = words.with_columns(known=pl.Series(old >= 0))
     return Thesaurus(marked, offsets, neighbors, scores, thesaurus.is_distance, scorer)
+
+
+def _old_rows(own: pl.DataFrame, words: pl.DataFrame) -> NDArray[np.int64]:
+    """For each of a vocabulary's words, its row among a thesaurus's own, or -1."""
+    if own["word"].equals(words["word"]) and own["pos"].cast(pl.String).equals(words["pos"]):
+        return np.arange(words.height)
+    own = own.select("word", pl.col("pos").cast(pl.String)).with_row_index("old")
+    numbered = words.with_row_index("new")
+    likeliest = numbered.sort("count", "new", descending=[True, False]).unique("word", keep="first")
+    old = np.full(words.height, -1)
+    for matches in (
+        own.filter(pos=NONE).join(likeliest, on="word"),
+        own.filter(pl.col("pos") != NONE).join(numbered, on=["word", "pos"]),
+    ):
+        old[matches["new"].to_numpy()] = matches["old"].to_numpy()
+    return old
 
 
 def locate(items: pl.DataFrame, columns: Sequence[str], words: pl.DataFrame) -> pl.DataFrame:

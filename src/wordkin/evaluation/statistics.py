@@ -1,36 +1,29 @@
 """Figures with bootstrap intervals, overall and for each part of speech and frequency band.
 
-A statistic is computed from the items and from how often a resample drew each of them, so one set
-of resamples serves every metric, and both systems of a paired test.
+It is the Poisson bootstrap: a resample takes each item a Poisson(1) number of times. Those numbers
+do not depend on how many items there are, so one seeded table of them serves every metric, every
+group and both systems of a paired test, and resampling means is one matrix product.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 Floats = NDArray[np.float64]
-# Takes resamples by items, and gives a value for each resample.
-Estimator = Callable[[Floats], Floats]
 
 OVERALL = "all"
 SPEARMAN = "spearman"
 RESAMPLES = 1000
 TEST_RESAMPLES = 4000
-_BATCH = 1 << 18  # draws at a time: they stay in the cache while every metric reads them
 
-
-def statistic(items: pl.DataFrame, metric: str) -> tuple[Estimator, int]:
-    """A metric's estimator, and the number of items that count for it.
-
-    `SPEARMAN` correlates the columns rating and score. Any other metric is its column's mean.
-    """
-    if metric == SPEARMAN:
-        return _spearman(items.with_row_index().drop_nulls(["rating", "score"]))
-    counted = items[metric].is_not_null().cast(pl.Float64).to_numpy()
-    values = items[metric].cast(pl.Float64).fill_null(0).to_numpy()
-    return lambda drawn: (drawn @ values) / (drawn @ counted), int(counted.sum())
+_BLOCK = 128  # items at a time, whose draws stay in the cache
+# Poisson(1) in 256 quantiles: translating random bytes is many times faster than drawing from it.
+_POISSON = b"".join(bytes([times]) * share for times, share in enumerate((94, 94, 47, 16, 4, 1)))
+_BLAS = ThreadpoolController().select(user_api="blas")
 
 
 def summarize(
@@ -38,18 +31,18 @@ def summarize(
 ) -> pl.DataFrame:
     """Rows of group, metric, value, its 95% interval (low, high), n, and each baseline's value.
 
-    A baseline has the same items, with its own results.
+    `SPEARMAN` correlates the columns rating and score, and any other metric is its column's mean.
+    Nulls do not count. A baseline has the same items, with its own results.
     """
-    baselines = baselines or {}
+    columns = _columns(items, metrics)
+    rivals = {name: _columns(baseline, metrics) for name, baseline in (baselines or {}).items()}
     rows = []
     for group, chosen in groups(items):
-        part, rivals = items.filter(chosen), [other.filter(chosen) for other in baselines.values()]
-        estimators, sizes = zip(*(statistic(part, metric) for metric in metrics), strict=True)
-        resampled = _resampled(estimators, part.height, RESAMPLES)
-        for at, metric in enumerate(metrics):
-            value, *others = (_value(side, metric) for side in (part, *rivals))
-            rows.append((group, metric, value, *_interval(resampled[at]), sizes[at], *others))
-    return _frame(rows, ["value", "low", "high", "n", *baselines])
+        values, sizes = _estimates(columns[chosen], metrics, RESAMPLES)
+        others = [_estimates(rival[chosen], metrics, 0)[0][:, 0] for rival in rivals.values()]
+        for metric, value, *rest in zip(metrics, values, sizes, *others, strict=True):
+            rows.append((group, metric, value[0], *_interval(value[1:]), *rest))
+    return _frame(rows, ["value", "low", "high", "n", *rivals])
 
 
 def paired_test(first: pl.DataFrame, second: pl.DataFrame, metrics: Sequence[str]) -> pl.DataFrame:
@@ -58,69 +51,79 @@ def paired_test(first: pl.DataFrame, second: pl.DataFrame, metrics: Sequence[str
     Rows of group, metric, first, second, their difference, its 95% interval, n, and the two-sided
     p: twice the share of resamples on the rarer side of zero.
     """
+    sides = _columns(first, metrics), _columns(second, metrics)
     rows = []
     for group, chosen in groups(first):
-        a, b = first.filter(chosen), second.filter(chosen)
-        estimators, sizes = zip(*(statistic(s, m) for m in metrics for s in (a, b)), strict=True)
-        resampled = _resampled(estimators, a.height, TEST_RESAMPLES)
-        for at, metric in enumerate(metrics):
-            x, y = _value(a, metric), _value(b, metric)
-            gaps = resampled[2 * at] - resampled[2 * at + 1]
-            gaps = gaps[~np.isnan(gaps)]
-            rarer = min((gaps <= 0).sum(), (gaps >= 0).sum())
-            p = min(1, 2 * (rarer + 1) / (len(gaps) + 1)) if len(gaps) else None
-            rows.append((group, metric, x, y, x - y, *_interval(gaps), sizes[2 * at], p))
+        (a, sizes), (b, _) = (_estimates(side[chosen], metrics, TEST_RESAMPLES) for side in sides)
+        for metric, x, y, size in zip(metrics, a, b, sizes, strict=True):
+            gaps = (x - y)[1:]
+            below, above = (gaps <= 0).sum(), (gaps >= 0).sum()
+            p = min(1, 2 * (min(below, above) + 1) / (np.isfinite(gaps).sum() + 1))
+            p = p if size > 1 and below + above else None
+            rows.append((group, metric, x[0], y[0], x[0] - y[0], *_interval(gaps), size, p))
     return _frame(rows, ["first", "second", "difference", "low", "high", "n", "p"])
 
 
-def groups(items: pl.DataFrame) -> Iterator[tuple[str, pl.Series]]:
+def groups(items: pl.DataFrame) -> Iterator[tuple[str, NDArray[np.bool_]]]:
     """Every item; each part of speech, if there are several; each decade of known counts."""
-    yield OVERALL, pl.repeat(True, items.height, eager=True)
+    yield OVERALL, np.ones(items.height, np.bool_)
     tags = items["pos"].unique().sort()
     for tag in tags if len(tags) > 1 else ():
-        yield tag, items["pos"] == tag
-    digits = items["count"].cast(pl.String).str.len_chars() * (items["count"] > 0)
-    for length in digits.filter(digits > 0).unique().sort(descending=True):
+        yield tag, (items["pos"] == tag).to_numpy()
+    digits = np.searchsorted(10 ** np.arange(19), items["count"].to_numpy(), side="right")
+    for length in np.unique(digits[digits > 0])[::-1].tolist():
         yield f"count {10 ** (length - 1):,}-{10**length - 1:,}", digits == length
 
 
-def _spearman(complete: pl.DataFrame) -> tuple[Estimator, int]:
-    rows = complete["index"].to_numpy()
-
-    def estimate(drawn: Floats) -> Floats:
-        if not len(rows):
-            return np.full(len(drawn), np.nan)
-        drawn = drawn[:, rows]
-        x, y = (_centred_ranks(complete[name].to_numpy(), drawn) for name in ("rating", "score"))
-        xy, xx, yy = ((drawn * a * b).sum(axis=1) for a, b in ((x, y), (x, x), (y, y)))
-        return np.asarray(xy / np.sqrt(xx * yy))
-
-    return estimate, len(rows)
+def spearman(x: Floats, y: Floats, drawn: Floats) -> Floats:
+    """Spearman's ρ, with average ranks for ties, for each row of how often the items are drawn."""
+    x, y = _centred_ranks(x, drawn), _centred_ranks(y, drawn)
+    xy, xx, yy = ((drawn * a * b).sum(axis=1) for a, b in ((x, y), (x, x), (y, y)))
+    return np.asarray(xy / np.sqrt(xx * yy))
 
 
-def _value(items: pl.DataFrame, metric: str) -> float:
-    with np.errstate(invalid="ignore", divide="ignore"):
-        return float(statistic(items, metric)[0](np.ones((1, items.height)))[0])
+def _columns(items: pl.DataFrame, metrics: Sequence[str]) -> Floats:
+    """Items by metrics, with NaN for null. The ratings that ρ needs come last."""
+    names = ["score" if metric == SPEARMAN else metric for metric in metrics]
+    names += ["rating"] * (SPEARMAN in metrics)
+    return np.stack([items[name].cast(pl.Float64).to_numpy() for name in names], axis=1)
 
 
-def _resampled(estimators: Sequence[Estimator], size: int, resamples: int) -> Floats:
-    """Estimators by resamples. The seed is fixed, so a report is the same on every run."""
-    random = np.random.default_rng(0)
-    step = max(1, _BATCH // max(size, 1))
-    values = []
-    for start in range(0, resamples, step):
-        height = min(step, resamples - start)
-        picks = random.integers(max(size, 1), size=(height, size))
-        picks += size * np.arange(height)[:, None]
-        drawn = np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape).astype(float)
-        with np.errstate(invalid="ignore", divide="ignore"):
-            values.append([estimator(drawn) for estimator in estimators])
-    return np.concatenate(values, axis=1)
+def _estimates(columns: Floats, metrics: Sequence[str], resamples: int) -> tuple[Floats, list[int]]:
+    """For each metric, its value and then its value in each resample; and how many items count."""
+    counted = ~np.isnan(columns[:, : len(metrics)])
+    summed = np.hstack([np.where(counted, columns[:, : len(metrics)], 0), counted])
+    blocks = range(0, len(columns), _BLOCK)
+    sums = np.zeros((summed.shape[1], resamples + 1))
+    # Products this small would only keep a second thread spinning.
+    with np.errstate(invalid="ignore", divide="ignore"), _BLAS.limit(limits=1):
+        for start in blocks:
+            part = summed[start : start + _BLOCK]
+            sums += part.T @ _draws(start, resamples)[: len(part)].astype(np.float64)
+        values = sums[: len(metrics)] / sums[len(metrics) :]
+        if SPEARMAN in metrics and counted[:, metrics.index(SPEARMAN)].any():
+            at = metrics.index(SPEARMAN)
+            rows = np.flatnonzero(counted[:, at])
+            drawn = np.vstack([_draws(start, resamples) for start in blocks])[rows].T
+            batches = np.array_split(drawn, drawn.size // (1 << 20) + 1)
+            x, y = columns[rows, at], columns[rows, -1]
+            values[at] = np.hstack([spearman(x, y, batch.astype(np.float64)) for batch in batches])
+    return values, counted.sum(axis=0).tolist()
 
 
-def _interval(values: Floats) -> list[float]:
-    defined = values[~np.isnan(values)]
-    return list(np.percentile(defined, [2.5, 97.5])) if len(defined) else [np.nan, np.nan]
+@lru_cache(maxsize=256)
+def _draws(start: int, resamples: int) -> NDArray[np.uint8]:
+    """How often each item of a block is taken: once in the sample itself, then in each resample."""
+    bits = np.random.SFC64(start).random_raw(_BLOCK // 8 * (resamples + 1)).astype("<u8")
+    draws = np.frombuffer(bytearray(bits).translate(_POISSON), np.uint8).reshape(_BLOCK, -1)
+    draws[:, 0] = 1
+    return draws
+
+
+def _interval(values: Floats) -> tuple[float, float]:
+    ordered = np.sort(values[~np.isnan(values)])
+    tail = len(ordered) // 40
+    return (ordered[tail], ordered[-1 - tail]) if len(ordered) else (np.nan, np.nan)
 
 
 def _centred_ranks(values: Floats, drawn: Floats) -> Floats:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -142,7 +141,7 @@ def _headed(file: str, needed: tuple[str, ...]) -> tuple[list[str], Iterator[pl.
             below = (pl.col("line") > line) & (pl.col("text") != text)
             positions = {name: at for at, name in enumerate(header) if name not in ("", "line")}
             rows = (lines.filter(below) for lines in chain([first], blocks))
-            cells = map(partial(_columns, positions=positions), rows)
+            cells = (_columns(lines, positions) for lines in rows)
             if text.startswith('"'):  # R quotes every string; elsewhere a quote is part of a word
                 bare = pl.col(pl.String).str.replace(r'^"(.*)"$', "$1").str.replace_all('""', '"')
                 cells = (block.with_columns(bare) for block in cells)
