@@ -28,7 +28,7 @@ from wordkin.evaluation.matching import align, vocabulary
 from wordkin.evaluation.report import Report, Table, figure
 from wordkin.lab.build import build
 from wordkin.lab.opened import Build
-from wordkin.lab.store import Store
+from wordkin.lab.store import Store, fault_in
 from wordkin.thesaurus.thesaurus import Entry, Thesaurus
 
 DEPTH = 25
@@ -36,7 +36,7 @@ LEAST_COUNT = 20
 MOST_WORDS = 5000
 FALSE_DISCOVERIES = 0.05
 _VERSION = 1
-_WORDS_PER_BAND = 200
+_BANDS = 10
 _SHOWN = 20
 
 
@@ -78,7 +78,7 @@ def changes(
         raise OptionError(f"Noise is measured between splits, so give at least 2, not {splits}.")
     parts = (opened.manifest.parts["thesaurus"] for opened in (first, second))
     store, name = Store(first.folder), f"changes-{fingerprint(_VERSION, splits, *parts)}"
-    if store.has(name):
+    if not fault_in(store.path(name), thorough=True):
         items = pl.read_parquet(store.path(name) / "words.parquet", glob=False)
     else:
         items = _measure(first, second, splits, Executor.of(threads))
@@ -103,7 +103,7 @@ def _measure(first: Build, second: Build, splits: int, executor: Executor) -> pl
     agreements: Array = np.array(measured)
     within_first, within_second, *across = agreements.mean(axis=0)
     expected, found = np.sqrt(within_first * within_second), np.mean(across, axis=0)
-    z = (expected - found) / _noise(agreements[:, :2], expected)
+    z = (expected - found) / _noise(agreements[:, :2], expected, words["count"].to_numpy())
     items = words.with_columns(
         change=expected - found, expected=expected, found=found, z=z, confident=_discoveries(z)
     )
@@ -162,19 +162,19 @@ def _agreements(a: Thesaurus, b: Thesaurus, executor: Executor) -> Array:
     return joined["intersection"].fill_null(0).to_numpy()
 
 
-def _noise(within: Array, level: Array) -> Array:
+def _noise(within: Array, *traits: Array) -> Array:
     """How far agreement varies from one random split to the next, as a standard deviation.
 
-    A few splits tell little of one word, so words that agree about equally well pool theirs.
+    A few splits tell little of one word, so words alike in a trait pool theirs. Each word takes
+    the noisiest of its pools.
     """
     variance = within.var(axis=0, ddof=1).mean(axis=0)
-    bands = np.array_split(np.argsort(level, kind="stable"), len(level) // _WORDS_PER_BAND + 1)
-    pooled = np.empty(len(level))
-    for band in bands:
-        pooled[band] = variance[band].mean()
     # Agreement cannot be known more finely than by one neighbour.
-    noise: Array = np.sqrt(np.maximum(pooled, DEPTH**-2))
-    return noise
+    pooled = np.full(len(variance), DEPTH**-2)
+    for trait in traits:
+        for band in np.array_split(np.argsort(trait, kind="stable"), _BANDS):
+            pooled[band] = np.maximum(pooled[band], variance[band].mean())
+    return np.sqrt(pooled)
 
 
 def _discoveries(z: Array) -> Array:

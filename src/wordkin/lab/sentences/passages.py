@@ -94,10 +94,10 @@ class Passages:
         tokens = self.text[start:stop].tobytes().decode().split("\t")[:-1]
         own, mark = token - first, zlib.crc32(use.context.encode()) & 0xFFFF
         marks = self.marks[first:end].tolist()
-        roles = dict.fromkeys(_spread(marks, own, use.word), "word")
+        roles = dict.fromkeys(_spread(tokens, marks, own, use.word), "word")
         if others := [at for at, found in enumerate(marks) if found == mark and at != own]:
             other = min(others, key=lambda at: abs(at - own))
-            roles = dict.fromkeys(_spread(marks, other, use.context), "context") | roles
+            roles = dict.fromkeys(_spread(tokens, marks, other, use.context), "context") | roles
         return Quote(use, self.sources[source], _parts(tokens, roles))
 
     def _sentence_of(self, token: int) -> int:
@@ -105,10 +105,14 @@ class Passages:
         return bisect_right(self.sentences[:, 0], token)
 
 
-def _spread(marks: list[int], head: int, word: str) -> list[int]:
+def _spread(tokens: list[str], marks: list[int], head: int, word: str) -> list[int]:
     """The tokens of a word such as "pick up": its head, and the nearest that were joined to it."""
-    joined = [at for at, mark in enumerate(marks) if not mark] if " " in word else []
-    return [head, *sorted(joined, key=lambda at: abs(at - head))[: word.count(" ")]]
+    if len(parts := word.lower().split(" ")) == 1:
+        return [head]
+    joined = [
+        at for at, mark in enumerate(marks) if not mark and tokens[at].lower().strip() in parts
+    ]
+    return [head, *sorted(joined, key=lambda at: abs(at - head))[: len(parts) - 1]]
 
 
 def _parts(tokens: list[str], roles: dict[int, str]) -> list[tuple[str, str]]:
