@@ -18,7 +18,7 @@ import numpy as np
 import polars as pl
 from scipy import special
 
-from wordkin.core.errors import InputError, OptionError
+from wordkin.core.errors import InputError, OptionError, UnknownWordError
 from wordkin.core.executor import Executor
 from wordkin.core.storage import fingerprint
 from wordkin.core.tokens import content_tags
@@ -54,8 +54,12 @@ def shift(
     first: Thesaurus, second: Thesaurus, word: str, pos: str | None = None, k: int = 20
 ) -> Shift:
     """The neighbours that a word kept, lost and gained among its first `k`."""
-    before = first.similar(word, pos, k)
-    after = second.similar(before.word, before.pos, k)
+    side = "first"
+    try:
+        before, side = first.similar(word, pos, k), "second"
+        after = second.similar(before.word, before.pos, k)
+    except UnknownWordError as missing:
+        raise UnknownWordError(f"In the {side} build: {missing}", missing.suggestions) from None
     old, new = ([neighbor.word for neighbor in entry] for entry in (before, after))
     kept = [neighbor for neighbor in old if neighbor in new]
     return Shift(before, after, kept, *([w for w in own if w not in kept] for own in (old, new)))
