@@ -13,11 +13,11 @@ test: setup
 
 setup: .venv/has-dev
 
+# One failing check does not hide the others' findings.
 lint: setup
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/lint-imports
+	@failed=0; for check in "ruff check" "ruff format --check" mypy lint-imports; do \
+		echo "$$check"; $(BIN)/$$check || failed=1; \
+	done; exit $$failed
 
 # The committed code, as a wheel and from a Git URL, each in a clean environment.
 test-install: setup

@@ -8,7 +8,7 @@ import json
 import os
 import subprocess
 import sys
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from itertools import product
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
@@ -27,7 +27,7 @@ COMMAND = Path(sys.executable).with_name("wordkin")
 
 
 def wordkin(*arguments: str) -> str:
-    with redirect_stdout(io.StringIO()) as printed:
+    with redirect_stdout(io.StringIO()) as printed, redirect_stderr(io.StringIO()):
         app(list(arguments), standalone_mode=False)
     return printed.getvalue()
 
