@@ -12,6 +12,7 @@ from rich.cells import cell_len
 
 from wordkin.core import latex
 from wordkin.core.storage import replacing
+from wordkin.thesaurus.display import figures_html
 from wordkin.thesaurus.spreadsheets import guarded
 
 MISSING = "–"
@@ -108,7 +109,7 @@ class Report:
         return "\n\n".join(map(str, self.tables))
 
     def _repr_html_(self) -> str:
-        return "\n".join(table.to_html() for table in self.tables)
+        return "\n".join([*(table.to_html() for table in self.tables), figures_html(self.figures)])
 
     def to_frame(self) -> pl.DataFrame:
         """A row for each metric in each group of words."""

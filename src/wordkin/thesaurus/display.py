@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
+import polars as pl
+
 from wordkin.thesaurus.explanation import Explanation
 from wordkin.thesaurus.neighborhood import sample_rows
 from wordkin.thesaurus.thesaurus import Entry, Thesaurus
@@ -36,6 +38,16 @@ def explanation_html(why: Explanation) -> str:
         table_html(title, header, table.head(_ROWS).drop("context_pos").rows())
         for title, header, table in tables
     )
+
+
+def figures_html(figures: pl.DataFrame) -> str:
+    """A plot of a report's first metric, over everything else that labels its figures."""
+    if figures.is_empty() or not {"metric", "value"} <= set(figures.columns):
+        return ""
+    metric = figures[0, "metric"]
+    shown = figures.filter(metric=metric).head(4 * _ROWS)
+    labels = [c.name for c in shown.select(pl.col(pl.String)) if c.n_unique() > 1] or ["metric"]
+    return table_html(metric, [*labels, "value"], shown.select(*labels, "value").rows())
 
 
 def table_html(title: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
