@@ -1,0 +1,194 @@
+"""The real command, in headless Chromium, by keyboard wherever a user could."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from urllib.parse import quote
+
+import pytest
+from plantations import HOSTILE, large, spelled
+from playwright.sync_api import expect, sync_playwright
+
+import wordkin as wk
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    if not (program := next(filter(None, map(shutil.which, names)), None)):
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+
+
+@pytest.fixture(scope="module")
+def served(browser, originals, tmp_path_factory):
+    root = tmp_path_factory.mktemp("served")
+    for name in ("before", "after"):
+        shutil.copytree(originals / name, root / name)
+    for seed, (name, trade) in enumerate({"early": None, "late": {0: 60, 60: 0}}.items()):
+        wk.build(large(root / f"{name}-texts", seed, trade), root / name, pos="NOUN")
+    command = [sys.executable, "-m", "wordkin", "serve", "before", "after", "early", "late"]
+    with subprocess.Popen([*command, "--port", "0"], cwd=root, stdout=subprocess.PIPE) as server:
+        try:
+            yield re.search(r"http://127.0.0.1:\d+", server.stdout.readline().decode())[0], root
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def tab(browser, served):
+    """Opens a page. A script's error, a dialog or a request to elsewhere fails the test."""
+    (served[1] / "before" / "review.csv").unlink(missing_ok=True)
+    context, faults = browser.new_context(base_url=served[0]), []
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    context.on("request", lambda r: r.url.startswith(served[0]) or faults.append(r.url))
+
+    def open_tab(address):
+        page = context.new_page()
+        page.goto(address)
+        return page
+
+    yield open_tab
+    context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def decisions(served):
+    review = wk.open_build(served[1] / "before").review
+    return lambda: [decision[:3] for decision in review.decisions()]
+
+
+def tab_to(page, text):
+    for _ in range(60):
+        page.keyboard.press("Tab")
+        if page.evaluate("document.activeElement.textContent") == text:
+            return
+    pytest.fail(f"The Tab key does not reach {text}")
+
+
+def test_looking_up_and_explaining(tab):
+    page = tab("/")
+    expect(page.get_by_role("combobox", name="Word")).to_be_focused()
+    page.keyboard.type("Cof")
+    expect(page.locator("#completions b")).to_have_text(["coffee"])
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("coffee noun")
+    expect(page.locator(".graph")).to_contain_text("juice")
+    expect(page.locator(".sketch")).to_contain_text("roast")
+
+    tab_to(page, "tea")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("coffee and tea nouns")
+    expect(page.locator(".evidence mark")).to_have_text(["coffees", "teas"] * 4)
+    expect(page.locator(".evidence cite").first).to_have_text("drink.conllu")
+
+    page.locator(".only_other, .only_word").get_by_role("link", name="roast").first.click()
+    expect(page.locator("q")).to_have_text(["They roasted the dark coffees."])
+
+
+def test_a_missing_word_is_explained(tab):
+    page = tab("/about")
+    page.keyboard.type("/kettle\n")
+    expect(page.get_by_role("alert")).to_contain_text("Seen once, below the minimum of 5")
+    page.wait_for_load_state()
+    page.keyboard.type("/trukc\n")
+    page.get_by_role("link", name="truck").click()
+    expect(page.locator("h1")).to_have_text("truck noun")
+
+
+def test_markup_in_the_corpus_or_a_query_stays_text(tab):
+    word = quote(HOSTILE, safe="")
+    views = f"word?word={word}", f"pair?word=tea&other={word}", f"compare?word={word}"
+    for view in (*views, f"review?words={word}", f"word?word={word}xxxx"):
+        page = tab(f"/{view}")
+        expect(page.locator("main")).to_contain_text(HOSTILE)
+        page.keyboard.type("/<im")
+        expect(page.locator("#completions b")).to_have_text([HOSTILE])
+        assert page.locator("img").count() == 0
+
+
+def test_comparing_two_builds(tab):
+    page = tab("/changes?build=early&against=late")
+    changed = page.locator(".confident th a")
+    expect(changed.first).to_have_text(re.compile(f"{spelled('n', 0)}|{spelled('n', 60)}"))
+    changed.get_by_text(spelled("n", 0)).click()
+    expect(page.locator(".lead")).to_contain_text("keeps 0 of its nearest neighbors")
+    expect(page.locator(".lost")).to_contain_text(spelled("n", 1))
+    expect(page.locator(".gained")).to_contain_text(spelled("n", 61))
+
+
+def press(page, key, status):
+    page.keyboard.press(key)
+    expect(page.get_by_role("status")).to_contain_text(status)
+
+
+def test_reviewing(tab, decisions):
+    page = tab("/review?words=car&k=3")
+    one, two, three = (text.split()[2] for text in page.locator(".queue a").all_inner_texts())
+    press(page, "a", f"Saved: accept car and {one}")
+    assert decisions() == [("car", one, "accept")]
+    press(page, "r", f"Saved: reject car and {two}")
+    press(page, "u", "Undone")
+    assert decisions() == [("car", one, "accept")]
+    press(page, "o", f"Saved: one-way car → {two}")
+    press(page, "i", f"Saved: one-way {three} → car")
+    expect(page.locator("h1")).to_have_text("All decided")
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").press("Enter")
+    rules = download.value.path().read_text(encoding="utf-8").splitlines()
+    found = {rule.split(" => ")[0]: set(rule.split(" => ")[1].split(", ")) for rule in rules}
+    assert found == {"car": {"car", one, two}, one: {one, "car"}, three: {three, "car"}}
+
+
+def test_undo_brings_back_an_earlier_decision(tab, decisions):
+    page = tab("/review?words=car&k=3")
+    press(page, "a", "Saved: accept")
+    accepted = decisions()
+    page.keyboard.press("k")
+    expect(page.get_by_role("button", pressed=True)).to_contain_text("Accept")
+    press(page, "r", "Saved: reject")
+    page.reload()
+    press(page, "u", "Undone")
+    assert decisions() == accepted
+
+
+def test_two_tabs_lose_no_decision(tab, decisions):
+    pages = {word: tab(f"/review?words={word}&k=3") for word in ("car", "tea")}
+    for key, status in (("a", "accept"), ("r", "reject"), ("o", "one-way")):
+        for page in pages.values():
+            page.keyboard.press(key)
+        for page in pages.values():
+            expect(page.get_by_role("status")).to_contain_text(status)
+    assert sorted(word for word, *_ in decisions()) == ["car"] * 3 + ["tea"] * 3
+
+
+def test_a_decision_that_cannot_be_saved_is_not_confirmed(tab, served):
+    page = tab("/review?words=car")
+    heading = page.locator("h1").inner_text()
+    (served[1] / "before" / "review.csv").write_text("word,neighbor\na,b\n", encoding="utf-8")
+    press(page, "a", "not a review file")
+    expect(page.locator("h1")).to_have_text(heading)
+
+
+def test_no_page_is_wider_than_a_phone(tab):
+    page = tab("/")
+    page.set_viewport_size({"width": 360, "height": 700})
+    for view in (
+        "",
+        "word?word=tea",
+        "pair?word=car&other=van",
+        "compare?word=tea",
+        "review",
+        "about",
+    ):
+        page.goto(f"/{view}")
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, view

@@ -1,0 +1,39 @@
+import polars as pl
+import pytest
+from plantations import small
+
+import wordkin as wk
+from wordkin.lab.sketch import by_relation, sketch_difference
+
+
+@pytest.fixture(scope="module")
+def build(tmp_path_factory):
+    root = tmp_path_factory.mktemp("sketch")
+    options = {"contexts": "syntax", "weighting": "count", "select": "none", "measure": "cosine"}
+    wk.build(small(root / "texts"), root / "build", **options)
+    return wk.open_build(root / "build")
+
+
+def test_contexts_come_strongest_first(build):
+    assert wk.strongest_contexts(build, "Teas", most=3).rows() == [
+        ("determiner", "the", "DET", 6),
+        ("adjective", "hot", "ADJ", 3),
+        ("adjective", "sweet", "ADJ", 3),
+    ]
+    assert wk.strongest_contexts(build, "park", most=1).rows() == [("subject", "they", "PRON", 8)]
+
+
+def test_relations_come_in_the_order_of_their_strongest_context():
+    table = pl.DataFrame({"relation": list("babbc"), "context": list("vwxyz")})
+    assert by_relation(table, relations=2, each=2) == [
+        {"relation": "b", "contexts": [{"context": "v"}, {"context": "x"}]},
+        {"relation": "a", "contexts": [{"context": "w"}]},
+    ]
+
+
+def test_a_difference_sets_shared_and_own_contexts_side_by_side(build):
+    rows = sketch_difference(build.thesaurus.explain("tea", "coffee"))
+    row = next(row for row in rows if row["relation"] == "object-of")
+    assert {c["context"] for c in row["shared"]} == {"pour", "sip", "brew"}
+    assert [c["context"] for c in row["only_other"]] == ["roast"]
+    assert row["only_word"] == []
