@@ -1,7 +1,7 @@
 """Learns lemma rules: for each tag, the shortest endings that give every known word its lemma."""
 
 from collections import Counter, defaultdict
-from os.path import commonprefix
+from itertools import takewhile
 
 import numpy as np
 import polars as pl
@@ -14,11 +14,10 @@ Examples = dict[tuple[str, str], str]  # (tag, form) to lemma
 
 NO_EDIT = (0, "")
 OPEN_TAGS = ("NOUN", "ADJ", "VERB")
-COMMON_EDIT = 5  # distinct words
 
 
 def edit(form: str, lemma: str) -> Edit:
-    shared = len(commonprefix([form, lemma]))
+    shared = sum(1 for _ in takewhile(bool, map(str.__eq__, form, lemma)))
     return len(form) - shared, lemma[shared:]
 
 
@@ -38,41 +37,12 @@ def treebank_examples(words: pl.DataFrame) -> Examples:
     return {(tag, form): lemma for tag, form, lemma, _ in counts.iter_rows() if len(form) < 60}
 
 
-def dictionary_examples(lang: str, known: Examples) -> Examples:
-    """Inflections from simplemma, which has no tags: each counts for the tags that it looks like."""
-    from simplemma.strategies import DefaultDictionaryFactory
-
-    def change(form: str, lemma: str) -> tuple[str, str]:
-        cut, added = edit(form, lemma)
-        return form[len(form) - cut :], added
-
-    changes = Counter((tag, *change(form, lemma)) for (tag, form), lemma in known.items())
-    verbs = Counter(lemma[-2:] for (tag, _), lemma in known.items() if tag == "VERB")
-    examples = {}
-    for form, lemma in DefaultDictionaryFactory().get_dictionary(lang).items():
-        if not (form.isalpha() and form.islower() and lemma.isalpha() and lemma.islower()):
-            continue
-        if verbs[lemma[-2:]] > verbs.total() / 100 and _is_conjugated(form, lemma):
-            examples["VERB", form] = lemma
-        elif form != lemma:
-            for tag in ("NOUN", "ADJ"):
-                if changes[tag, *change(form, lemma)] >= COMMON_EDIT:
-                    examples[tag, form] = lemma
-                    examples.setdefault((tag, lemma), lemma)
-    return examples
-
-
-def _is_conjugated(form: str, lemma: str) -> bool:
-    """Whether a form is more than the plural of a noun that ends like an infinitive."""
-    return form not in (lemma, lemma + "s", lemma + "es")
-
-
 def learn_endings(examples: Examples) -> Endings:
     """Grow the trie breadth first, until the words under each node agree with its edit."""
     by_tag = defaultdict(list)
     for (tag, form), lemma in sorted(examples.items()):
         cut, added = edit(form, lemma)
-        # An edit applies only where the ending has shown all that it cuts, and a letter more.
+        # An edit applies only where the ending has shown all that it cuts.
         reach = len(form[len(form) - cut :].encode()) + (cut == len(form))
         by_tag[tag].append((form.encode()[::-1] + bytes([WORD_START]), (cut, added), reach))
     nodes = [(0, 0, NO_EDIT, by_tag[tag]) for tag in TAGS]  # letter, depth, edit, words

@@ -1,10 +1,13 @@
-"""Learns a tagger's lexicon and weights: an averaged perceptron (Collins 2002), rounded to bytes."""
+"""Learns a tagger's lexicon, and its weights: an averaged perceptron's, rounded to bytes."""
+
+from collections.abc import Sequence
 
 import numba
 import numpy as np
 import polars as pl
 
 from wordkin.annotation import tagger
+from wordkin.annotation.lemmas import Endings
 from wordkin.annotation.lexicon import Lexicon
 from wordkin.annotation.tagger import (
     COARSE,
@@ -25,7 +28,8 @@ MARGIN = 60  # a right answer that wins by less is still learnt from
 PRUNED = 2  # smaller weights, of 127, become zero so that the file compresses
 
 
-def learn_lexicon(words: pl.DataFrame, min_count: int) -> Lexicon:
+def learn_lexicon(words: pl.DataFrame, min_count: int, also: Sequence[str] = ()) -> Lexicon:
+    """The words seen often enough. Those in `also` are known too, but have no tags."""
     # A capital at the start of a sentence says nothing about the word.
     opens = pl.col("sentence").is_first_distinct() & (pl.col("upos") != "PROPN")
     counts = words.group_by("form", "upos", "tag", opens.alias("opens")).len()
@@ -45,6 +49,7 @@ def learn_lexicon(words: pl.DataFrame, min_count: int) -> Lexicon:
         )
         .filter(count >= min_count)
         .join(sure.select("form", sure="tag"), "form", "left")
+        .join(pl.Series("form", also, pl.String).to_frame(), "form", "full", coalesce=True)
         .sort("form")
     )
 
@@ -58,7 +63,7 @@ def learn_lexicon(words: pl.DataFrame, min_count: int) -> Lexicon:
 
 
 def learn_weights(
-    words: pl.DataFrame, min_count: int, bits: int, epochs: int, seed: int
+    words: pl.DataFrame, endings: Endings, min_count: int, bits: int, epochs: int, seed: int
 ) -> np.ndarray:
     """Weights for `words`, whose column `times` says how often an epoch visits each sentence."""
     form = encode(words["form"])
@@ -71,7 +76,8 @@ def learn_weights(
         used, numbers = np.unique(word[fold == held_out], return_inverse=True)
         word[fold == held_out] = numbers + listed
         listed += len(used)
-        described.append(tagger.describe(lexicon.recased(distinct(form).gather(used)), lexicon))
+        spellings = lexicon.recased(distinct(form).gather(used))
+        described.append(tagger.describe(spellings, lexicon, endings))
     traits, allowed, sure = map(np.concatenate, zip(*described, strict=True))
 
     bounds = np.append(np.flatnonzero(np.diff(sentence, prepend=-1)), len(sentence))
@@ -89,7 +95,7 @@ def learn_weights(
     return weights
 
 
-@numba.njit(cache=False)
+@numba.njit
 def _train(traits, allowed, sure, word, sentence, gold, bounds, order, size, seed):
     np.random.seed(seed)  # noqa: NPY002 (Numba's own generator)
     weights = np.zeros((size, len(FINE_TAGS)), np.int32)

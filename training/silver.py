@@ -22,13 +22,17 @@ FEATURES = {
 BASES = {"NOUN": "NN", "VERB": "VB|VBP", "ADJ": "JJ"}
 PLURAL = [("s", ""), ("(?<=[sxzoh])es", ""), ("ies", "y")]
 INFLECTIONS = {
-    "NNS": [*PLURAL, ("ves", "f"), ("ves", "fe"), ("men", "man"), ("ses", "sis"), ("ae", "a"), ("i", "us")],
+    "NNS": [*PLURAL, ("ves", "f"), ("ves", "fe"), ("men", "man"), ("ses", "sis"), ("ae", "a"),
+            ("i", "us")],
     "VBZ": PLURAL,
     "VBD|VBN": [("(?<!e)ed", ""), ("ed", "e"), ("ied", "y"), (r"(.)\1ed", r"\1")],
     "VBG": [("ing", ""), ("ing", "e"), ("ying", "ie"), (r"(.)\1ing", r"\1")],
     "JJR|JJS": [("e(r|st)", ""), ("e(r|st)", "e"), ("ie(r|st)", "y"), (r"(.)\1e(r|st)", r"\1")],
 }  # fmt: skip
-SILENT_E = r"([cvu]|[^z]z|[^s]s|[^n]g|[^aeiourlw]l|iat|[^aeo](a[bdkmprt]|i[bdklmnpr]|o[dklmpt]|u[dlmnrt]))$"
+SILENT_E = (
+    r"([cvu]|[^z]z|[^s]s|[^n]g|[^aeiourlw]l|iat"
+    r"|[^aeo](a[bdkmprt]|i[bdklmnpr]|o[dklmpt]|u[dlmnrt]))$"
+)
 DIALECT = {"em": "PRON", "ye": "PRON", "yo": "PRON", "th": "DET", "o": "ADP", "wi": "ADP"}
 IRREGULAR_VERBS = """
     be 's 'm 're ai art wast wert tis twas, have 've 'd,

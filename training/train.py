@@ -9,7 +9,8 @@ from pathlib import Path
 
 import polars as pl
 import silver
-from endings import dictionary_examples, learn_endings, treebank_examples
+from dictionary import dictionary_examples, read_dictionary, whole_words
+from endings import learn_endings, treebank_examples
 from perceptron import learn_lexicon, learn_weights
 from treebank import read_words, with_fine_tags
 
@@ -23,8 +24,11 @@ def train(options: argparse.Namespace) -> Model:
     gold = [with_fine_tags(read_words(path)) for path in options.treebanks]
     labelled = [with_fine_tags(silver.conform(read_words(path))) for path in options.silver]
     examples = treebank_examples(pl.concat(gold))
+    whole = []
     if options.dictionary:
-        examples = dictionary_examples(options.dictionary, examples) | examples
+        dictionary = read_dictionary(options.dictionary)
+        examples = dictionary_examples(dictionary, examples) | examples
+        whole = whole_words(dictionary, options.dictionary)
     if labelled:
         examples = silver.silver_examples(pl.concat(labelled)) | examples
         examples |= silver.irregular_examples()
@@ -33,8 +37,11 @@ def train(options: argparse.Namespace) -> Model:
     parts += [part.with_columns(times=1) for part in labelled]
     words = pl.concat(part.with_columns(file=i) for i, part in enumerate(parts))
     words = words.with_columns(sentence=pl.struct("file", "sentence").rle_id().cast(pl.UInt32))
-    weights = learn_weights(words, options.min_count, options.bits, options.epochs, options.seed)
-    return Model(learn_lexicon(words, options.min_count), weights, learn_endings(examples))
+    endings = learn_endings(examples)
+    weights = learn_weights(
+        words, endings, options.min_count, options.bits, options.epochs, options.seed
+    )
+    return Model(learn_lexicon(words, options.min_count, whole), weights, endings)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -39,7 +39,7 @@ _BREAKS = {";": 3, ":": 3, "—": 2, "--": 2, ",": 1}  # where a long sentence i
 class _Program(NamedTuple):
     """A grammar as arrays. Each row's parts end where the next row's begin."""
 
-    rules: Indices  # first term, first action, rule to go back to
+    rules: Rows  # first term, first action, rule to go back to
     terms: Indices  # first check, quantity
     checks: Rows  # test, bits to flip in its answer, -1 if it is the last of its alternative
     actions: Indices  # kind, term, test to mark, head's term, relation
@@ -53,7 +53,7 @@ class Cascade:
 
     def __init__(self, grammar: Grammar) -> None:
         numbers: dict[Test, int] = {ROOT: 0}
-        rules, terms, checks, actions = [], [], [], []
+        rules, terms, checks, actions = (list[tuple[int, ...]]() for _ in range(4))
 
         def number(test: Test) -> int:
             return numbers.setdefault(test, len(numbers))
@@ -78,7 +78,7 @@ class Cascade:
         ]
         self._symbols = {word[1:-1]: i for i, word in enumerate(quoted, _UNLISTED + 1)}
         self._program = _Program(
-            np.array([*rules, (len(terms), len(actions), 0)], np.uint32),
+            np.array([*rules, (len(terms), len(actions), 0)], np.int64),
             np.array([*terms, (len(checks), 0)], np.uint32),
             np.array(checks, np.int64).reshape(-1, 3),
             np.array(actions, np.uint32).reshape(-1, 5),
@@ -131,7 +131,7 @@ def _stretches(sentence: Indices, breaks: Indices) -> Rows:
 @helper
 def _last(bits: int) -> int:
     """The position of the highest bit, which must exist."""
-    return 63 - leading_zeros(bits)  # type: ignore[no-any-return]
+    return 63 - leading_zeros(bits)  # type: ignore[call-arg]
 
 
 @kernel
@@ -162,10 +162,10 @@ def _apply(
 
         live, rule, spent, last_applied = (4 << size) - 1, 0, 0, -1
         while rule < len(rules) - 1:
-            first, stop = np.int64(rules[rule, 0]), np.int64(rules[rule + 1, 0])
+            first, stop = rules[rule, 0], rules[rule + 1, 0]
             ends = _match(terms, checks, first, stop, answers, live, matches) & ~spent
             if ends == 0:
-                back_to = np.int64(rules[rule, 2])
+                back_to = rules[rule, 2]
                 rule, spent = rule + 1, 0
                 if last_applied >= back_to:
                     rule, last_applied = back_to, -1

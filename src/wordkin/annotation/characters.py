@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import cache
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -39,7 +40,7 @@ def character_classes() -> Bytes:
 @helper
 def character(text: Bytes, at: int, classes: Bytes) -> tuple[int, int]:
     """The class of the character that starts at a byte, and where the next one starts."""
-    point = np.int64(text[at])
+    point: Any = np.int64(text[at])
     if point < 0x80:
         return classes[point], at + 1
     size = 2 if point < 0xE0 else 3 if point < 0xF0 else 4

@@ -1,7 +1,5 @@
 """How the helpers of this package's loops are compiled."""
 
-from typing import cast
-
 from numba.extending import register_jitable
 
 from wordkin.core.jit import Function
@@ -13,5 +11,4 @@ def helper(function: Function) -> Function:
     Numba would otherwise count references to the arrays at each call, which triples the time of a
     loop that calls a helper for every token.
     """
-    compiled = register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function)
-    return cast(Function, compiled)
+    return register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function)

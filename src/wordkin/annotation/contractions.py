@@ -1,12 +1,13 @@
 """Splits a spelling into its syntactic words: "didn't", "l'eau", "del", "dárselo"."""
 
 import re
-from collections.abc import Callable
+from itertools import compress
 from typing import NamedTuple
 
 import polars as pl
 
 from wordkin.annotation.language import Language
+from wordkin.annotation.lexicon import Lexicon
 
 _LONGEST = 60  # characters; anything longer is not a word with clitics
 _STRESS = str.maketrans("áéíóú", "aeiou")
@@ -24,28 +25,33 @@ class Splitter:
     def __init__(self, language: Language) -> None:
         self._clitics = [re.compile(pattern, re.IGNORECASE) for pattern in language.clitics]
         self._enclitics = [(re.compile(verb, re.IGNORECASE), to) for verb, to in language.enclitics]
-        self._contractions = {}
+        self._contractions: dict[str, str] = {}
         for spellings, words in language.contractions.items():
             stem, _, endings = spellings.rstrip("}").partition("{")
             self._contractions |= {stem + end: words + end for end in endings.split(",")}
         self._plain = "|".join([*language.clitics, *self._contractions])
         self._verbs = "|".join(pattern for pattern, _ in language.enclitics)
 
-    def split(
-        self, spellings: pl.Series, known: Callable[[pl.Series], pl.Series]
-    ) -> dict[int, list[Word]]:
+    def split(self, spellings: pl.Series, lexicon: Lexicon) -> dict[int, list[Word]]:
         """The words of those spellings that have several, by position."""
         lower = spellings.str.to_lowercase()
-        found = {}
-        for pattern, split in ((self._verbs, self._verb), (self._plain, self._words)):
-            if not pattern:
-                continue
-            rows = lower.str.contains(f"^(?:{pattern})$").arg_true()
-            if pattern is self._verbs:
-                rows = rows.filter(~known(lower.gather(rows)))
-            for row, spelling in zip(rows, spellings.gather(rows), strict=True):
-                if len(spelling) <= _LONGEST:
-                    found[row] = split(spelling)
+
+        def matching(pattern: str) -> pl.Series:
+            fits = lower.str.contains(f"^(?:{pattern})$") & (lower.str.len_chars() <= _LONGEST)
+            return fits.arg_true()
+
+        found: dict[int, list[Word]] = {}
+        if self._verbs:
+            rows = matching(self._verbs)
+            rows = rows.filter(~(lexicon.knows(spellings[rows]) | lexicon.knows(lower[rows])))
+            splits = [self._verb(spelling) for spelling in spellings[rows]]
+            verbs = pl.Series([split[0].form.lower() for split in splits], dtype=pl.String)
+            # A capitalised word is likelier a name ("Duarte"), unless its verb is known.
+            likely = lexicon.knows(verbs) | (spellings[rows] == lower[rows])
+            found |= dict(compress(zip(rows, splits, strict=True), likely))
+        if self._plain:
+            rows = matching(self._plain)
+            found |= dict(zip(rows, map(self._words, spellings[rows]), strict=True))
         return found
 
     def _words(self, spelling: str) -> list[Word]:

@@ -30,14 +30,15 @@ _SCHEMA: dict[str, Any] = {
 def from_spacy(docs: Iterable[Any], documents: Sequence[int] | None = None) -> pl.DataFrame:
     """The token table of spaCy ``Doc``s, which are numbered from 0 unless `documents` says."""
     attributes = ["ORTH", "LEMMA", "POS", "DEP", "HEAD", "SENT_START", "SPACY"]
-    arrays, strings = [np.empty((0, len(attributes)), np.uint64)], {}
+    arrays = [np.empty((0, len(attributes)), np.uint64)]
+    strings: dict[int, str] = {}
     for doc in docs:
         arrays.append(doc.to_array(attributes))
         arrays[-1][:1, 5] = 1
         strings |= {key: doc.vocab.strings[key] for key in np.unique(arrays[-1][:, :4]).tolist()}
     rows, sizes = np.concatenate(arrays), [len(array) for array in arrays[1:]]
     words = {
-        name: pl.Series(rows[:, i]).replace_strict(strings, return_dtype=pl.String)
+        name: pl.Series(rows[:, i]).replace_strict(strings, return_dtype=pl.String).cast(pl.String)
         for i, name in enumerate(("form", "lemma", "upos", "relation"))
     }
     numbers = np.array(range(len(sizes)) if documents is None else documents, np.uint32)
@@ -81,7 +82,7 @@ def _without_blanks(words: pl.DataFrame) -> pl.DataFrame:
             sentence=pl.col("opens").cum_sum(),
             loose=pl.Series(~kept[above]) & (words["relation"] != ""),
             head=np.where(kept[above], place[above] - place, 0),
-            space=words["space"] | np.append(~kept[1:], False),
+            space=words["space"].to_numpy() | np.append(~kept[1:], False),
         )
         .filter(kept)
         .with_columns(
@@ -177,7 +178,12 @@ class Stanza:
         if not texts:
             return from_stanza([])
         raw = isinstance(texts[0], str)
-        inputs = [Document([], text=text if raw else [list(text)]) for text in texts]
+
+        def sentence(words: Sequence[str]) -> Any:
+            fields = [{"id": i, "text": word} for i, word in enumerate(words, 1)]
+            return Document([fields], text=" ".join(words))
+
+        inputs = [Document([], text=text) if raw else sentence(text) for text in texts]
         return from_stanza(_stanza_pipeline(self.lang, not raw)(inputs), documents)
 
 

@@ -56,7 +56,7 @@ def language_code(text: str) -> str:
 
 def check_language(sample: str, lang: str) -> None:
     """Refuse text that has no spaces between words, or that the model of `lang` would garble."""
-    sample = normalize(sample[:_SAMPLE]).lower()
+    sample = normalize(sample[:_SAMPLE])
     scripts: Counter[str] = Counter()
     for letter, count in Counter(sample).items():
         if letter.isalpha():
@@ -70,7 +70,8 @@ def check_language(sample: str, lang: str) -> None:
     code = language_code(lang)
     if not has_model(code):
         return
-    words = Counter(re.findall(r"[^\W\d_]+", sample))
+    # Capitalised words stay so, and match no list: "Los Angeles" is no sign of Spanish.
+    words = Counter(w if w.istitle() else w.lower() for w in re.findall(r"[^\W\d_]+", sample))
     problem = f"This text does not look like {_name(code)}, which --lang {code} expects."
     if rival := _rival(words, code):
         raise InputError(f"{problem} It looks like {_name(rival)}: pass --lang {rival}.")

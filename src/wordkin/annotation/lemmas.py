@@ -18,7 +18,8 @@ WORD_START = 0  # the letter on a branch that only a whole word takes
 class Endings:
     """A trie over words' bytes from last to first, with an edit at each node.
 
-    The first nodes are the roots, one for each of `TAGS`.
+    The first nodes are the roots, one for each of `TAGS`. Under the root of ``_``, which the
+    tagger never gives, a node's addition names a kind of word instead.
     """
 
     children: NDArray[np.int32]  # node i's are the nodes from children[i] to children[i + 1]
@@ -26,6 +27,11 @@ class Endings:
     cut: Bytes  # how many characters to take off the end
     add: NDArray[np.int32]  # and which of `additions` to put there
     additions: pl.Series
+
+    def kinds(self, lower: pl.Series) -> NDArray[np.int32]:
+        """A number for what a dictionary takes each word to be, such as a form of a verb."""
+        roots = np.zeros(len(lower), np.int64)
+        return self.add[_descend(self.children, self.letter, *packed(lower), roots)]
 
     def lemmas(self, spellings: pl.Series, word: NDArray[np.uint32], tag: Bytes) -> pl.Series:
         """The coded lemmas of tokens. A name keeps its spelling; the rest are in lower case."""

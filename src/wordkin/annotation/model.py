@@ -53,7 +53,7 @@ class Model:
     def _tags(
         self, spellings: pl.Series, word: NDArray[np.uint32], tokens: pl.DataFrame, given: Bytes
     ) -> Bytes:
-        words = tagger.describe(spellings, self.lexicon)
+        words = tagger.describe(spellings, self.lexicon, self.endings)
         sentence = tokens["sentence"].to_numpy(writable=True)
         return tagger.tag(words, self.weights, word, sentence, given)
 

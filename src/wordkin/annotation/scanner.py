@@ -123,13 +123,13 @@ def _word_end(text: Bytes, start: int, classes: Bytes, abbreviations: NDArray[np
         elif mark == _DOT:  # "3.14", "e.g" and "example.org", but not "ended.Then"
             joins = following != UPPER or run <= 2
             dotted = joins and last != DIGIT
-        elif mark == _COMMA or mark == _COLON or mark == _SLASH:  # noqa: SIM109 (compiles faster)
+        elif mark in (_COMMA, _COLON, _SLASH):
             joins = last == DIGIT and following == DIGIT
         elif mark == _AMPERSAND:
             joins = last == UPPER and following == UPPER
         else:
             middle_dot = mark == 0xC2 and text[at + 1] == 0xB7
-            joins = kind >= HYPHEN or mark == _AT or mark == _UNDERSCORE or middle_dot
+            joins = kind >= HYPHEN or mark in (_AT, _UNDERSCORE) or middle_dot
         if not joins:
             break
         at, run = after, 0

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from wordkin.annotation.characters import Bytes, character, character_classes, digest, mix, packed
 from wordkin.annotation.compiled import helper
+from wordkin.annotation.lemmas import Endings
 from wordkin.annotation.lexicon import Lexicon
 from wordkin.core.jit import kernel
 from wordkin.core.tokens import TAGS
@@ -72,13 +73,15 @@ class Words(NamedTuple):
     sure: Bytes  # as in the lexicon
 
 
-def describe(spellings: pl.Series, lexicon: Lexicon) -> Words:
+def describe(spellings: pl.Series, lexicon: Lexicon, endings: Endings) -> Words:
     """The traits of distinct words, whose case `Lexicon.recased` has settled."""
     lower = spellings.str.to_lowercase()
     row, lower_row = lexicon.rows(pl.concat([spellings, lower])).reshape(2, -1)
     traits = _spelling_traits(*packed(spellings), *packed(lower), character_classes())
-    traits[:, _TAGS] = lexicon.tags[np.where(row > 0, row, lower_row)]
-    traits[:, _LOWER_TAGS] = lexicon.tags[lower_row]
+    kind = endings.kinds(lower) << len(TAGS)
+    tags = lexicon.tags[np.where(row > 0, row, lower_row)]
+    traits[:, _TAGS] = np.where(tags > 0, tags, kind)
+    traits[:, _LOWER_TAGS] = lexicon.tags[lower_row] | kind
     traits[(row == 0) & (lower_row == 0), _WORD] = 1
     allowed = np.where(spellings.str.contains(r"\p{L}").to_numpy(), _WITH_LETTERS, _WITHOUT_LETTERS)
     allowed[spellings.str.contains("^[a-z]$").to_numpy()] &= ~_bits("NOUN", "PROPN", "ADJ")
@@ -190,7 +193,7 @@ def tag(
     view = np.zeros(VIEW_SIZE, np.int64)
     rows, scores = np.empty(len(TEMPLATES), np.uint32), np.empty(len(FINE_TAGS), np.int16)
     for at in range(len(word)):
-        choice = np.int64(sure[word[at]])
+        choice = sure[word[at]]
         if not choice or (given[at] and COARSE[choice] != given[at]):
             find_features(view, traits, word, sentence, at, len(weights), rows)
             for column in range(len(FINE_TAGS)):

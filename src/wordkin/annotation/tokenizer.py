@@ -96,7 +96,7 @@ def _split(
     pieces: Pieces, language: Language, lexicon: Lexicon
 ) -> tuple[Pieces, dict[int, list[Word]]]:
     """Find the spellings to split. Where one stays whole, it gets a number of its own."""
-    splits = Splitter(language).split(pieces.spellings, lexicon.knows)
+    splits = Splitter(language).split(pieces.spellings, lexicon)
     if not language.whole_after:
         return pieces, splits
     spellings, number = pieces.spellings, pieces.number.copy()

@@ -1,0 +1,69 @@
+import pytest
+
+from wordkin.annotation.language import check_language, language_code
+from wordkin.core.errors import InputError, OptionError
+
+PROSE = {
+    "en": "The miller and his wife lived in a house by the river, and they had no children.",
+    "es": "El molinero y su mujer vivían en una casa del río, pero los hijos no estaban con él.",
+    "fr": "Le meunier et sa femme vivaient dans une maison au bord du fleuve, mais il est parti.",
+    "gl": "O muiñeiro vivía nunha casa coa súa muller, pero xa non ten unha filla moi nova.",
+    "pt": "O moleiro vivia em uma casa com sua mulher, mas ele já não tem um filho muito novo.",
+    "de": "Der Müller und die Frau lebten in einem Haus, das nicht weit von dem Fluss ist.",
+}
+
+
+@pytest.mark.parametrize("claimed", ["en", "es", "fr", "gl", "pt"])
+@pytest.mark.parametrize("actual", PROSE)
+def test_the_right_language_is_named(claimed, actual):
+    if claimed == actual:
+        check_language(PROSE[actual], claimed)
+    else:
+        with pytest.raises(InputError, match=f"pass --lang {actual}"):
+            check_language(PROSE[actual], claimed)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "12 34 56",
+        "ho ho ho ho",
+        "apples\npears\nflour\nsugar\n" * 50,
+        "for i in x: y = a * e + o; del y; do it; en passant",
+        "Flights to Los Angeles, Las Vegas, El Paso and Rio de Janeiro.",
+        "The word 東京 means eastern capital, and λόγος means word.",
+        "Los Angeles\nLas Vegas\nEl Paso\nBoston\nDenver\nRio de Janeiro\nLa Paz\nAustin",
+    ],
+)
+def test_odd_english_passes(text):
+    check_language(text, "en")
+
+
+@pytest.mark.parametrize(
+    "text", ["मुझे किताबें पढ़ना बहुत पसंद है।", "Mylläri eli vaimonsa kanssa joen äärellä. " * 30]
+)
+def test_an_unlisted_language_needs_its_code(text):
+    with pytest.raises(InputError, match="--lang"):
+        check_language(text, "en")
+    check_language(text, "hi")
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize(
+    "text", ["我今天想去图书馆看书，然后回家吃饭。", "วันนี้ฉันอยากไปอ่านหนังสือที่ห้องสมุด"]
+)
+def test_unsegmented_text_is_refused(text, lang):
+    with pytest.raises(InputError, match="no spaces"):
+        check_language(text, lang)
+
+
+def test_segmented_chinese_passes():
+    check_language("我 今天 想 去 图书馆 看 书 ， 然后 回家 吃饭 。", "zh")
+
+
+def test_codes():
+    typed = ["EN", "pt-BR", "english", "fr_FR.UTF-8", " Español ", "glg", "hi"]
+    assert [language_code(text) for text in typed] == ["en", "pt", "en", "fr", "es", "gl", "hi"]
+    with pytest.raises(OptionError, match="--lang"):
+        language_code("Klingon")
