@@ -23,9 +23,11 @@ def build(
     select: Annotated[Text, Option(help="Such as top(200), or none.")] = None,
     reduce: Annotated[Text, Option(help="Such as svd(300), or none.")] = None,
     measure: Annotated[Text, Option(help="Such as cosine, or lin.")] = None,
+    rerank: Annotated[Text, Option(help="neighborhood, or none.")] = None,
     k: Annotated[Number, Option("-k", help="Neighbors for each word.")] = None,
     pos: Annotated[Text, Option(help="Parts of speech, such as NOUN,VERB.")] = None,
     words: Annotated[Text, Option(metavar="FILE", help="Only these words get entries.")] = None,
+    terms: Annotated[Text, Option(help="Multiword entries: a list's file, or discover.")] = None,
     wordlike: Annotated[bool | None, Option(help="Leave out numbers, marks and fragments.")] = None,
     min_count: Annotated[Number, Option(help="Keep words seen so often.")] = None,
     max_words: Annotated[Number, Option(help="Keep so many for each part of speech.")] = None,
@@ -38,6 +40,8 @@ def build(
     parser: options.Parser = None,
     skip_bad: options.SkipBad = False,
     threads: options.Threads = None,
+    memory: options.Memory = None,
+    cluster: options.Cluster = None,
     json: options.Json = False,
 ) -> None:
     """Build a thesaurus from a corpus.

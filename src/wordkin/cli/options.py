@@ -21,3 +21,7 @@ Lang = Annotated[str | None, Option(help="The text's language, such as es. The d
 Parser = Annotated[str | None, Option(help="What tags and parses raw text. The default is rules.")]
 SkipBad = Annotated[bool, Option("--skip-bad", help="Skip and count faulty sentences.")]
 Threads = Annotated[int | None, Option(help="The default is every core.")]
+Memory = Annotated[
+    str | None, Option(metavar="SIZE", help="Such as 4GB. The default is 3/4 of the machine's.")
+]
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="A Dask scheduler to run on.")]

@@ -14,18 +14,27 @@ def similar(
     word: Annotated[str, Argument(help="In any letter case or inflection.")],
     pos: options.Pos = None,
     k: Annotated[int, Option("-k", help="How many neighbors.")] = 10,
+    senses: Annotated[bool, Option("--senses", help="Group them by sense.")] = False,
     json: options.Json = False,
 ) -> None:
     """Show a word's neighbors."""
     thesaurus = wk.load(folder)
     row, *others = thesaurus.index.candidates(word, pos)
     entry = thesaurus.entry(row, k)
+    groups = thesaurus.senses(entry.word, entry.pos) if senses else []
     if json:
-        print_json(entry.to_dict())
+        print_json(entry.to_dict() | ({"senses": [g.to_dict() for g in groups]} if senses else {}))
         return
     print_line(f"{entry.word} ({entry.pos}, seen {entry.count:,} times)")
-    header = ("neighbor", "distance" if thesaurus.is_distance else "score", "count")
-    print_table([(n.word, n.score, n.count) for n in entry], header)
+    if entry.thin:
+        print_line("  Little evidence: treat these neighbors as guesses.")
+    for number, sense in enumerate(groups, 1):
+        print_line(f"  {number}. {', '.join(neighbor.word for neighbor in sense.neighbors[:k])}")
+        typical = sense.contexts.head(4).select("relation", "context").rows()
+        print_line(f"     typically: {', '.join(map(' '.join, typical))}")
+    if not senses:
+        header = ("neighbor", "distance" if thesaurus.is_distance else "score", "count")
+        print_table([(n.word, n.score, n.count) for n in entry], header)
     if not entry.neighbors:
         print_line("  No other word shares a context with it.")
     for other in (thesaurus.entry(row, 1) for row in others):

@@ -24,6 +24,10 @@ class BuildError(WordkinError):
     """A build folder cannot be opened or written."""
 
 
+class ClusterError(WordkinError):
+    """A cluster cannot be reached, or cannot do the work."""
+
+
 class UnknownWordError(WordkinError, LookupError):
     """A thesaurus has no entry for a word."""
 

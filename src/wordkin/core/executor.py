@@ -1,39 +1,84 @@
-"""Runs a stage's tasks side by side, and reports their progress."""
+"""Runs a stage's tasks side by side, on threads or on a cluster, and reports their progress."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
-from dataclasses import dataclass
-from typing import TypeVar
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from wordkin.core.errors import OptionError
-from wordkin.core.machine import usable_cores
+from wordkin.core.machine import parse_size, spell_size, usable_cores, usable_memory
+
+if TYPE_CHECKING:
+    from wordkin.core.cluster import Cluster
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 # Told a stage's name, how many of its tasks are done, and their number if that is known.
 Progress = Callable[[str, int, int | None], None]
+Submit = Callable[[Any], "Future[Any]"]
+
+# Bytes for the interpreter, its libraries and the vocabulary, and for a task on one shard.
+OWN_MEMORY = 600_000_000
+TASK_MEMORY = 500_000_000
 
 
 @dataclass(frozen=True)
 class Executor:
-    """Where tasks run. `threads` defaults to every core that this process may use."""
+    """Where tasks run, and within what.
+
+    By default that is every core and three quarters of the memory that this process may use. On a
+    `cluster`, the workers' own threads and memory count instead.
+    """
 
     threads: int | None = None
     progress: Progress | None = None
+    memory: str | int | None = None
+    cluster: "Cluster | None" = None
 
     def __post_init__(self) -> None:
         if self.threads is not None and self.threads < 1:
             raise OptionError(f"--threads must be at least 1, not {self.threads}.")
+        if self.memory is not None and self.budget < OWN_MEMORY + TASK_MEMORY:
+            least = spell_size(OWN_MEMORY + TASK_MEMORY)
+            raise OptionError(f"--memory must be at least {least}, not {self.memory}.")
 
     @classmethod
     def of(cls, threads: "int | Executor | None") -> "Executor":
         """Every stage takes `threads`: their number, or an executor to share."""
         return threads if isinstance(threads, Executor) else cls(threads)
 
+    @contextmanager
+    def within(self, memory: str | int | None, cluster: Any) -> Iterator["Executor"]:
+        """This executor with a memory limit, or on a cluster: an address or a Dask client."""
+        from wordkin.core.cluster import connected
+
+        limited = self if memory is None else replace(self, memory=memory)
+        with nullcontext(self.cluster) if cluster is None else connected(cluster) as chosen:
+            yield replace(limited, cluster=chosen)
+
     @property
     def workers(self) -> int:
-        return self.threads or usable_cores()
+        return self.cluster.threads if self.cluster else self.threads or usable_cores()
+
+    @property
+    def budget(self) -> int:
+        return usable_memory() if self.memory is None else parse_size(self.memory)
+
+    def require(self, size: int, what: str, advice: str) -> None:
+        """Refuse work that cannot be split and would not fit, rather than be killed during it."""
+        if size > TASK_MEMORY and OWN_MEMORY + size > self.budget:
+            raise OptionError(
+                f"{what} needs about {spell_size(OWN_MEMORY + size)}, and the limit is "
+                f"{spell_size(self.budget)}. Raise --memory, or {advice}."
+            )
+
+    def check_shared(self, folder: Path) -> None:
+        if self.cluster:
+            self.cluster.check_shared(folder)
 
     def map(
         self,
@@ -43,15 +88,21 @@ class Executor:
         total: int | None = None,
         *,
         ordered: bool = True,
+        size: int = TASK_MEMORY,
+        held: int = 0,
     ) -> Iterator[Result]:
         """Yield ``task(job)`` for each job: in their order, or else as they finish.
 
-        Jobs are drawn just before they run, so few are in memory at once, and a generator of jobs
-        may use the results so far. A failure or Ctrl-C cancels the jobs that have not begun.
+        As many run at once as fit, if each takes `size` bytes beside the `held` ones. Jobs are
+        drawn just before they run, so few are in memory, and a generator of jobs may use the
+        results so far. A failure or Ctrl-C cancels the jobs that have not begun.
         """
         report = self.progress or (lambda *_: None)
         total = len(jobs) if isinstance(jobs, list | tuple | range) else total
-        pool = ThreadPoolExecutor(self.workers)
+        fitting = (
+            self.workers if self.cluster else (self.budget - OWN_MEMORY - held) // max(size, 1)
+        )
+        workers = max(1, min(self.workers, fitting))
         running: list[Future[Result]] = []
         done = 0
 
@@ -64,12 +115,22 @@ class Executor:
                 done += 1
                 report(stage, done, total)
 
-        try:
-            report(stage, 0, total)
+        report(stage, 0, total)
+        pool: AbstractContextManager[Submit]
+        pool = self.cluster.pool(task) if self.cluster else _threads(task, workers)
+        with pool as submit:
             for job in jobs:
-                running.append(pool.submit(task, job))
-                yield from finish(leave=self.workers)
+                running.append(submit(job))
+                # A cluster needs a queue, to hide the round trip.
+                yield from finish(leave=2 * workers if self.cluster else workers)
             yield from finish(leave=0)
-            report(stage, done, done)
-        finally:
-            pool.shutdown(cancel_futures=True)
+        report(stage, done, done)
+
+
+@contextmanager
+def _threads(task: Callable[[Any], Any], workers: int) -> Iterator[Submit]:
+    pool = ThreadPoolExecutor(workers)
+    try:
+        yield partial(pool.submit, task)
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,9 +1,45 @@
 """What this machine, or the container on it, lets a build use."""
 
+import math
 import os
+import re
+from pathlib import Path
+
+from wordkin.core.errors import OptionError
+
+_CGROUP = Path("/sys/fs/cgroup")
+_SHARE_OF_MEMORY = 0.75
 
 
 def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    quota = _limits("cpu.max")
+    return min(cores or 1, math.ceil(quota[0] / quota[1])) if len(quota) == 2 else cores or 1
+
+
+def usable_memory() -> int:
+    import psutil
+
+    limits = [psutil.virtual_memory().total, *_limits("memory.max")]
+    return int(_SHARE_OF_MEMORY * min(limits + _limits("memory/memory.limit_in_bytes")))
+
+
+def _limits(name: str) -> list[int]:
+    """The numbers in one of the container's control files; an unlimited one has "max" instead."""
+    try:
+        return [int(n) for n in (_CGROUP / name).read_text("ascii").split() if n.isdigit()]
+    except OSError:
+        return []
+
+
+def parse_size(size: str | int) -> int:
+    """Bytes, from a size such as "4GB", "1.5 GiB" or "800m"."""
+    match = re.fullmatch(r"\s*(\d+(?:[.,]\d+)?)\s*(?:([kmgt])(i?))?b?\s*", str(size).lower())
+    if not match:
+        raise OptionError(f"--memory takes a size such as 4GB, not {size!r}.")
+    unit: int = (1024 if match[3] else 1000) ** " kmgt".index(match[2] or " ")
+    return int(float(match[1].replace(",", ".")) * unit)
+
+
+def spell_size(size: float) -> str:
+    return f"{size / 1e9:.1f}GB"

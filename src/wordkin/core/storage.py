@@ -2,6 +2,7 @@
 
 import errno
 import hashlib
+import io
 import os
 import shutil
 import tempfile
@@ -13,6 +14,7 @@ from typing import IO, Any
 
 import msgspec
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 PARTIAL = ".partial"
@@ -21,11 +23,11 @@ BUILD_MARK = "wordkin.build"
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
     """Yield a fresh path for a file or a new folder, which becomes `path` once it is whole.
 
     As with writing in place, a link is followed, permissions are kept and obeyed, and a pipe or a
-    device receives the bytes. Missing folders are made.
+    device receives the bytes. Missing folders are made. What is `durable` survives a power cut.
     """
     if is_stream(path):
         with spooling(lambda: path.open("ab")) as draft:
@@ -38,13 +40,14 @@ def replacing(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{uuid.uuid4().hex[:12]}{PARTIAL}")
     try:
         yield draft
-        for file in files_in(draft):
+        for file in files_in(draft) if durable else ():
             with file.open("rb+") as written:
                 os.fsync(written.fileno())
         if path.is_file():
             shutil.copymode(path, draft)
         draft.replace(path)
-        _sync_folder(path.parent)
+        if durable:
+            _sync_folder(path.parent)
     finally:
         remove(draft)
 
@@ -107,3 +110,16 @@ def save_arrays(folder: Path, **arrays: NDArray[Any]) -> None:
 def load_arrays(folder: Path, *names: str) -> list[NDArray[Any]]:
     """Arrays that are read from the disk only where they are used."""
     return [np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in names]
+
+
+def save_table(table: pl.DataFrame, path: Path) -> None:
+    """The bytes depend on the table alone, and a full disk is an `OSError`."""
+    buffer = io.BytesIO()
+    table.rechunk().write_parquet(
+        buffer, compression="lz4", statistics=False, row_group_size=1 << 18
+    )
+    path.write_bytes(buffer.getbuffer())
+
+
+def load_table(path: Path) -> pl.DataFrame:
+    return pl.read_parquet(path, glob=False)

@@ -1,15 +1,13 @@
 """Cuts by frequency: which words get entries, and which pairs and contexts count."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
-import numpy as np
 import polars as pl
-from scipy import sparse
 
 from wordkin.core.errors import OptionError
-from wordkin.core.tokens import CONTENT_TAGS
-from wordkin.counting.words import Array
+from wordkin.core.tokens import CONTENT_TAGS, content_tags
+from wordkin.core.typed_tables import word_list
 
 # Letters at its start or end, and no marks but those that real words hold.
 _WORDLIKE = r"^[\p{L}\p{N}][\p{L}\p{M}\p{N}\p{Cf}'.&+#_ -]*$"
@@ -34,6 +32,14 @@ class Cuts:
                 raise OptionError(f"--{name.replace('_', '-')} must be at least 1, not {value}.")
         if self.marginals not in ("after", "before"):
             raise OptionError(f"--marginals is after or before, not {self.marginals!r}.")
+
+    def changed(self, **cuts: Any) -> "Cuts":
+        """With other cuts, as a caller gives them."""
+        if "pos" in cuts:
+            cuts["pos"] = content_tags(cuts["pos"] or CONTENT_TAGS)
+        if cuts.get("words") is not None:
+            cuts["words"] = tuple(word_list(cuts["words"]))
+        return replace(self, **cuts)
 
     def judge_words(self, vocabulary: pl.DataFrame) -> pl.DataFrame:
         """The words by tag, frequency and code point, each with its `row` in the vocabulary, and
@@ -61,18 +67,3 @@ class Cuts:
             why = pl.lit(f"outside the {self.max_words:,} most frequent words")
             ranked = ranked.with_columns(reason=pl.coalesce("reason", pl.when(late).then(why)))
         return ranked
-
-    def kept_pairs(self, matrix: sparse.csr_array, words: int) -> tuple[Array, dict[str, int]]:
-        """A mask over the stored counts of the first `words` rows, and what each cut removed."""
-        size = matrix.indptr[words]
-        counts, columns = matrix.data[:size], matrix.indices[:size]
-        kept = counts >= self.min_pair
-        removed = {f"pairs seen under {self.min_pair} times": size - np.count_nonzero(kept)}
-        if self.max_contexts:
-            totals = np.bincount(columns, counts * kept, matrix.shape[1])
-            rare = np.argsort(-totals, kind="stable")[self.max_contexts :]
-            cut = f"contexts outside the {self.max_contexts:,} most frequent"
-            removed[cut] = np.count_nonzero(totals[rare])
-            totals[rare] = 0
-            kept &= (totals > 0).take(columns)
-        return kept, {cut: int(number) for cut, number in removed.items() if number}

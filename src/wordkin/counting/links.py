@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from wordkin.core.arrays import Array
 from wordkin.core.tokens import RELATIONS
-from wordkin.counting.words import Array, Words
+from wordkin.counting.words import Words
 
 # Dependencies that are not listed here give no link.
 _KIND_OF = {

@@ -2,66 +2,91 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
+import msgspec
 import numpy as np
 import polars as pl
 
+from wordkin.core.arrays import Array, narrow
 from wordkin.core.errors import InputError
 from wordkin.core.registry import Variant
+from wordkin.core.storage import load_arrays, save_arrays, save_table
 from wordkin.core.strings import codes, distinct
-from wordkin.core.tokens import CONTENT_TAGS, NONE, TAGS, UPOS
+from wordkin.core.tokens import NONE, TAGS, UPOS
 from wordkin.corpus.shard import Annotation, Shard
 from wordkin.counting.contexts import Contexts, Meetings
-from wordkin.counting.words import Array, Words
+from wordkin.counting.terms import Terms
+from wordkin.counting.words import Words
+
+VOCABULARY, FORMS, OTHERS = "vocabulary.parquet", "forms.parquet", "others.parquet"
+RELATIONS = "relations.json"
 
 
-@dataclass(frozen=True, eq=False)
-class Postings:
-    """Pair counts for one part of speech, by context.
+class Postings(NamedTuple):
+    """Pair counts by context, in order of tag, other and relation.
 
-    Context i is ``(relation[i], other[i])``, in order of other and then relation. Its words are
+    Context i is ``(relation[i], other[i])`` for the words of the part of speech `tag[i]`. They are
     ``word[offsets[i]:offsets[i + 1]]``, beside their counts.
     """
 
-    relation: Array
+    tag: Array
     other: Array
+    relation: Array
     offsets: Array
     word: Array
-    count: Array
+    count: Array  # type: ignore[assignment]
+
+    @classmethod
+    def load(cls, folder: Path) -> "Postings":
+        return cls(*load_arrays(folder, *cls._fields))
+
+    def save(self, folder: Path) -> None:
+        save_arrays(folder, **self._asdict())
 
 
-@dataclass(frozen=True, eq=False)
-class Pairs:
-    """Every pair count for one kind of context, before any cut.
-
-    `relations` are sorted. `others` has the word and pos that contexts' `other` numbers stand for,
-    or is None where those are words of the vocabulary.
+class ShardPairs(NamedTuple):
+    """One kind of context's counts. `relations` are sorted. `others` has the word and pos that
+    the postings' `other` numbers stand for, or is None where those are words of the vocabulary.
     """
 
+    postings: Postings
     relations: list[str]
     others: pl.DataFrame | None
-    by_tag: dict[str, Postings]
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class ShardTally:
     """A vocabulary (word, pos and count, sorted by word and pos), its words' inflected `forms`
     (see `Words.forms`), and their pairs for each kind of context.
     """
 
     vocabulary: pl.DataFrame
     forms: pl.DataFrame
-    pairs: dict[str, Pairs]
+    pairs: list[ShardPairs]
+
+    def save(self, folder: Path) -> None:
+        save_table(self.vocabulary, folder / VOCABULARY)
+        save_table(self.forms, folder / FORMS)
+        for kind, (postings, _, others) in enumerate(self.pairs):
+            postings.save(folder / str(kind))
+            if others is not None:
+                save_table(others, folder / str(kind) / OTHERS)
+        (folder / RELATIONS).write_bytes(msgspec.json.encode([p.relations for p in self.pairs]))
 
 
 def tally_shard(
-    shard: Shard, variants: Sequence[Variant[Contexts]], function_words: pl.Series | None
-) -> Tally:
+    shard: Shard,
+    variants: Sequence[Variant[Contexts]],
+    function_words: pl.Series | None,
+    terms: Terms | None,
+) -> ShardTally:
     annotation = shard.annotation
     if annotation is Annotation.TRIPLES:
         return _tally_triples(shard.table, variants)
-    words = Words.of(shard, function_words)
-    pairs = {}
+    words = Words.of(shard, function_words, terms)
+    pairs = []
     for variant in variants:
         contexts = variant()
         if contexts.needs_trees and annotation < Annotation.PARSED and shard.table.height:
@@ -69,57 +94,76 @@ def tally_shard(
                 f"{shard.documents[0, 'name']} has no dependency trees, which {variant} contexts "
                 "need. Use --contexts window, or a --lang or --parser that gives trees."
             )
-        pairs[str(variant)] = _tally_meetings(words, contexts.meetings(words))
-    return Tally(words.vocabulary, words.forms(), pairs)
+        pairs.append(_tally_meetings(words, contexts.meetings(words)))
+    return ShardTally(words.vocabulary, words.forms(), pairs)
 
 
-def _tally_meetings(words: Words, met: Meetings) -> Pairs:
+def _tally_meetings(words: Words, met: Meetings) -> ShardPairs:
     relations, relation_rank = np.unique(np.array(met.relations, object), return_inverse=True)
     size = words.vocabulary.height
-    contexts = len(relations) * (size if met.labels is None else len(met.labels))
+    others = size if met.labels is None else len(met.labels)
     # One number for each meeting: a plain sort is much faster than any grouping.
-    leading = words.tag.astype(np.int64) * (contexts * size) + words.word
-    keys = met.other.astype(np.int64)
-    keys *= len(relations) * size
-    keys += (relation_rank * size).take(met.relation)
-    keys += leading.take(met.rows)
+    packing = _Packing(others, len(relations), size)
+    keys = packing.keys(words.tag, words.word).take(met.rows)
+    keys += packing.context_keys(met.other, relation_rank.take(met.relation))
     keys.sort()
-    by_tag = {}
-    for tag in CONTENT_TAGS:
-        first = TAGS.index(tag) * contexts * size
-        start, end = np.searchsorted(keys, [first, first + contexts * size])
-        if start < end:
-            runs = _run_edges(keys[start:end])
-            seen = keys[start:end].take(runs[:-1]) - first
-            by_tag[tag] = _postings(seen, np.diff(runs), len(relations), size)
-    return Pairs(relations.tolist(), None if met.labels is None else _untagged(met.labels), by_tag)
+    runs = _run_edges(keys)
+    postings = packing.postings(keys.take(runs[:-1]), np.diff(runs))
+    labels = None if met.labels is None else _untagged(met.labels)
+    return ShardPairs(postings, relations.tolist(), labels)
 
 
-def _tally_triples(table: pl.DataFrame, variants: Sequence[Variant[Contexts]]) -> Tally:
+def _tally_triples(table: pl.DataFrame, variants: Sequence[Variant[Contexts]]) -> ShardTally:
     """Triples bring their own contexts, so they are the same for every variant."""
     words, relations, others = (distinct(table[name]) for name in ("word", "relation", "context"))
-    if len(words) * len(relations) * len(others) >= 1 << 63:
-        raise InputError("The triples have millions of distinct relations. Check their columns.")
-    context = codes(table["context"]).astype(np.int64) * len(relations) + codes(table["relation"])
-    keyed = pl.DataFrame({"key": context * len(words) + codes(table["word"]), "n": table["count"]})
-    summed = keyed.group_by("key").sum().filter(pl.col("n") > 0).sort("key")
-    postings = _postings(
-        summed["key"].to_numpy(), summed["n"].to_numpy(), len(relations), len(words)
-    )
+    packing = _Packing(len(others), len(relations), len(words))
+    keys = packing.context_keys(codes(table["context"]), codes(table["relation"]))
+    keyed = pl.DataFrame({"key": keys + codes(table["word"]), "count": table["count"]})
+    summed = keyed.group_by("key").sum().filter(pl.col("count") > 0).sort("key")
+    postings = packing.postings(summed["key"].to_numpy(), summed["count"].to_numpy())
     totals = np.zeros(len(words), np.int64)
-    np.add.at(totals, postings.word, summed["n"].to_numpy())
-    pairs = Pairs(relations.to_list(), _untagged(others), {NONE: postings})
+    np.add.at(totals, postings.word, summed["count"].to_numpy())
     vocabulary = _untagged(words).with_columns(count=totals)
     forms = vocabulary.clear().select(pl.col("word").alias("form"), pl.all())
-    return Tally(vocabulary, forms, {str(variant): pairs for variant in variants})
+    pairs = ShardPairs(postings, relations.to_list(), _untagged(others))
+    return ShardTally(vocabulary, forms, [pairs] * len(variants))
 
 
-def _postings(keys: Array, counts: Array, relations: int, words: int) -> Postings:
-    context = keys // max(words, 1)
-    offsets = _run_edges(context)
-    other, relation = np.divmod(context.take(offsets[:-1]), max(relations, 1))
-    word = (keys - context * words).astype(np.int32)
-    return Postings(narrow(relation), other.astype(np.int32), narrow(offsets), word, narrow(counts))
+class _Packing:
+    """A pair's tag, other, relation and word, as the bits of one number."""
+
+    def __init__(self, others: int, relations: int, words: int) -> None:
+        self._relation = words.bit_length()
+        self._other = self._relation + relations.bit_length()
+        self._tag = self._other + others.bit_length()
+        if self._tag + len(TAGS).bit_length() > 63:
+            raise InputError(f"There are {relations:,} distinct relations. Check the columns.")
+
+    def keys(self, tag: Array, word: Array) -> Array:
+        keys: Array = (tag.astype(np.int64) << self._tag) + word
+        return keys
+
+    def context_keys(self, other: Array, relation: Array) -> Array:
+        keys = other.astype(np.int64)
+        keys <<= self._other - self._relation
+        keys += relation
+        keys <<= self._relation
+        return keys
+
+    def postings(self, keys: Array, counts: Array) -> Postings:
+        def field(of: Array, low: int, high: int) -> Array:
+            return ((of >> low) & ((1 << (high - low)) - 1)).astype(np.int32)
+
+        offsets = _run_edges(keys >> self._relation)
+        contexts = keys.take(offsets[:-1])
+        return Postings(
+            (contexts >> self._tag).astype(np.uint8),
+            field(contexts, self._other, self._tag),
+            narrow(field(contexts, self._relation, self._other)),
+            offsets.astype(np.int32),
+            field(keys, 0, self._relation),
+            narrow(counts),
+        )
 
 
 def _run_edges(values: Array) -> Array:
@@ -131,8 +175,3 @@ def _run_edges(values: Array) -> Array:
 
 def _untagged(strings: pl.Series) -> pl.DataFrame:
     return strings.to_frame("word").with_columns(pos=pl.lit(NONE, UPOS))
-
-
-def narrow(numbers: Array) -> Array:
-    """The smallest type that holds the numbers, for keeping. Widen before computing."""
-    return numbers.astype(np.min_scalar_type(int(numbers.max(initial=0))))

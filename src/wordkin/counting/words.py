@@ -1,17 +1,15 @@
 """A shard's tokens as numbered words: a lemma with its tag, or several joined into one."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
+from wordkin.core.arrays import Array
 from wordkin.core.strings import codes, distinct
 from wordkin.core.tokens import CONTENT_TAGS, RELATIONS, TAGS, UPOS, among
 from wordkin.corpus.shard import Shard
-
-Array = NDArray[Any]
+from wordkin.counting.terms import Terms
 
 _CONTENT = among(TAGS, *CONTENT_TAGS)
 _MARKS = among(TAGS, "PUNCT", "SYM")
@@ -40,13 +38,18 @@ class Words:
     content: Array
 
     @classmethod
-    def of(cls, shard: Shard, function_words: pl.Series | None = None) -> "Words":
+    def of(
+        cls, shard: Shard, function_words: pl.Series | None = None, terms: Terms | None = None
+    ) -> "Words":
         table = shard.table
         tag, relation = codes(table["upos"]), codes(table["relation"])
         head = np.arange(table.height, dtype=np.int32) + table["head"].to_numpy()
         joined = _Joined(table["lemma"], head)
-        joined.particles(tag, relation)
-        joined.names(tag, relation)
+        free = tag
+        if terms:
+            free = np.where(joined.terms(*terms.find(table)), TAGS.index("X"), tag)
+        joined.particles(free, relation)
+        joined.names(free, relation)
         joined.drop(np.flatnonzero(relation == RELATIONS.index("goeswith")))
         vocabulary, word = _number(joined.strings, joined.lemma, tag)
         # The last place serves the tokens whose word is -1.
@@ -63,7 +66,7 @@ class Words:
             vocabulary,
             word,
             tag,
-            joined.head,
+            joined.heads(),
             relation,
             sentence,
             lexical[word],
@@ -111,10 +114,12 @@ class _Joined:
         self.strings = distinct(lemmas)
         self.lemma = codes(lemmas).astype(np.int32)
         self.head = head
+        self._standing_for = np.arange(len(head), dtype=np.int32)
 
     def particles(self, tag: Array, relation: Array) -> None:
         """ "Picked the parcel up" has the word "pick up"."""
         rows = np.flatnonzero(relation == RELATIONS.index("compound:prt"))
+        rows = rows[self.lemma[rows] >= 0]
         rows = rows[(tag[self.head[rows]] == TAGS.index("VERB")) & (self.head[rows] != rows)]
         verbs, first = np.unique(self.head[rows], return_index=True)
         particles = rows[first]
@@ -137,19 +142,25 @@ class _Joined:
         owners = owner[starts]
         whole = (lengths > 1) & (lengths <= LONGEST_NAME)
         whole &= (starts <= owners) & (owners < starts + lengths)
-        self.join(starts[whole], lengths[whole], owners[whole])
-
-    def join(self, starts: Array, lengths: Array, owners: Array) -> None:
-        """Make each stretch of tokens one word, which takes the place of its owner in the tree."""
-        standing_for = np.arange(len(self.head), dtype=np.int32)
-        for length in np.unique(lengths).tolist():
-            chosen = lengths == length
+        for length in np.unique(lengths[whole]).tolist():
+            chosen = whole & (lengths == length)
             members = starts[chosen] + np.arange(length)[:, None]
             parts = pl.DataFrame({str(i): self._spell(rows) for i, rows in enumerate(members)})
+            spelled = parts.select(pl.concat_str("*", separator=" "))[:, 0]
             self.drop(members.ravel())
-            self._rename(owners[chosen], parts.select(pl.concat_str("*", separator=" "))[:, 0])
-            standing_for[members] = owners[chosen]
-        self.head = standing_for.take(self.head)
+            self._rename(owners[chosen], spelled)
+            self._standing_for[members] = owners[chosen]
+
+    def terms(self, members: Array, owners: Array, spellings: pl.Series) -> Array:
+        """Make each term's members one word, in its owner's place. Returns a mask of them."""
+        self.drop(members)
+        self._rename(np.unique(owners), spellings)
+        self._standing_for[members] = owners
+        return np.isin(np.arange(len(self.lemma)), members, kind="table")
+
+    def heads(self) -> Array:
+        """What hung from a joined token now hangs from the word that it is in."""
+        return self._standing_for.take(self.head)
 
     def drop(self, rows: Array) -> None:
         self.lemma[rows] = -1

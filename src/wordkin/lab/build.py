@@ -13,6 +13,7 @@ import msgspec
 from wordkin.core.errors import OptionError
 from wordkin.core.executor import Executor
 from wordkin.core.storage import BUILD_MARK, replacing
+from wordkin.core.store import writing
 from wordkin.corpus.corpus import Corpus, Paths, read_corpus
 from wordkin.counting.mix import parse_mix, spell_mix
 from wordkin.lab.manifest import MANIFEST, CorpusSummary
@@ -20,7 +21,6 @@ from wordkin.lab.opened import open_build
 from wordkin.lab.recipe import Recipe
 from wordkin.lab.shards import store_corpus
 from wordkin.lab.stages import store_thesaurus
-from wordkin.lab.store import writing
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 
@@ -30,24 +30,38 @@ def build(
     *,
     recipe: str | Path | Recipe = "default",
     threads: int | Executor | None = None,
+    memory: str | int | None = None,
+    cluster: Any = None,
     **options: Any,
 ) -> Thesaurus:
     """Build a thesaurus from files, folders, globs, a `Corpus` or an earlier build folder.
 
     `options` are the fields of `Recipe`, which override it, and those of `read_corpus`. Without an
-    `output` folder, the build lasts as long as the thesaurus does.
+    `output` folder, the build lasts as long as the thesaurus does. `memory` is a limit such as
+    "4GB". `cluster` is a Dask scheduler's address, or a `distributed.Client`.
     """
     reading = {name: options.pop(name, None) for name in read_corpus.__kwdefaults__ or ()}
     chosen, executor = Recipe.load(recipe, **options), Executor.of(threads)
     corpus, earlier = open_corpus(inputs, **reading)
     scratch = None if output is not None else tempfile.TemporaryDirectory(prefix="wordkin-")
     folder = Path(scratch.name if scratch else str(output)).absolute()
-    with writing(folder, earlier) as store:
+    with (
+        executor.within(memory, cluster) as executor,
+        writing(folder, earlier, durable=not scratch) as store,
+    ):
+        executor.check_shared(folder)
         stored, summary = store_corpus(corpus, store, executor)
         if options.get("contexts") is None or summary.annotation == "triples":
             chosen = _fitted(chosen, summary)
         manifest = store_thesaurus(stored, summary, chosen, store, executor)
-        named = [*corpus.files, inputs, recipe, options.get("words"), *reading.values()]
+        named = [
+            *corpus.files,
+            inputs,
+            recipe,
+            options.get("words"),
+            options.get("terms"),
+            *reading.values(),
+        ]
         manifest = msgspec.structs.replace(manifest, inputs=_files_among(named, earlier))
         with replacing(folder / MANIFEST) as draft:
             draft.write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))

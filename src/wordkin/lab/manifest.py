@@ -81,7 +81,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
             **corpus.notes,
         }
         recipe["pos"] = None if self.recipe.pos == Recipe().pos else ",".join(self.recipe.pos)
-        recipe["words"] = self.recipe.words and f"a list of {len(self.recipe.words):,}"
+        recipe |= {k: f"a list of {len(v):,}" for k, v in recipe.items() if isinstance(v, tuple)}
         recipe["contexts"] = "as given" if counted else self.recipe.contexts
         sections: dict[str, list[tuple[object, str]]] = {
             "Read": [(number, what) for what, number in read.items() if number],

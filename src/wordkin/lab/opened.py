@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wordkin.core.errors import BuildError
+from wordkin.core.store import Store, fault_in
 from wordkin.lab.manifest import Manifest, damaged
-from wordkin.lab.store import Store, fault_in
 from wordkin.thesaurus.storing import load_thesaurus
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 if TYPE_CHECKING:
     from wordkin.corpus.corpus import Corpus
+    from wordkin.counting.terms import Terms
     from wordkin.similarity.scorer import SpaceScorer
     from wordkin.space.space import Space
     from wordkin.thesaurus.review import Review
@@ -27,12 +28,7 @@ class Build:
     @cached_property
     def thesaurus(self) -> Thesaurus:
         stored = load_thesaurus(self.part("thesaurus"), self.manifest.is_distance)
-        return replace(
-            stored,
-            folder=self.folder,
-            scorer=lambda rows, others: self._scorer(rows, others),
-            explainer=lambda row, other: self._scorer.explain(row, other),
-        )
+        return replace(stored, folder=self.folder).backed_by(lambda: self._scorer)
 
     @cached_property
     def space(self) -> "Space":
@@ -52,6 +48,13 @@ class Build:
         found = about.files, about.skipped, about.encodings
         return Corpus(lambda: sources, *found, len(sources), about.selection)
 
+    @cached_property
+    def terms(self) -> "Terms":
+        """The multiword terms that were counted as words."""
+        from wordkin.counting.terms import Terms
+
+        return Terms.load(self.part("terms"))
+
     @property
     def review(self) -> "Review":
         """The decisions in the folder's own review file."""
@@ -70,9 +73,13 @@ class Build:
     @cached_property
     def _scorer(self) -> "SpaceScorer":
         from wordkin.similarity.measures import MEASURES
+        from wordkin.similarity.reranking import RERANKERS
         from wordkin.similarity.scorer import SpaceScorer
 
-        return SpaceScorer(self.space, MEASURES.parse(self.manifest.recipe.measure))
+        recipe = self.manifest.recipe
+        reranker = RERANKERS.parse(recipe.rerank)() if recipe.rerank else None
+        measure = MEASURES.parse(recipe.measure)
+        return SpaceScorer(self.space, measure, reranker, self.thesaurus.profiles)
 
     def _sound(self, name: str, *, thorough: bool) -> Path:
         path = Store(self.folder).path(name)

@@ -28,9 +28,11 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     select: str | None = None
     reduce: str | None = None
     measure: str = "cosine"
+    rerank: str | None = None
     k: Positive = 100
     pos: tuple[str, ...] = CONTENT_TAGS
     words: tuple[str, ...] | None = None
+    terms: tuple[str, ...] | Literal["discover"] | None = None
     wordlike: bool = False
     min_count: Positive = 5
     max_words: Positive | None = None
@@ -42,7 +44,8 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     def load(cls, source: "str | Path | Recipe" = "default", **options: Any) -> "Recipe":
         """A recipe by name or from a TOML file, overridden by the options that are not None.
 
-        "none" turns a stage or a cut off. `words` is a list, or the path of one.
+        "none" turns a stage or a cut off. `words` and `terms` are lists, or their files. A `measure`
+        without a `rerank` gives that measure's own scores.
         """
         if isinstance(source, Recipe):
             return source.changed(**options)
@@ -51,8 +54,9 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
             raise unknown("recipe", str(source), [*recipe_files(), "or a TOML file's path"])
         try:
             choices = {_field(key): value for key, value in tomllib.loads(read_text(path)).items()}
-            if isinstance(choices.get("words"), str):
-                choices["words"] = path.parent / choices["words"]
+            for name in ("words", "terms"):
+                if isinstance(file := choices.get(name), str) and file not in ("none", "discover"):
+                    choices[name] = path.parent / file
             written = cls()._with(choices)
         except (tomllib.TOMLDecodeError, OptionError) as error:
             raise InputError(f"{path}: {error}") from None
@@ -63,13 +67,20 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         from wordkin.counting.mix import parse_mix, spell_mix
         from wordkin.similarity.measures import MEASURES
         from wordkin.similarity.operands import check_measure
+        from wordkin.similarity.reranking import RERANKERS
         from wordkin.space.reduction import REDUCTIONS
         from wordkin.space.selection import SELECTIONS
         from wordkin.space.weighting import WEIGHTINGS
 
-        recipe = self._with({name: value for name, value in options.items() if value is not None})
+        given = {name: value for name, value in options.items() if value is not None}
+        recipe = self._with({"rerank": "none"} | given if "measure" in given else given)
         weighting, measure = WEIGHTINGS.parse(recipe.weighting), MEASURES.parse(recipe.measure)
-        check_measure(measure, reduced=bool(recipe.reduce), signed=weighting().can_be_negative)
+        check_measure(
+            measure,
+            reduced=bool(recipe.reduce),
+            signed=weighting().can_be_negative,
+            reranked=bool(recipe.rerank),
+        )
         return msgspec.structs.replace(
             recipe,
             contexts=spell_mix(parse_mix(recipe.contexts)),
@@ -77,6 +88,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
             select=recipe.select and str(SELECTIONS.parse(recipe.select)),
             reduce=recipe.reduce and str(REDUCTIONS.parse(recipe.reduce)),
             measure=str(measure),
+            rerank=recipe.rerank and str(RERANKERS.parse(recipe.rerank)),
         )
 
     @property
@@ -95,7 +107,9 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
                 value = None
             elif name == "pos":
                 value = content_tags(value if isinstance(value, list | tuple | set) else str(value))
-            elif name == "words":
+            elif name == "words" or (
+                name == "terms" and not (isinstance(value, str) and value == "discover")
+            ):
                 value = word_list(value)
             try:
                 changes[name] = msgspec.convert(value, kinds[name], strict=False)

@@ -9,13 +9,13 @@ import polars as pl
 
 from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
+from wordkin.core.store import Store
 from wordkin.corpus.corpus import Corpus
 from wordkin.corpus.duplicates import without_duplicates
 from wordkin.corpus.outline import Outline
 from wordkin.corpus.shard import Annotation, ShardSummary
 from wordkin.corpus.sources import Source, Stored, outline_of
 from wordkin.lab.manifest import CorpusSummary
-from wordkin.lab.store import Store
 
 _PREFIX = "tokens-"
 _MANY_REPEATS = 0.05

@@ -11,6 +11,7 @@ from wordkin.lab.exports import EXPORTS
 from wordkin.lab.recipe import recipe_files
 from wordkin.lab.sources import IMPORTS
 from wordkin.similarity.measures import MEASURES
+from wordkin.similarity.reranking import RERANKERS
 from wordkin.space.reduction import REDUCTIONS
 from wordkin.space.selection import SELECTIONS
 from wordkin.space.weighting import WEIGHTINGS
@@ -23,6 +24,7 @@ _REGISTRIES: dict[str, Registry[Any]] = {
     "--select": SELECTIONS,
     "--reduce": REDUCTIONS,
     "--measure": MEASURES,
+    "--rerank": RERANKERS,
     "--to": EXPORTS,
     "--gold": GOLDS,
     "THESAURUS": IMPORTS,

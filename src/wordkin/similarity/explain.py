@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from wordkin.core.arrays import Array
 from wordkin.core.registry import Variant
-from wordkin.counting.words import Array
 from wordkin.similarity.formulas import divisor
 from wordkin.similarity.measures import Measure
 from wordkin.similarity.operands import Operands

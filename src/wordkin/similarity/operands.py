@@ -1,22 +1,25 @@
 """A part of speech's vectors, as one measure takes them."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
+from wordkin.core.arrays import Array, Floats, by_row, masked, row_sums, with_data
 from wordkin.core.errors import OptionError
 from wordkin.core.registry import Variant
-from wordkin.counting.counts import masked, with_data
-from wordkin.counting.words import Array
 from wordkin.similarity.formulas import CANCELLED, Term, divisor, term
 from wordkin.similarity.measures import Measure, Takes
 from wordkin.space.space import Matrix
-from wordkin.space.weighting import Floats
 
 
-def check_measure(variant: Variant[Measure], *, reduced: bool, signed: bool) -> None:
+def check_measure(
+    variant: Variant[Measure], *, reduced: bool, signed: bool, reranked: bool
+) -> None:
     measure = variant()
+    if reranked and measure.closing.distance:
+        raise OptionError(f"Only a similarity can be re-ranked, and {variant} is a distance.")
     if reduced and measure.refuses_reduced:
         raise OptionError(
             f"The measure {variant} is not defined on the signed, dense values that SVD gives. "
@@ -42,7 +45,7 @@ class Operands:
         if isinstance(matrix, np.ndarray) and measure.takes is Takes.ANY and not measure.term:
             return cls(measure, matrix, measure.size((matrix**measure.power).sum(axis=1)))
         rows = _taken(matrix, measure)
-        sizes = measure.size(_row_sums(rows.data if measure.power == 1 else rows.data**2, rows))
+        sizes = measure.size(_power_sums(rows, measure.power))
         return cls(measure, rows, sizes)
 
     def terms(self, rows: Array, others: Array) -> tuple[Array, Array, Floats]:
@@ -87,9 +90,7 @@ def _taken(matrix: Matrix, measure: Measure) -> sparse.csr_array:
         return with_data(rows, np.ones(rows.nnz))
     rows = with_data(rows, rows.data.astype(np.float64, copy=False))
     if takes is Takes.SHARES:
-        return with_data(
-            rows, rows.data / np.repeat(_row_sums(rows.data, rows), np.diff(rows.indptr))
-        )
+        return with_data(rows, rows.data / by_row(rows, row_sums(rows, rows.data)))
     if takes is Takes.POSITIVE_PART and has_negatives(rows):
         return masked(rows, rows.data > 0)
     if takes is Takes.MAGNITUDES and has_negatives(rows):
@@ -105,13 +106,18 @@ def has_negatives(matrix: Matrix) -> bool:
     return bool((matrix if isinstance(matrix, np.ndarray) else matrix.data).min(initial=0) < 0)
 
 
-def _row_sums(values: Floats, rows: sparse.csr_array) -> Floats:
-    sums = np.zeros(rows.shape[0])
-    filled = np.flatnonzero(np.diff(rows.indptr))
-    sums[filled] = np.add.reduceat(values, rows.indptr[filled])
-    return sums
-
-
 def _numbered(rows: sparse.csr_array) -> sparse.csr_array:
     """Places from 1 in place of the values, some of which may be stored zeros."""
     return with_data(rows, np.arange(1.0, rows.nnz + 1))
+
+
+def _power_sums(rows: sparse.csr_array, power: int, step: int = 1 << 17) -> Floats:
+    """Σ x^power for each row, some rows at a time to spare a copy of the whole."""
+    edges = np.unique([0, *np.searchsorted(rows.indptr, range(0, rows.nnz, step)), rows.shape[0]])
+    sums = np.zeros(rows.shape[0])
+    for first, end in pairwise(edges.tolist()):
+        starts = rows.indptr[first : end + 1] - rows.indptr[first]
+        filled = np.flatnonzero(np.diff(starts))
+        values = rows.data[rows.indptr[first] : rows.indptr[end]] ** power
+        sums[first + filled] = np.add.reduceat(values, starts[filled])
+    return sums

@@ -1,17 +1,19 @@
 """The score of any pair of words, listed or not, from the space."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import polars as pl
 
+from wordkin.core.arrays import Array, Floats
 from wordkin.core.registry import Variant
-from wordkin.counting.words import Array
 from wordkin.similarity.explain import explain_pair
 from wordkin.similarity.measures import Measure
 from wordkin.similarity.operands import Operands
-from wordkin.space.space import Space
-from wordkin.space.weighting import Floats
+from wordkin.similarity.reranking import Profiles, Reranker
+from wordkin.similarity.senses import group_neighbors
+from wordkin.space.space import Space, Vectors
 from wordkin.thesaurus.explanation import Explanation
 
 # Pairs are scored in batches that hold about so many weights.
@@ -24,12 +26,23 @@ class SpaceScorer:
 
     space: Space
     measure: Variant[Measure]
+    reranker: Reranker | None
+    profiles: Profiles
 
     @cached_property
     def first_rows(self) -> Array:
         return np.cumsum([0, *(vectors.words.height for vectors in self.space.parts.values())])
 
-    def __call__(self, rows: Array, others: Array) -> Floats:
+    def scores(self, rows: Array, others: Array) -> Floats:
+        """After re-ranking, the mean of a pair's two directions."""
+        own = self._measured(rows, others)
+        if not self.reranker:
+            return own
+        ways = (rows, others), (others, rows)
+        there, back = (self.reranker.scores(self.profiles, *way, own) for way in ways)
+        return (there + back) / 2
+
+    def _measured(self, rows: Array, others: Array) -> Floats:
         scores = np.full(len(rows), np.nan)
         for vectors, first in zip(self.space.parts.values(), self.first_rows, strict=False):
             end, matrix = first + vectors.words.height, vectors.matrix
@@ -49,6 +62,18 @@ class SpaceScorer:
         return scores
 
     def explain(self, row: int, other: int) -> Explanation:
+        vectors, first = self._part_of(row)
+        why = explain_pair(vectors, self.measure, np.array([row, other]) - first)
+        if not self.reranker:
+            return why
+        return replace(
+            why, steps=why.steps + self.reranker.steps(self.profiles, row, other, why.score)
+        )
+
+    def groups(self, row: int, others: Array) -> list[tuple[Array, pl.DataFrame]]:
+        vectors, first = self._part_of(row)
+        return group_neighbors(vectors, row - first, others - first)
+
+    def _part_of(self, row: int) -> tuple[Vectors, int]:
         part = int(np.searchsorted(self.first_rows, row, side="right")) - 1
-        vectors, first = list(self.space.parts.values())[part], self.first_rows[part]
-        return explain_pair(vectors, self.measure, np.array([row, other]) - first)
+        return list(self.space.parts.values())[part], int(self.first_rows[part])

@@ -1,35 +1,52 @@
 """From a space to a thesaurus."""
 
-from dataclasses import replace
-
 from wordkin.core.errors import OptionError
 from wordkin.core.executor import Executor
+from wordkin.core.store import Store
+from wordkin.similarity.checkpoints import Checkpoints
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.operands import Operands, check_measure, has_negatives
+from wordkin.similarity.reranking import CANDIDATES, RERANKERS, reranked
 from wordkin.similarity.scorer import SpaceScorer
 from wordkin.space.space import Space
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 
 def search(
-    space: Space, measure: str = "cosine", k: int = 100, *, threads: int | Executor | None = None
+    space: Space,
+    measure: str = "cosine",
+    k: int = 100,
+    *,
+    rerank: str | None = None,
+    threads: int | Executor | None = None,
+    resume: tuple[Store, str] | None = None,
 ) -> Thesaurus:
     """Each word's `k` nearest neighbours in its part of speech, exactly.
 
     Ties go to the more frequent word, then by code point. A similarity lists only positive scores.
+    With `rerank`, a word's nearest 100, or `k` if that is more, are scored again and cut to `k`.
+    `resume` is a store, and a name for this very search, under which to save its progress.
     """
     from wordkin.similarity.tiles import nearest
 
     variant, executor = MEASURES.parse(measure), Executor.of(threads)
+    reranker = RERANKERS.parse(rerank)() if rerank else None
     if k < 1:
         raise OptionError(f"-k must be at least 1, not {k}.")
-    chosen = variant()
+    chosen, depth = variant(), max(k, CANDIDATES) if reranker else k
     for vectors in space.parts.values():
         signed = chosen.refuses_negatives and has_negatives(vectors.matrix)
-        check_measure(variant, reduced=vectors.contexts is None, signed=signed)
+        check_measure(
+            variant, reduced=vectors.contexts is None, signed=signed, reranked=bool(rerank)
+        )
     parts = []
     for tag, vectors in space.parts.items():
-        lists = nearest(Operands.of(vectors.matrix, chosen), k, executor, f"Searching {tag}")
+        checkpoints = Checkpoints(resume[0], (resume[1], tag)) if resume else None
+        operands = Operands.of(vectors.matrix, chosen)
+        lists = nearest(operands, depth, executor, f"Searching {tag}", checkpoints)
         parts.append(Thesaurus(vectors.words, *lists, chosen.closing.distance))
-    scorer = SpaceScorer(space, variant)
-    return replace(Thesaurus.concat(parts, scorer), explainer=scorer.explain)
+    thesaurus = Thesaurus.concat(parts, None)
+    if reranker:
+        thesaurus = reranked(thesaurus, reranker, k, executor)
+    scorer = SpaceScorer(space, variant, reranker, thesaurus.profiles)
+    return thesaurus.backed_by(lambda: scorer)

@@ -14,8 +14,9 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from wordkin.core.arrays import Array, frozen
 from wordkin.core.executor import Executor
-from wordkin.counting.words import Array
+from wordkin.similarity.checkpoints import Checkpoints
 from wordkin.similarity.kernel import BATCH, search_sparse
 from wordkin.similarity.lanes import VECTOR_TERMS
 from wordkin.similarity.offers import Offers, Rows, collect, offer_block
@@ -27,6 +28,8 @@ TILE = 1024
 DENSE_SHARE = 0.15
 # The most candidates that one task may have to hold.
 _MOST_FOUND = 1 << 22
+# Two keys while searching, and the lists that are made of them.
+_BYTES_PER_NEIGHBOR = 40
 
 # A first row, so many keys for it and for each row after it, and the keys.
 Candidates = tuple[int, Array, Keys]
@@ -34,6 +37,7 @@ Candidates = tuple[int, Array, Keys]
 
 @dataclass(frozen=True, eq=False)
 class _Job:
+    number: int
     tile: range
     rows: range
     tile_floors: Keys
@@ -41,28 +45,44 @@ class _Job:
 
 
 def nearest(
-    operands: Operands, k: int, executor: Executor, stage: str
+    operands: Operands, k: int, executor: Executor, stage: str, checkpoints: Checkpoints | None
 ) -> tuple[Array, Array, Array]:
     """Each row's k best others: offsets, rows and scores."""
     words = len(operands.sizes)
     k = max(1, min(k, words - 1))
+    rows = _rows(operands)
+    held = rows.columns.nbytes + rows.weights.nbytes + _BYTES_PER_NEIGHBOR * words * k
+    executor.require(held, stage, "lower -k, or cut with --min-count or --max-words")
     best = Best.empty(np.full(words, NO_FLOOR, np.int64), k, words)
+    plan = np.array(list(_plan(operands, k, executor.workers)), np.int64).reshape(-1, 4)
+    done = np.zeros(len(plan), np.bool_)
+    if checkpoints and (saved := checkpoints.latest()):
+        plan, done = saved["jobs"].copy(), saved["done"].copy()
+        best.keys[:, :k], best.lengths[:], best.floors[:] = (saved[n] for n in Best._fields[:3])
     # The floors are views, so a task that starts later finds them higher.
     jobs = [
-        _Job(tile, rows, best.floors[tile.start : tile.stop], best.floors[rows.start : rows.stop])
-        for tile, rows in _plan(operands, k, executor.workers)
+        _Job(number, range(a, b), range(c, d), best.floors[a:b], best.floors[c:d])
+        for number, (a, b, c, d) in enumerate(plan.tolist())
+        if not done[number]
     ]
-    task = partial(_search, operands, _rows(operands), k)
+    task = partial(_search, operands, rows, k)
     dense = isinstance(operands.matrix, np.ndarray)
     with threadpool_limits(1, "blas") if dense else nullcontext():
-        for found in executor.map(task, jobs, stage, ordered=False):
-            for candidates in found:
-                admit(best, *candidates)
+        for number, found in executor.map(task, jobs, stage, ordered=False, held=held):
+            for first, lengths, keys in found:
+                admit(best, first, frozen(lengths), frozen(keys))
+            done[number] = True
+            if checkpoints:
+                state = {"keys": best.keys[:, :k], "lengths": best.lengths, "floors": best.floors}
+                checkpoints.offer(**state, jobs=plan, done=done)
     return best.ranked(operands.measure.closing.distance)
 
 
-def _plan(operands: Operands, k: int, workers: int) -> Iterator[tuple[range, range]]:
-    """Tiles depend on the space alone, so the sums do too. Only their stretches vary."""
+def _plan(operands: Operands, k: int, workers: int) -> Iterator[tuple[int, int, int, int]]:
+    """The ends of each task's tile and stretch. Tiles depend on the space alone, so the sums do too.
+
+    Rare words go first: they are each other's neighbours, so they set high floors early.
+    """
     words, matrix = len(operands.sizes), operands.matrix
     load = np.arange(words + 1.0) * 8
     load += 0 if isinstance(matrix, np.ndarray) else matrix.indptr
@@ -77,7 +97,7 @@ def _plan(operands: Operands, k: int, workers: int) -> Iterator[tuple[range, ran
         cuts = first + np.searchsorted(work, np.linspace(0, work[-1], max(parts, 1) + 1)[1:-1])
         bounded = range(first, words, max(TILE, _MOST_FOUND // min(k, TILE)))
         edges = sorted({*cuts.tolist(), *bounded, words})
-        yield from ((tile, range(start, end)) for start, end in pairwise(edges))
+        yield from ((tile.start, tile.stop, *stretch) for stretch in pairwise(edges))
 
 
 def _rows(operands: Operands) -> Rows:
@@ -90,7 +110,8 @@ def _rows(operands: Operands) -> Rows:
     return Rows(matrix.indptr.astype(np.int64), columns, matrix.data, operands.sizes)
 
 
-def _search(operands: Operands, rows: Rows, k: int, job: _Job) -> list[Candidates]:
+def _search(operands: Operands, rows: Rows, k: int, job: _Job) -> tuple[int, list[Candidates]]:
+    rows = Rows(*map(frozen, rows))
     measure, matrix, tile, stretch = operands.measure, operands.matrix, job.tile, job.rows
     distance = measure.closing.distance
     offers = Offers(
@@ -100,7 +121,7 @@ def _search(operands: Operands, rows: Rows, k: int, job: _Job) -> list[Candidate
         tile.start,
         Best.empty(job.tile_floors.copy(), k, len(stretch)),
         stretch.start,
-        job.row_floors,
+        frozen(job.row_floors),
         lengths=np.zeros(len(stretch), np.int64),
         found=np.empty(len(stretch) * min(k, TILE) + TILE + 1, np.int64),
         filled=np.zeros(1, np.int64),
@@ -116,7 +137,7 @@ def _search(operands: Operands, rows: Rows, k: int, job: _Job) -> list[Candidate
         share = DENSE_SHARE if measure.term in VECTOR_TERMS else np.inf
         search_sparse(rows, matrix.shape[1], measure.term, share, offers, stretch)
     own = collect(offers.best)
-    return [
+    return job.number, [
         (stretch.start, offers.lengths, offers.found[: offers.filled[0]]),
         (tile.start, offers.best.lengths, own),
     ]

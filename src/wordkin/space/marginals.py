@@ -1,33 +1,65 @@
-"""The totals that a weighting needs, and its application to a table of counts."""
+"""The totals that a weighting needs, and its application to a slice of counts."""
+
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from wordkin.counting.words import Array
-from wordkin.space.weighting import Cells, Floats, Weighting
+from wordkin.core.arrays import Array, Floats, by_row, row_sums, with_data
+from wordkin.counting.counts import Block
+from wordkin.space.weighting import Cells, Weighting
 
 # Pairs weighed at a time: few enough for the formulas' temporaries to stay in the cache.
 STEP = 1 << 14
 
 
-def weights_of(counts: sparse.csr_array, relation: Array, weighting: Weighting) -> Floats:
-    """A weight for each stored count. `relation` has a code for each column."""
-    observed = counts.data.astype(np.float64)
-    group = relation.astype(np.intp) if weighting.by == "relation" else np.zeros(len(relation), int)
-    column: Array = np.bincount(counts.indices, observed, counts.shape[1])
-    total: Array = np.bincount(group, column)[group]
-    if weighting.smoothing != 1:
-        flattened = column**weighting.smoothing
-        column = total * flattened / np.bincount(group, flattened).clip(min=1)[group]
-    # Each pair's place among the row totals: its word's, or that of its word and relation.
-    place: Array = np.repeat(np.arange(counts.shape[0], dtype=np.int32), np.diff(counts.indptr))
-    if weighting.by == "relation":
-        keys = place * (group.max(initial=0) + np.int64(1)) + group.take(counts.indices)
-        place = np.unique(keys, return_inverse=True)[1]
-    row: Array = np.bincount(place, observed)
-    for start in range(0, len(observed), STEP):
-        part = slice(start, start + STEP)
-        columns = counts.indices[part].astype(np.intp)
-        cells = Cells(observed[part], row[place[part]], column[columns], total[columns])
-        observed[part] = weighting.weigh(cells)
-    return observed
+@dataclass(frozen=True, eq=False)
+class Marginals:
+    """Totals within groups of contexts: each relation, or else the whole table.
+
+    `rows` is words by groups. `groups` and `columns` have a value for each context of each slice.
+    """
+
+    weighting: Weighting
+    groups: list[Array]
+    columns: list[Floats]
+    rows: sparse.csr_array
+    totals: Floats
+
+    @classmethod
+    def of(cls, block: Block, weighting: Weighting) -> "Marginals":
+        by_relation = weighting.by == "relation"
+        size = len(block.relations) if by_relation else 1
+        groups, columns = [], []
+        rows = sparse.csr_array((size, block.basis[0].words))
+        for part in block.basis:
+            counts = part.counts()
+            counts = with_data(counts, counts.data.astype(np.float64))
+            group = part.postings.relation.astype(np.int32) * by_relation
+            places = np.arange(len(group) + 1, dtype=np.int32)
+            grouping = sparse.csc_array((np.ones(len(group)), group, places), (size, len(group)))
+            rows += grouping.tocsr() @ counts
+            groups.append(group)
+            columns.append(row_sums(counts, counts.data))
+        totals = row_sums(rows, rows.data)
+        if weighting.smoothing != 1:
+            flat = [column**weighting.smoothing for column in columns]
+            sums = np.bincount(np.concatenate(groups), np.concatenate(flat), size).clip(min=1)
+            columns = [c * (totals / sums)[group] for c, group in zip(flat, groups, strict=True)]
+        return cls(weighting, groups, columns, rows.T.tocsr(), totals)
+
+    def weights(self, number: int, counts: sparse.csr_array, contexts: Array) -> Floats:
+        """A weight for each stored count of words by some `contexts` of a slice."""
+        group, column = self.groups[number][contexts], self.columns[number][contexts]
+        total, weights = self.totals[group], counts.data.astype(np.float64)
+        if len(self.totals) == 1:
+            row = by_row(counts, self.rows.toarray()[: counts.shape[0], 0])
+        else:
+            words = by_row(counts, np.arange(counts.shape[0], dtype=np.int32))
+            row = self.rows[words, group.take(counts.indices)] if counts.nnz else weights
+        for start in range(0, len(weights), STEP):
+            part = slice(start, start + STEP)
+            places = counts.indices[part].astype(np.intp)
+            cells = Cells(weights[part], row[part], column.take(places), total.take(places))
+            weights[part] = self.weighting.weigh(cells)
+        return weights

@@ -8,8 +8,8 @@ import msgspec
 import numpy as np
 from scipy import sparse
 
+from wordkin.core.arrays import Floats
 from wordkin.core.registry import Positive, Registry
-from wordkin.space.weighting import Floats
 
 # Up to so many words, a direct decomposition is quicker than an iterative one.
 _DIRECT = 2000

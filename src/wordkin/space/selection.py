@@ -1,49 +1,60 @@
 """Context selection: which of a word's weighted contexts it keeps."""
 
-from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from scipy import sparse
 
+from wordkin.core.arrays import Array
 from wordkin.core.registry import Positive, Registry
-from wordkin.counting.words import Array
 
 
-class Selection(ABC):
-    @abstractmethod
-    def kept(self, weights: sparse.csr_array, counts: Array) -> Array:
-        """A mask over the stored weights, some of which are 0. `counts` lies beside them."""
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """Keeps the contexts that from `min_words` to `max_words` words have, and of those each word's
+    `n` strongest.
+    """
+
+    n: int | None = None
+    by: str = "weight"
+    min_words: int = 1
+    max_words: int | None = None
+
+    def contexts(self, words: Array) -> Array:
+        """A mask over contexts, given how many words have each."""
+        kept: Array = (words >= self.min_words) & (words <= (self.max_words or np.inf))
+        return kept
+
+    def strongest(self, strengths: sparse.csr_array, frequency: Array) -> Array:
+        """A mask over the stored values. A tie goes to the more frequent context."""
+        kept, n = np.ones(strengths.nnz, np.bool_), self.n or strengths.nnz
+        for row in np.flatnonzero(np.diff(strengths.indptr) > n).tolist():
+            part = slice(strengths.indptr[row], strengths.indptr[row + 1])
+            strength = strengths.data[part]
+            least = np.partition(strength, -n)[-n]
+            chosen, tied = strength > least, np.flatnonzero(strength == least)
+            order = np.argsort(-frequency[strengths.indices[part][tied]], kind="stable")
+            chosen[tied[order[: n - np.count_nonzero(chosen)]]] = True
+            kept[part] = chosen
+        return kept
 
 
 SELECTIONS: Registry[Selection] = Registry("selection")
 
 
 @SELECTIONS.register("top")
-@dataclass(frozen=True, kw_only=True)
-class Top(Selection):
-    """Each word's n heaviest contexts, leaving out those that over `max_words` words have.
+def top(
+    *, n: Positive, by: Literal["weight", "count"] = "weight", max_words: Positive | None = None
+) -> Selection:
+    """Each word's n heaviest contexts, leaving out those that over max_words words have.
 
-    After `llr`, ``top(200)`` is Gamallo's BORDAG model. Ties go to the more frequent context.
+    After `llr`, ``top(200)`` is Gamallo's BORDAG model.
     """
+    return Selection(n=n, by=by, max_words=max_words)
 
-    n: Positive
-    by: Literal["weight", "count"] = "weight"
-    max_words: Positive | None = None
 
-    def kept(self, weights: sparse.csr_array, counts: Array) -> Array:
-        kept: Array = weights.data != 0
-        if self.max_words:
-            kept &= (np.bincount(weights.indices) <= self.max_words).take(weights.indices)
-        frequency = np.bincount(weights.indices, counts)
-        values = weights.data if self.by == "weight" else counts
-        for row in np.flatnonzero(np.diff(weights.indptr) > self.n).tolist():
-            part = slice(weights.indptr[row], weights.indptr[row + 1])
-            strength = np.where(kept[part], values[part], -np.inf)
-            least = np.partition(strength, -self.n)[-self.n]
-            chosen, tied = strength > least, np.flatnonzero(strength == least)
-            order = np.argsort(-frequency[weights.indices[part][tied]], kind="stable")
-            chosen[tied[order[: self.n - np.count_nonzero(chosen)]]] = True
-            kept[part] &= chosen
-        return kept
+@SELECTIONS.register("shared")
+def shared(*, min_words: Positive = 2) -> Selection:
+    """The contexts that at least so many words have. The others only lengthen a vector."""
+    return Selection(min_words=min_words)

@@ -9,10 +9,10 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from wordkin.core.arrays import Array
 from wordkin.core.errors import InputError, OptionError
 from wordkin.core.strings import normalized
 from wordkin.core.tokens import NONE, UPOS, content_tags
-from wordkin.counting.words import Array
 
 Matrix = sparse.csr_array | Array
 

@@ -1,44 +1,76 @@
 """A space's files: a folder for each part of speech."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
 import polars as pl
 from scipy import sparse
 
-from wordkin.core.storage import load_arrays, save_arrays
+from wordkin.core.storage import load_arrays, load_table, save_arrays, save_table
 from wordkin.space.space import Space, Vectors
+
+if TYPE_CHECKING:
+    from wordkin.core.executor import Executor
+    from wordkin.space.weigh import Weigher
 
 
 def save_space(space: Space, folder: Path) -> None:
-    about = {"tags": list(space.parts), "removed": space.removed}
-    (folder / "space.json").write_bytes(msgspec.json.encode(about))
-    for tag, vectors in space.parts.items():
-        plain = vectors.unreduced or vectors
-        matrix = sparse.csr_array(plain.matrix)
-        save_arrays(
-            folder / tag, weights=matrix.data, columns=matrix.indices, offsets=matrix.indptr
-        )
-        if vectors.unreduced:
-            save_arrays(folder / tag, reduced=np.asarray(vectors.matrix))
-        vectors.words.write_parquet(folder / tag / "words.parquet")
-        plain.context_table.write_parquet(folder / tag / "contexts.parquet", compression="lz4")
+    tags = [_save_vectors(folder, tag, vectors) for tag, vectors in space.parts.items()]
+    _save_about(folder, tags, space.removed)
 
 
-def load_space(folder: Path) -> Space:
+def weigh_into(weigher: "Weigher", executor: "Executor", folder: Path) -> None:
+    """Make a space and save it, without ever holding all of it."""
+    tags, removed = weigher.each_tag(partial(_save_vectors, folder), executor)
+    _save_about(folder, list(tags), removed)
+
+
+def load_space(folder: Path, *, one_at_a_time: bool = False) -> Space:
+    """With `one_at_a_time`, a part of speech leaves memory as soon as it is no longer used."""
     about = msgspec.json.decode((folder / "space.json").read_bytes())
-    return Space({tag: _load_vectors(folder / tag) for tag in about["tags"]}, about["removed"])
+    parts = _Stored(folder, about["tags"])
+    return Space(parts if one_at_a_time else dict(parts), about["removed"])
 
 
-def _load_vectors(folder: Path) -> Vectors:
-    words = pl.read_parquet(folder / "words.parquet", glob=False)
-    contexts = pl.scan_parquet(folder / "contexts.parquet", glob=False)
-    shape = (words.height, contexts.select(pl.len()).collect().item())
-    weights, columns, offsets = load_arrays(folder, "weights", "columns", "offsets")
-    vectors = Vectors(words, sparse.csr_array((weights, columns, offsets), shape), contexts)
-    if not (folder / "reduced.npy").exists():
-        return vectors
-    (reduced,) = load_arrays(folder, "reduced")
-    return replace(vectors, matrix=reduced, contexts=None, unreduced=vectors)
+def _save_about(folder: Path, tags: list[str], removed: dict[str, int]) -> None:
+    (folder / "space.json").write_bytes(msgspec.json.encode({"tags": tags, "removed": removed}))
+
+
+def _save_vectors(folder: Path, tag: str, vectors: Vectors) -> str:
+    plain = vectors.unreduced or vectors
+    matrix = sparse.csr_array(plain.matrix)
+    save_arrays(folder / tag, weights=matrix.data, columns=matrix.indices, offsets=matrix.indptr)
+    if vectors.unreduced:
+        save_arrays(folder / tag, reduced=np.asarray(vectors.matrix))
+    save_table(vectors.words, folder / tag / "words.parquet")
+    save_table(plain.context_table, folder / tag / "contexts.parquet")
+    return tag
+
+
+@dataclass(frozen=True, eq=False)
+class _Stored(Mapping[str, Vectors]):
+    folder: Path
+    tags: list[str]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.tags)
+
+    def __len__(self) -> int:
+        return len(self.tags)
+
+    def __getitem__(self, tag: str) -> Vectors:
+        folder = self.folder / tag
+        words = load_table(folder / "words.parquet")
+        contexts = pl.scan_parquet(folder / "contexts.parquet", glob=False)
+        shape = (words.height, contexts.select(pl.len()).collect().item())
+        weights, columns, offsets = load_arrays(folder, "weights", "columns", "offsets")
+        vectors = Vectors(words, sparse.csr_array((weights, columns, offsets), shape), contexts)
+        if not (folder / "reduced.npy").exists():
+            return vectors
+        (reduced,) = load_arrays(folder, "reduced")
+        return replace(vectors, matrix=reduced, contexts=None, unreduced=vectors)

@@ -1,34 +1,31 @@
 """From counts to a space: weigh, select, mix and reduce."""
 
 from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
+from wordkin.core.arrays import Array, Floats, by_row, masked, row_sums, with_data
 from wordkin.core.errors import InputError
-from wordkin.core.executor import Executor
-from wordkin.core.registry import Variant
-from wordkin.counting.contexts import Contexts
-from wordkin.counting.counts import Block, Counts, masked, with_data
-from wordkin.counting.words import Array
-from wordkin.space.marginals import weights_of
-from wordkin.space.reduction import REDUCTIONS
+from wordkin.core.executor import TASK_MEMORY, Executor
+from wordkin.counting.counts import Block, Counts
+from wordkin.counting.tally import Postings
+from wordkin.space.assembly import side_by_side
+from wordkin.space.marginals import Marginals
+from wordkin.space.reduction import REDUCTIONS, Reduction
 from wordkin.space.selection import SELECTIONS, Selection
 from wordkin.space.space import Space, Vectors
 from wordkin.space.weighting import WEIGHTINGS, Weighting
 
+T = TypeVar("T")
 NO_CONTEXTS = "left without a context"
-
-
-@dataclass(frozen=True, eq=False)
-class _Weighed:
-    matrix: sparse.csr_array
-    contexts: pl.DataFrame
-    counted: Array
-    removed: Counter[str]
+# At the peak, a pair's weight and column are held in its slice and in the whole matrix.
+_BYTES_PER_PAIR = 24
 
 
 def weigh(
@@ -44,66 +41,135 @@ def weigh(
     Each of several kinds of context is weighed and selected by itself. Its part of each vector is
     then scaled to the length that the mix gives it.
     """
-    task = partial(
-        _weigh_block,
-        counts,
-        WEIGHTINGS.parse(weighting)(),
-        SELECTIONS.parse(select)() if select else None,
-    )
-    reduction = REDUCTIONS.parse(reduce)() if reduce else None
-    jobs = [(tag, variant) for tag in counts.tags for variant in counts.mix]
-    weighed = Executor.of(threads).map(task, jobs, "Weighing")
-    parts, removed = {}, Counter[str]()
-    for tag in counts.tags:
-        blocks = list(filter(None, [next(weighed) for _ in counts.mix]))
-        removed = sum((block.removed for block in blocks), removed)
-        counted = np.any([block.counted for block in blocks], axis=0)
-        if counted.any():
-            matrix = sparse.hstack([block.matrix for block in blocks], format="csr")
-            matrix = matrix if counted.all() else matrix[counted]
-            words = counts.words.filter(pos=tag).filter(counted).drop("row")
-            contexts = pl.concat([block.contexts for block in blocks])
-            parts[tag] = vectors = Vectors(words, matrix, contexts.lazy())
-            if reduction:
-                parts[tag] = Vectors(words, reduction.reduce(matrix), unreduced=vectors)
-    next(weighed, None)
-    if not parts:
-        raise InputError(_advice(counts))
-    return Space(parts, dict(removed))
+    weigher = Weigher.of(counts, weighting, select, reduce)
+    return Space(*weigher.each_tag(_as_they_are, Executor.of(threads)))
 
 
-def _weigh_block(
-    counts: Counts,
-    weighting: Weighting,
-    selection: Selection | None,
-    job: tuple[str, Variant[Contexts]],
-) -> _Weighed | None:
-    tag, variant = job
-    block: Block | None = counts.block(variant, tag)
-    if block is None:
-        return None
-    weights = block.after_cuts(weights_of(block.matrix, block.relation, weighting))
-    nonzero = weights.data != 0
-    kept = (
-        selection.kept(weights, block.after_cuts(block.matrix.data).data) if selection else nonzero
-    )
-    removed = Counter(block.removed)
-    removed["pairs of weight 0"] = weights.nnz - int(np.count_nonzero(nonzero))
-    removed["pairs not selected"] = int(np.count_nonzero(nonzero) - np.count_nonzero(kept))
-    matrix, columns = _without_empty_columns(masked(weights, kept))
-    if len(counts.mix) > 1:
-        lengths = np.sqrt(with_data(matrix, matrix.data**2).sum(axis=1))
-        matrix.data *= counts.mix[variant] / np.repeat(lengths, np.diff(matrix.indptr))
-    return _Weighed(matrix, block.contexts(columns), np.diff(weights.indptr) > 0, removed)
+def _as_they_are(tag: str, vectors: Vectors) -> Vectors:
+    return vectors
 
 
-def _without_empty_columns(matrix: sparse.csr_array) -> tuple[sparse.csr_array, Array]:
-    used = np.zeros(matrix.shape[1], np.bool_)
-    used[matrix.indices] = True
-    number = np.cumsum(used, dtype=matrix.indices.dtype) - 1
-    shape = (matrix.shape[0], int(np.count_nonzero(used)))
-    compact = sparse.csr_array((matrix.data, number.take(matrix.indices), matrix.indptr), shape)
-    return compact, np.flatnonzero(used)
+@dataclass(frozen=True, eq=False)
+class Weigher:
+    counts: Counts
+    weighting: Weighting
+    selection: Selection
+    reduction: Reduction | None
+
+    @classmethod
+    def of(
+        cls, counts: Counts, weighting: str, select: str | None, reduce: str | None
+    ) -> "Weigher":
+        return cls(
+            counts,
+            WEIGHTINGS.parse(weighting)(),
+            SELECTIONS.parse(select)() if select else Selection(),
+            REDUCTIONS.parse(reduce)() if reduce else None,
+        )
+
+    def each_tag(
+        self, use: Callable[[str, Vectors], T], executor: Executor
+    ) -> tuple[dict[str, T], dict[str, int]]:
+        """What `use` makes of each part of speech's vectors, in its task; and what was removed."""
+        sizes = {tag: _BYTES_PER_PAIR * self._most_pairs(tag) for tag in self.counts.tags}
+        tags = sorted(sizes, key=lambda tag: -sizes[tag])
+        if tags:
+            advice = "cut with --min-count, --min-pair, --max-words or --select"
+            executor.require(sizes[tags[0]], f"The space of {tags[0]} words", advice)
+        size = max(sizes.values(), default=0) + TASK_MEMORY // 2
+        results = executor.map(partial(self._task, use), tags, "Weighing", ordered=False, size=size)
+        found = {tag: (result, removed) for tag, result, removed in results}
+        made = {tag: result for tag in sizes if (result := found[tag][0]) is not None}
+        if not made:
+            raise InputError(_advice(self.counts))
+        return made, dict(sum((found[tag][1] for tag in sizes), Counter[str]()))
+
+    def _most_pairs(self, tag: str) -> int:
+        """An estimate from above, by a sample of the stored pairs."""
+        counts, total, step = self.counts, 0, 1009
+        words = counts.words.filter(pos=tag)["row"].to_numpy()
+        for variant in counts.mix:
+            pairs = 0
+            for folder in counts.tally.pairs[str(variant)].by_tag.get(tag, []):
+                stored = Postings.load(folder)
+                kept = np.isin(stored.word[::step], words) & (
+                    stored.count[::step] >= counts.cuts.min_pair
+                )
+                pairs += step * int(np.count_nonzero(kept))
+            total += pairs
+        return total
+
+    def _task(
+        self, use: Callable[[str, Vectors], T], tag: str
+    ) -> tuple[str, T | None, Counter[str]]:
+        counts, removed = self.counts, Counter[str]()
+        words = counts.words.filter(pos=tag).drop("row")
+        counted = np.zeros(words.height, np.bool_)
+        pieces: list[tuple[sparse.csr_array, Floats]] = []
+        contexts = []
+        for variant, length in counts.mix.items():
+            if block := counts.block(variant, tag):
+                removed += block.removed
+                matrices, named = self._block(block, counted, removed)
+                scale = _scale(matrices, length) if len(counts.mix) > 1 else np.ones(words.height)
+                pieces += [(matrices.pop(0), scale) for _ in range(len(matrices))]
+                contexts.append(named)
+        if not counted.any():
+            return tag, None, removed
+        vectors = Vectors(
+            words.filter(counted), side_by_side(pieces, counted), pl.concat(contexts).lazy()
+        )
+        if self.reduction:
+            reduced = self.reduction.reduce(sparse.csr_array(vectors.matrix))
+            vectors = Vectors(vectors.words, reduced, unreduced=vectors)
+        return tag, use(tag, vectors), removed
+
+    def _block(
+        self, block: Block, counted: Array, removed: Counter[str]
+    ) -> tuple[list[sparse.csr_array], pl.DataFrame]:
+        """One kind of context's weights, in pieces to set side by side, and their columns."""
+        weights, strengths, frequencies, contexts = zip(
+            *self._slices(block, counted, removed), strict=True
+        )
+        named = pl.concat(contexts)
+        if not self.selection.n:
+            return list(weights), named
+        whole = sparse.hstack(weights, format="csr")
+        strength = sparse.hstack(strengths, format="csr") if self.selection.by == "count" else whole
+        del weights, strengths
+        kept = masked(whole, self.selection.strongest(strength, np.concatenate(frequencies)))
+        removed["pairs not selected"] += whole.nnz - kept.nnz
+        used = np.unique(kept.indices)
+        return [kept[:, used]], named[used]
+
+    def _slices(
+        self, block: Block, counted: Array, removed: Counter[str]
+    ) -> Iterator[tuple[sparse.csr_array, sparse.csr_array | None, Array, pl.DataFrame]]:
+        """For each slice: weights, counts beside them if needed, and its contexts' totals and names."""
+        marginals = Marginals.of(block, self.weighting)
+        for number, part in enumerate(block.slices):
+            by_context = part.counts()
+            counted[by_context.indices] = True
+            chosen = np.flatnonzero(self.selection.contexts(np.diff(by_context.indptr)))
+            frequency = row_sums(by_context, by_context.data)[chosen]
+            counts = by_context[chosen].T.tocsr()
+            weights = marginals.weights(number, counts, chosen)
+            nonzero = weights != 0
+            kept = masked(with_data(counts, weights), nonzero)
+            removed["pairs not selected"] += by_context.nnz - counts.nnz
+            removed["pairs of weight 0"] += counts.nnz - kept.nnz
+            strength = masked(counts, nonzero) if self.selection.by == "count" else None
+            yield kept, strength, frequency, block.contexts(part, chosen)
+
+
+def _scale(pieces: list[sparse.csr_array], length: float) -> Floats:
+    """For each row of the pieces, what gives it this length."""
+    squares = np.zeros(pieces[0].shape[0])
+    for piece in pieces:
+        # Adding in one order, however the contexts were sliced, gives the same bits.
+        np.add.at(squares, by_row(piece, np.arange(len(squares))), piece.data**2)
+    scale: Floats = length / np.sqrt(np.where(squares > 0, squares, 1))
+    return scale
 
 
 def _advice(counts: Counts) -> str:

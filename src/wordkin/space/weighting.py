@@ -12,9 +12,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from wordkin.core.arrays import Floats
 from wordkin.core.registry import Registry
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)

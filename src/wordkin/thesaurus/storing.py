@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from wordkin.core.storage import load_arrays, save_arrays
+from wordkin.core.storage import load_arrays, load_table, save_arrays, save_table
 from wordkin.thesaurus.lookup import Lexicon
 from wordkin.thesaurus.thesaurus import Thesaurus
 
@@ -12,9 +12,10 @@ from wordkin.thesaurus.thesaurus import Thesaurus
 def save_thesaurus(thesaurus: Thesaurus, folder: Path) -> None:
     arrays = {name: getattr(thesaurus, name) for name in ("offsets", "neighbors", "scores")}
     save_arrays(folder, **arrays)
-    thesaurus.words.write_parquet(folder / "words.parquet", compression="lz4")
+    save_arrays(folder / "profiles", **thesaurus.profiles)
+    save_table(thesaurus.words, folder / "words.parquet")
     for name, table in vars(thesaurus.lexicon()).items() if thesaurus.lexicon else ():
-        table.collect().write_parquet(folder / f"{name}.parquet", compression="lz4")
+        save_table(table.collect(), folder / f"{name}.parquet")
 
 
 def load_thesaurus(folder: Path, is_distance: bool) -> Thesaurus:
@@ -23,5 +24,9 @@ def load_thesaurus(folder: Path, is_distance: bool) -> Thesaurus:
         return Lexicon(*(pl.scan_parquet(table, glob=False) for table in tables))
 
     offsets, neighbors, scores = load_arrays(folder, "offsets", "neighbors", "scores")
-    words = pl.read_parquet(folder / "words.parquet", glob=False)
-    return Thesaurus(words, offsets, neighbors, scores, is_distance, lexicon=lexicon)
+    names = [file.stem for file in folder.glob("profiles/*.npy")]
+    profiles = dict(zip(names, load_arrays(folder / "profiles", *names), strict=True))
+    words = load_table(folder / "words.parquet")
+    return Thesaurus(
+        words, offsets, neighbors, scores, is_distance, lexicon=lexicon, profiles=profiles
+    )

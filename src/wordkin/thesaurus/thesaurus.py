@@ -1,10 +1,10 @@
 """The thesaurus: each word's neighbours, best first."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import polars as pl
@@ -18,12 +18,39 @@ from wordkin.thesaurus.lookup import Lexicon, WordIndex
 Rows = NDArray[np.integer]
 PairScorer = Callable[[Rows, Rows], NDArray[np.float64]]
 
+# An entry for a word seen less often than this is marked as resting on little evidence.
+THIN_COUNT = 20
+
+
+class Evidence(Protocol):
+    """The vectors behind a thesaurus, asked by its rows."""
+
+    def scores(self, rows: Rows, others: Rows) -> NDArray[np.float64]: ...
+
+    def explain(self, row: int, other: int) -> Explanation: ...
+
+    def groups(self, row: int, others: Rows) -> list[tuple[Rows, pl.DataFrame]]: ...
+
 
 class Neighbor(NamedTuple):
     word: str
     pos: str
     score: float
     count: int  # type: ignore[assignment]
+
+
+@dataclass(frozen=True, eq=False)
+class Sense:
+    """Neighbours that belong together, and the relation, context, context_pos and weight of the
+    contexts that are typical of them.
+    """
+
+    neighbors: list[Neighbor]
+    contexts: pl.DataFrame
+
+    def to_dict(self) -> dict[str, object]:
+        neighbors = [neighbor._asdict() for neighbor in self.neighbors]
+        return {"neighbors": neighbors, "contexts": self.contexts.to_dicts()}
 
 
 @dataclass(frozen=True)
@@ -34,6 +61,11 @@ class Entry:
     pos: str
     count: int
     neighbors: list[Neighbor]
+
+    @property
+    def thin(self) -> bool:
+        """Whether the word was seen too seldom for its neighbours to be trusted."""
+        return 0 < self.count < THIN_COUNT
 
     def __iter__(self) -> Iterator[Neighbor]:
         return iter(self.neighbors)
@@ -50,7 +82,8 @@ class Entry:
         return entry_html(self)
 
     def to_dict(self) -> dict[str, object]:
-        return {**vars(self), "neighbors": [neighbor._asdict() for neighbor in self.neighbors]}
+        neighbors = [neighbor._asdict() for neighbor in self.neighbors]
+        return {**vars(self), "neighbors": neighbors, "thin": self.thin}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,7 +101,8 @@ class Thesaurus:
     is_distance: bool = False
     scorer: PairScorer | None = None
     lexicon: Callable[[], Lexicon] | None = None
-    explainer: Callable[[int, int], Explanation] | None = None
+    evidence: Callable[[], Evidence] | None = None
+    profiles: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # a re-ranker's, by word
     folder: Path | None = None  # of the build that this was loaded from
 
     @classmethod
@@ -128,9 +162,23 @@ class Thesaurus:
 
     def explain(self, word: str, other: str, pos: str | None = None) -> Explanation:
         """Why two words score as they do: the contexts they share, and those that part them."""
-        if not self.explainer:
+        return self._evidence().explain(*self.index.find_pair(word, other, pos))
+
+    def senses(self, word: str, pos: str | None = None) -> list[Sense]:
+        """A word's first 100 neighbours in groups, one for each way in which it is used."""
+        row = self.index.find(word, pos)
+        neighbors = self.entry(row, 100).neighbors
+        rows = self.neighbors[self.offsets[row] :][: len(neighbors)]
+        groups = self._evidence().groups(row, rows) if neighbors else []
+        return [Sense([neighbors[i] for i in group], contexts) for group, contexts in groups]
+
+    def backed_by(self, evidence: Callable[[], Evidence]) -> "Thesaurus":
+        return replace(self, evidence=evidence, scorer=lambda *pair: evidence().scores(*pair))
+
+    def _evidence(self) -> Evidence:
+        if not self.evidence:
             raise OptionError("This thesaurus has only lists of neighbors, with no contexts.")
-        return self.explainer(*self.index.find_pair(word, other, pos))
+        return self.evidence()
 
     def pair_scores(self, rows: Rows, others: Rows) -> NDArray[np.float64]:
         """Scores for pairs of rows. NaN marks a pair without one, which ranks last.

@@ -7,8 +7,9 @@ from typing import ClassVar
 
 import polars as pl
 
+from wordkin.core.arrays import Array
 from wordkin.core.registry import Registry
-from wordkin.counting.words import Array, Words
+from wordkin.counting.words import Words
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,9 +4,10 @@
 
 import numpy as np
 
+from wordkin.core.arrays import Array
 from wordkin.counting.contexts.base import CONTEXTS, Contexts, Meetings
 from wordkin.counting.links import COORDINATION, PREPOSITION, Links, find_links
-from wordkin.counting.words import Array, Words
+from wordkin.counting.words import Words
 
 
 @CONTEXTS.register("syntax")

@@ -6,6 +6,7 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
+from wordkin.core.arrays import Array
 from wordkin.counting.contexts.base import CONTEXTS, Contexts, Meetings
 from wordkin.counting.words import Words
 
@@ -16,23 +17,29 @@ class Window(Contexts):
     """Each content word within `size` places, once function words are removed (Gamallo's BOW)."""
 
     size: Annotated[int, msgspec.Meta(ge=1, le=50)] = 2
-    function_words: bool = False
+
+    def placed(self, words: Words) -> Array:
+        """The tokens that take a place in a window."""
+        return words.content
+
+    def heard(self, words: Words) -> Array:
+        """Those of them that are contexts."""
+        return words.content
 
     def relation(self, offset: int) -> str:
         return "near"
 
     def meetings(self, words: Words) -> Meetings:
-        placed = np.flatnonzero(words.lexical if self.function_words else words.content)
+        placed = np.flatnonzero(self.placed(words))
         sentence, word = words.sentence[placed], words.word[placed]
-        # In untagged text, the frequent forms that stand in for function words are no entries.
-        entry = words.content[placed]
+        entry, heard = words.content[placed], self.heard(words)[placed]
         offsets = [offset for offset in range(-self.size, self.size + 1) if offset]
         rows, others = [], []
         for offset in offsets:
             own, other = slice(None, -abs(offset)), slice(abs(offset), None)
             if offset < 0:
                 own, other = other, own
-            met = np.flatnonzero((sentence[own] == sentence[other]) & entry[own])
+            met = np.flatnonzero((sentence[own] == sentence[other]) & entry[own] & heard[other])
             rows.append(placed[own].take(met))
             others.append(word[other].take(met))
         relation = np.repeat(np.arange(len(offsets), dtype=np.uint8), list(map(len, rows)))
@@ -46,3 +53,14 @@ class OrderedWindow(Window):
 
     def relation(self, offset: int) -> str:
         return f"{'followed-by' if offset > 0 else 'preceded-by'}-{abs(offset)}"
+
+
+@CONTEXTS.register("function-window")
+class FunctionWindow(OrderedWindow):
+    """The function words within `size` places, with their offsets: a word's grammatical frame."""
+
+    def placed(self, words: Words) -> Array:
+        return words.lexical
+
+    def heard(self, words: Words) -> Array:
+        return ~words.content & ~words.tagged("NUM", "X")

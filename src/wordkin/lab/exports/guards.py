@@ -5,8 +5,8 @@ from pathlib import Path
 
 from wordkin.core.errors import OptionError
 from wordkin.core.storage import BUILD_MARK, is_stream
+from wordkin.core.store import DATA
 from wordkin.lab.manifest import MANIFEST
-from wordkin.lab.store import DATA
 from wordkin.thesaurus.exports import Export
 from wordkin.thesaurus.exports.review import ReviewSheet
 from wordkin.thesaurus.review import REVIEW_FILE, Review

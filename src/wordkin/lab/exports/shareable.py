@@ -11,10 +11,10 @@ import numpy as np
 import polars as pl
 
 from wordkin.core.storage import BUILD_MARK, fingerprint
+from wordkin.core.store import Store
 from wordkin.core.tokens import NONE
 from wordkin.lab.exports.spaces import build_of
 from wordkin.lab.manifest import MANIFEST, CorpusSummary, Manifest
-from wordkin.lab.store import Store
 from wordkin.thesaurus.exports.base import EXPORTS, Export, Selection
 from wordkin.thesaurus.exports.review import ReviewSheet
 from wordkin.thesaurus.lookup import Lexicon

@@ -15,6 +15,7 @@ from wordkin.core.errors import BuildError, OptionError, WordkinError
 from wordkin.core.executor import Executor
 from wordkin.core.registry import Variant
 from wordkin.core.storage import files_in, fingerprint
+from wordkin.core.store import Store, part_name, writing
 from wordkin.corpus.corpus import Corpus, Paths
 from wordkin.counting.counts import Counts
 from wordkin.counting.mix import parse_mix, spell_mix
@@ -32,13 +33,11 @@ from wordkin.lab.manifest import MANIFEST, CorpusSummary
 from wordkin.lab.recipe import Recipe
 from wordkin.lab.shards import store_corpus
 from wordkin.lab.stages import (
-    part_name,
     space_choices,
     space_of,
     store_counts,
     thesaurus_of,
 )
-from wordkin.lab.store import Store, writing
 from wordkin.space.space import Space
 from wordkin.thesaurus.thesaurus import Thesaurus
 

@@ -10,13 +10,14 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
+from wordkin.core.arrays import Array
 from wordkin.core.executor import Executor
 from wordkin.core.jit import kernel
 from wordkin.core.storage import load_arrays
 from wordkin.core.tokens import NONE
 from wordkin.corpus.corpus import Source
 from wordkin.corpus.shard import Shard
-from wordkin.counting.words import Array, Words
+from wordkin.counting.words import Words
 from wordkin.lab.opened import Build
 from wordkin.lab.sentences.passages import Passages, Quote, Use
 from wordkin.lab.sentences.uses import key_of, keys_of, meetings

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from wordkin.core.arrays import Array
 from wordkin.core.strings import map_distinct
-from wordkin.counting.words import Array, Words
+from wordkin.counting.words import Words
 
 # A quotation shows at most so many tokens beyond the words that it marks.
 _REACH = 25

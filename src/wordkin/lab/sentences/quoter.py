@@ -13,6 +13,7 @@ import polars as pl
 
 from wordkin.core.executor import Executor
 from wordkin.core.storage import fingerprint
+from wordkin.core.store import Store, fault_in
 from wordkin.core.strings import codes, distinct
 from wordkin.corpus.corpus import Source
 from wordkin.corpus.shard import Shard
@@ -20,7 +21,6 @@ from wordkin.counting.words import Words
 from wordkin.lab.opened import Build
 from wordkin.lab.sentences.passages import Passages, Quote, Use
 from wordkin.lab.sentences.uses import key_of, meetings
-from wordkin.lab.store import Store, fault_in
 from wordkin.thesaurus.explanation import Explanation
 
 if TYPE_CHECKING:

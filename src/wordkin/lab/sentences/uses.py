@@ -6,10 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
+from wordkin.core.arrays import Array
 from wordkin.core.strings import codes, distinct, encode
 from wordkin.core.tokens import NONE
 from wordkin.counting.mix import parse_mix
-from wordkin.counting.words import Array, Words
+from wordkin.counting.words import Words
 from wordkin.lab.sentences.passages import Use, checksums
 
 # A context's key is the sum of its three checksums times these, in 32 bits.

@@ -8,6 +8,8 @@ replaces its own.
 
 import re
 import shutil
+import tempfile
+import weakref
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -17,8 +19,10 @@ from pathlib import Path
 import msgspec
 
 from wordkin.core.errors import BuildError
-from wordkin.core.storage import BUILD_MARK, PARTIAL, files_in, remove, replacing
+from wordkin.core.storage import BUILD_MARK, PARTIAL, files_in, fingerprint, remove, replacing
 
+# Raised with any change to the code that changes a stage's result, so that none is reused.
+METHODS_VERSION = 1
 DATA = "data"
 _CHECKS = "checks.json"
 _OURS = re.compile(rf"[a-z]+-[0-9a-f]{{24}}|\.[0-9a-f]+{PARTIAL}")
@@ -30,6 +34,15 @@ class Store:
 
     folder: Path
     earlier: Sequence[Path] = ()
+    durable: bool = True
+
+    @classmethod
+    def temporary(cls) -> "Store":
+        """A store that is deleted when nothing refers to it any more."""
+        store = cls(Path(tempfile.mkdtemp(prefix="wordkin-")), durable=False)
+        (store.folder / DATA).mkdir()
+        weakref.finalize(store, shutil.rmtree, store.folder, ignore_errors=True)
+        return store
 
     def path(self, name: str) -> Path:
         return self.folder / DATA / name
@@ -47,15 +60,32 @@ class Store:
                 return True
         return False
 
-    def put(self, name: str, save: Callable[[Path], object]) -> None:
-        with replacing(self.path(name)) as draft:
-            draft.mkdir()
-            save(draft)
-            checks = {
-                file.relative_to(draft).as_posix(): (file.stat().st_size, _checksum(file))
-                for file in files_in(draft)
-            }
-            (draft / _CHECKS).write_bytes(msgspec.json.encode(checks))
+    def put(self, name: str, save: Callable[[Path], object], *, passing: bool = False) -> None:
+        """A `passing` part is only a step to others. Its checksums alone guard it from a power cut."""
+        try:
+            with replacing(self.path(name), durable=self.durable and not passing) as draft:
+                draft.mkdir()
+                save(draft)
+                checks = {
+                    file.relative_to(draft).as_posix(): (file.stat().st_size, _checksum(file))
+                    for file in files_in(draft)
+                }
+                (draft / _CHECKS).write_bytes(msgspec.json.encode(checks))
+        except OSError:
+            # The same input may come twice, and a cluster may run a task twice.
+            if fault_in(self.path(name), thorough=False):
+                raise
+
+    def made(self, name: str, save: Callable[[Path], object], *, passing: bool = False) -> Path:
+        """The part's folder, saved now unless it is here already."""
+        if not self.has(name):
+            self.put(name, save, passing=passing)
+        return self.path(name)
+
+    def drop(self, *kinds: str) -> None:
+        for kind in kinds:
+            for path in self.path("").glob(f"{kind}-*"):
+                remove(path)
 
     def keep_only(self, names: Iterable[str]) -> None:
         kept = set(names)
@@ -66,8 +96,12 @@ class Store:
                     remove(path)
 
 
+def part_name(kind: str, *inputs: object) -> str:
+    return f"{kind}-{fingerprint(METHODS_VERSION, *inputs)}"
+
+
 @contextmanager
-def writing(folder: Path, earlier: Sequence[Path] = ()) -> Iterator[Store]:
+def writing(folder: Path, earlier: Sequence[Path] = (), *, durable: bool = True) -> Iterator[Store]:
     """Take a new or empty folder, or an earlier build, for one writer."""
     from filelock import FileLock, Timeout
 
@@ -79,7 +113,10 @@ def writing(folder: Path, earlier: Sequence[Path] = ()) -> Iterator[Store]:
         mark.touch()
         (folder / DATA).mkdir(exist_ok=True)
         with FileLock(folder / DATA / "lock", timeout=0):
-            yield Store(folder, earlier)
+            # Drafts that a killed build left behind may be what filled the disk.
+            for draft in (folder / DATA).glob(f".*{PARTIAL}"):
+                remove(draft)
+            yield Store(folder, earlier, durable)
     except Timeout:
         raise BuildError(
             f"Another build is writing to {folder}. Wait, or choose another -o."

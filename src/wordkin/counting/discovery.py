@@ -1,0 +1,120 @@
+"""What must be learnt from the whole corpus before it is counted: function words and terms."""
+
+from collections.abc import Iterable
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from wordkin.core.executor import Executor
+from wordkin.core.strings import codes, distinct, map_distinct
+from wordkin.core.tokens import NONE
+from wordkin.corpus.corpus import Corpus
+from wordkin.corpus.shard import Annotation
+from wordkin.corpus.sources import Source
+from wordkin.counting.terms import Terms
+
+# In untagged text, so many of the most frequent forms stand in for function words, if each makes
+# up at least this share of the text and is seen this often.
+FUNCTION_WORDS, FUNCTION_WORD_SHARE, FUNCTION_WORD_COUNT = 100, 0.002, 20
+# A term is seen so often, and its two content words have at least this normalised PMI.
+TERM_COUNT, TERM_ASSOCIATION = 8, 0.45
+
+
+def function_words(corpus: Corpus, executor: Executor) -> pl.Series:
+    tables = executor.map(_untagged_forms, corpus.sources(), "Counting words", corpus.shards)
+    forms = _summed(tables).filter(pl.col("word").str.contains(r"\p{L}"))
+    least = max(FUNCTION_WORD_COUNT, FUNCTION_WORD_SHARE * float(forms["count"].sum()))
+    frequent = forms.filter(pl.col("count") >= least).sort(
+        "count", "word", descending=[True, False]
+    )
+    return frequent["word"].head(FUNCTION_WORDS)
+
+
+def discover_terms(corpus: Corpus, executor: Executor) -> Terms:
+    """Nouns that keep the company of one adjective or noun far more often than by chance.
+
+    The two are adjacent or, as in "point of view", parted by a preposition. Each term is spelled
+    as it is most often written, in the singular if that is common. Untagged text gives pairs of
+    adjacent content words.
+    """
+    task = partial(_candidates, function_words(corpus, executor))
+    seen = _summed(executor.map(task, corpus.sources(), "Finding terms", corpus.shards))
+    words = seen.filter(pl.col("last") == "").select("first", "count")
+    total, count = float(words["count"].sum()), pl.col("count")
+    plain = (pl.col("written") == pl.col("key")).cast(pl.Int64)
+    terms = (
+        seen.filter(pl.col("last") != "")
+        .sort(count * (1 + 4 * plain), "written", descending=[True, False])
+        .group_by("key", maintain_order=True)
+        .agg(pl.first("first", "last", "written"), count.sum())
+        .filter(count >= TERM_COUNT)
+        .join(words, on="first", suffix="_first")
+        .join(words.rename({"first": "last"}), on="last", suffix="_last")
+    )
+    pmi = (count * total / pl.col("count_first") / pl.col("count_last")).log()
+    chosen = terms.filter(pmi / (total / count).log() >= TERM_ASSOCIATION).sort("key")
+    return Terms(dict(chosen.select("key", "written").rows()))
+
+
+def _summed(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    """Tables' counts added up, with few of the tables in memory at once."""
+
+    def total(some: list[pl.DataFrame]) -> pl.DataFrame:
+        return pl.concat(some).group_by(pl.exclude("count")).sum()
+
+    held: list[pl.DataFrame] = []
+    for table in tables:
+        held.append(table)
+        if sum(t.height for t in held) > 2 * held[0].height:
+            held = [total(held)]
+    return total(held)
+
+
+def _untagged_forms(source: Source) -> pl.DataFrame:
+    shard = source.load()
+    if shard.annotation is not Annotation.UNTAGGED:
+        return pl.DataFrame(schema={"word": pl.String, "count": pl.Int64})
+    words = distinct(shard.table["lemma"])
+    counts = np.bincount(codes(shard.table["lemma"]), minlength=len(words))
+    return pl.DataFrame({"word": words, "count": counts})
+
+
+def _candidates(frequent: pl.Series, source: Source) -> pl.DataFrame:
+    """Counts of candidate terms, and of single words, whose `last` is empty."""
+    names = ("key", "written", "first", "last")
+    shard = source.load()
+    if shard.annotation is Annotation.TRIPLES:
+        return pl.DataFrame(schema=dict.fromkeys(names, pl.String) | {"count": pl.Int64})
+    form, lemma, tag = pl.col("form"), pl.col("lemma"), pl.col("upos")
+    lowered = (
+        map_distinct(shard.table[n], lambda s: s.str.to_lowercase()) for n in ("form", "lemma")
+    )
+    tokens = shard.table.with_columns(column.cast(pl.String) for column in lowered)
+    untagged = (tag == NONE) & ~lemma.is_in(frequent.implode())
+    spelled = lemma.str.contains(r"^\p{L}[\p{L}\p{M}'-]+$")
+    tokens = tokens.with_columns(
+        noun=((tag == "NOUN") | untagged) & spelled, adjective=(tag == "ADJ") & spelled
+    )
+    noun, adjective, head = pl.col("noun"), pl.col("adjective"), pl.col("head")
+    # Where there is a tree, it must join the two.
+    loose = pl.col("relation") == NONE
+    pair = (noun & (noun | adjective).shift(-1)) | (adjective & noun.shift(-1))
+    pair &= loose | (head == 1) | (head.shift(-1) == -1)
+    parted = noun & (tag.shift(-1) == "ADP") & noun.shift(-2) & (head.shift(-2) == -2)
+    parted &= lemma != lemma.shift(-2)
+    found = [
+        tokens.select(
+            pl.concat_str([column.shift(-i) for i in range(length)], separator=" ").alias(name)
+            for name, column in (("key", lemma), ("written", form))
+        )
+        .hstack(tokens.select(first=lemma, last=lemma.shift(1 - length)))
+        .filter(
+            tokens.select(
+                shape & (pl.col("sentence") == pl.col("sentence").shift(1 - length))
+            ).to_series()
+        )
+        for shape, length in ((pair, 2), (parted, 3))
+    ]
+    single = tokens.select(key=pl.lit(""), written=pl.lit(""), first=lemma, last=pl.lit(""))
+    return pl.concat([*found, single]).group_by(names).agg(count=pl.len().cast(pl.Int64))

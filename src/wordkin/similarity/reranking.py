@@ -1,0 +1,143 @@
+"""Re-ranking: a second look at each word's candidates, which never needs all pairs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
+from typing import Annotated
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from wordkin.core.arrays import Array, Floats
+from wordkin.core.executor import Executor
+from wordkin.core.registry import Registry
+from wordkin.thesaurus.explanation import Step
+from wordkin.thesaurus.thesaurus import Thesaurus
+
+# A re-ranker sees at least so many of each word's nearest by the measure.
+CANDIDATES = 100
+_PAIRS_PER_TASK = 1 << 19
+
+Profiles = Mapping[str, Array]
+Strength = Annotated[float, msgspec.Meta(ge=0, le=4)]
+
+
+class Reranker(ABC):
+    """A similarity is multiplied by factors, to x. The new score is x / (1 + x)."""
+
+    @abstractmethod
+    def profiles(self, thesaurus: Thesaurus) -> Profiles:
+        """What the factors need to know about each word. It is stored with the thesaurus."""
+
+    @abstractmethod
+    def factors(self, profiles: Profiles, rows: Array, others: Array) -> dict[str, Floats]:
+        """For each of `others` as a neighbour of its row, by "name: meaning"."""
+
+    def scores(self, profiles: Profiles, rows: Array, others: Array, similarity: Array) -> Floats:
+        x = similarity.astype(np.float64)
+        for factor in self.factors(profiles, rows, others).values():
+            x *= factor
+        scores: Floats = x / (1 + np.abs(x))
+        return scores
+
+    def steps(self, profiles: Profiles, row: int, other: int, similarity: float) -> list[Step]:
+        pair = np.array([row]), np.array([other])
+        factors = self.factors(profiles, *pair).items()
+        steps = [Step(*label.split(": "), float(value[0])) for label, value in factors]  # type: ignore[call-arg,arg-type]
+        score = float(self.scores(profiles, *pair, np.array([similarity]))[0])
+        meaning = "x / (1 + x), where x is the measure times these factors"
+        return [*steps, Step("score", meaning, score)]
+
+
+RERANKERS: Registry[Reranker] = Registry("re-ranker")
+
+
+@RERANKERS.register("neighborhood")
+@dataclass(frozen=True, kw_only=True)
+class Neighborhood(Reranker):
+    """Lowers words that are close to everything; raises those with the same neighbors, those more
+    frequent than the word, and those that start or end as it does. 0 turns a factor off.
+    """
+
+    scaling: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.9
+    overlap: Strength = 0.65
+    frequency: Strength = 0.18
+    spelling: Strength = 0.1
+
+    def profiles(self, thesaurus: Thesaurus) -> Profiles:
+        from wordkin.similarity.likeness import AFFIX, CIRCLE, CROWD
+
+        lengths, starts = np.diff(thesaurus.offsets), thesaurus.offsets[:-1]
+        crowding, circles = np.zeros(len(starts)), np.full((len(starts), CIRCLE + 1), -1, np.int32)
+        circles[:, 0] = np.arange(len(starts))
+        for rank in range(CROWD):
+            rows = np.flatnonzero(lengths > rank)
+            crowding[rows] += thesaurus.scores[starts[rows] + rank]
+            if rank < CIRCLE:
+                circles[rows, rank + 1] = thesaurus.neighbors[starts[rows] + rank]
+        lower = thesaurus.words["word"].str.to_lowercase()
+        ends = pl.concat([lower, lower.str.reverse()]).to_numpy().astype(f"U{AFFIX}")
+        return {
+            "crowding": np.where(lengths > 0, crowding / lengths.clip(1, CROWD), 1),
+            "circles": circles,
+            "counts": thesaurus.words["count"].to_numpy().clip(min=1).astype(np.float64),
+            "affixes": np.ascontiguousarray(
+                ends.view(np.uint32).reshape(2, -1, AFFIX).swapaxes(0, 1)
+            ),
+        }
+
+    def factors(self, profiles: Profiles, rows: Array, others: Array) -> dict[str, Floats]:
+        from wordkin.similarity.likeness import likeness
+
+        overlap, letters = likeness(profiles["circles"], profiles["affixes"], rows, others)
+        crowding, counts = profiles["crowding"], profiles["counts"]
+        local = crowding[others] ** self.scaling * crowding[rows] ** (1 - self.scaling)
+        commoner = np.maximum(counts[others] / counts[rows], 1)
+        return {
+            "scaling: less for a neighbor that is close to many words": 1 / local,
+            "overlap: more where the two have the same neighbors": np.exp(self.overlap * overlap),
+            "frequency: more for a neighbor that is commoner": commoner**self.frequency,
+            "spelling: more for a shared start or end": np.exp(self.spelling * letters),
+        }
+
+
+def reranked(thesaurus: Thesaurus, reranker: Reranker, k: int, executor: Executor) -> Thesaurus:
+    profiles, offsets = reranker.profiles(thesaurus), thesaurus.offsets
+    marks = np.arange(0, offsets[-1], _PAIRS_PER_TASK)
+    edges = np.unique([0, *np.searchsorted(offsets, marks), len(thesaurus)]).tolist()
+    jobs = [
+        (
+            first,
+            np.diff(offsets[first : end + 1]),
+            thesaurus.neighbors[part],
+            thesaurus.scores[part],
+        )
+        for first, end in pairwise(edges)
+        if (part := slice(offsets[first], offsets[end]))
+    ]
+    lists = list(executor.map(partial(_rerank_rows, reranker, profiles, k), jobs, "Re-ranking"))
+    return replace(
+        thesaurus,
+        offsets=np.concatenate([[0], np.cumsum(np.diff(offsets).clip(max=k))]),
+        neighbors=np.concatenate([thesaurus.neighbors[:0], *(rows for rows, _ in lists)]),
+        scores=np.concatenate([thesaurus.scores[:0], *(scores for _, scores in lists)]),
+        profiles=profiles,
+    )
+
+
+def _rerank_rows(
+    reranker: Reranker, profiles: Profiles, k: int, job: tuple[int, Array, Array, Array]
+) -> tuple[Array, Array]:
+    first, lengths, others, similarity = job
+    rows = np.repeat(np.arange(first, first + len(lengths)), lengths)
+    scores = reranker.scores(profiles, rows, others, similarity).astype(np.float32)
+    # Sorting these keys upwards puts high scores first and, among equals, early rows.
+    listed = np.arange(lengths.max()) < lengths[:, None]
+    keys = np.zeros(listed.shape, np.int64)
+    keys[listed] = (~scores.view(np.int32).astype(np.int64) << 32) + others
+    keys.sort(axis=1)
+    best = keys[:, :k][listed[:, :k]]
+    return best.astype(np.int32), (~(best >> 32)).astype(np.int32).view(np.float32)
