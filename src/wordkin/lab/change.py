@@ -18,17 +18,17 @@ import numpy as np
 import polars as pl
 from scipy import special
 
+from wordkin.core.arrays import Array
 from wordkin.core.errors import InputError, OptionError, UnknownWordError
 from wordkin.core.executor import Executor
 from wordkin.core.storage import fingerprint
+from wordkin.core.store import Store, fault_in
 from wordkin.core.tokens import content_tags
-from wordkin.core.arrays import Array
 from wordkin.evaluation.agreement import agreement
 from wordkin.evaluation.matching import align, vocabulary
 from wordkin.evaluation.report import Report, Table, figure
 from wordkin.lab.build import build
 from wordkin.lab.opened import Build
-from wordkin.core.store import Store, fault_in
 from wordkin.thesaurus.thesaurus import Entry, Thesaurus
 
 DEPTH = 25

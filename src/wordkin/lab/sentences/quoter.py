@@ -124,7 +124,7 @@ class Quoter:
                 yield passages.quote(int(token), use)
 
     def _words(self, shard: Shard) -> Words:
-        return Words.of(shard)
+        return Words.of(shard, terms=self._build.terms)
 
     def _open(self, store: Store) -> None:
         from wordkin.lab.sentences.index import SentenceIndex
