@@ -5,6 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from wordkin.thesaurus.exports.base import EXPORTS, Export, Selection
+from wordkin.thesaurus.thesaurus import THIN_COUNT
 
 
 @EXPORTS.register("jsonl")
@@ -19,5 +20,6 @@ class JsonLines(Export):
         lists = neighbors.group_by("row", maintain_order=True).agg(
             neighbors=pl.struct("word", "pos", "score", "count")
         )
+        thin = pl.col("count").is_between(0, THIN_COUNT, closed="none")
         with path.open("wb") as file:
-            words[lists["row"]].with_columns(lists["neighbors"]).write_ndjson(file)
+            words[lists["row"]].with_columns(lists["neighbors"], thin=thin).write_ndjson(file)
