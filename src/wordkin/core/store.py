@@ -22,7 +22,7 @@ from wordkin.core.errors import BuildError
 from wordkin.core.storage import BUILD_MARK, PARTIAL, files_in, fingerprint, remove, replacing
 
 # Raised with any change to the code that changes a stage's result, so that none is reused.
-METHODS_VERSION = 1
+METHODS_VERSION = 2
 DATA = "data"
 _CHECKS = "checks.json"
 _OURS = re.compile(rf"[a-z]+-[0-9a-f]{{24}}|\.[0-9a-f]+{PARTIAL}")

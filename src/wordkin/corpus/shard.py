@@ -14,10 +14,13 @@ import polars as pl
 
 from wordkin.core.errors import InputError
 from wordkin.core.storage import fingerprint
+from wordkin.core.storage import load_table, save_table
+from wordkin.core.strings import distinct
 from wordkin.core.text import decode
 from wordkin.core.tokens import NONE
 from wordkin.corpus.outline import Outline
 
+_CODED = ("form", "lemma", "word", "context")
 SENTENCES = "sentences.parquet"
 
 
@@ -118,21 +121,25 @@ class Shard:
         )
 
     def save(self, folder: Path) -> None:
-        self.table.write_parquet(folder / "table.parquet", compression="lz4", statistics=False)
-        self.documents.write_parquet(folder / "documents.parquet")
-        sentences = Outline.of(self.table, self.documents).sentences
-        sentences.write_parquet(folder / SENTENCES, compression="lz4", statistics=False)
+        # Parquet would repeat a coded column's strings in each group of rows, and hash them again.
+        coded = [name for name in _CODED if name in self.table.columns]
+        for name in coded:
+            save_table(distinct(self.table[name]).to_frame(name), folder / f"{name}.parquet")
+        save_table(self.table.with_columns(pl.col(coded).to_physical()), folder / "table.parquet")
+        save_table(self.documents, folder / "documents.parquet")
+        save_table(Outline.of(self.table, self.documents).sentences, folder / SENTENCES)
         (folder / "summary.json").write_bytes(msgspec.json.encode(self.summary()))
 
     @classmethod
     def load(cls, folder: Path) -> "Shard":
-        return cls(
-            pl.read_parquet(folder / "table.parquet", glob=False),
-            pl.read_parquet(folder / "documents.parquet", glob=False),
-            Counter(ShardSummary.load(folder).notes),
-        )
+        table = load_table(folder / "table.parquet")
+        for name in set(_CODED) & set(table.columns):
+            strings = load_table(folder / f"{name}.parquet")[name]
+            table = table.with_columns(table[name].cat.to(pl.Enum(strings)))
+        notes = Counter(ShardSummary.load(folder).notes)
+        return cls(table, load_table(folder / "documents.parquet"), notes)
 
     @staticmethod
     def load_outline(folder: Path) -> Outline:
         names = ("documents.parquet", SENTENCES)
-        return Outline(*(pl.read_parquet(folder / name, glob=False) for name in names))
+        return Outline(*(load_table(folder / name) for name in names))

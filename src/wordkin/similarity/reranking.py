@@ -20,6 +20,7 @@ from wordkin.thesaurus.thesaurus import Thesaurus
 # A re-ranker sees at least so many of each word's nearest by the measure.
 CANDIDATES = 100
 _PAIRS_PER_TASK = 1 << 19
+_USUAL = 100  # the count at which a word's own frequency does not move its scores
 
 Profiles = Mapping[str, Array]
 Strength = Annotated[float, msgspec.Meta(ge=0, le=4)]
@@ -95,7 +96,8 @@ class Neighborhood(Reranker):
         overlap, letters = likeness(profiles["circles"], profiles["affixes"], rows, others)
         crowding, counts = profiles["crowding"], profiles["counts"]
         local = crowding[others] ** self.scaling * crowding[rows] ** (1 - self.scaling)
-        commoner = np.maximum(counts[others] / counts[rows], 1)
+        # The last term leaves a word's own ranking alone, and evens out scores between words.
+        commoner = np.maximum(counts[others] / counts[rows], 1) * np.sqrt(_USUAL / counts[rows])
         return {
             "scaling: less for a neighbor that is close to many words": 1 / local,
             "overlap: more where the two have the same neighbors": np.exp(self.overlap * overlap),

@@ -4,11 +4,12 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from wordkin.core.arrays import Array, by_row, row_sums, with_data
+from wordkin.core.arrays import Array, by_row, masked, row_sums, with_data
 from wordkin.space.space import Vectors
 
 # Groups are joined while they are at least this alike, as a share of their likeness to the word.
 COHESION = 0.5
+COMMON_SHARE = 0.05
 SMALLEST_GROUP = 3
 TYPICAL_CONTEXTS = 20
 
@@ -23,6 +24,9 @@ def group_neighbors(vectors: Vectors, row: int, others: Array) -> list[tuple[Arr
 
     plain = vectors.unreduced or vectors
     unit = sparse.csr_array(plain.matrix[np.append(row, others)])
+    # A context that many words have, such as "the", tells no sense from another.
+    common = max(COMMON_SHARE * plain.words.height, 2 * len(others))
+    unit = masked(unit, plain.context_words.take(unit.indices) <= common)
     unit = with_data(unit, unit.data / by_row(unit, np.sqrt(row_sums(unit, unit.data**2))))
     columns, places = np.unique(unit.indices, return_inverse=True)
     unit = sparse.csr_array((unit.data, places, unit.indptr), (unit.shape[0], len(columns)))

@@ -33,6 +33,12 @@ class Vectors:
     unreduced: "Vectors | None" = None
 
     @cached_property
+    def context_words(self) -> Array:
+        """How many words have each context."""
+        matrix = sparse.csr_array(self.matrix)
+        return np.bincount(matrix.indices, minlength=matrix.shape[1])
+
+    @cached_property
     def context_table(self) -> pl.DataFrame:
         assert self.contexts is not None
         return self.contexts.collect()
