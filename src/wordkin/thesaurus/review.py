@@ -44,6 +44,7 @@ _SPELLINGS = {
     **dict.fromkeys(["reject", "rejected", "no", "n"], REJECT),
     "oneway": ONE_WAY,
 }
+_COMMENT = re.compile(r"#+ ")
 _LOCK_SECONDS = 60
 
 
@@ -220,19 +221,15 @@ class _Sheet:
 
     def __init__(self, table: TypedTable, text: str) -> None:
         self._lines = [f"{line}\n" for line in text.removesuffix("\n").split("\n") if text]
-        # Spaces cannot part the cells of words that hold spaces, so commas take their place.
-        spaced = table.separator is None
-        self.table = replace(table, separator=",") if spaced else table
-        if spaced:
-            for row in table.rows:
-                self._lines[row.line - 1] = self._line(row.cells)
-            self._lines = [
-                self._line(line.split()) if line.split() == table.header else line
-                for line in self._lines
-            ]
+        self.table = table
         if not table.header and not table.rows:
             self.table = replace(_empty_table(table.path), header=list(COLUMNS))
-            self._lines.append(self._line(list(COLUMNS)))
+            self._lines = [*filter(_COMMENT.match, self._lines), self._line(list(COLUMNS))]
+        elif table.separator is None:  # Spaces cannot part words that hold spaces, so commas do.
+            self.table = replace(table, separator=",")
+            self._lines = [
+                line if _COMMENT.match(line) else self._line(line.split()) for line in self._lines
+            ]
 
     def rows_of(self, word: str, neighbor: str) -> list[Row]:
         pair, cell = _pair(word, neighbor), self.table.cell
