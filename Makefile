@@ -24,11 +24,13 @@ test-install: setup
 	bash .ci/check-install $(BIN)/uv
 
 # The lowest version that pyproject.toml allows of each dependency, and the newest test tools.
+# The test client of an old FastAPI needs httpx.
 test-lowest: setup
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip compile --quiet --python .venv/lowest --resolution lowest-direct --no-deps \
 		--extra demo pyproject.toml > .venv/lowest/pins.txt
-	$(BIN)/uv pip install --python .venv/lowest --constraints .venv/lowest/pins.txt -e ".[dev]"
+	$(BIN)/uv pip install --quiet --python .venv/lowest --constraints .venv/lowest/pins.txt \
+		--editable ".[dev]" httpx
 	.venv/lowest/bin/python -m pytest $(PYTEST_OPTIONS)
 
 $(BIN)/pip:
