@@ -20,6 +20,7 @@ def grid(
     parser: options.Parser = None,
     skip_bad: options.SkipBad = False,
     threads: options.Threads = None,
+    memory: options.Memory = None,
     json: options.Json = False,
 ) -> None:
     """Build and measure every combination of some choices.

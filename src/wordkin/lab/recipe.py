@@ -54,10 +54,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
             raise unknown("recipe", str(source), [*recipe_files(), "or a TOML file's path"])
         try:
             choices = {_field(key): value for key, value in tomllib.loads(read_text(path)).items()}
-            for name in ("words", "terms"):
-                if isinstance(file := choices.get(name), str) and file not in ("none", "discover"):
-                    choices[name] = path.parent / file
-            written = cls()._with(choices)
+            written = cls()._with(files_beside(path.parent, choices))
         except (tomllib.TOMLDecodeError, OptionError) as error:
             raise InputError(f"{path}: {error}") from None
         return written.changed(**options)
@@ -123,6 +120,15 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
 
 def recipe_files() -> dict[str, Path]:
     return {path.stem: path for path in sorted(_FOLDER.glob("*.toml"))}
+
+
+def files_beside(folder: Path, choices: dict[str, Any]) -> dict[str, Any]:
+    """A TOML file's choices, with the lists that it names found in its folder."""
+    return choices | {
+        name: folder / file
+        for name in ("words", "terms")
+        if isinstance(file := choices.get(name), str) and file not in ("none", "discover")
+    }
 
 
 def _field(key: str) -> str:

@@ -81,6 +81,15 @@ def test_a_cell_equals_a_build_and_spaces_are_shared(corpus, grid, tmp_path, cal
     assert written["value"].equals(report.to_frame()["value"])
 
 
+def test_the_default_recipe_and_terms_reach_their_cells(corpus, grid, tmp_path):
+    (tmp_path / "terms.txt").write_text("buy car\n", encoding="utf-8")
+    text = '[settings]\nrecipe = "default"\n[choices]\nterms = ["none", "terms.txt"]'
+    figures = wk.run_grid(grid(text), corpus, tmp_path / "out").to_frame().filter(gold="wordnet")
+    for label, terms in (("none", None), ("terms.txt", ["buy car"])):
+        expected = wk.evaluate(wk.build(corpus, terms=terms)).to_frame()
+        assert figures.filter(terms=label)[:, -8:].equals(expected)
+
+
 def test_a_run_resumes_and_notices_a_changed_gold_file(corpus, grid, tmp_path, calls):
     def interrupt(stage, done, total):
         if (stage, done) == ("Building systems", 4):

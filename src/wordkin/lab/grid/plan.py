@@ -21,7 +21,7 @@ from wordkin.lab.grid.entries import Neighbors, Profile
 from wordkin.lab.grid.pairings import Agreement, Difference
 from wordkin.lab.grid.results import FIGURES
 from wordkin.lab.grid.scores import Ranking, Scores
-from wordkin.lab.recipe import Recipe, recipe_files
+from wordkin.lab.recipe import Recipe, files_beside, recipe_files
 
 Settings = dict[str, Any]
 
@@ -151,10 +151,8 @@ def _system(settings: Settings, folder: Path) -> System:
     for name in settings:
         if name not in known:
             raise unknown("setting", name, known)
-    options = _OWN_SETTINGS | settings
+    options = _OWN_SETTINGS | files_beside(folder, settings)
     base, gold, wordnet, wordnet_file = (options.pop(name) for name in _OWN_SETTINGS)
-    if isinstance(options.get("words"), str) and options["words"].lower() != "none":
-        options["words"] = folder / options["words"]
     if wordnet and wordnet not in MEASURES:
         raise unknown("WordNet measure", str(wordnet), MEASURES)
     base = base if str(base).lower() in recipe_files() else folder / str(base)

@@ -1,9 +1,8 @@
 """Running a grid. The corpus is parsed and counted once, and each space is weighed once."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -48,6 +47,7 @@ def run_grid(
     output: str | PathLike[str],
     *,
     threads: int | Executor | None = None,
+    memory: str | int | None = None,
     **reading: Any,
 ) -> Report:
     """Build and measure every cell of a grid, and write its tables, plots and page to `output`.
@@ -61,7 +61,7 @@ def run_grid(
     corpus, earlier = open_corpus(inputs, **reading)
     if (folder / MANIFEST).exists():
         raise BuildError(f"{folder} holds a build. Give the grid a folder of its own with -o.")
-    with writing(folder, earlier) as store:
+    with executor.within(memory, None) as executor, writing(folder, earlier) as store:
         corpus, summary = store_corpus(corpus, store, executor)
         results = _run(plan, corpus, summary, _Builder(store, golds, executor))
         return write_outputs(plan, summary, results, folder, executor)
@@ -139,36 +139,29 @@ def _thesaurus(space: Space, system: System, executor: Executor) -> Thesaurus:
 
 def _run(plan: Plan, corpus: Corpus, summary: CorpusSummary, builder: _Builder) -> Results:
     store, executor = builder.store, builder.executor
-    contents = cache(lambda file: [fingerprint(p.read_bytes()) for p in files_in(Path(file))])
-    names: dict[Cell, str] = {}
-    systems: dict[str, System] = {}
-    for cell, system in plan.cells.items():
-        if isinstance(system, System):
-            files = [system.wordnet_file, *(gold.settings.get("file") for gold in system.golds)]
-            choices = system.recipe, system.wordnet, list(map(str, system.golds))
-            read = [contents(file) for file in files if file]
-            names[cell] = part_name("cell", summary.shards, msgspec.to_builtins(choices), read)
-            systems[names[cell]] = system
+    planned = {cell: system for cell, system in plan.cells.items() if isinstance(system, System)}
+    names = _part_names(planned, summary)
+    systems = {names[cell]: system for cell, system in planned.items()}
     failed = {name: why for name, s in systems.items() if (why := _unfit(s.recipe, summary))}
-    kinds = {
-        k: 1.0 for n, s in systems.items() if n not in failed for k in parse_mix(s.recipe.contexts)
-    }
-    parts: dict[str, str] = {}
-    if kinds:
-        counts, parts = store_counts(corpus, Recipe(contexts=spell_mix(kinds)), store, executor)
-        pending = [name for name in systems if name not in failed and not store.has(name)]
-        spaces = {name: fingerprint(space_choices(systems[name].recipe)) for name in pending}
-        outcomes = (
-            outcome
-            for _, sharing in groupby(sorted(pending, key=spaces.__getitem__), spaces.__getitem__)
-            for outcome in builder.build(counts, {name: systems[name] for name in sharing})
-        )
-        report = executor.progress or (lambda *_: None)
-        report("Building systems", len(systems) - len(pending), len(systems))
-        for done, (name, reason) in enumerate(outcomes, len(systems) - len(pending) + 1):
-            failed |= {name: reason} if reason else {}
-            report("Building systems", done, len(systems))
-    store.keep_only([*summary.shards, *summary.spare_shards, *parts.values(), *systems])
+    finished = {name for name in systems if name in failed or store.has(name)}
+    report = executor.progress or (lambda *_: None)
+    kept = [*summary.shards, *summary.spare_shards, *systems]
+    possible = {name: system for name, system in systems.items() if name not in failed}
+    # Terms change what a word is, so only they call for another pass over the corpus.
+    for alike in _grouped(possible, lambda recipe: recipe.terms):
+        recipes = [system.recipe for system in alike.values()]
+        kinds = {kind: 1.0 for recipe in recipes for kind in parse_mix(recipe.contexts)}
+        every = Recipe(contexts=spell_mix(kinds), terms=recipes[0].terms)
+        counts, parts = store_counts(corpus, every, store, executor)
+        kept += parts.values()
+        report("Building systems", len(finished), len(systems))
+        pending = {name: system for name, system in alike.items() if name not in finished}
+        for sharing in _grouped(pending, space_choices):
+            for name, reason in builder.build(counts, sharing):
+                failed |= {name: reason} if reason else {}
+                finished.add(name)
+                report("Building systems", len(finished), len(systems))
+    store.keep_only(kept)
     folders = {cell: store.path(name) for cell, name in names.items() if name not in failed}
     skipped = {
         cell: system if isinstance(system, str) else failed[names[cell]]
@@ -176,6 +169,27 @@ def _run(plan: Plan, corpus: Corpus, summary: CorpusSummary, builder: _Builder) 
         if cell not in folders
     }
     return Results(plan.axes, folders, skipped)
+
+
+def _part_names(systems: dict[Cell, System], corpus: CorpusSummary) -> dict[Cell, str]:
+    """Names that change with the corpus, any setting, or the contents of a gold standard."""
+    contents = cache(lambda file: [fingerprint(path.read_bytes()) for path in files_in(Path(file))])
+    names = {}
+    for cell, system in systems.items():
+        files = [system.wordnet_file, *(gold.settings.get("file") for gold in system.golds)]
+        choices = msgspec.to_builtins(system.recipe), system.wordnet, list(map(str, system.golds))
+        names[cell] = part_name("cell", corpus.shards, choices, [contents(f) for f in files if f])
+    return names
+
+
+def _grouped(
+    systems: dict[str, System], choices: Callable[[Recipe], object]
+) -> Iterable[dict[str, System]]:
+    """The systems that share some of their choices."""
+    groups: dict[str, dict[str, System]] = {}
+    for name, system in systems.items():
+        groups.setdefault(fingerprint(choices(system.recipe)), {})[name] = system
+    return groups.values()
 
 
 def _unfit(recipe: Recipe, corpus: CorpusSummary) -> str | None:
