@@ -12,7 +12,7 @@ from wordkin.similarity.explain import explain_pair
 from wordkin.similarity.measures import Measure
 from wordkin.similarity.operands import Operands
 from wordkin.similarity.reranking import Profiles, Reranker
-from wordkin.similarity.senses import group_neighbors
+from wordkin.similarity.typical import typical_contexts
 from wordkin.space.space import Space, Vectors
 from wordkin.thesaurus.explanation import Explanation
 
@@ -70,9 +70,9 @@ class SpaceScorer:
             why, steps=why.steps + self.reranker.steps(self.profiles, row, other, why.score)
         )
 
-    def groups(self, row: int, others: Array) -> list[tuple[Array, pl.DataFrame]]:
+    def typical(self, row: int, groups: list[Array]) -> list[pl.DataFrame]:
         vectors, first = self._part_of(row)
-        return group_neighbors(vectors, row - first, others - first)
+        return typical_contexts(vectors, row - first, [group - first for group in groups])
 
     def _part_of(self, row: int) -> tuple[Vectors, int]:
         part = int(np.searchsorted(self.first_rows, row, side="right")) - 1

@@ -14,6 +14,7 @@ from wordkin.core.errors import OptionError
 from wordkin.core.strings import normalize
 from wordkin.thesaurus.explanation import Explanation
 from wordkin.thesaurus.lookup import Lexicon, WordIndex
+from wordkin.thesaurus.senses import group_neighbors
 
 Rows = NDArray[np.integer]
 PairScorer = Callable[[Rows, Rows], NDArray[np.float64]]
@@ -29,7 +30,7 @@ class Evidence(Protocol):
 
     def explain(self, row: int, other: int) -> Explanation: ...
 
-    def groups(self, row: int, others: Rows) -> list[tuple[Rows, pl.DataFrame]]: ...
+    def typical(self, row: int, groups: list[Rows]) -> list[pl.DataFrame]: ...
 
 
 class Neighbor(NamedTuple):
@@ -167,10 +168,17 @@ class Thesaurus:
     def senses(self, word: str, pos: str | None = None) -> list[Sense]:
         """A word's first 100 neighbours in groups, one for each way in which it is used."""
         row = self.index.find(word, pos)
-        neighbors = self.entry(row, 100).neighbors
-        rows = self.neighbors[self.offsets[row] :][: len(neighbors)]
-        groups = self._evidence().groups(row, rows) if neighbors else []
-        return [Sense([neighbors[i] for i in group], contexts) for group, contexts in groups]
+        entry = self.entry(row, 100)
+        # Among few words, a long list would hold them all.
+        depth = min(100, int((self.words["pos"] == entry.pos).sum()) // 4 + 1)
+        rows = self._listed(row, len(entry))
+        groups = group_neighbors(rows, [self._listed(other, depth) for other in rows])
+        contexts = self._evidence().typical(row, [rows[group] for group in groups])
+        pairs = zip(groups, contexts, strict=True)
+        return [Sense([entry[i] for i in group], typical) for group, typical in pairs]
+
+    def _listed(self, row: int, k: int) -> Rows:
+        return self.neighbors[self.offsets[row] : self.offsets[row + 1]][:k]
 
     def backed_by(self, evidence: Callable[[], Evidence]) -> "Thesaurus":
         return replace(self, evidence=evidence, scorer=lambda *pair: evidence().scores(*pair))
