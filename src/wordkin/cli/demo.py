@@ -16,16 +16,19 @@ def demo(
     output: Annotated[
         Path, Option("-o", "--output", metavar="DIR", help="The folder to write.")
     ] = Path("wordkin-demo"),
+    where: options.Where = None,
     threads: options.Threads = None,
 ) -> None:
     """Build from the State of the Union addresses, and show some neighbors."""
     with working(threads) as executor:
-        thesaurus = wk.build(wk.demo_corpus(), output, threads=executor)
+        thesaurus = wk.build(wk.demo_corpus(where=where), output, threads=executor)
     corpus = wk.open_build(output).manifest.corpus
     print_line(
         f"From {corpus.documents} addresses ({corpus.tokens:,} tokens): {len(thesaurus):,} entries"
     )
-    entries = (thesaurus.similar(word, pos, k=6) for word, pos in _WORDS.items())
+    entries = (
+        thesaurus.similar(word, pos, k=6) for word, pos in _WORDS.items() if word in thesaurus
+    )
     print_table((entry.word, ", ".join(n.word for n in entry)) for entry in entries)
     print_line()
     print_line("Try next")

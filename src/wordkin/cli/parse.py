@@ -15,9 +15,14 @@ def parse(
     output: Annotated[Path, Option("-o", "--output", metavar="FILE", help="The file to write.")],
     format: options.Format = None,
     encoding: options.Encoding = None,
+    column: options.Column = None,
+    layout: options.Layout = None,
     lang: options.Lang = None,
     parser: options.Parser = None,
     skip_bad: options.SkipBad = False,
+    metadata: options.Metadata = None,
+    where: options.Where = None,
+    drop_duplicates: options.DropDuplicates = False,
     threads: options.Threads = None,
 ) -> None:
     """Tag and parse raw text, and write it as CoNLL-U."""

@@ -1,74 +1,121 @@
-"""Bytes to text: the one place where files are decompressed and decoded."""
+"""Bytes to text: the one place where files are decoded."""
 
 import codecs
-import lzma
-import zlib
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain
 from os import PathLike
 from typing import IO
 
-from wordkin.core.errors import InputError, OptionError
+import numpy as np
 
+from wordkin.core.errors import InputError, OptionError
+from wordkin.core.streams import START_BYTES, expanded, open_raw
+
+_UNMARKED = ("utf_16_le", "utf_16_be")
 # In order of preference: text that is valid UTF-8 is UTF-8.
-GUESSED_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+GUESSED_ENCODINGS = ["utf_8", "utf_16", "cp1252", *_UNMARKED]
 BLOCK_BYTES = 1 << 22
+ADVICE = "Name its encoding with --encoding, or save it as UTF-8."
+
+# UTF-8's quotation marks, dashes and accented letters, which no one types in Windows-1252.
+_PLAINLY_UTF8 = re.compile(rb"\xe2\x80[\x90-\xa6]|\xc3[\xa1-\xaa\xac-\xba\xbc-\xbf]|\xef\xbb\xbf")
 
 
 @contextmanager
 def open_bytes(path: str | PathLike[str]) -> Iterator[IO[bytes]]:
-    """Open a file, decompressed as its name says. A failure while reading names the file."""
-    from fsspec.core import OpenFile, get_compression, url_to_fs
-
-    try:
-        system, location = url_to_fs(str(path))
-        compression = get_compression(str(path).lower(), "infer")
-        with OpenFile(system, location, compression=compression) as stream:
-            yield stream
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(
-            f"Cannot read {path}: {getattr(error, 'strerror', '') or error}."
-        ) from None
+    """Open a file, decompressed if need be. A failure while reading names the file."""
+    with open_raw(path) as raw:
+        yield expanded(raw, str(path))
 
 
 def check_encoding(encoding: str) -> str:
     try:
-        "".encode(encoding)
-    except LookupError:
+        "a".encode(encoding)
+    except (LookupError, ValueError):
         raise OptionError(f"Unknown --encoding {encoding!r}. Try utf-8 or latin-1.") from None
     return codecs.lookup(encoding).name
 
 
 class Utf8Blocks:
-    """A stream's text as blocks of UTF-8, with line feeds only and no byte-order mark."""
+    """A stream's text as blocks of UTF-8, with line feeds only and no byte-order mark.
 
-    def __init__(self, stream: IO[bytes], name: str, encoding: str | None = None) -> None:
-        self._stream, self._name = stream, name
-        self._first = stream.read(BLOCK_BYTES)
-        self.encoding = check_encoding(encoding or _guess_encoding(self._first, name))
+    The encoding is chosen where the text first leaves ASCII, so `encoding` is final only at the
+    end. One that the file has `declared` is preferred to Windows-1252.
+    """
+
+    def __init__(
+        self, stream: IO[bytes], name: str, encoding: str | None = None, declared: str | None = None
+    ) -> None:
+        self._stream, self._name, self._declared = stream, name, declared
+        self._given = encoding is not None
+        self.encoding = check_encoding(encoding or "utf-8")
 
     def __iter__(self) -> Iterator[bytes]:
-        blocks: Iterator[bytes] = chain([self._first], iter(self._read, b""))
-        if self.encoding != "utf-8":
-            blocks = (text.encode() for text in codecs.iterdecode(blocks, self.encoding))
         held = b""
-        try:
-            for block in blocks:
-                block = held + block
-                # Hold back what the next block may complete: a CRLF or a byte-order mark.
-                ending = next((e for e in (b"\r", b"\xef", b"\xef\xbb") if block.endswith(e)), b"")
-                block, held = block[: len(block) - len(ending)], ending
-                yield _cleaned(block)
-        except UnicodeError as error:
-            raise InputError(f"{self._name} is not {self.encoding} ({error}). {ADVICE}") from None
+        for block in self._recoded():
+            block = held + block
+            # Hold back what the next block may complete: a CRLF or a byte-order mark.
+            ending = next((e for e in (b"\r", b"\xef", b"\xef\xbb") if block.endswith(e)), b"")
+            block, held = block[: len(block) - len(ending)], ending
+            yield _cleaned(block)
         yield _cleaned(held)
 
-    def _read(self) -> bytes:
-        return self._stream.read(BLOCK_BYTES)
+    def _recoded(self) -> Iterator[bytes]:
+        rest = iter(partial(self._stream.read, BLOCK_BYTES), b"")
+        block, line = self._stream.read(START_BYTES), 1
+        if not self._given:
+            while block and block.isascii() and (line > 1 or b"\0" not in block):
+                yield block
+                line += count_lines(block)
+                block = next(rest, b"")
+            if block:
+                block += self._stream.read(START_BYTES)
+                self.encoding = check_encoding(self._guess(block, line))
+        if self.encoding == "utf-8":
+            yield from chain([block], rest)
+            return
+        decoder = codecs.getincrementaldecoder(self.encoding)()
+        for data in chain([block], rest, [b""]):
+            if self.encoding == "cp1252" and not self._given and _PLAINLY_UTF8.search(data):
+                decode(data, self._name, line)  # raises, with the line of the stray byte
+                raise InputError(f"{self._name} mixes UTF-8 and Windows-1252. {ADVICE}")
+            try:
+                text = decoder.decode(data, final=not data).encode()
+            except UnicodeError as error:
+                line += data.count(b"\n", 0, getattr(error, "start", 0))
+                problem = f"this is not {self.encoding}. {ADVICE}"
+                raise InputError.at(self._name, line, problem) from None
+            yield text
+            line += count_lines(text)
 
+    def _guess(self, block: bytes, line: int) -> str:
+        from charset_normalizer import from_bytes
 
-ADVICE = "Name its encoding with --encoding, or save it as UTF-8."
+        start = len(block) - len(block.lstrip(bytes(range(1, 128))))
+        choices = GUESSED_ENCODINGS.copy()
+        choices[2:2] = [self._declared] if self._declared else []
+        matches = from_bytes(
+            _whole_characters(block[start & ~1 :], START_BYTES // 2),
+            cp_isolation=choices,
+            threshold=float("inf"),  # no text is too odd to be a corpus
+            preemptive_behaviour=False,
+            steps=1,
+            chunk_size=8,
+        )
+        fitting = {
+            encoding
+            for match in matches
+            for encoding in match.could_be_from_charset
+            # Any bytes pass for UTF-16 without its mark, but only text has spaces.
+            if "\0" not in str(match) and (encoding not in _UNMARKED or " " in str(match))
+        }
+        if chosen := next((choice for choice in choices if choice in fitting), None):
+            return chosen
+        decode(block, self._name, line)  # raises, if it can name a line
+        raise InputError(f"{self._name} is not text in UTF-8, UTF-16 or Windows-1252. {ADVICE}")
 
 
 def decode(data: bytes, name: str, first_line: int = 1) -> str:
@@ -86,24 +133,23 @@ def read_text(path: str | PathLike[str], encoding: str | None = None) -> str:
         return decode(b"".join(Utf8Blocks(stream, str(path), encoding)), str(path))
 
 
+def count_lines(data: bytes | memoryview) -> int:
+    # Unlike bytes.count, this lets other threads run meanwhile.
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+
+
 def _cleaned(block: bytes) -> bytes:
     if b"\r" in block:
         block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return block.replace(codecs.BOM_UTF8, b"") if b"\xef" in block else block
 
 
-def _guess_encoding(start: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes
-
-    if len(start) == BLOCK_BYTES:
-        # An ASCII byte at an even offset starts a character in all three encodings.
-        ends = range(BLOCK_BYTES - 2, 0, -2)
-        start = start[: next((end for end in ends if start[end] < 128), BLOCK_BYTES)]
-    for encoding in GUESSED_ENCODINGS:
-        # No text is too odd to be a corpus, so the library's limit on mess is lifted.
-        match = from_bytes(
-            start, cp_isolation=[encoding], threshold=float("inf"), steps=1, chunk_size=64
-        ).best()
-        if match is not None and "\0" not in str(match):
-            return encoding
-    raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. {ADVICE}")
+def _whole_characters(data: bytes, most: int) -> bytes:
+    """The first bytes, ending neither inside a character of UTF-8 nor inside a pair of UTF-16."""
+    if len(data) <= most:
+        return data
+    if b"\0" in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        ends = (e for e in range(most, 0, -2) if not {*data[e - 2 : e]} & {*range(0xD8, 0xDC)})
+    else:
+        ends = (e for e in range(most, 0, -1) if data[e] >> 6 != 0b10)
+    return data[: next(ends, most)]

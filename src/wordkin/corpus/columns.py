@@ -4,6 +4,8 @@ A CSV reader would make a string for every field, and hide how many fields a lin
 numbers arrive coded, so that checking and parsing are done once per distinct string.
 """
 
+import html
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -11,13 +13,16 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from wordkin.core.errors import OptionError, unknown
 from wordkin.core.jit import inline, kernel
-from wordkin.core.strings import from_codes, normalized
+from wordkin.core.strings import codes as codes_of
+from wordkin.core.strings import distinct, encode, from_codes, normalized
 from wordkin.corpus.shard import JoinedPieces
 
 Bytes = NDArray[np.uint8]
 Codes = NDArray[np.uint32]
 U = np.uint64
+_ENTITY = r"&(?:\w+|#\w+);"
 
 
 class Column:
@@ -25,6 +30,11 @@ class Column:
 
     def __init__(self, codes: Codes, strings: pl.Series) -> None:
         self.codes, self.strings = codes, strings
+
+    @classmethod
+    def of(cls, strings: pl.Series) -> "Column":
+        coded = encode(strings)
+        return cls(codes_of(coded).astype(np.uint32), distinct(coded))
 
     def __getitem__(self, rows: NDArray[np.integer]) -> "Column":
         return Column(self.codes.take(rows), self.strings)
@@ -36,19 +46,65 @@ class Column:
         """A value for each line, computed for each distinct string."""
         return compute(self.strings).to_numpy().take(self.codes)
 
+    def mapped(self, change: Callable[[pl.Series], pl.Series]) -> "Column":
+        return Column(self.codes, change(self.strings))
+
+    def scattered(self, rows: NDArray[np.integer], values: "Column") -> "Column":
+        """With other values in some rows."""
+        codes = self.codes.copy()
+        codes[rows] = values.codes + np.uint32(len(self.strings))
+        return Column(codes, pl.concat([self.strings, values.strings], rechunk=True))
+
+    def replaced(self, mask: NDArray[np.bool_], other: "Column") -> "Column":
+        """With the other column's values where the mask holds."""
+        rows = np.flatnonzero(mask)
+        return self.scattered(rows, other[rows]) if len(rows) else self
+
+    def filled(self, rows: NDArray[Any], value: str) -> "Column":
+        """With one value in some rows, which may be given as a mask."""
+        return self.scattered(rows, Column(np.zeros(1, np.uint32), pl.Series([value])))
+
+    def compact(self) -> "Column":
+        """With each string that is in use once, and no others."""
+        used = np.zeros(len(self.strings), np.bool_)
+        used[self.codes] = True
+        kept = Column.of(self.strings.filter(used))
+        return kept[(np.cumsum(used) - 1).take(self.codes)]
+
     def coded(self) -> pl.Series:
         """As a coded column of normalised strings."""
         return from_codes(self.codes, normalized(self.strings))
 
 
+def unescaped(strings: pl.Series) -> pl.Series:
+    """With XML's entities spelled out. None may bring in a line break, which no word holds."""
+
+    def spell(entity: re.Match[str]) -> str:
+        return re.sub(r"[\t\n\r]", " ", html.unescape(entity[0]))
+
+    at = strings.str.contains(_ENTITY).arg_true()
+    plain = [re.sub(_ENTITY, spell, string) for string in strings.gather(at)]
+    return strings.clone().scatter(at, pl.Series(plain, dtype=pl.String))
+
+
+def parse_layout(text: str, roles: Sequence[str]) -> list[str]:
+    """The columns' roles, as in ``word,tag,_,lemma``."""
+    layout = [{"form": "word", "pos": "tag"}.get(n, n) for n in re.findall(r"\w+", text.lower())]
+    for role in layout:
+        if role != "_" and role not in roles:
+            raise unknown("column in --layout", role, [*roles, "_"])
+        if role != "_" and layout.count(role) > 1:
+            raise OptionError(f"--layout {text} has {role} twice.")
+    return layout
+
+
 def split_columns(lines: JoinedPieces, wanted: Sequence[int]) -> tuple[list[Column], Codes]:
     """The wanted fields, counted from 0, and each line's width up to its last filled field."""
     data = np.frombuffer(lines.data, np.uint8)
-    slots = np.full(max(wanted) + 1, -1, np.int8)
+    slots = np.full(max(wanted) + 1, -1, np.int32)
     slots[list(wanted)] = np.arange(len(wanted))
-    height = np.count_nonzero(data == ord("\n"))
-    codes = np.zeros((len(wanted), height), np.uint32)
-    widths = np.zeros(height, np.uint32)
+    codes = np.zeros((len(wanted), lines.height), np.uint32)
+    widths = np.zeros(lines.height, np.uint32)
     bits = min(19, len(data).bit_length() + 1)
     while not len(spans := _intern_fields(data, slots, codes, widths, bits)):
         bits += 2
@@ -67,7 +123,7 @@ def _column(data: Bytes, spans: Codes, codes: Codes) -> Column:
 
 @kernel
 def _intern_fields(
-    data: Bytes, slots: NDArray[np.int8], codes: Codes, widths: Codes, bits: int
+    data: Bytes, slots: NDArray[np.int32], codes: Codes, widths: Codes, bits: int
 ) -> Codes:
     """Number the distinct fields, and return their starts and lengths; nothing if over capacity."""
     table = np.zeros(1 << bits, np.uint32)

@@ -4,7 +4,7 @@ Metadata is kept as text, since files have no types. The condition says how to r
 ``year < 1900`` compares numbers, and ``year LIKE '18%'`` compares text.
 """
 
-from contextlib import suppress
+import re
 from itertools import product
 
 import polars as pl
@@ -16,8 +16,7 @@ from wordkin.core.strings import normalize
 _EXAMPLE = """Write it as in: --where "year < 1900 and author = 'Eliot'"."""
 _MISSING = ["", "-", "?", "na", "n/a", "nan", "none", "null", "unknown", "unk"]
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_TYPES = (pl.Float64, pl.String, pl.Boolean)
-_MOST_COLUMNS = 8
+_MOST_COLUMNS = 7
 
 
 class Condition:
@@ -30,32 +29,46 @@ class Condition:
             self._expression = pl.sql_expr(f"({normalize(text)})")
         except PolarsError:
             raise OptionError(f"Cannot understand --where {text!r}. {_EXAMPLE}") from None
-        self._types = self._column_types(list(dict.fromkeys(self._expression.meta.root_names())))
+        self._names = list(dict.fromkeys(self._expression.meta.root_names()))
+        possible = 0 < len(self._names) <= _MOST_COLUMNS
+        choices = product(*map(self._types, self._names)) if possible else ()
+        self._readings = list(filter(self._makes_sense, choices))
+        if not self._readings:
+            raise OptionError(f"--where {text!r} is not a condition on metadata. {_EXAMPLE}")
 
     def holds(self, documents: pl.DataFrame) -> pl.Series:
         """For each document; null where a value is missing."""
         # A document's own `name` or `file` is kept as `name_` or `file_`, and wins here.
         headings = {c.lower().removesuffix("_"): c for c in sorted(documents.columns)}
-        columns = {}
-        for name, kind in self._types.items():
+        for name in self._names:
             if name.lower() not in headings:
                 problem = unknown("metadata column", name, headings)
                 raise OptionError(f"--where: {problem} Text goes in single quotes: '{name}'.")
-            columns[name] = _typed(documents, headings[name.lower()], kind)
-        try:
-            return pl.DataFrame(columns).with_columns(self._expression.alias("?"))["?"]
-        except PolarsError as error:
-            raise OptionError(f"--where {self.text!r}: {str(error).splitlines()[0]}") from None
+        refusals = []
+        for kinds in self._readings:
+            try:
+                columns = {
+                    name: _typed(documents, headings[name.lower()], kind)
+                    for name, kind in zip(self._names, kinds, strict=True)
+                }
+                return pl.DataFrame(columns).with_columns(self._expression.alias("?"))["?"]
+            except (OptionError, PolarsError) as error:
+                refusals.append(str(error).splitlines()[0])
+        raise OptionError(f"--where {self.text!r}: {refusals[0]}")
 
-    def _column_types(self, names: list[str]) -> dict[str, type[pl.DataType]]:
-        """The first types under which the condition makes sense."""
-        for kinds in product(_TYPES, repeat=len(names)) if 0 < len(names) <= _MOST_COLUMNS else ():
-            types = dict(zip(names, kinds, strict=True))
-            with suppress(PolarsError):
-                trial = pl.DataFrame(schema=types).clear(1).select(self._expression)
-                if trial.dtypes == [pl.Boolean]:
-                    return types
-        raise OptionError(f"--where {self.text!r} is not a condition on metadata. {_EXAMPLE}")
+    def _types(self, name: str) -> list[type[pl.DataType]]:
+        # SQL would compare `false` with text too, as the word, and so miss "False".
+        truth = rf'{re.escape(name)}"?\s*([=!<>]+|is(\s+not)?)\s*(true|false)\b'
+        if re.search(truth, self.text, re.IGNORECASE):
+            return [pl.Boolean]
+        return [pl.Float64, pl.String, pl.Boolean]
+
+    def _makes_sense(self, kinds: tuple[type[pl.DataType], ...]) -> bool:
+        trial = pl.DataFrame(schema=dict(zip(self._names, kinds, strict=True))).clear(1)
+        try:
+            return trial.select(self._expression).dtypes == [pl.Boolean]
+        except PolarsError:
+            return False
 
 
 def _typed(documents: pl.DataFrame, column: str, kind: type[pl.DataType]) -> pl.Series:
@@ -70,7 +83,7 @@ def _typed(documents: pl.DataFrame, column: str, kind: type[pl.DataType]) -> pl.
     if (odd := documents.filter(values.is_null() & text.is_not_null())).height:
         expected = "true or false" if kind is pl.Boolean else "a number"
         raise OptionError(
-            f"--where needs {column} to be {expected}, but {odd[0, 'name']} has "
+            f"it needs {column} to be {expected}, but {odd[0, 'name']} has "
             f"{odd[0, column]!r}. To compare it as text, put the value in single quotes."
         )
     return values

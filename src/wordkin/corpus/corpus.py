@@ -3,26 +3,32 @@
 from collections import ChainMap, Counter
 from collections.abc import Callable, Iterable, Iterator, MutableMapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from os import PathLike
+from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from wordkin.annotation.language import language_code
 from wordkin.annotation.parsers import PARSERS
 from wordkin.core.errors import InputError, OptionError
-from wordkin.core.text import Utf8Blocks, check_encoding, open_bytes
+from wordkin.core.text import check_encoding
+from wordkin.corpus.batches import batched, resumed
 from wordkin.corpus.conditions import Condition
 from wordkin.corpus.duplicates import without_duplicates
-from wordkin.corpus.files import list_files
-from wordkin.corpus.formats import FORMATS, Format, Reading
+from wordkin.corpus.formats import FORMATS, Reading
+from wordkin.corpus.inputs import Inputs
+from wordkin.corpus.metadata import SideTable
+from wordkin.corpus.objects import as_paths, object_sources
 from wordkin.corpus.outline import Outline
-from wordkin.corpus.shard import Piece, Shard
-from wordkin.corpus.sources import Source, Stored, Unread, outline_of, revising
+from wordkin.corpus.shard import Shard
+from wordkin.corpus.sources import Source, Stored, outline_of, revising
 
 __all__ = ["Corpus", "Paths", "Source", "Stored", "read_corpus"]
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+SideTableLike = str | PathLike[str] | pl.DataFrame
 Step = Callable[[Outline], Outline]
 
 
@@ -52,13 +58,20 @@ class Corpus:
         files = [file for part in parts for file in part.files]
         if twice := [file for file, times in Counter(files).items() if times > 1]:
             raise InputError(f"{twice[0]} would be read twice: an earlier build holds it already.")
+        skipped = [file for part in parts for file in part.skipped]
+
+        def sources(stored: Sequence[Stored] = ()) -> Iterator[Source]:
+            for part in parts:
+                yield from part.sources_given(stored)
+            skipped[:] = (file for part in parts for file in part.skipped)
+
         return cls(
-            lambda: (source for part in parts for source in part.sources()),
+            sources,
             files,
-            [file for part in parts for file in part.skipped],
+            skipped,
             ChainMap(*(part.encodings for part in parts)),
             selection=[choice for part in parts for choice in part.selection],
-            resumed=lambda stored: (s for part in parts for s in part.sources_given(stored)),
+            resumed=sources,
         )
 
     def __repr__(self) -> str:
@@ -76,6 +89,23 @@ class Corpus:
         frames = [outline_of(source).documents for source in self.sources()]
         frame = pl.concat(frames or [pl.DataFrame(schema={"name": pl.String})], how="diagonal")
         return frame.unique("name", keep="first", maintain_order=True).sort("name")
+
+    def choose(
+        self,
+        *,
+        metadata: SideTableLike | None = None,
+        where: str | None = None,
+        drop_duplicates: bool = False,
+    ) -> "Corpus":
+        """`with_metadata`, `where` and `without_duplicates`, in that order, as far as given."""
+        corpus = self if metadata is None else self.with_metadata(metadata)
+        corpus = corpus.where(where) if where else corpus
+        return corpus.without_duplicates() if drop_duplicates else corpus
+
+    def with_metadata(self, table: SideTableLike) -> "Corpus":
+        """Add the columns of a table that has a row for each file or document."""
+        side_table = SideTable(table)
+        return self._then(f"with metadata from {side_table.name}", side_table.describe)
 
     def where(self, condition: str) -> "Corpus":
         """The documents whose metadata meets a condition, such as ``"year < 1900"``."""
@@ -120,56 +150,53 @@ class Corpus:
 
 
 def read_corpus(
-    inputs: Paths,
+    inputs: Any = None,
     *,
+    texts: Any = None,
     format: str | None = None,
     encoding: str | None = None,
+    column: str | None = None,
+    layout: str | None = None,
     lang: str = "en",
     parser: str = "rules",
     skip_bad: bool = False,
+    metadata: SideTableLike | None = None,
+    where: str | None = None,
+    drop_duplicates: bool = False,
     shard_bytes: int | None = None,
 ) -> Corpus:
-    """Open files, folders or globs as a corpus. Nothing is read until a stage needs it.
+    """Open a corpus. Files are checked now, and read when a stage needs them.
 
-    A file's name gives its format, unless `format` does. `skip_bad` skips and counts faulty
-    sentences, which otherwise stop the reading. `shard_bytes` trades speed for memory.
+    `inputs` are files, folders, globs, archives or URLs, or else token lists, spaCy Docs or a data
+    frame. A string there is always a path: the texts themselves go in `texts`.
+
+    A file's name gives its format, unless `format` does. `column` names a table's text, and
+    `layout` the columns of a vertical file or of triples. `skip_bad` skips and counts faulty
+    sentences and rows, which otherwise stop the reading. `metadata`, `where` and `drop_duplicates`
+    are as in `Corpus.choose`. `shard_bytes` trades speed for memory.
     """
-    paths = [inputs] if isinstance(inputs, str | PathLike) else inputs
     lang = language_code(lang)
     reading = Reading(PARSERS.parse(parser)(lang), lang, skip_bad)
-    encoding = encoding and check_encoding(encoding)
-    listing = list_files(map(str, paths), FORMATS.parse(format) if format else None)
-    encodings: dict[str, str] = {}
-
-    def pieces(file: str, format_: Format, size: int) -> Iterator[Piece]:
-        with open_bytes(file) as stream:
-            blocks = Utf8Blocks(stream, file, encoding)
-            if blocks.encoding != "utf-8":
-                encodings[file] = blocks.encoding
-            try:
-                yield from format_.cut(file, blocks, size)
-            except InputError as error:
-                raise error if file in str(error) else InputError(f"{file}: {error}") from None
-
-    def sources() -> Iterator[Source]:
-        for variant in dict.fromkeys(listing.files.values()):
-            size = shard_bytes or variant().shard_bytes
-            files = (file for file, format_ in listing.files.items() if format_ == variant)
-            stream = (piece for file in files for piece in pieces(file, variant(), size))
-            yield from (Unread(batch, variant, reading) for batch in _batches(stream, size))
-
-    return Corpus(sources, list(listing.files), listing.skipped, encodings)
-
-
-def _batches(pieces: Iterable[Piece], size: int) -> Iterator[list[Piece]]:
-    """Small files share a shard, since each shard has a fixed cost."""
-    batch: list[Piece] = []
-    filled = 0
-    for piece in pieces:
-        batch.append(piece)
-        filled += len(piece.data)
-        if 2 * filled >= size:
-            yield batch
-            batch, filled = [], 0
-    if batch:
-        yield batch
+    paths, objects = as_paths(inputs)
+    if texts is not None and inputs is not None:
+        raise OptionError("Give either inputs or texts=, not both.")
+    if (objects := texts if objects is None else objects) is not None:
+        sources = object_sources(objects, column or "", reading, shard_bytes)
+        corpus = Corpus(sources.copy, shards=len(sources))
+    else:
+        files = Inputs(
+            paths,
+            FORMATS.parse(format) if format else None,
+            encoding and check_encoding(encoding),
+            {name: value for name, value in (("column", column), ("layout", layout)) if value},
+            Path(metadata).resolve() if isinstance(metadata, str | PathLike) else None,
+        )
+        cuts = partial(files.cuts, shard_bytes)
+        corpus = Corpus(
+            lambda: batched(cuts(), reading),
+            files.files,
+            files.skipped,
+            files.encodings,
+            resumed=partial(resumed, cuts, reading),
+        )
+    return corpus.choose(metadata=metadata, where=where, drop_duplicates=drop_duplicates)

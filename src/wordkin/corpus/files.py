@@ -1,62 +1,179 @@
-"""From the paths that a user gives to the files that are corpus, and their formats."""
+"""From the paths that a user gives to the files that may be corpus, also inside archives."""
 
 import glob
+import io
+import re
+import shutil
+import sys
+import tarfile
+import tempfile
+import weakref
+import zipfile
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import IO
 
 from wordkin.core.errors import InputError
-from wordkin.core.registry import Variant
 from wordkin.core.storage import BUILD_MARK
-from wordkin.corpus.formats import FORMATS, Format
+from wordkin.core.streams import blaming, check_expansion, expanded, is_remote, open_raw
+from wordkin.corpus.file import plain_name
 
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
-_ABOUT_THE_CORPUS = ("readme", "license", "licence", "copying", "citation", "changelog")
-
-
-@dataclass
-class Listing:
-    """The files to read, in an order that does not depend on how they were named."""
-
-    files: dict[str, Variant[Format]] = field(default_factory=dict)
-    skipped: list[str] = field(default_factory=list)
+STANDARD_INPUT = "-"
+_ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2", ".txz")
+_ABOUT_THE_CORPUS = re.compile(
+    r"\.|~\$|__macosx$|(read_?me|metadata)([-_.]|$)|(makefile|dockerfile|version|authors)$"
+    r"|(licen[cs]e|copying|citation|changelog|contributing|manifest)(\.|$)",
+    re.IGNORECASE,
+)
 
 
-def list_files(inputs: Iterable[str], chosen: Variant[Format] | None) -> Listing:
-    listing = Listing()
-    found: dict[Path, tuple[str, Variant[Format]]] = {}
-    for given in inputs:
-        paths = [given] if Path(given).exists() else glob.glob(given, recursive=True)  # noqa: PTH207
-        if not paths:
-            raise InputError(f"No such file or folder: {given}")
-        for path in map(Path, paths):
-            for file in _walk(path, listing.skipped) if path.is_dir() else [path]:
-                if format_ := chosen or _format_of(file):
-                    found.setdefault(file.resolve(), (str(file), format_))
-                elif file == Path(given):
-                    choices = ", ".join(FORMATS)
-                    raise InputError(f"{file}: say what it is with --format, one of: {choices}.")
-                else:
-                    listing.skipped.append(str(file))
-    if not found:
-        skipped = f" Skipped: {', '.join(listing.skipped[:5])}." if listing.skipped else ""
-        raise InputError(f"Found no corpus files.{skipped} --format names the files' format.")
-    listing.files = dict(sorted(found.values(), key=lambda entry: entry[0]))
-    return listing
+@dataclass(frozen=True)
+class Entry:
+    """A file, and where its bytes are. It was `found` if a folder or a pattern led to it."""
+
+    name: str
+    location: "str | _Spooled"
+    found: bool = False
+
+    @property
+    def suffix(self) -> str:
+        return plain_name(self.name).suffix.lower()
+
+    def open(self) -> IO[bytes]:
+        return open_raw(self.location if isinstance(self.location, str) else self.location.path)
+
+    def is_archive(self) -> bool:
+        if isinstance(self.location, str):
+            return self.suffix in _ARCHIVES
+        with self.open() as raw:
+            start = expanded(raw, self.name).peek()
+        return start[257:262] == b"ustar" or (start[:4] == b"PK\3\4" and b"xl/" not in start)
 
 
-def _walk(folder: Path, skipped: list[str]) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
-        about = path.name.lower().split(".")[0] in _ABOUT_THE_CORPUS
-        if about or path.name.startswith(".") or (path.is_dir() and (path / BUILD_MARK).exists()):
-            skipped.append(str(path))
-        elif path.is_dir():
-            yield from _walk(path, skipped)
+class _Spooled:
+    """A copy of a pipe, which a corpus may need to read more than once."""
+
+    def __init__(self, pipe: IO[bytes]) -> None:
+        with tempfile.NamedTemporaryFile(prefix="wordkin-", delete=False) as copy:
+            self.path = Path(copy.name)
+            weakref.finalize(self, self.path.unlink, missing_ok=True)
+            shutil.copyfileobj(pipe, copy)
+
+
+def list_entries(inputs: Iterable[str], skipped: list[str]) -> list[Entry]:
+    """Each file once, in an order that does not depend on how the files were named."""
+    entries: dict[object, Entry] = {}
+    for given in dict.fromkeys(inputs):
+        for entry in _remote(given, skipped) if is_remote(given) else _local(given, skipped):
+            local = isinstance(entry.location, str) and not is_remote(entry.name)
+            same = Path(entry.name).resolve() if local else entry.name
+            rivals = (entry, entries.get(same, entry))
+            entries[same] = min(rivals, key=lambda rival: (rival.found, rival.name))
+    return sorted(entries.values(), key=lambda entry: entry.name)
+
+
+def _local(given: str, skipped: list[str]) -> Iterator[Entry]:
+    if given == STANDARD_INPUT:
+        yield Entry("<stdin>", _Spooled(sys.stdin.buffer))
+        return
+    path = Path(given)
+    try:
+        exists = bool(given) and path.exists()
+        matches = [] if exists else glob.glob(given, recursive=True)  # noqa: PTH207
+    except (OSError, ValueError):  # too long for a name, or with a null character
+        exists, matches = False, []
+    if not exists and not matches:
+        prose = " Pass the texts themselves as texts=[...]." if len(given.split()) > 2 else ""
+        raise InputError(f"No such file or folder: {given[:200]!r}.{prose}")
+    if not exists:
+        yield from _walk(map(Path, matches), skipped, set())
+    elif path.is_dir():
+        with blaming(path):
+            yield from _walk(path.iterdir(), skipped, {path.resolve()})
+    elif path.is_file():
+        yield Entry(str(path), str(path))
+    else:
+        with open_raw(path) as pipe:
+            yield Entry(given, _Spooled(pipe))
+
+
+def _walk(paths: Iterable[Path], skipped: list[str], seen: set[Path]) -> Iterator[Entry]:
+    for path in sorted(paths):
+        with blaming(path):
+            folder = path.is_dir()
+            if _ABOUT_THE_CORPUS.match(path.name) or (folder and (path / BUILD_MARK).exists()):
+                skipped.append(str(path))
+            elif folder and path.resolve() not in seen:
+                seen.add(path.resolve())
+                yield from _walk(path.iterdir(), skipped, seen)
+            elif path.is_file():
+                yield Entry(str(path), str(path), found=True)
+            elif not folder:  # a broken link, a pipe or a device
+                skipped.append(str(path))
+
+
+def _remote(url: str, skipped: list[str]) -> Iterator[Entry]:
+    from fsspec.core import url_to_fs
+
+    with blaming(url):
+        system, root = url_to_fs(url)
+        # To a web server, any page with links would be a folder.
+        if url.startswith("http") or "::" in url or system.isfile(root):
+            yield Entry(url, url)
+            return
+        paths = [p for p in system.glob(root) if system.isfile(p)] or system.find(root)
+    if not paths:
+        raise InputError(f"No such file or folder: {url}")
+    builds = tuple(path.removesuffix(BUILD_MARK) for path in paths if path.endswith(BUILD_MARK))
+    for path in paths:
+        name, inside = system.unstrip_protocol(path), path.removeprefix(root.split("*")[0])
+        if _is_aside(inside) or path.startswith(builds):
+            skipped.append(name)
         else:
-            yield path
+            yield Entry(name, name, found=True)
 
 
-def _format_of(file: Path) -> Variant[Format] | None:
-    plain = file.with_suffix("") if file.suffix.lower() in _COMPRESSED else file
-    variants = map(FORMATS.parse, FORMATS)
-    return next((v for v in variants if plain.suffix.lower() in v().suffixes), None)
+def _is_aside(member: str) -> bool:
+    return any(_ABOUT_THE_CORPUS.match(part) for part in PurePosixPath(member).parts)
+
+
+def streams(entry: Entry, skipped: list[str]) -> Iterator[tuple[str, io.BufferedReader]]:
+    """The entry's name and bytes or, for an archive, each member's. Nothing is unpacked to disk."""
+    with entry.open() as raw:
+        if not entry.is_archive():
+            yield entry.name, expanded(raw, entry.name)
+            return
+        stream = expanded(raw, entry.name)
+        zipped = stream.peek().startswith(b"PK") and stream.peek()[257:262] != b"ustar"
+        with blaming(entry.name):
+            for member, data in _zipped(raw, entry.name) if zipped else _tarred(stream):
+                name = f"{entry.name}/{PurePosixPath(member.lstrip('/'))}"
+                if data is None or _is_aside(member):
+                    skipped.append(name)
+                else:
+                    yield name, expanded(data, name)
+
+
+def open_zip(raw: IO[bytes], name: str) -> zipfile.ZipFile:
+    """A member is never read past the size that it declares, so the sizes can be trusted."""
+    archive = zipfile.ZipFile(raw)
+    unpacked = sum(member.file_size for member in archive.infolist())
+    check_expansion(name, raw.seek(0, io.SEEK_END), unpacked)
+    return archive
+
+
+def _zipped(raw: IO[bytes], name: str) -> Iterator[tuple[str, IO[bytes] | None]]:
+    with open_zip(raw, name) as archive:
+        for member in sorted(archive.infolist(), key=lambda member: member.filename):
+            if not member.is_dir():
+                with archive.open(member) as data:
+                    yield member.filename, data
+
+
+def _tarred(stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes] | None]]:
+    with tarfile.open(fileobj=stream, mode="r|", errors="replace") as archive:
+        for member in archive:
+            if not member.isdir():
+                plain = member.isfile() and not member.issparse()
+                yield member.name, archive.extractfile(member) if plain else None

@@ -13,10 +13,9 @@ import msgspec
 import polars as pl
 
 from wordkin.core.errors import InputError
-from wordkin.core.storage import fingerprint
-from wordkin.core.storage import load_table, save_table
+from wordkin.core.storage import fingerprint, load_table, save_table
 from wordkin.core.strings import distinct
-from wordkin.core.text import decode
+from wordkin.core.text import count_lines, decode
 from wordkin.core.tokens import NONE
 from wordkin.corpus.outline import Outline
 
@@ -53,7 +52,7 @@ class JoinedPieces:
         self.pieces = pieces
         ended = [p.data if p.data.endswith(b"\n") else p.data + b"\n" for p in pieces]
         self.data = b"".join(ended)
-        self.first_rows = [0, *accumulate(data.count(b"\n") for data in ended[:-1])]
+        *self.first_rows, self.height = [0, *accumulate(map(count_lines, ended))]
 
     def locate(self, row: int) -> tuple[str, int]:
         index = bisect_right(self.first_rows, row) - 1

@@ -16,7 +16,7 @@ from wordkin.corpus.formats import Format, Reading
 from wordkin.corpus.outline import Outline
 from wordkin.corpus.shard import SENTENCES, Piece, Shard
 
-_VERSION = 3  # raised with any change to a reader that changes its shards
+_VERSION = 4  # raised with any change to a reader that changes its shards
 
 
 class Source(Protocol):

@@ -14,7 +14,8 @@ from wordkin.core.errors import OptionError
 from wordkin.core.executor import Executor
 from wordkin.core.storage import BUILD_MARK, replacing
 from wordkin.core.store import writing
-from wordkin.corpus.corpus import Corpus, Paths, read_corpus
+from wordkin.corpus.corpus import Corpus, read_corpus
+from wordkin.corpus.objects import as_paths
 from wordkin.counting.mix import parse_mix, spell_mix
 from wordkin.lab.manifest import MANIFEST, CorpusSummary
 from wordkin.lab.opened import open_build
@@ -25,7 +26,7 @@ from wordkin.thesaurus.thesaurus import Thesaurus
 
 
 def build(
-    inputs: Paths | Corpus,
+    inputs: Any = None,
     output: str | PathLike[str] | None = None,
     *,
     recipe: str | Path | Recipe = "default",
@@ -34,7 +35,7 @@ def build(
     cluster: Any = None,
     **options: Any,
 ) -> Thesaurus:
-    """Build a thesaurus from files, folders, globs, a `Corpus` or an earlier build folder.
+    """Build a thesaurus from a `Corpus`, an earlier build folder, or what `read_corpus` takes.
 
     `options` are the fields of `Recipe`, which override it, and those of `read_corpus`. Without an
     `output` folder, the build lasts as long as the thesaurus does. `memory` is a limit such as
@@ -71,27 +72,29 @@ def build(
         return built.thesaurus
 
 
-def open_corpus(inputs: Paths | Corpus, **reading: Any) -> tuple[Corpus, list[Path]]:
+def open_corpus(inputs: Any, **options: Any) -> tuple[Corpus, list[Path]]:
     """The corpus that inputs name, and those of them that are earlier builds.
 
     Options of `read_corpus` that are None keep their defaults.
     """
-    reading = {name: value for name, value in reading.items() if value not in (None, False)}
-    if isinstance(inputs, Corpus):
-        corpora, builds, files = [inputs], [], []
-    else:
-        paths = [inputs] if isinstance(inputs, str | PathLike) else list(inputs)
-        builds = list(
-            dict.fromkeys(Path(p).resolve() for p in paths if Path(p, BUILD_MARK).exists())
-        )
-        files = [path for path in paths if not Path(path, BUILD_MARK).exists()]
-        corpora = [open_build(folder).corpus for folder in builds]
+    reading = {
+        key: value for key, value in options.items() if value is not None and value is not False
+    }
+    choices = {
+        key: reading.pop(key) for key in Corpus.choose.__kwdefaults__ or () if key in reading
+    }
+    paths, objects = ([], None) if isinstance(inputs, Corpus) else as_paths(inputs)
+    files = [path for path in paths if not os.path.exists(Path(path, BUILD_MARK))]  # noqa: PTH110
+    builds = sorted({Path(path).resolve() for path in set(paths) - set(files)})
+    corpora = [inputs] if isinstance(inputs, Corpus) else [open_build(b).corpus for b in builds]
     if files or not corpora:
-        corpora.append(read_corpus(files, **reading))
+        # The side table is named here too, so that it is not taken for a part of the corpus.
+        read = read_corpus(files or objects, **reading, metadata=choices.get("metadata"))
+        corpora.append(read.whole or read)
     elif reading:
         flag = next(iter(reading)).replace("_", "-")
         raise OptionError(f"--{flag} cannot change a corpus that is already read. Give its files.")
-    return Corpus.concat(corpora), builds
+    return Corpus.concat(corpora).choose(**choices), builds
 
 
 def _files_among(values: Iterable[object], earlier: list[Path]) -> list[str]:

@@ -1,6 +1,9 @@
-"""Input formats. Each file defines and registers one."""
+"""Input formats. Importing a format's file registers it."""
 
-from wordkin.corpus.formats import conllu, text, triples
+from wordkin.corpus.formats import bnc, conllu, markup, rasp, tables, text, triples, vertical
 from wordkin.corpus.formats.base import FORMATS, Format, Reading
 
-__all__ = ["FORMATS", "Format", "Reading", "conllu", "text", "triples"]
+__all__ = [
+    "FORMATS", "Format", "Reading", "bnc", "conllu", "markup", "rasp", "tables", "text", "triples",
+    "vertical",
+]  # fmt: skip

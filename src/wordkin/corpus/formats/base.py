@@ -1,16 +1,21 @@
 """What a format must say: how its files are cut into pieces, and how pieces become a shard."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
-
-import numpy as np
+from typing import Any, ClassVar
 
 from wordkin.annotation.parsers import Parser
 from wordkin.core.errors import InputError
 from wordkin.core.registry import Registry
+from wordkin.core.text import count_lines
+from wordkin.corpus.file import File
 from wordkin.corpus.shard import Piece, Shard
+
+# How far past a shard's size a place to cut is looked for.
+LONGEST_STRETCH = 4 << 20
+SKIP_ADVICE = "--skip-bad skips and counts such faults."
 
 
 @dataclass(frozen=True)
@@ -22,59 +27,79 @@ class Reading:
     skip_bad: bool = False
 
 
+@dataclass(frozen=True, kw_only=True)
 class Format(ABC):
+    """A format's fields are its settings."""
+
     suffixes: ClassVar[tuple[str, ...]]
     # About 1.5 million tokens, which bounds the memory of every task on a shard.
     shard_bytes: ClassVar[int]
-    # Where a file may be cut, best first.
-    boundaries: ClassVar[tuple[bytes, ...]] = (b"\n",)
-    # How a line that opens a document starts, in formats that mark documents.
-    document_mark: ClassVar[bytes | None] = None
+    # Patterns after which a file may be cut. A cut at the first changes nothing that is read.
+    boundaries: ClassVar[tuple[bytes, ...]] = (rb"\n",)
+    binary: ClassVar[bool] = False
+
+    def settings(self, file: File) -> dict[str, Any]:
+        """The settings that a file's first lines show, so that all its pieces are read alike."""
+        return {}
+
+    def check(self, file: File) -> None:  # noqa: B027
+        """Raise early what `cut` would raise at its start. It may use the file up."""
 
     @abstractmethod
     def read(self, pieces: Sequence[Piece], reading: Reading) -> Shard:
         """Runs as a task, side by side with others."""
 
-    def cut(self, file: str, blocks: Iterable[bytes], size: int) -> Iterator[Piece]:
+    def cut(self, file: File, size: int) -> Iterator[Piece]:
         """Runs in order, so it does little more than pass bytes on."""
-        line, opening = 1, None
-        for data in self._stretches(blocks, size):
+        opening = None
+        for line, data in self.stretches(file.name, file.blocks(), size):
             if not data.isspace():
-                yield Piece(file, data, line, opening)
-            if self.document_mark:
-                start = data.rfind(b"\n" + self.document_mark) + 1
-                if data.startswith(self.document_mark, start):
-                    text = data[start : data.find(b"\n", start)].decode(errors="replace")
-                    opening = (line + _lines(data, start), text)
-            line += _lines(data, len(data))
+                yield Piece(file.name, data, line, opening)
+            if (start := self.last_opening(data)) >= 0:
+                text = data[start : data.find(b"\n", start)].decode(errors="replace")
+                opening = (line + count_lines(memoryview(data)[:start]), text)
 
-    def _stretches(self, blocks: Iterable[bytes], size: int) -> Iterator[bytes]:
+    def last_opening(self, data: bytes) -> int:
+        """Where the last line that opens a document starts, or -1."""
+        return -1
+
+    def stretches(
+        self, name: str, blocks: Iterable[bytes], size: int
+    ) -> Iterator[tuple[int, bytes]]:
+        """The first line and the bytes of each stretch of a little over `size`."""
         waiting: list[bytes] = []
+        line, filled = 1, 0
         for block in blocks:
             waiting.append(block)
-            if sum(map(len, waiting)) > size:
-                data = b"".join(waiting)
-                start = 0
-                while len(data) - start > size and (end := self._end(data, start, size)):
-                    yield data[start:end]
-                    start = end
-                if len(data) - start > self.shard_bytes:
-                    raise InputError(f"it runs for {self.shard_bytes >> 20} MB without a break.")
-                waiting = [data[start:]]
+            filled += len(block)
+            if filled <= size:
+                continue
+            data, start = b"".join(waiting), 0
+            waiting.clear()
+            while end := self._end(data, start + size):
+                yield line, (stretch := data[start:end])
+                line, start = line + count_lines(stretch), end
+            if len(data) - start > size + LONGEST_STRETCH:
+                line += data.count(b"\n", start, start + size)
+                problem = f"it runs for over {LONGEST_STRETCH >> 20} MB without a break."
+                raise InputError.at(name, line, problem)
+            waiting, filled = [data[start:]], len(data) - start
         if rest := b"".join(waiting):
-            yield rest
+            yield line, rest
 
-    def _end(self, data: bytes, start: int, size: int) -> int:
-        """The best boundary near the limit, else the first one there is, else 0."""
-        near = [(b, data.rfind(b, start + size // 2, start + size)) for b in self.boundaries]
-        if all(at < 0 for _, at in near):
-            near = [(b, data.find(b, start)) for b in self.boundaries]
-        return next((at + len(boundary) for boundary, at in near if at >= 0), 0)
+    def _end(self, data: bytes, start: int) -> int:
+        """The next boundary, or 0. A lesser one serves only where there is no best one."""
+        limit = start + LONGEST_STRETCH
+        for boundary in self.boundaries if len(data) > limit else self.boundaries[:1]:
+            if found := re.compile(boundary).search(data, start, limit):
+                return found.end()
+        return 0
 
 
-def _lines(data: bytes, end: int) -> int:
-    # Unlike bytes.count, this lets the workers run meanwhile.
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8, end) == ord("\n")))
+def last_line(data: bytes, *starts: bytes) -> int:
+    """Where the last line with one of these starts begins, or -1."""
+    start = max(data.rfind(b"\n" + start) for start in starts) + 1
+    return start if data.startswith(starts, start) else -1
 
 
 FORMATS: Registry[Format] = Registry("format")

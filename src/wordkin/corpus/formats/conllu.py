@@ -1,22 +1,25 @@
-"""CoNLL-U, with Universal Dependencies' labels or spaCy's."""
+"""CoNLL-U and CoNLL-X, with Universal Dependencies' labels or spaCy's."""
 
+import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from wordkin.annotation.schemes import to_universal
 from wordkin.core.errors import InputError
 from wordkin.core.tokens import COLUMNS, NONE, TAGS, UPOS
 from wordkin.corpus.columns import Column, split_columns
-from wordkin.corpus.formats.base import FORMATS, Format, Reading
-from wordkin.corpus.repairs import completed, lemmas_or_forms
+from wordkin.corpus.documents import marked_documents
+from wordkin.corpus.file import File
+from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, Reading, last_line
+from wordkin.corpus.repairs import Array, completed, lemmas_or_forms, single_rooted
 from wordkin.corpus.shard import JoinedPieces, Piece, Shard
+from wordkin.corpus.tagsets import universal_tags, unknown_tags
 
-Array = NDArray[Any]
+_NEW_DOCUMENT = "# newdoc"
 WIDTH = 10
 NO_HEAD, BAD_NUMBER = -1, -2
 
@@ -25,31 +28,52 @@ NO_HEAD, BAD_NUMBER = -1, -2
 class Conllu(Format):
     """Ten columns a word, with Universal Dependencies' labels or spaCy's."""
 
-    suffixes = (".conllu", ".conll")
+    suffixes: ClassVar[tuple[str, ...]] = (".conllu",)
     shard_bytes = 60 << 20
-    boundaries = (b"\n\n", b"\n \n", b"\n\t\t\t\t\t\t\t\t\t\n")
-    document_mark = b"# newdoc"
+    boundaries = (rb"\n[ \t]*\n",)
+    # Whether a sentence has one root, and a word a universal tag.
+    universal: ClassVar[bool] = True
+
+    def check(self, file: File) -> None:
+        forms = re.findall(r"(?m)^\d+\t([^\t\n]*)\t", file.start)
+        if len(forms) > 1 and set(forms) == {NONE}:
+            raise InputError(f"{file.name}: this file has annotation but no words.")
+
+    def cut(self, file: File, size: int) -> Iterator[Piece]:
+        self.check(file)
+        return super().cut(file, size)
+
+    def last_opening(self, data: bytes) -> int:
+        return last_line(data, _NEW_DOCUMENT.encode())
 
     def read(self, pieces: Sequence[Piece], reading: Reading) -> Shard:
         lines = JoinedPieces(pieces)
         (ids, *fields), widths = split_columns(lines, [0, 1, 2, 3, 6, 7, 9])
-        words = _Words(lines, ids, widths, fields, reading.skip_bad)
+        words = _Words(lines, ids, widths, fields, reading.skip_bad, self.universal)
         rows = words.rows
         form, lemma, tag, _, relation, misc = (field[rows] for field in fields)
-        if len(rows) > 1 and form.each(lambda s: s == NONE).all():
-            raise InputError(f"{pieces[0].file}: this file has annotation but no words.")
-        upos = _tags(tag.strings).cast(UPOS, strict=False).gather(tag.codes)
-        names, documents = _documents(lines, ids, rows)
+        marks = np.flatnonzero(ids.each(lambda s: s.str.starts_with(_NEW_DOCUMENT))).tolist()
+        openings = {row: ids.at(row) for row in marks}
+        documents, document = marked_documents(lines, openings, rows, _metadata)
         notes = Counter({"bad sentences skipped": words.skipped})
+        upos = _parts_of_speech(lines, words, form, tag, notes)
+        head = np.where(words.head > 0, words.head - words.number, 0).astype(np.int32)
+        relation = relation.filled(words.head == NO_HEAD, NONE)
+        if not self.universal:
+            index = np.arange(len(head), dtype=np.int32)
+            rooted, loose = single_rooted(index + head, words.sentence)
+            loose = loose[words.head[loose] == 0]
+            head[loose] = (rooted - index)[loose]
+            relation = relation.filled(words.head == 0, "root").filled(loose, "dep")
         table = pl.DataFrame(
             {
                 "form": form.coded(),
                 "lemma": lemmas_or_forms(lemma, form, upos, notes),
                 "upos": upos,
-                "head": np.where(words.head > 0, words.head - words.number, 0).astype(np.int32),
-                "relation": _without(relation, words.head == NO_HEAD).coded(),
+                "head": head,
+                "relation": relation.coded(),
                 "sentence": words.sentence,
-                "document": documents,
+                "document": document,
                 **_spelling(ids, fields[0], fields[-1], rows, misc),
             }
         )
@@ -57,16 +81,30 @@ class Conllu(Format):
             table = to_universal(table.select(COLUMNS))
         except InputError as error:
             raise InputError(f"{pieces[0].file}: {error}") from None
-        return Shard(completed(table, reading), pl.DataFrame({"name": names}), +notes)
+        return Shard(completed(table, reading), documents, +notes)
+
+
+@FORMATS.register("conllx")
+class Conllx(Conllu):
+    """CoNLL-X: the same columns, with any known tagset and perhaps several roots."""
+
+    suffixes = (".conll", ".conllx")
+    universal = False
 
 
 class _Words:
     """The lines that are words, in the sentences that are sound."""
 
     def __init__(
-        self, lines: JoinedPieces, ids: Column, widths: Array, fields: list[Column], skip: bool
+        self,
+        lines: JoinedPieces,
+        ids: Column,
+        widths: Array,
+        fields: list[Column],
+        skip: bool,
+        universal: bool,
     ) -> None:
-        self._lines, self._skip = lines, skip
+        self._lines, self._skip, self._universal = lines, skip, universal
         blank = ids.each(lambda s: s.str.strip_chars() == "") & (widths <= 1)
         aside = ids.each(lambda s: s.str.contains(r"^(#|\d+[-.]\d+$)"))
         self.rows = rows = np.flatnonzero(~blank & ~aside)
@@ -90,8 +128,7 @@ class _Words:
     def _refuse(self, faulty: Array, problem: Callable[[int], str]) -> None:
         if faulty.any() and not self._skip:
             word = int(faulty.argmax())
-            advice = "--skip-bad skips and counts such sentences."
-            raise self._lines.error(self.rows[word], f"{problem(word)}. {advice}")
+            raise self._lines.error(self.rows[word], f"{problem(word)}. {SKIP_ADVICE}")
         self._bad[self.sentence[faulty]] = True
 
     def _check_fields(self, ids: Column, widths: Array, tags: Column, heads: Column) -> None:
@@ -101,7 +138,7 @@ class _Words:
         self._refuse(self.number < 1, lambda i: f"{ids.at(i)!r} is not a word's number")
         self._refuse(self.head == BAD_NUMBER, lambda i: f"the head {heads.at(i)!r} is not a number")
         self._refuse(
-            ~tags.each(lambda s: _tags(s).is_in(TAGS)),
+            tags.each(lambda s: ~_tags(s).is_in(TAGS) & self._universal),
             lambda i: f"{tags.at(i)!r} is not a universal part-of-speech tag",
         )
 
@@ -116,7 +153,7 @@ class _Words:
         )
         roots = np.flatnonzero(head == 0)
         second = np.zeros(len(number), np.bool_)
-        second[roots[1:][np.diff(sentence[roots]) == 0]] = True
+        second[roots[1:][np.diff(sentence[roots]) == 0]] = self._universal
         self._refuse(second, lambda _: "this is the sentence's second root")
         # Each round doubles the steps taken. A word that never reaches a root is on a cycle.
         linked = (head > 0) & ~self._bad.take(sentence)
@@ -137,9 +174,25 @@ def _tags(strings: pl.Series) -> pl.Series:
     return strings.str.strip_chars().str.to_uppercase().replace({"CONJ": "CCONJ", "SPACE": "PUNCT"})
 
 
-def _without(relation: Column, headless: Array) -> Column:
-    strings = pl.concat([relation.strings, pl.Series([NONE])])
-    return Column(np.where(headless, len(relation.strings), relation.codes), strings)
+def _parts_of_speech(
+    lines: JoinedPieces, words: _Words, form: Column, tag: Column, notes: Counter[str]
+) -> pl.Series:
+    """From the fourth column or, where that is not universal, from the finer fifth."""
+    upos = _tags(tag.strings).cast(UPOS, strict=False).fill_null(NONE).gather(tag.codes)
+    lacking = (upos == NONE).to_numpy()
+    if not lacking.any():
+        return upos
+    (fine,), _ = split_columns(lines, [4])
+    fine = fine[words.rows].compact()
+    # In a tagset where NUM or SYM happens to look universal, it means the same.
+    tag = tag.compact().replaced(~unknown_tags(fine) & fine.each(lambda s: s != NONE), fine)
+    unknown = lacking & unknown_tags(tag)
+    if 4 * unknown.sum() > len(unknown):
+        word = int(unknown.argmax())
+        problem = f"tags such as {tag.at(word)!r} are not Penn's, TreeTagger's, CLAWS or UPOS."
+        raise lines.error(words.rows[word], problem)
+    notes["unknown tags read as X"] += int(unknown.sum())
+    return universal_tags(tag, form, words.sentence).zip_with(pl.Series(lacking), upos)
 
 
 def _spelling(
@@ -178,19 +231,5 @@ def _spelling(
     return {"space": space, "surface": surface}
 
 
-def _documents(lines: JoinedPieces, ids: Column, rows: Array) -> tuple[list[str], Array]:
-    """The documents' names, and each word's document."""
-
-    def name(file: str, line: int, comment: str) -> str:
-        return f"{file}#{comment.partition('=')[2].strip() or line}"
-
-    names = {
-        row: name(piece.file, *piece.opening) if piece.opening else piece.file
-        for row, piece in zip(lines.first_rows, lines.pieces, strict=True)
-    }
-    for row in np.flatnonzero(ids.each(lambda s: s.str.starts_with("# newdoc"))).tolist():
-        names[row] = name(*lines.locate(row), ids.at(row))
-    starts = sorted(names)
-    sizes = np.diff(np.searchsorted(rows, starts), append=len(rows))
-    filled = [names[start] for start, size in zip(starts, sizes, strict=True) if size]
-    return filled, np.repeat(np.arange(len(filled), dtype=np.uint32), sizes[sizes > 0])
+def _metadata(comment: str) -> dict[str, str]:
+    return {"id": comment.partition("=")[2].strip()}

@@ -1,0 +1,84 @@
+"""From pieces to shards. Small files share a shard, since each shard has a fixed cost."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from wordkin.core.registry import Variant
+from wordkin.corpus.formats import Format, Reading
+from wordkin.corpus.shard import Piece, ShardSummary
+from wordkin.corpus.sources import Source, Stored, Unread, piece_key
+
+
+@dataclass(frozen=True)
+class Cut:
+    """One file's pieces. `small` is the only piece of a file that may share a shard."""
+
+    format: Variant[Format]
+    pieces: Iterator[Piece]
+    small: Piece | None
+    size: int
+
+    @classmethod
+    def of(cls, format: Variant[Format], pieces: Iterator[Piece], size: int | None) -> "Cut":
+        size = size or format().shard_bytes
+        first = list(islice(pieces, 1))
+        if first and 2 * len(first[0].data) < size:
+            first += islice(pieces, 1)
+            if len(first) == 1:
+                return cls(format, iter(first), first[0], size)
+        return cls(format, chain(first, pieces), None, size)
+
+
+def batched(cuts: Iterable[Cut], reading: Reading) -> Iterator[Source]:
+    """A large file's shards come in their order."""
+    batches: dict[Variant[Format], list[Piece]] = {}
+    filled = 0
+
+    def flush() -> Iterator[Source]:
+        nonlocal filled
+        yield from (Unread(pieces, format, reading) for format, pieces in batches.items())
+        batches.clear()
+        filled = 0
+
+    for cut in cuts:
+        if cut.small:
+            batches.setdefault(cut.format, []).append(cut.small)
+            filled += len(cut.small.data)
+            if 2 * filled >= cut.size:
+                yield from flush()
+        for piece in () if cut.small else cut.pieces:
+            yield from flush()
+            yield Unread([piece], cut.format, reading)
+    yield from flush()
+
+
+def resumed(
+    cuts: Callable[[Collection[str] | None], Iterable[Cut]],
+    reading: Reading,
+    stored: Sequence[Stored],
+) -> Iterator[Source]:
+    """Reuse each stored shard whose pieces all turn up again, and batch only the other files.
+
+    Whether a shard is whole is known only at the end. So that no text waits in memory until then,
+    the files of a shard that proves incomplete are cut a second time.
+    """
+    holdings = {shard: ShardSummary.load(shard.folder).pieces for shard in stored}
+    held = {key for keys in holdings.values() for key in keys}
+    met: dict[str, str] = {}
+
+    def new_cuts() -> Iterator[Cut]:
+        for cut in cuts(None):
+            if cut.small and (key := piece_key(cut.small, cut.format, reading)) in held:
+                met[key] = cut.small.file
+            else:
+                yield cut
+
+    yield from batched(new_cuts(), reading)
+    for shard, keys in holdings.items():
+        if all(key in met for key in keys):
+            yield shard
+            for key in keys:
+                del met[key]
+    if met:
+        yield from batched(cuts(set(met.values())), reading)

@@ -1,0 +1,226 @@
+"""HTML and TEI: the running text, without markup or headers."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, ClassVar
+
+from wordkin.core.errors import InputError
+from wordkin.corpus.file import File
+from wordkin.corpus.formats.base import FORMATS
+from wordkin.corpus.formats.text import Record, Records
+
+DEEPEST = 256
+_LONGEST_RECORD = 1 << 20
+_PARAGRAPH = "\n\n"
+
+
+def parsing(file: File, target: Any, *, html: bool = False) -> Iterator[bytes]:
+    """Feed a file to an lxml target, and pass each block on once it is known to be sound.
+
+    No tree is kept, and neither a DTD nor an external entity is ever loaded.
+    """
+    from lxml import etree
+
+    make: Any = etree.HTMLParser if html else etree.XMLParser
+    parser = make(target=target, encoding="utf-8", no_network=True)
+    started = False
+    try:
+        for text in file.texts():
+            # A blank line before the XML declaration is a common slip.
+            if text := text if started else text.lstrip():
+                started = True
+                parser.feed(block := text.encode())
+                yield block
+        if started:
+            parser.close()
+        if not html and (errors := parser.feed_error_log.filter_from_errors()):
+            raise InputError.at(file.name, errors[0].line, f"{errors[0].message.strip()}.")
+    except etree.XMLSyntaxError as error:
+        problem = re.sub(r",? (use XML_|see xmlCtxt|line \d+, column).*", "", error.msg, flags=re.S)
+        raise InputError.at(file.name, error.lineno or 1, f"{problem.strip()}.") from None
+
+
+def year_in(date: str) -> str:
+    year = re.search(r"(?<!\d)[12]\d{3}(?!\d)", date)
+    return year[0] if year else ""
+
+
+class _Collector:
+    """An lxml target that gathers text. `records` holds what is ready."""
+
+    silent: ClassVar[frozenset[str]]
+    blocks: ClassVar[frozenset[str]]
+    deepest: ClassVar[int] = DEEPEST
+
+    def __init__(self, file: str) -> None:
+        self.file = self.name = file
+        self.records: list[Record] = []
+        self.metadata: dict[str, str] = {}
+        self.path: list[str] = []
+        self.parts: list[str] = []
+        self._size = 0
+        self._silenced_at: int | None = None
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        tag = tag.rpartition("}")[2]
+        self.path.append(tag)
+        if len(self.path) > self.deepest:
+            raise InputError(f"{self.file}: elements are nested over {self.deepest} deep.")
+        if self._silenced_at is None and self.is_silent(tag, attributes):
+            self._silenced_at = len(self.path)
+        if self._silenced_at is None and tag in self.blocks:
+            self.parts.append(_PARAGRAPH)
+        self.opened(tag, attributes)
+
+    def end(self, _: str) -> None:
+        depth, tag = len(self.path), self.path.pop()
+        if self._silenced_at is None:
+            self.closed(tag)
+        if self._silenced_at == depth:
+            self._silenced_at = None
+
+    def data(self, text: str) -> None:
+        if self._silenced_at is not None:
+            self.unspoken(text)
+        else:
+            self.parts.append(text if "pre" in self.path else text.replace("\n", " "))
+            self._size += len(text)
+
+    def close(self) -> None:
+        metadata = {key: " ".join(value.split()) for key, value in self.metadata.items()}
+        self.records.append(Record(self.name, self.joined(), metadata))
+        self.parts, self._size = [], 0
+
+    def joined(self) -> str:
+        return re.sub(r" [ \t]+", " ", "".join(self.parts))
+
+    def is_silent(self, tag: str, attributes: Mapping[str, str]) -> bool:
+        return tag in self.silent
+
+    def opened(self, tag: str, attributes: Mapping[str, str]) -> None: ...
+
+    def unspoken(self, text: str) -> None: ...
+
+    def closed(self, tag: str) -> None:
+        if tag in self.blocks:
+            self.parts.append(_PARAGRAPH)
+            if self._size > _LONGEST_RECORD:
+                self.close()
+
+    def collect(self, blocks: Iterable[bytes]) -> Iterator[Record]:
+        for _ in blocks:
+            yield from self.records
+            self.records.clear()
+        yield from self.records
+
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+class _Page(_Collector):
+    # `head` is not among them: where its end tag is missing, it may take in the body.
+    silent = _names(
+        "title script style noscript template svg math nav header footer aside button select "
+        "textarea iframe rt rp"
+    )
+    blocks = _names(
+        "p div h1 h2 h3 h4 h5 h6 li dt dd td th tr table ul ol dl blockquote pre section article "
+        "main figure figcaption caption address hr details summary form fieldset center"
+    )
+    # Old pages leave thousands of tags open.
+    deepest = 40 * DEEPEST
+
+    def is_silent(self, tag: str, attributes: Mapping[str, str]) -> bool:
+        return tag in self.silent or "hidden" in attributes
+
+    def opened(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag == "br":
+            self.parts.append("\n")
+        elif tag == "meta" and "head" in self.path:
+            key = re.split("[.:]", attributes.get("name") or attributes.get("property", ""))[-1]
+            if key:
+                self.metadata[key.lower()] = attributes.get("content", "")
+            if key.lower() in ("date", "published_time"):
+                self.metadata.setdefault("year", year_in(attributes.get("content", "")))
+
+    def unspoken(self, text: str) -> None:
+        if self.path[-2:] == ["head", "title"]:
+            self.metadata["title"] = self.metadata.get("title", "") + text
+
+
+class _Edition(_Collector):
+    silent = _names(
+        "teiHeader facsimile sourceDoc standOff note fw del figDesc desc rdg speaker castList"
+    )
+    blocks = _names(
+        "p ab div head lg item cell row s u sp stage trailer opener closer label byline dateline "
+        "salute signed titlePart text"
+    )
+    _JOIN = "\0"
+
+    def __init__(self, file: str) -> None:
+        super().__init__(file)
+        self._texts = 0
+        self._field = ""
+
+    def is_silent(self, tag: str, attributes: Mapping[str, str]) -> bool:
+        discarded = self.path[-2:-1] == ["choice"] and tag in ("sic", "abbr", "orig")
+        return discarded or tag in self.silent
+
+    def opened(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag in ("TEI", "TEI.2"):
+            self.close()
+            self._texts += 1
+            given = attributes.get("{http://www.w3.org/XML/1998/namespace}id", "")
+            self.metadata = {"id": given or attributes.get("id", "")}
+            self.name = self.file if len(self.path) == 1 else f"{self.file}#{self._texts}"
+        elif "teiHeader" in self.path:
+            if self.path[-2:-1] == ["titleStmt"]:
+                wanted = tag in ("title", "author") and tag not in self.metadata
+                self._field = tag if wanted else ""
+            self._dated(attributes.get("when") or attributes.get("notBefore", ""))
+        elif tag in ("lb", "pb", "cb", "l", "w", "gap"):
+            whole = attributes.get("break") == "no" or attributes.get("join") == "left"
+            self.parts.append(self._JOIN if whole else " ")
+
+    def unspoken(self, text: str) -> None:
+        if self._field in self.path and "titleStmt" in self.path:
+            self.metadata[self._field] = self.metadata.get(self._field, "") + text
+        self._dated(text)
+
+    def joined(self) -> str:
+        """Mend the words that a line or a page broke."""
+        first, *others = super().joined().split(self._JOIN)
+        if not others:
+            return first
+        middle = (part.strip(" \t").removesuffix("-") for part in others[:-1])
+        return "".join([first.rstrip(" \t").removesuffix("-"), *middle, others[-1].lstrip(" \t")])
+
+    def _dated(self, date: str) -> None:
+        """The year is the work's earliest, not that of the electronic edition."""
+        own = self.path[-1] in ("date", "creation") and {"creation", "sourceDesc"} & {*self.path}
+        if own and (year := year_in(date)):
+            self.metadata["year"] = min(year, self.metadata.get("year", year))
+
+
+@FORMATS.register("html")
+class Html(Records):
+    """A web page's text, without its scripts, menus, header and footer."""
+
+    suffixes = (".html", ".htm", ".xhtml")
+
+    def records(self, file: File) -> Iterator[Record]:
+        page = _Page(file.name)
+        return page.collect(parsing(file, page, html=True))
+
+
+@FORMATS.register("tei")
+class Tei(Records):
+    """The text of TEI, or of any other XML, without its header and notes."""
+
+    suffixes = (".tei",)
+
+    def records(self, file: File) -> Iterator[Record]:
+        edition = _Edition(file.name)
+        return edition.collect(parsing(file, edition))

@@ -1,0 +1,108 @@
+"""A corpus's files, checked before the long work starts and then cut into pieces."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import fields, replace
+from pathlib import Path
+
+from wordkin.core.errors import InputError, OptionError
+from wordkin.core.registry import Variant
+from wordkin.corpus.batches import Cut
+from wordkin.corpus.file import File, NotCorpus, plain_name
+from wordkin.corpus.files import Entry, list_entries, streams
+from wordkin.corpus.formats import Format
+from wordkin.corpus.recognition import recognize
+
+
+class Inputs:
+    """`options` are settings such as `column`, for the formats that have them.
+
+    `skipped` and `encodings` are whole once the files have been read.
+    """
+
+    def __init__(
+        self,
+        paths: Iterable[str],
+        chosen: Variant[Format] | None,
+        encoding: str | None,
+        options: Mapping[str, str],
+        side_table: Path | None = None,
+    ) -> None:
+        self._chosen, self._encoding, self._options = chosen, encoding, options
+        self.skipped: list[str] = []
+        self.encodings: dict[str, str] = {}
+        entries = list_entries(paths, self.skipped)
+        self._stems = frozenset(plain_name(entry.name).stem for entry in entries)
+        # Where --format names some of a folder's files by their suffix, it means only those.
+        suffixes = set(chosen().suffixes) - {""} if chosen else set()
+        only = suffixes if any(e.found and e.suffix in suffixes for e in entries) else None
+        self._formats: dict[str, Variant[Format]] = {}
+        self._entries: list[Entry] = []
+        for entry in entries:
+            other = only and entry.suffix not in only and not entry.is_archive()
+            aside = entry.found and (other or Path(entry.name).resolve() == side_table)
+            if not aside and self._is_corpus(entry):
+                self._entries.append(entry)
+            else:
+                self.skipped.append(entry.name)
+        self.files = [entry.name for entry in self._entries]
+        self._check_anything_read(self.files)
+        for option in options if len(self._formats) == len(self.files) else ():
+            if not any(option in variant.settings for variant in self._formats.values()):
+                name = next(iter(self._formats.values())).name
+                raise OptionError(f"--{option} does not apply to {name} files. Is --format needed?")
+
+    def cuts(self, size: int | None, only: Collection[str] | None = None) -> Iterator[Cut]:
+        """Each file's format and pieces, or those of the files named in `only`."""
+        passed, read = list[str](), list[str]()
+        for entry in self._entries:
+            if only is not None and entry.name in self._formats and entry.name not in only:
+                continue
+            for file in self._open(entry, passed):
+                if only is not None and file.name not in only:
+                    continue
+                try:
+                    variant = self._formats.get(file.name) or self._format_of(file)
+                    cut = Cut.of(variant, variant().cut(file, size or variant().shard_bytes), size)
+                except NotCorpus:
+                    passed.append(file.name)
+                    continue
+                yield cut
+                read.append(file.name)
+                if "decoding" in vars(file) and file.decoding.encoding != "utf-8":
+                    self.encodings[file.name] = file.decoding.encoding
+        self.skipped += sorted(set(passed) - set(self.skipped))
+        self._check_anything_read(read)
+
+    def _open(self, entry: Entry, skipped: list[str]) -> Iterator[File]:
+        for name, stream in streams(entry, skipped):
+            yield File(name, stream, self._encoding, entry.found or name != entry.name, self._stems)
+
+    def _is_corpus(self, entry: Entry) -> bool:
+        """Of an archive, which can be read only in order, no more than the start is checked."""
+        for file in self._open(entry, []):
+            if file.name != entry.name:
+                break
+            try:
+                variant = self._format_of(file)
+                variant().check(file)
+            except NotCorpus:
+                if entry.found:
+                    return False
+                raise
+            self._formats[file.name] = variant
+        return True
+
+    def _format_of(self, file: File) -> Variant[Format]:
+        variant = recognize(file, self._chosen)
+        own = {field.name for field in fields(variant())}
+        given = {option: value for option, value in self._options.items() if option in own}
+        variant = replace(variant, settings=variant.settings | given)
+        return replace(variant, settings=variant.settings | variant().settings(file))
+
+    def _check_anything_read(self, files: list[str]) -> None:
+        if not files:
+            skipped = f" Skipped: {', '.join(self.skipped[:5])}." if self.skipped else ""
+            raise InputError(
+                f"Found no corpus files.{skipped} --format names the files' format, and --column "
+                "a table's text."
+            )

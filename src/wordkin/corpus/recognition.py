@@ -1,0 +1,133 @@
+"""Which format a file is in: by its name, unless its first lines plainly say otherwise."""
+
+import re
+from collections import Counter
+from functools import cache
+
+from wordkin.core.errors import InputError
+from wordkin.core.registry import Variant
+from wordkin.corpus.file import File, NotCorpus, plain_name
+from wordkin.corpus.formats import FORMATS, Format
+
+_BINARY = re.compile(rb"%PDF-|\{\\rtf|PK\x03\x04|PAR1|\xd0\xcf\x11\xe0|\x89PNG|SQLite format 3")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_PROLOG = r"\s*(?:(?:<\?[^>]*>|<!--.*?-->|<!DOCTYPE(?!\s+html)[^>\[]*(?:\[.*?\]\s*)?>)\s*)*+"
+_ROOTS = {
+    name: re.compile(rf"{_PROLOG}<(?:\w+:)?(?:{root})[\s>]", re.DOTALL | re.IGNORECASE)
+    for name, root in {
+        "bnc": "bncDoc",
+        "tei": r"TEI|TEI\.2|teiCorpus",
+        "html": r"html|!DOCTYPE\s+html|head(?=>\s*<)|body(?=[^>]*>\s*<)",
+    }.items()
+}
+_CONLL = re.compile(r"\d[-.\d]*\t(?:[^\t]*\t){6,}")
+_ASIDE = re.compile(r"#|</?\w[^\t]*>\s*$")
+_EXPORT = re.compile(r"""\W*word\W+pos\W+neighbou?r\W|\d+ \d+\n\S+( -?[\d.]+(e-?\d+)?){2,} ?\n""")
+# From uniq -c, with the count last, or with a relation written into the context.
+_COUNTED = re.compile(r" +\d+ \S+([ \t]\S+){1,2}$|(\S+ ){2,3}\d+$|\S+ \w+[_/#:]\w\S*$")
+_SHAPES = {
+    "jsonl": re.compile(r'\s*\{\s*".*":.*\}\s*$'),
+    "synonyms": re.compile(r"[^.!?]+ => [^.!?]+$"),
+    "tabs": re.compile(r"[^\t]*\S\t+\S"),
+}
+
+
+def recognize(file: File, chosen: Variant[Format] | None) -> Variant[Format]:
+    """`chosen` is the user's word, which overrides everything but a file that is not text."""
+    suffix = plain_name(file.name).suffix.lower()
+    named = chosen or _by_suffix().get(suffix)
+    if named and named().binary:
+        return named
+    if named is None and suffix != ".xml":
+        choices = ", ".join(FORMATS)
+        raise NotCorpus(f"{file.name}: say what it is with --format, one of: {choices}.")
+    if _is_binary(file, sure=bool(suffix)):
+        raise NotCorpus(f"{file.name} is not text. Convert it, or say what it is with --format.")
+    if file.found and (_EXPORT.match(file.start) or 'content="wordkin' in file.start):
+        raise NotCorpus(f"{file.name} is an export.")
+    if chosen:
+        return chosen
+    if named and named.name != "text":
+        if named.name in ("csv", "tsv") and _looks_counted(_rows(file)):
+            raise NotCorpus(f"{file.name} has counts, not prose. Pass --format triples.")
+        return named
+    root = next((name for name, root in _ROOTS.items() if root.match(file.start)), None)
+    marked_up = suffix == ".xml" or file.start.lstrip().startswith("<?xml")
+    # A vertical file may begin as XML does.
+    if marked_up and not root and not _most(_SHAPES["tabs"], _rows(file)):
+        raise NotCorpus(f"{file.name} is not BNC or TEI. --format tei reads any XML's text.")
+    return FORMATS.parse(root or _by_lines(file))
+
+
+@cache
+def _by_suffix() -> dict[str, Variant[Format]]:
+    return {suffix: v for v in map(FORMATS.parse, FORMATS) for suffix in v().suffixes}
+
+
+def _is_binary(file: File, *, sure: bool) -> bool:
+    """Where a name makes us `sure` of text, bytes that do not decode are the encoding's fault."""
+    if _BINARY.match(file.stream.peek()):
+        return True
+    try:
+        start = file.start[:4096]
+    except InputError as error:
+        if sure or str(error).startswith("Cannot read"):
+            raise
+        return True
+    return len(_CONTROL.findall(start)) > max(len(start) // 50, 2 * sure)
+
+
+def _by_lines(file: File) -> str:
+    start = file.start
+    if re.search(r"(?m)^(gr-list: 1|\(\|\w+\| .*\|[^|]+:\d+_[^|]+\|.*\))$", start[:8192]):
+        return "rasp"
+    rows = _rows(file)
+    if _most(_CONLL, rows):
+        return "conllx"
+    shape = next((name for name, shape in _SHAPES.items() if _most(shape, rows)), None)
+    if shape == "jsonl":
+        return shape
+    if _EXPORT.match(start) or (shape == "synonyms" and len(rows) > 1):
+        raise NotCorpus(f"{file.name} looks like an export. If it is prose, pass --format text.")
+    if shape == "tabs" and _is_vertical(file):
+        return "vertical"
+    if len(rows) > 1 and re.fullmatch(r'"?\w+"?([,;]"?\w+"?)+\s*', rows[0]):
+        return "csv"
+    if _looks_counted(rows) or (shape == "tabs" and _is_regular(rows)):
+        raise InputError(
+            f"{file.name} has columns, not prose. Say what it is with --format: vertical, "
+            "triples, tsv or, if it is prose after all, text."
+        )
+    tags = re.findall(r"(?m)^</?(?:s|doc|text|p)\b[^>\n]*>$", start[:8192])
+    return "vertical" if len(tags) > 1 and _most(re.compile(r"\S+$"), rows) else "text"
+
+
+def _rows(file: File) -> list[str]:
+    """The first lines that are neither comments nor tags."""
+    lines = (line[:2000] for line in file.start.split("\n", 300)[:300])
+    return [line for line in lines if line.strip() and not _ASIDE.match(line)]
+
+
+def _looks_counted(rows: list[str]) -> bool:
+    return len(rows) > 3 and _most(_COUNTED, rows)
+
+
+def _most(pattern: re.Pattern[str], rows: list[str]) -> bool:
+    odd = 0
+    for row in rows:
+        odd += not pattern.match(row)
+        if 5 * odd > len(rows):
+            return False
+    return bool(rows)
+
+
+def _is_regular(rows: list[str]) -> bool:
+    widths = Counter(row.strip().count("\t") for row in rows)
+    return len(rows) > 1 and 2 * max(widths.values()) > len(rows)
+
+
+def _is_vertical(file: File) -> bool:
+    try:
+        return "tag" in FORMATS.parse("vertical")().settings(file)["layout"].split(",")
+    except InputError:
+        return False

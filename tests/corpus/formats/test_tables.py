@@ -1,0 +1,89 @@
+import datetime
+
+import polars as pl
+import pytest
+from corpus.samples import column, notes, write
+from openpyxl import Workbook
+
+import wordkin as wk
+
+WORDS = ["Dogs", "bark", ",", '"', "loudly", '"', ".", "Cats", "sleep", "all", "day", "."]
+
+
+def words(folder, name, text, **options):
+    return column(write(folder, name, text), parser="none", **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", 'id,review\n1,"Dogs bark,\n""loudly""."\n2,Cats sleep all day.\n'),
+        ("a.csv", 'sep=;\nid;review\n1;"Dogs bark, ""loudly""."\n;\n2;Cats sleep all day.;\n'),
+        ("a.csv", 'Pets,\n,\nid,Text\n1,"Dogs bark, ""loudly""."\n3,\n2,Cats sleep all day.'),
+        ("a.csv", '1,"Dogs bark, ""loudly""."\n2,Cats sleep all day.\n'),
+        ("a.csv", 'text\nDogs bark, "loudly".\nCats sleep all day.\n'),
+        ("a.tsv", 'id\ttext\n1\tDogs bark,\n2\t"loudly".\n3\tCats sleep all day.\n'),
+        ("a.tsv", 'id\ttext\n1\t"Dogs bark,\n""loudly""."\n2\tCats sleep all day.\n'),
+        ("a.jsonl", '{"a":{"b":"Dogs bark, \\"loudly\\"."}}\n\n{"a":{"b":"Cats sleep all day."}}'),
+        ("a.jsonl", '"Dogs bark, \\"loudly\\"."\n{"text":null}\n"Cats sleep all day."'),
+    ],
+)
+def test_one_obvious_text_column_needs_no_option(tmp_path, name, text):
+    assert words(tmp_path, name, text) == WORDS
+
+
+def test_a_cell_that_spells_a_missing_value_is_text(tmp_path):
+    assert words(tmp_path, "a.csv", "id,text\n1,NA\n2,null\n3,nan\n") == ["NA", "null", "nan"]
+
+
+def test_two_columns_of_prose_need_a_choice(tmp_path):
+    text = "Question,Answer\nDo dogs bark?,Yes they do.\n"
+    with pytest.raises(wk.InputError, match=r"text in both .* --column from: Question, Answer"):
+        words(tmp_path, "a.csv", text)
+    for name in ("answer", "2"):
+        assert words(tmp_path, "a.csv", text, column=name) == ["Yes", "they", "do", "."]
+    with pytest.raises(wk.InputError, match="no column 'reply'"):
+        words(tmp_path, "a.csv", text, column="reply")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "problem"),
+    [
+        ("a.csv", "id,text\n1,Fine\n2,One, two\n3,Fine\n", "line 3: expected 2 cells, found 3"),
+        ("a.csv", "id,text\n1,Fine\nrest of it\n3,Fine\n", "line 3: this row has no 'text'"),
+        ("a.jsonl", '{"text":"Fine"}\n{"text":\n{"text":"Fine"}', "line 2: this is not one JSON"),
+        ("a.jsonl", f'{{"text":"Fine"}}\n{"[" * 9999}\n"Fine"', "line 2: this is not one JSON"),
+    ],
+    ids=range(4),
+)
+def test_a_bad_row_is_located_or_skipped(tmp_path, name, text, problem):
+    with pytest.raises(wk.InputError, match=f"{name}, {problem}"):
+        words(tmp_path, name, text)
+    assert words(tmp_path, name, text, skip_bad=True) == ["Fine", "Fine"]
+    assert notes(tmp_path / name, skip_bad=True) == {"bad rows skipped": 1}
+
+
+def test_an_open_quotation_mark_does_not_swallow_the_rest(tmp_path):
+    with pytest.raises(wk.InputError, match="line 2: a quotation mark is not closed"):
+        words(tmp_path, "a.csv", 'id,text\n1,"One\n2,Two\n')
+
+
+def test_a_line_over_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("wordkin.corpus.file.LONGEST_LINE", 1000)
+    with pytest.raises(wk.InputError, match="line 2: the line is over"):
+        words(tmp_path, "a.jsonl", '{"text":"Fine"}\n' + "x" * 2000)
+
+
+def test_typed_cells_become_the_same_metadata(tmp_path):
+    row = {"name": "Ann", "year": 1850.0, "day": datetime.datetime(1850, 1, 2), "text": "Hi"}
+    pl.DataFrame([row]).write_parquet(tmp_path / "a.parquet")
+    book = Workbook()
+    book.active.append(["Notes on this workbook"])
+    sheet = book.create_sheet("Data")
+    for cells in (["Letters"], [], list(row), list(row.values())):
+        sheet.append(cells)
+    book.save(tmp_path / "a.xlsx")
+    corpus = wk.read_corpus(tmp_path, parser="none").where("name = 'Ann'")
+    assert corpus.documents().select("year", "day").rows() == [("1850", "1850-01-02")] * 2
+    with pytest.raises(wk.InputError, match="no sheet 'Other'"):
+        wk.read_corpus(tmp_path / "a.xlsx", format="xlsx(sheet=Other)")
