@@ -92,7 +92,8 @@ def _notes(plan: Plan, remarks: Sequence[tuple[Cell, str]]) -> Table:
             if len(some) < len(plan.axes[a])
         ]
         rows.append([f"{len(concerned):,}", "; ".join(which) or "any", remark])
-    return Table("Notes on the cells", ["cells", "among", "note"], rows)
+    header = ["cells", "among", "note"] if rows else []
+    return Table("Notes on the cells", header, rows, "" if rows else "None.")
 
 
 def _folded(shown: Shown) -> bool:

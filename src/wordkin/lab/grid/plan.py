@@ -19,7 +19,7 @@ from wordkin.lab.grid.cells import Axes, Cell, Where, check_where, label_of
 from wordkin.lab.grid.display import Display
 from wordkin.lab.grid.entries import Neighbors, Profile
 from wordkin.lab.grid.pairings import Agreement, Difference
-from wordkin.lab.grid.results import FIGURES
+from wordkin.lab.grid.results import FIGURES, SIZES
 from wordkin.lab.grid.scores import Ranking, Scores
 from wordkin.lab.recipe import Recipe, files_beside, recipe_files
 
@@ -124,7 +124,9 @@ def _plan(file: _File, text: str, path: Path) -> Plan:
             cells[cell] = _system(settings, path.parent) if skip is None else skip
         except OptionError as error:
             cells[cell] = str(error)
-    displays: list[Display] = [*file.show] or [Scores(intervals=True)]
+    measured = any(isinstance(system, System) and system.golds for system in cells.values())
+    usual = Scores(intervals=True) if measured else Scores(metrics=list(SIZES))
+    displays: list[Display] = [*file.show] or [usual]
     for display in displays:
         display.check(axes)
     return Plan(file.title or path.stem, text, axes, cells, displays)
