@@ -18,9 +18,10 @@ def everything_in(folder):
     )
 
 
-def test_a_shared_build_answers_as_its_original_does(built, tmp_path):
-    wk.export(built, tmp_path / "shared", "share")
-    original, shared = wk.open_build(built), wk.open_build(tmp_path / "shared")
+@pytest.mark.parametrize("choices", [{}, {"recipe": "plain", "reduce": "svd(3)"}])
+def test_a_shared_build_answers_as_its_original_does(corpus, tmp_path, choices):
+    wk.export(wk.build(corpus, tmp_path / "build", min_count=1, **choices), tmp_path / "s", "share")
+    original, shared = wk.open_build(tmp_path / "build"), wk.open_build(tmp_path / "s")
     shared.verify()
     assert shared.thesaurus.to_frame().equals(original.thesaurus.to_frame())
     why = shared.thesaurus.explain("dog", "fox")

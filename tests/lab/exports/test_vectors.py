@@ -44,7 +44,7 @@ def test_keys_can_do_without_tags(built, tmp_path):
 
 def test_the_matrix_holds_every_count_under_its_labels(built, corpus, tmp_path):
     wk.export(built, tmp_path / "matrix", "matrix")
-    matrix = io.mmread(tmp_path / "matrix" / "matrix.mtx")
+    matrix = io.mmread(tmp_path / "matrix" / "matrix.mtx", spmatrix=False)
     rows, columns = (
         pl.read_csv(tmp_path / "matrix" / name, separator="\t", quote_char=None)
         for name in ("rows.tsv", "columns.tsv")

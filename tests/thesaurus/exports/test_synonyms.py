@@ -84,3 +84,6 @@ def test_mythes_finds_every_entry_of_the_extension(tmp_path):
     files, kind, locales = (value.text for value in settings.findall(".//value"))
     assert all((tmp_path / file.removeprefix("%origin%/")).is_file() for file in files.split())
     assert (kind, locales) == ("DICT_THES", "en-US en-GB")
+    # LibreOffice resolves the prefix in a value such as xs:string, which an XML parser does not.
+    declared = ElementTree.iterparse(tmp_path / "dictionaries.xcu", ["start-ns"])
+    assert {prefix for _, (prefix, _) in declared} == {"oor", "xs"}
