@@ -21,7 +21,11 @@ def group_neighbors(neighbors: Rows, lists: list[Rows]) -> list[Rows]:
     size = len(neighbors)
     if size < 2 * SMALLEST_GROUP:
         return [np.arange(size)] if size else []
-    listed = np.array([np.isin(neighbors, own) for own in lists])
+    others, listed = np.concatenate(lists), np.zeros((size, size + 1), np.bool_)
+    place = np.full(max(neighbors.max(), others.max(initial=0)) + 1, size, np.int16)
+    place[neighbors] = np.arange(size)
+    listed[np.repeat(np.arange(size), list(map(len, lists))), place[others]] = True
+    listed = listed[:, :size]
     linked = (listed | listed.T | np.eye(size, dtype=np.bool_)).astype(np.float64)
     # Links tie all the time, so those with the most links in common are joined first.
     unit = linked / np.sqrt(linked.sum(axis=1, keepdims=True))

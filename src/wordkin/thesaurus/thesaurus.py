@@ -168,14 +168,17 @@ class Thesaurus:
     def senses(self, word: str, pos: str | None = None) -> list[Sense]:
         """A word's first 100 neighbours in groups, one for each way in which it is used."""
         row = self.index.find(word, pos)
-        entry = self.entry(row, 100)
-        # Among few words, a long list would hold them all.
-        depth = min(100, int((self.words["pos"] == entry.pos).sum()) // 4 + 1)
-        rows = self._listed(row, len(entry))
-        groups = group_neighbors(rows, [self._listed(other, depth) for other in rows])
+        entry, rows, groups = self.entry(row, 100), self._listed(row, 100), self.sense_groups(row)
         contexts = self._evidence().typical(row, [rows[group] for group in groups])
         pairs = zip(groups, contexts, strict=True)
         return [Sense([entry[i] for i in group], typical) for group, typical in pairs]
+
+    def sense_groups(self, row: int) -> list[Rows]:
+        """`senses` as places in a row's list, which takes no look at the vectors."""
+        # Among few words, a long list would hold them all.
+        depth = min(100, int((self.words["pos"] == self.index.columns[1][row]).sum()) // 4 + 1)
+        rows = self._listed(row, 100)
+        return group_neighbors(rows, [self._listed(other, depth) for other in rows.tolist()])
 
     def _listed(self, row: int, k: int) -> Rows:
         return self.neighbors[self.offsets[row] : self.offsets[row + 1]][:k]
