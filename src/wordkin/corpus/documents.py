@@ -31,7 +31,9 @@ def document_table(documents: Iterable[Document]) -> pl.DataFrame:
         pl.Series("name", [document.name for document in listed], pl.String),
         pl.Series("file", [document.file for document in listed], pl.String),
         *(
-            normalized(pl.Series(heading(key), [d.metadata.get(key) or None for d in listed], str))
+            normalized(
+                pl.Series(heading(key), [d.metadata.get(key) or None for d in listed], pl.String)
+            )
             for key in keys
         ),
     ]

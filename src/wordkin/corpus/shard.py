@@ -72,7 +72,7 @@ class Annotation(IntEnum):
 
 
 class ShardSummary(msgspec.Struct, frozen=True):
-    """`pieces` are the keys of the pieces that the shard was read from."""
+    """`pieces` are the keys of the pieces that share the shard, if several do."""
 
     annotation: Annotation
     tokens: int

@@ -1,7 +1,7 @@
 """The ways to a shard. Each is plain enough to send to a worker, and is named by its content."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Protocol
@@ -45,7 +45,7 @@ class Unread:
 
     def load(self) -> Shard:
         shard = self.format().read(self.pieces, self.reading)
-        return Shard(shard.table, shard.documents, shard.notes, self.piece_keys)
+        return replace(shard, pieces=self.piece_keys) if len(self.pieces) > 1 else shard
 
 
 def piece_key(piece: Piece, format: Variant[Format], reading: Reading) -> str:

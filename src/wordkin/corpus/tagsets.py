@@ -37,7 +37,7 @@ _PATTERNS = {
     "X": r"&?F[ABOUW]|UNC|ZZ[0-2]?|ADD|AFX|GW",
 }
 # Subtags in lower case, and the two digits of a CLAWS ditto tag, are left aside.
-_TABLE = [(re.compile(rf"(?:{p})[a-z]*(?:\d\d)?"), tag) for tag, p in _PATTERNS.items()]
+_TABLE = [(re.compile(rf"(?:{p})(?:[a-z]+\d?)?(?:\d\d)?"), tag) for tag, p in _PATTERNS.items()]
 
 _PRONOUNS = (
     "i me you he him she her it we us they them one 's 'em ya u thee thou ye mine yours his hers "
@@ -80,7 +80,7 @@ def universal_tags(tag: Column, form: Column, sentence: NDArray[np.uint32]) -> p
         return np.flatnonzero(tag.each(lambda s: s.str.contains(f"^(?:{pattern})")))
 
     def spelled(rows: NDArray[np.intp], words: str) -> NDArray[np.intp]:
-        return rows[lowered[rows].each(lambda s: s.is_in(words.split()))]
+        return np.compress(lowered[rows].each(lambda s: s.is_in(words.split())), rows)
 
     def before_verb(rows: NDArray[np.intp]) -> NDArray[np.bool_]:
         found, searching = np.zeros(len(rows), np.bool_), np.ones(len(rows), np.bool_)

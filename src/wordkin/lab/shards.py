@@ -80,7 +80,7 @@ def _shared_shards(store: Store) -> list[Stored]:
     """The sound shards that several files share. A shard of one piece is found by its key."""
     folders = sorted(store.path("").glob(f"{_PREFIX}*"))
     sound = (folder for folder in folders if store.has(folder.name))
-    return [Stored(folder) for folder in sound if len(ShardSummary.load(folder).pieces) > 1]
+    return [Stored(folder) for folder in sound if ShardSummary.load(folder).pieces]
 
 
 def _first_file(outline: Outline) -> str:

@@ -8,7 +8,7 @@ def rasp(words, *relations, parses=1):
     def barred(items):
         return " ".join(item if item == "_" else f"|{item}|" for item in items.split())
 
-    lines = (line if line.startswith("gr-list") else f"({barred(line)})" for line in relations)
+    lines = (line if ": " in line else f"({barred(line)})" for line in relations)
     return "\n".join([f"({barred(words)}) {parses} ; (-1.5)", "gr-list: 1", *lines, "\n"])
 
 
@@ -18,9 +18,10 @@ def test_only_the_first_parse_counts_and_a_failed_one_gives_no_links(tmp_path):
         "ncsubj bark:2_VV0 Dog+s:1_NN2 _",
         "gr-list: 2",
         "ncmod _ bark:2_NN1 Dog+s:1_NN2",
+        "ewg-weighted: 1",
         parses=2,
     )
-    path = write(tmp_path, "a.rasp", first + rasp("Chapter : One", parses=0))
+    path = write(tmp_path, "a.rasp", first[:-1] + " 1.0 (|det| |a:1_AT| |b:2_AT|)\n\n" + rasp("Chapter : One", parses=0))
     assert sentences(path) == ["Dogs bark", "Chapter : One"]
     assert {key[:2]: n for key, n in counts(path).items()} == {
         ("dog", "NOUN"): 1,
@@ -68,6 +69,17 @@ def test_passives_particles_relatives_and_copulas(tmp_path):
         ("old", "nsubj", "who"),
         ("old", "cop", "be"),
     }
+
+
+def test_places_count_the_quotation_marks_that_the_sentence_lacks(tmp_path):
+    text = rasp(
+        "Go , said Ann , it was late",
+        "ncsubj say+ed:5_VVD Ann:6_NP1 inv",
+        "ncsubj be+ed:10_VBDZ it:9_PPH1 _",
+        "xcomp _ be+ed:10_VBDZ late:11_JJ",
+        "ccomp _ say+ed:5_VVD Go:2_VV0",
+    )
+    assert sentences(write(tmp_path, "a.rasp", text), "lemma") == ["go , say Ann , it be late"]
 
 
 @pytest.mark.parametrize("bad", ["(|det| |café:9_NN1| |a:3_AT1|)", "(|det| |café:5_NN1| |a:3"])

@@ -1,11 +1,12 @@
 """From a graph of RASP's grammatical relations to a tree with spaCy's labels."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from wordkin.core.strings import codes, distinct
+from wordkin.core.strings import codes, distinct, from_codes
 from wordkin.core.tokens import TAGS, among
 from wordkin.corpus.columns import Column
 from wordkin.corpus.repairs import Array, single_rooted
@@ -58,7 +59,7 @@ def tree_of(relations: Relations, table: pl.DataFrame) -> tuple[Array, pl.Series
     head, loose = single_rooted(_without_cycles(head), table["sentence"].to_numpy())
     label[loose] = names.index("dep")
     label[head == rows] = len(names)
-    return head, pl.Series([*names, "root"]).gather(label)
+    return head, from_codes(label, pl.Series([*names, "root"]))
 
 
 def _first_conjuncts(conjunctions: Array, conjuncts: Array, rows: Array) -> Array:
@@ -77,11 +78,11 @@ def _labels(
     """The labels' names, and each relation's. The first rule that fits wins."""
     kind, tags = relations.of_kind, codes(table["upos"])
 
-    def head_is(*names: str) -> Array:
-        return among(TAGS, *names)[tags[heads]]
+    def head_is(*names: str) -> Any:
+        return among(TAGS, *names).take(tags[heads])
 
-    def dependent_is(*names: str) -> Array:
-        return among(TAGS, *names)[tags[dependents]]
+    def dependent_is(*names: str) -> Any:
+        return among(TAGS, *names).take(tags[dependents])
 
     def detail(name: str) -> Array:
         return relations.detail.each(lambda s: s == name)

@@ -178,7 +178,7 @@ def frame_rows(frames: Iterable[pl.DataFrame]) -> Iterator[Row]:
 
 
 def _flat(values: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
-    cells = {}
+    cells: dict[str, str] = {}
     for key, value in values.items():
         if isinstance(value, dict):
             cells |= _flat(value, f"{prefix}{key}.")

@@ -113,7 +113,7 @@ class Triples(Format):
         if mark == b" ":
             data = np.frombuffer(piece.data.replace(b" ", b"\t"), np.uint8)
             after_gap = np.append(True, (data[:-1] == ord("\t")) | (data[:-1] == ord("\n")))
-            return data[~(after_gap & (data == ord("\t")))].tobytes()
+            return bytes(data[~(after_gap & (data == ord("\t")))].data)
         if mark == b"\t" or b'"' not in piece.data:
             return piece.data.replace(mark, b"\t")
         piece.text()  # raises if the bytes are not text

@@ -73,7 +73,7 @@ class Vertical(Format):
         first, columns = found[0], {layout[i]: c for i, c in zip(places, found, strict=True)}
         alone = widths <= 1
 
-        def marks(pattern: str) -> Array:
+        def marks(pattern: str) -> Any:
             return alone & first.each(lambda s: s.str.contains(pattern))
 
         blank, aside = marks(r"^\s*$"), marks(_STRUCTURE)
@@ -95,8 +95,8 @@ class Vertical(Format):
             sentence = sentence_numbers(breaks, rows)
             notes["bad sentences skipped"] = len(bad := np.unique(sentence[short]))
             rows = rows[~np.isin(sentence, bad)]
-        openings = np.flatnonzero(marks(rf"^<{self.document}(?:\s.*)?>\s*$")).tolist()
-        openings = {row: first.at(row) for row in openings}
+        opened = np.flatnonzero(marks(rf"^<{self.document}(?:\s.*)?>\s*$")).tolist()
+        openings = {row: first.at(row) for row in opened}
         documents, document = marked_documents(lines, openings, rows, _attributes)
         glued = np.append(marks(r"^<g\s*/?>")[1:], False)
         about = {
