@@ -9,6 +9,7 @@ import wordkin as wk
 PAGES = [
     "home",
     "word?word=tea",
+    "senses?word=tea",
     "pair?word=tea&other=coffee",
     "sentences?word=tea&other=coffee&relation=object-of&context=pour&context_pos=VERB",
     "compare?word=tea",
@@ -36,7 +37,7 @@ def test_a_word_has_the_thesaurus_s_neighbors_and_its_contexts(client, folders):
     entry = wk.load(folders[0]).similar("car", k=3)
     assert (data["word"], data["pos"], data["count"]) == ("car", "NOUN", 6)
     assert [(n["word"], n["score"]) for n in data["neighbors"]] == [n[:3:2] for n in entry]
-    assert sorted(at for sense in data["senses"] for at in sense["neighbors"]) == [0, 1, 2]
+    assert sorted(at for sense in data["senses"] for at in sense) == [0, 1, 2]
     sketch = {g["relation"]: {c["context"] for c in g["contexts"]} for g in data["sketch"]}
     assert sketch["object-of"] == {"drive", "park", "repair"}
     assert {quote["source"] for quote in data["sentences"]} == {"vehicle.conllu"}
@@ -44,7 +45,8 @@ def test_a_word_has_the_thesaurus_s_neighbors_and_its_contexts(client, folders):
 
 def test_a_pair_has_its_score_and_both_words_in_each_quoted_context(client, folders):
     data = client.get("/api/pair?word=tea&other=coffee").json()
-    assert data["steps"][-1]["value"] == pytest.approx(wk.load(folders[0]).score("tea", "coffee"))
+    listed = wk.load(folders[0]).similar("tea")[data["ranks"][0] - 1]
+    assert (listed.word, listed.score) == ("coffee", pytest.approx(data["steps"][-1]["value"]))
     teas, coffees = data["sentences"][::2], data["sentences"][1::2]
     assert len(teas) == 4
     for tea, coffee in zip(teas, coffees, strict=True):
@@ -120,7 +122,7 @@ def test_pages_suit_other_recipes(connect, folders, options):
 def test_a_build_from_triples_has_pages(connect, tmp_path):
     triples = "".join(f"{w}\tof\t{c}\t9\n" for w, c in ("ax", "bx", "cy", "dy"))
     (tmp_path / "counts.tsv").write_text(triples, encoding="utf-8")
-    wk.build(tmp_path / "counts.tsv", tmp_path / "build", format="triples")
+    wk.build(tmp_path / "counts.tsv", tmp_path / "build", format="triples", select="none")
     client = connect([tmp_path / "build"])
     for view in ("word?word=a", "pair?word=a&other=b", "pair?word=a&other=a", "review"):
         assert "made from counts" in client.get(page_of(view)).text

@@ -11,7 +11,7 @@ from wordkin.thesaurus.neighborhood import links_among, rank_of
 @pytest.fixture(scope="module")
 def thesaurus(tmp_path_factory):
     texts = small(tmp_path_factory.mktemp("browsing") / "texts")
-    return wk.build(texts, contexts="syntax", measure="cosine", wordlike=False)
+    return wk.build(texts, contexts="syntax", select="none", measure="cosine", wordlike=False)
 
 
 @pytest.mark.parametrize(

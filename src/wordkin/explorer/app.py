@@ -24,6 +24,7 @@ View = Callable[..., Any]
 
 _PAGES: dict[str, View] = {
     "word": views.word,
+    "senses": views.senses,
     "pair": views.pair,
     "sentences": views.sentences,
     "compare": views.compare,

@@ -12,11 +12,14 @@ from wordkin.explorer.wording import tag
 from wordkin.lab.change import shift
 from wordkin.lab.sentences.passages import Use
 from wordkin.lab.sketch import by_relation, sketch_difference, strongest_contexts
-from wordkin.thesaurus.neighborhood import links_among, rank_of
+from wordkin.thesaurus.neighborhood import links_among, rank_of, senses_among
+from wordkin.thesaurus.thesaurus import Entry
 
 Data = dict[str, Any]
 Text = Annotated[str, Query(max_length=300)]
 Depth = Annotated[int, Query(ge=1, le=1000)]
+# Senses reach no further down a list.
+Listed = Annotated[int, Query(ge=1, le=100)]
 
 _GRAPH_WORDS = 20
 
@@ -38,31 +41,40 @@ def complete(build: Edition, prefix: Text) -> Data:
     return {"completions": [entry.to_dict() | {"kind": tag(entry.pos)} for entry in entries]}
 
 
-def word(build: Edition, word: Text, pos: Text = "", k: Depth = 24) -> Data:
+def word(build: Edition, word: Text, pos: Text = "", k: Listed = 24) -> Data:
     """A word's neighbors, their senses and links, and its strongest contexts, with sentences."""
     thesaurus = build.thesaurus
     row = thesaurus.index.find(word, pos or None)
-    entry = thesaurus.entry(row, k)
-    sketch = by_relation(strongest_contexts(build.opened, entry.word, entry.pos))
-    uses = {
-        best["context"]: Use(entry.word, entry.pos, relation, best["context"], best["context_pos"])
-        for relation, best in ((group["relation"], group["contexts"][0]) for group in sketch[:5])
-    }
+    entry, groups = thesaurus.entry(row, k), senses_among(thesaurus, row, k)
+    sense_of = {at: sense for sense, group in enumerate(groups) for at in group}
+    contexts = strongest_contexts(build.opened, entry.word, entry.pos)
     homographs = (thesaurus.entry(other, 1) for other in thesaurus.index.rows(entry.word))
     return entry.to_dict() | {
         "typed": word,
         "is_distance": thesaurus.is_distance,
         "listed": int(thesaurus.offsets[row + 1] - thesaurus.offsets[row]),
         "homographs": [{"pos": e.pos, "count": e.count} for e in homographs if e.pos != entry.pos],
-        "thin": False,
-        "neighbors": [n._asdict() | {"sense": 0} for n in entry],
-        "senses": [{"neighbors": list(range(len(entry))), "contexts": []}],
+        "neighbors": [n._asdict() | {"sense": sense_of[at]} for at, n in enumerate(entry)],
+        "senses": groups,
         "graphed": min(k, _GRAPH_WORDS),
         "links": links_among(thesaurus, row, min(k, _GRAPH_WORDS)),
-        "sketch": sketch,
-        "sentences": [q.to_dict() for q in build.quoter.examples(list(uses.values())).values()],
-        "no_sentences": build.quoter.lack,
+        "sketch": by_relation(contexts),
+        **_in_use(build, entry, contexts),
     }
+
+
+def senses(build: Edition, word: Text, pos: Text = "") -> Data:
+    """Each of a word's senses: its neighbors, its typical contexts, and sentences for those."""
+    entry, found = build.thesaurus.similar(word, pos or None), []
+    for sense in build.thesaurus.senses(entry.word, entry.pos):
+        quoted = _in_use(build, entry, sense.contexts)
+        found.append(sense.to_dict() | quoted | {"sketch": by_relation(sense.contexts, 6, 5)})
+    return {"word": entry.word, "pos": entry.pos, "senses": found}
+
+
+def _in_use(build: Edition, entry: Entry, contexts: pl.DataFrame) -> Data:
+    quotes = build.quoter.illustrations(entry, contexts)
+    return {"sentences": [quote.to_dict() for quote in quotes], "no_sentences": build.quoter.lack}
 
 
 def pair(build: Edition, word: Text, other: Text, pos: Text = "") -> Data:
@@ -119,18 +131,8 @@ def compare(build: Edition, against: Edition, word: Text, pos: Text = "", k: Dep
     sides = []
     for edition, entry in ((build, moved.first), (against, moved.second)):
         contexts = strongest_contexts(edition.opened, entry.word, entry.pos)
-        uses = {row[1]: Use(entry.word, entry.pos, *row[:3]) for row in contexts.head(4).rows()}
-        quotes = edition.quoter.examples(list(uses.values())).values()
-        sides.append(
-            entry.to_dict()
-            | {
-                "build": edition.name,
-                "thin": False,
-                "sketch": by_relation(contexts, 6, 5),
-                "sentences": [quote.to_dict() for quote in quotes],
-                "no_sentences": edition.quoter.lack,
-            }
-        )
+        about = {"build": edition.name, "sketch": by_relation(contexts, 6, 5)}
+        sides.append(entry.to_dict() | about | _in_use(edition, entry, contexts))
     moves = {"kept": moved.kept, "lost": moved.lost, "gained": moved.gained}
     return {"word": moved.first.word, "pos": moved.first.pos, "sides": sides, **moves}
 

@@ -27,6 +27,12 @@ def links_among(thesaurus: Thesaurus, row: int, k: int) -> list[tuple[int, int]]
     return sorted(links)
 
 
+def senses_among(thesaurus: Thesaurus, row: int, k: int) -> list[list[int]]:
+    """The senses that a word's first `k` neighbours show, as places in its list, from 0."""
+    groups = (group[group < k].tolist() for group in thesaurus.sense_groups(row))
+    return [group for group in groups if group]
+
+
 def sample_rows(thesaurus: Thesaurus, each: int = 3) -> list[int]:
     """Entries to show first: common in their part of speech, but not the vague commonest."""
     place, size = pl.int_range(pl.len()).over("pos"), pl.len().over("pos")

@@ -15,13 +15,16 @@ from wordkin.core.executor import Executor
 from wordkin.core.storage import fingerprint
 from wordkin.core.store import Store, fault_in
 from wordkin.core.strings import codes, distinct
+from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.corpus.corpus import Source
 from wordkin.corpus.shard import Shard
+from wordkin.counting.discovery import function_words
 from wordkin.counting.words import Words
 from wordkin.lab.opened import Build
 from wordkin.lab.sentences.passages import Passages, Quote, Use
 from wordkin.lab.sentences.uses import key_of, meetings
 from wordkin.thesaurus.explanation import Explanation
+from wordkin.thesaurus.thesaurus import Entry
 
 if TYPE_CHECKING:
     from wordkin.lab.sentences.index import SentenceIndex
@@ -81,19 +84,17 @@ class Quoter:
         return {quote.use: self._cited(quote) for quote in quotes if quote}
 
     def evidence(self, why: Explanation, contexts: int = 3) -> list[Quote]:
-        """Each of two words in each of the strongest contexts that they share.
-
-        A mix of contexts may see one word in several relations, and only the first is quoted.
-        """
-        strongest: dict[str, tuple[str, str, str]] = {}
-        for relation, context, tag, *_ in why.shared.head(5 * contexts).rows():
-            strongest.setdefault(context, (relation, context, tag))
+        """Each of two words in each of the strongest contexts that they share."""
+        shared = _telling(why.shared, contexts)
         uses = [
-            Use(word, why.pos, *context)
-            for context in list(strongest.values())[:contexts]
-            for word in (why.word, why.other)
+            Use(word, why.pos, *context) for context in shared for word in (why.word, why.other)
         ]
         return list(self.examples(uses).values())
+
+    def illustrations(self, entry: Entry, contexts: pl.DataFrame, most: int = 5) -> list[Quote]:
+        """Different sentences for a word, in the first of some contexts."""
+        uses = [Use(entry.word, entry.pos, *context) for context in _telling(contexts, most)]
+        return list({quote.text: quote for quote in self.examples(uses).values()}.values())
 
     def concordance(self, uses: Iterable[Use], most: int) -> dict[Use, list[Quote]]:
         """Up to `most` sentences for each use, by a scan that stops as soon as it has them."""
@@ -124,7 +125,12 @@ class Quoter:
                 yield passages.quote(int(token), use)
 
     def _words(self, shard: Shard) -> Words:
-        return Words.of(shard, terms=self._build.terms)
+        return Words.of(shard, self._function_words, self._build.terms)
+
+    @cached_property
+    def _function_words(self) -> pl.Series | None:
+        untagged = self._build.manifest.corpus.annotation == "untagged"
+        return function_words(self._build.corpus, Executor()) if untagged else None
 
     def _open(self, store: Store) -> None:
         from wordkin.lab.sentences.index import SentenceIndex
@@ -143,11 +149,23 @@ class Quoter:
         return "".join(folder for folder, _ in pairs)
 
 
+def _telling(contexts: pl.DataFrame, most: int) -> list[tuple[str, str, str]]:
+    """The first contexts with different words. Function words say little, so they come last."""
+    rows = [row[:3] for row in contexts.head(10 * most).rows()]
+    first: dict[str, tuple[str, str, str]] = {}
+    for row in sorted(rows, key=lambda row: row[2] not in CONTENT_TAGS):
+        first.setdefault(row[1], row)
+    return list(first.values())[:most]
+
+
 def _sentences_with(shard: Shard, words: set[str]) -> Shard:
     """The sentences that may hold any of the words: far less to link up than a whole shard."""
     table = shard.table
-    lemmas = [*words, *(part for word in words for part in word.split(" "))]
-    holds = distinct(table["lemma"]).is_in(lemmas).to_numpy()[codes(table["lemma"])]
+    parts = [part for word in words for part in (word.lower(), *word.lower().split(" "))]
+    holds = np.zeros(table.height, np.bool_)
+    # A term such as "armed forces" is spelled by its forms.
+    for column in table.select("lemma", "form"):
+        holds |= distinct(column).str.to_lowercase().is_in(parts).to_numpy()[codes(column)]
     sentence = table["sentence"].to_numpy()
     kept = table.filter(np.isin(sentence, sentence[holds], kind="table"))
     return Shard(kept.with_columns(pl.col("sentence").rle_id()), shard.documents)

@@ -1,0 +1,151 @@
+import errno
+import json
+import subprocess
+import sys
+
+import pytest
+from plantations import conllu, sentence, small
+
+import wordkin as wk
+from wordkin.core.store import Store
+
+OPTIONS = {"contexts": "syntax", "select": "none", "measure": "cosine", "wordlike": False}
+POURED = wk.Use("tea", "NOUN", "object-of", "pour", "VERB")
+
+
+def built(tmp_path, text=None, **options):
+    texts = tmp_path / "texts"
+    if text:
+        texts.mkdir()
+        (texts / "one.conllu").write_text(text, encoding="utf-8")
+    else:
+        small(texts)
+    wk.build(texts, tmp_path / "build", **OPTIONS | options)
+    return wk.open_build(tmp_path / "build")
+
+
+@pytest.fixture(params=["scan", "index"])
+def quoter_of(request):
+    def make(build):
+        quoter = wk.Quoter(build)
+        if request.param == "index":
+            quoter.make_index()
+        assert quoter.indexed == (request.param == "index")
+        return quoter
+
+    return make
+
+
+def test_a_quote_marks_the_word_and_its_context_and_names_its_source(tmp_path, quoter_of):
+    quote = quoter_of(built(tmp_path)).examples([POURED])[POURED]
+    assert quote.text == "They poured the hot teas."
+    assert [part for part in quote.parts if part[1]] == [("poured", "context"), ("teas", "word")]
+    assert quote.source == "drink.conllu"
+
+
+def test_the_two_words_in_another_relation_are_no_example(tmp_path, quoter_of):
+    subject = [("Tea", "tea", "NOUN", 2, "nsubj", "_"), ("pours", "pour", "VERB", 0, "root", "_")]
+    text = conllu(subject) + sentence("pour", "hot", "tea") + sentence("park", "fast", "car")
+    uses = [POURED, POURED._replace(relation="subject-of"), POURED._replace(context="park")]
+    found = quoter_of(built(tmp_path, text, min_count=1, weighting="count")).examples(uses)
+    assert [quote.text for quote in found.values()] == ["They poured the hot teas.", "Tea pours"]
+
+
+def test_joined_words_are_marked_whole(tmp_path, quoter_of):
+    rows = [
+        ("New", "New", "PROPN", 2, "compound", "_"),
+        ("York", "York", "PROPN", 3, "nsubj", "_"),
+        ("picked", "pick", "VERB", 0, "root", "_"),
+        ("it", "it", "PRON", 3, "obj", "_"),
+        ("up", "up", "ADP", 3, "compound:prt", "_"),
+    ]
+    build = built(
+        tmp_path,
+        conllu(rows) + sentence("pour", "hot", "tea") + sentence("sip", "hot", "tea"),
+        min_count=1,
+    )
+    use = wk.Use("pick up", "VERB", "subject", "New York", "PROPN")
+    marked = [part for part in quoter_of(build).examples([use])[use].parts if part[1]]
+    assert marked == [("New", "context"), ("York", "context"), ("picked", "word"), ("up", "word")]
+
+
+@pytest.mark.parametrize("contexts", ["syntax + ordered-window + window", "document"])
+def test_every_weight_in_the_space_has_its_sentence(tmp_path, quoter_of, contexts):
+    build = built(tmp_path, contexts=contexts)
+    uses = [
+        wk.Use(word, pos, *context[:3])
+        for word, pos in (("coffee", "NOUN"), ("park", "VERB"), ("café", "NOUN"))
+        for context in wk.strongest_contexts(build, word, pos).rows()
+    ]
+    found = quoter_of(build).examples(uses)
+    assert list(found) == uses
+    for use, quote in found.items():
+        roles = {role: text.lower() for text, role in quote.parts}
+        assert roles["word"].startswith(use.word)
+        assert contexts == "document" or roles["context"].startswith(use.context)
+
+
+def test_the_index_spans_shards(tmp_path):
+    corpus = wk.read_corpus(small(tmp_path / "texts"), shard_bytes=1000)
+    wk.build(corpus, tmp_path / "build", **OPTIONS)
+    build = wk.open_build(tmp_path / "build")
+    assert len(build.manifest.corpus.shards) > 4
+    quoter, use = wk.Quoter(build), wk.Use("van", "NOUN", "adjective", "rusty", "ADJ")
+    quoter.make_index()
+    quote = quoter.examples([use])[use]
+    assert (quote.text, quote.source) == ("They driveed the rusty vans.", "vehicle.conllu")
+
+
+def test_a_long_sentence_is_cut_around_its_marks(tmp_path):
+    filler = [("so", "so", "INTJ", 2, "discourse", "_")] * 60
+    rows = [("Tea", "tea", "NOUN", 2, "obj", "_"), ("poured", "pour", "VERB", 0, "root", "_")]
+    build = built(tmp_path, conllu(rows + filler) + sentence("park", "fast", "car"), min_count=1)
+    assert wk.Quoter(build).examples([POURED])[POURED].text == "Tea poured" + " so" * 25 + " …"
+
+
+def test_a_concordance_has_each_sentence_once(tmp_path):
+    lines = wk.Quoter(built(tmp_path)).concordance([POURED], 5)[POURED]
+    assert [q.text for q in lines] == ["They poured the hot teas.", "They poured the sweet teas."]
+
+
+def test_the_index_is_kept_until_a_rebuild(tmp_path):
+    build = built(tmp_path)
+    assert not list(build.folder.glob("data/sentences-*"))
+    wk.Quoter(build).make_index()
+    assert wk.Quoter(wk.open_build(build.folder)).indexed
+    wk.build(tmp_path / "texts", build.folder, contexts="window")
+    assert not list(build.folder.glob("data/sentences-*"))
+
+
+def test_a_folder_that_cannot_be_written_still_gets_an_index(tmp_path, monkeypatch):
+    build, put = built(tmp_path), Store.put
+
+    def refusing(store, name, save):
+        if store.folder == build.folder:
+            raise OSError(errno.EROFS, "Read-only file system")
+        put(store, name, save)
+
+    monkeypatch.setattr(Store, "put", refusing)
+    quoter = wk.Quoter(build)
+    quoter.make_index()
+    assert quoter.indexed
+    assert quoter.examples([POURED])[POURED].text == "They poured the hot teas."
+
+
+def test_untagged_text_is_quoted_with_its_function_words_skipped(tmp_path, quoter_of):
+    lines = [f"Drink of the a tea{'s' * (n % 3)} of the a cup{'s' * (n % 5)}." for n in range(15)]
+    lines += [f"The word{n} of a the a of." for n in range(30)]
+    (tmp_path / "text.txt").write_text("\n\n".join(lines), encoding="utf-8")
+    wk.build(tmp_path / "text.txt", tmp_path / "build", parser="none", contexts="window")
+    use = wk.Use("tea", "_", "near", "drink", "_")
+    quote = quoter_of(wk.open_build(tmp_path / "build")).examples([use])[use]
+    assert quote.text.startswith("Drink of the a tea of")
+
+
+def test_explain_prints_sentences(tmp_path):
+    command = [sys.executable, "-m", "wordkin", "explain", built(tmp_path).folder, "tea", "coffee"]
+    text = subprocess.check_output(command, encoding="utf-8")
+    assert "*teas*.  [drink.conllu]" in text
+    quotes = json.loads(subprocess.check_output([*command, "--json"]))["sentences"]
+    assert [quote["word"] for quote in quotes] == ["tea", "coffee"] * 3
+    assert all(quote["context"] in quote["text"] for quote in quotes)
