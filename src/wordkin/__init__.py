@@ -10,7 +10,14 @@ from typing import Any
 
 # Each name is imported when first used, so that looking a word up loads neither SciPy nor Numba.
 _EXPORTS = {
-    "core.errors": ("BuildError", "InputError", "OptionError", "UnknownWordError", "WordkinError"),
+    "core.errors": (
+        "BuildError",
+        "ClusterError",
+        "InputError",
+        "OptionError",
+        "UnknownWordError",
+        "WordkinError",
+    ),
     "core.executor": ("Executor",),
     "corpus.corpus": ("Corpus", "read_corpus"),
     "corpus.writing": ("write_conllu",),

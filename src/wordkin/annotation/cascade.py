@@ -13,10 +13,9 @@ from numba.cpython.unsafe.numbers import leading_zeros
 from numpy.typing import NDArray
 
 from wordkin.annotation.characters import Bytes
-from wordkin.annotation.compiled import helper
 from wordkin.annotation.grammar import EDGE, ROOT, Grammar, Test
 from wordkin.annotation.tagger import COARSE, FINE_TAGS
-from wordkin.core.jit import kernel
+from wordkin.core.jit import helper, kernel
 from wordkin.core.strings import codes, distinct
 from wordkin.core.tokens import RELATION, RELATIONS, TAGS, among
 

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from wordkin.annotation.compiled import helper
+from wordkin.core.jit import helper
 
 Bytes = NDArray[np.uint8]
 

@@ -21,8 +21,7 @@ from wordkin.annotation.characters import (
     digest,
     packed,
 )
-from wordkin.annotation.compiled import helper
-from wordkin.core.jit import kernel
+from wordkin.core.jit import helper, kernel
 
 # What stands before a piece.
 GLUED, SPACED, NEW_LINE, NEW_PARAGRAPH = range(4)

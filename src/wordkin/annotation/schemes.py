@@ -39,6 +39,7 @@ def to_universal(table: pl.DataFrame) -> pl.DataFrame:
         tree.demote_prepositions()
         tree.demote_copulas()
     tree.flatten_coordination()
+    tree.label[tree.labelled("aux") & (tree.tag == TAGS.index("PART"))] = _CODE["mark"]  # "to go"
     final = pl.Series([_RESHAPED.get(label, label) for label in _LABELS], dtype=RELATION)
     offsets = (tree.head - tree.rows).astype(np.int32)
     return table.with_columns(head=offsets, relation=final.gather(tree.label))

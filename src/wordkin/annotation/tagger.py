@@ -11,10 +11,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from wordkin.annotation.characters import Bytes, character, character_classes, digest, mix, packed
-from wordkin.annotation.compiled import helper
 from wordkin.annotation.lemmas import Endings
 from wordkin.annotation.lexicon import Lexicon
-from wordkin.core.jit import kernel
+from wordkin.core.jit import helper, kernel
 from wordkin.core.tokens import TAGS
 
 SUBTYPES = (

@@ -26,6 +26,7 @@ def grid(
     drop_duplicates: options.DropDuplicates = False,
     threads: options.Threads = None,
     memory: options.Memory = None,
+    cluster: options.Cluster = None,
     json: options.Json = False,
 ) -> None:
     """Build and measure every combination of some choices.

@@ -58,6 +58,8 @@ def working(threads: int | None) -> Iterator["Executor"]:
         # These libraries size their own pools when they are imported.
         for variable in ("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS"):
             os.environ.setdefault(variable, str(threads))
+    import logging
+
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeElapsedColumn
 
@@ -75,5 +77,12 @@ def working(threads: int | None) -> Iterator["Executor"]:
                 print(f"{stage}...", file=sys.stderr)
         bars.update(tasks[stage], completed=done, total=total)
 
+    class Notice(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            bars.console.print(record.getMessage(), markup=False, highlight=False)
+
+    log = logging.getLogger("wordkin")
+    log.setLevel(logging.INFO)
+    log.handlers = [Notice()]
     with bars if shown else nullcontext():
         yield Executor(threads, report)

@@ -18,10 +18,9 @@ def similar(
     json: options.Json = False,
 ) -> None:
     """Show a word's neighbors."""
-    thesaurus = wk.load(folder)
-    row, *others = thesaurus.index.candidates(word, pos)
-    entry = thesaurus.entry(row, k)
-    groups = thesaurus.senses(entry.word, entry.pos) if senses else []
+    build = wk.open_build(folder)
+    entry, *others = build.look_up(word, pos, k)
+    groups = build.thesaurus.senses(entry.word, entry.pos) if senses else []
     if json:
         print_json(entry.to_dict() | ({"senses": [g.to_dict() for g in groups]} if senses else {}))
         return
@@ -33,9 +32,9 @@ def similar(
         typical = sense.contexts.head(4).select("relation", "context").rows()
         print_line(f"     typically: {', '.join(map(' '.join, typical))}")
     if not senses:
-        header = ("neighbor", "distance" if thesaurus.is_distance else "score", "count")
+        header = ("neighbor", "distance" if build.manifest.is_distance else "score", "count")
         print_table([(n.word, n.score, n.count) for n in entry], header)
     if not entry.neighbors:
-        print_line("  No other word shares a context with it.")
-    for other in (thesaurus.entry(row, 1) for row in others):
+        print_line("  No other word shares a telling context with it. More text would help.")
+    for other in others:
         print_line(f"Also {other.word} with --pos {other.pos}, seen {other.count:,} times.")

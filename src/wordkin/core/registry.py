@@ -105,7 +105,7 @@ def _settings(name: str, definition: Callable[..., Any], text: str) -> dict[str,
         expected = parameters[key].annotation
         try:
             kind = str if expected is inspect.Parameter.empty else expected
-            given[key] = msgspec.convert(value, kind, strict=False)
+            given[key] = msgspec.convert(re.sub(r"^\.(?=\d+$)", "0.", value), kind, strict=False)
         except msgspec.ValidationError as error:
             choices = [a for a in getattr(expected, "__args__", ()) if isinstance(a, str)]
             advice = f"Choose from: {', '.join(choices)}" if choices else error

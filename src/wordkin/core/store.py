@@ -22,10 +22,13 @@ from wordkin.core.errors import BuildError
 from wordkin.core.storage import BUILD_MARK, PARTIAL, files_in, fingerprint, remove, replacing
 
 # Raised with any change to the code that changes a stage's result, so that none is reused.
-METHODS_VERSION = 2
+METHODS_VERSION = 3
 DATA = "data"
+BLOCK = 1 << 20
 _CHECKS = "checks.json"
 _OURS = re.compile(rf"[a-z]+-[0-9a-f]{{24}}|\.[0-9a-f]+{PARTIAL}")
+
+Thoroughness = bool | Callable[[str], Iterable[int] | None]
 
 
 @dataclass(frozen=True)
@@ -61,14 +64,13 @@ class Store:
         return False
 
     def put(self, name: str, save: Callable[[Path], object], *, passing: bool = False) -> None:
-        """A `passing` part is only a step to others. Its checksums alone guard it from a power cut."""
+        """A `passing` part is a step to others. Its checksums alone guard it from a power cut."""
         try:
             with replacing(self.path(name), durable=self.durable and not passing) as draft:
                 draft.mkdir()
                 save(draft)
                 checks = {
-                    file.relative_to(draft).as_posix(): (file.stat().st_size, _checksum(file))
-                    for file in files_in(draft)
+                    file.relative_to(draft).as_posix(): _Check.of(file) for file in files_in(draft)
                 }
                 (draft / _CHECKS).write_bytes(msgspec.json.encode(checks))
         except OSError:
@@ -128,23 +130,44 @@ def writing(folder: Path, earlier: Sequence[Path] = (), *, durable: bool = True)
         ) from None
 
 
-def fault_in(part: Path, *, thorough: bool) -> str | None:
-    """What is wrong with a part's files. Unless `thorough`, only their sizes are looked at."""
+def fault_in(part: Path, *, thorough: Thoroughness) -> str | None:
+    """What is wrong with a part's files. Unless `thorough`, only their sizes are looked at.
+
+    A function gives, for a file's name, the blocks to read, or None for all.
+    """
     file = part / _CHECKS
     try:
-        checks = msgspec.json.decode(file.read_bytes(), type=dict[str, tuple[int, int]])
-        for name, (size, checksum) in checks.items():
+        for name, check in msgspec.json.decode(file.read_bytes(), type=dict[str, _Check]).items():
             file = part / name
-            if file.stat().st_size != size or (thorough and _checksum(file) != checksum):
+            blocks = thorough(name) if callable(thorough) else None if thorough else ()
+            if not check.holds(file, blocks):
                 return f"{file} has changed"
-    except (OSError, msgspec.DecodeError):
+    except (OSError, ValueError, msgspec.DecodeError):
         return f"{file} is missing or unreadable"
     return None
 
 
-def _checksum(file: Path) -> int:
-    checksum = 0
+class _Check(msgspec.Struct, array_like=True):
+    """A file's size, and a checksum for each block of it."""
+
+    size: int
+    sums: list[int]
+
+    @classmethod
+    def of(cls, file: Path) -> "_Check":
+        size = file.stat().st_size
+        return cls(size, list(_checksums(file, range(-(-size // BLOCK)))))
+
+    def holds(self, file: Path, blocks: Iterable[int] | None) -> bool:
+        every = range(len(self.sums))
+        chosen = every if blocks is None else [block for block in blocks if block in every]
+        if file.stat().st_size != self.size:
+            return False
+        return not chosen or list(_checksums(file, chosen)) == [self.sums[b] for b in chosen]
+
+
+def _checksums(file: Path, blocks: Iterable[int]) -> Iterator[int]:
     with file.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            checksum = zlib.crc32(block, checksum)
-    return checksum
+        for block in blocks:
+            stream.seek(block * BLOCK)
+            yield zlib.crc32(stream.read(BLOCK))

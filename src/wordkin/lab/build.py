@@ -12,14 +12,14 @@ import msgspec
 
 from wordkin.core.errors import OptionError
 from wordkin.core.executor import Executor
-from wordkin.core.storage import BUILD_MARK, replacing
+from wordkin.core.storage import BUILD_MARK
 from wordkin.core.store import writing
 from wordkin.corpus.corpus import Corpus, read_corpus
 from wordkin.corpus.objects import as_paths
 from wordkin.counting.mix import parse_mix, spell_mix
-from wordkin.lab.manifest import MANIFEST, CorpusSummary
+from wordkin.lab.manifest import CorpusSummary
 from wordkin.lab.opened import open_build
-from wordkin.lab.recipe import Recipe
+from wordkin.lab.recipe import Recipe, adaptations
 from wordkin.lab.shards import store_corpus
 from wordkin.lab.stages import store_thesaurus
 from wordkin.thesaurus.thesaurus import Thesaurus
@@ -52,20 +52,12 @@ def build(
     ):
         executor.check_shared(folder)
         stored, summary = store_corpus(corpus, store, executor)
-        if options.get("contexts") is None or summary.annotation == "triples":
-            chosen = _fitted(chosen, summary)
+        given = {name for name, value in options.items() if value is not None}
+        chosen = _fitted(chosen, summary, adaptations(recipe, summary.tokens), given)
         manifest = store_thesaurus(stored, summary, chosen, store, executor)
-        named = [
-            *corpus.files,
-            inputs,
-            recipe,
-            options.get("words"),
-            options.get("terms"),
-            *reading.values(),
-        ]
-        manifest = msgspec.structs.replace(manifest, inputs=_files_among(named, earlier))
-        with replacing(folder / MANIFEST) as draft:
-            draft.write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
+        named = [*corpus.files, inputs, recipe, *map(options.get, ("words", "terms"))]
+        read = _files_among([*named, *reading.values()], earlier)
+        msgspec.structs.replace(manifest, inputs=read).write(folder)
         store.keep_only([*summary.shards, *summary.spare_shards, *manifest.parts.values()])
         built = open_build(folder)
         weakref.finalize(built, scratch.cleanup if scratch else int)
@@ -105,13 +97,19 @@ def _files_among(values: Iterable[object], earlier: list[Path]) -> list[str]:
     return sorted(files.union(*(open_build(folder).manifest.inputs for folder in earlier)))
 
 
-def _fitted(recipe: Recipe, corpus: CorpusSummary) -> Recipe:
-    """The recipe for a corpus without trees: windows take the place of syntax."""
-    if corpus.annotation == "parsed":
-        return recipe
+def _fitted(
+    recipe: Recipe, corpus: CorpusSummary, for_its_size: dict[str, Any], given: set[str]
+) -> Recipe:
+    """The recipe for this corpus, with the `given` options left as they are.
+
+    Without trees, windows take the place of syntax.
+    """
+    recipe = recipe.changed(**{k: v for k, v in for_its_size.items() if k not in given})
     if corpus.annotation == "triples":
         # The user has chosen the words and the contexts.
-        return recipe.changed(contexts="syntax", wordlike=False)
+        return recipe.changed(contexts="syntax", wordlike=None if "wordlike" in given else False)
+    if corpus.annotation == "parsed" or "contexts" in given:
+        return recipe
     mix = {
         kind: weight
         for kind, weight in parse_mix(recipe.contexts).items()

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from wordkin.core.errors import BuildError
-from wordkin.core.storage import BUILD_MARK
+from wordkin.core.storage import BUILD_MARK, fingerprint, replacing
 from wordkin.lab.recipe import Recipe
 
 FORMAT_VERSION = 1
@@ -57,13 +57,24 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
                     f"{folder} has format version {version}, and this wordkin reads up to "
                     f"{FORMAT_VERSION}. Upgrade wordkin."
                 )
-            return msgspec.json.decode(data, type=cls)
+            written = msgspec.json.decode(data, type=dict[str, Any])
+            if written.pop("checksum", None) != fingerprint(written):
+                raise damaged(folder, f"{MANIFEST} has changed")
+            return msgspec.convert(written, cls)
         except FileNotFoundError:
+            if (folder / "grid.toml").exists():
+                raise BuildError(f"{folder} holds a grid's results, not a build.") from None
             raise BuildError(
                 f"The build in {folder} is not finished. Run its command again."
             ) from None
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, UnicodeError) as error:
             raise damaged(folder, f"{MANIFEST}: {error}") from None
+
+    def write(self, folder: Path) -> None:
+        written = self.to_dict()
+        data = msgspec.json.encode(written | {"checksum": fingerprint(written)})
+        with replacing(folder / MANIFEST) as draft:
+            draft.write_bytes(msgspec.json.format(data))
 
     def to_dict(self) -> dict[str, Any]:
         built: dict[str, Any] = msgspec.to_builtins(self)

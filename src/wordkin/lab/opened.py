@@ -1,5 +1,6 @@
 """A finished build, opened. Each part is loaded, and its libraries imported, when first used."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
@@ -7,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wordkin.core.errors import BuildError
-from wordkin.core.store import Store, fault_in
+from wordkin.core.store import BLOCK, Store, Thoroughness, fault_in
 from wordkin.lab.manifest import Manifest, damaged
 from wordkin.thesaurus.storing import load_thesaurus
-from wordkin.thesaurus.thesaurus import Thesaurus
+from wordkin.thesaurus.thesaurus import Entry, Thesaurus
 
 if TYPE_CHECKING:
     from wordkin.corpus.corpus import Corpus
@@ -63,7 +64,27 @@ class Build:
         return Review(self.folder / REVIEW_FILE)
 
     def part(self, stage: str) -> Path:
-        return self._sound(self.manifest.parts[stage], thorough=False)
+        return self._sound(self.manifest.parts[stage], thorough=True)
+
+    def look_up(self, word: str, pos: str | None = None, k: int = 10) -> list[Entry]:
+        """The entries that a query may mean, likeliest first.
+
+        Unlike `thesaurus`, this reads and checks only their own lists.
+        """
+        name, places = self.manifest.parts["thesaurus"], {0}
+
+        def blocks(file: str) -> Iterable[int] | None:
+            if file in ("neighbors.npy", "scores.npy"):
+                return places
+            return () if file.startswith("profiles/") else None
+
+        thesaurus = load_thesaurus(self._sound(name, thorough=blocks), self.manifest.is_distance)
+        rows = thesaurus.index.meanings(word, pos)
+        for start, end in (thesaurus.offsets[row : row + 2].tolist() for row in rows):
+            # A value has four bytes, and the header may push the last into a further block.
+            places.update(range(4 * start // BLOCK, 4 * end // BLOCK + 2))
+        self._sound(name, thorough=lambda file: blocks(file) or ())
+        return [thesaurus.entry(row, k) for row in rows]
 
     def verify(self, *, thorough: bool = True) -> None:
         """Raise `BuildError` if a stored byte, or unless `thorough` a file's size, has changed."""
@@ -81,9 +102,11 @@ class Build:
         measure = MEASURES.parse(recipe.measure)
         return SpaceScorer(self.space, measure, reranker, self.thesaurus.profiles)
 
-    def _sound(self, name: str, *, thorough: bool) -> Path:
+    def _sound(self, name: str, *, thorough: Thoroughness) -> Path:
         path = Store(self.folder).path(name)
         if fault := fault_in(path, thorough=thorough):
+            if Manifest.read(self.folder) != self.manifest:
+                raise BuildError(f"{self.folder} has been rebuilt. Open it again.")
             raise damaged(self.folder, fault)
         return path
 

@@ -44,18 +44,17 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     def load(cls, source: "str | Path | Recipe" = "default", **options: Any) -> "Recipe":
         """A recipe by name or from a TOML file, overridden by the options that are not None.
 
-        "none" turns a stage or a cut off. `words` and `terms` are lists, or their files. A `measure`
-        without a `rerank` gives that measure's own scores.
+        "none" turns a stage or a cut off. `words` and `terms` are lists, or their files. A
+        `measure` without a `rerank` gives that measure's own scores.
         """
         if isinstance(source, Recipe):
             return source.changed(**options)
-        path = recipe_files().get(str(source).lower(), Path(source))
-        if not path.is_file():
-            raise unknown("recipe", str(source), [*recipe_files(), "or a TOML file's path"])
+        path, choices, smaller = _read(source)
         try:
-            choices = {_field(key): value for key, value in tomllib.loads(read_text(path)).items()}
-            written = cls()._with(files_beside(path.parent, choices))
-        except (tomllib.TOMLDecodeError, OptionError) as error:
+            written = cls().changed(**choices)
+            for changes in smaller.values():
+                written.changed(**changes)
+        except OptionError as error:
             raise InputError(f"{path}: {error}") from None
         return written.changed(**options)
 
@@ -118,6 +117,31 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         return msgspec.structs.replace(self, **changes)
 
 
+def adaptations(source: str | Path | Recipe, tokens: int) -> dict[str, Any]:
+    """What a recipe's ``[under.N]`` tables choose for a corpus of so many tokens."""
+    smaller = {} if isinstance(source, Recipe) else _read(source)[2]
+    applying = (smaller[limit] for limit in sorted(smaller, reverse=True) if tokens < limit)
+    return {name: value for changes in applying for name, value in changes.items()}
+
+
+def _read(source: str | Path) -> tuple[Path, dict[str, Any], dict[int, dict[str, Any]]]:
+    """A recipe's file, its choices, and its other choices for corpora under some sizes."""
+    path = recipe_files().get(str(source).lower(), Path(source))
+    if not path.is_file():
+        raise unknown("recipe", str(source), [*recipe_files(), "or a TOML file's path"])
+
+    def tidy(table: dict[str, Any]) -> dict[str, Any]:
+        fields = {re.sub(r"[ -]", "_", key.lower()): value for key, value in table.items()}
+        return files_beside(path.parent, fields)
+
+    try:
+        choices = tidy(tomllib.loads(read_text(path)))
+        smaller = msgspec.convert(choices.pop("under", {}), dict[str, dict[str, Any]])
+        return path, choices, {int(limit): tidy(table) for limit, table in smaller.items()}
+    except ValueError as error:
+        raise error if isinstance(error, InputError) else InputError(f"{path}: {error}") from None
+
+
 def recipe_files() -> dict[str, Path]:
     return {path.stem: path for path in sorted(_FOLDER.glob("*.toml"))}
 
@@ -129,7 +153,3 @@ def files_beside(folder: Path, choices: dict[str, Any]) -> dict[str, Any]:
         for name in ("words", "terms")
         if isinstance(file := choices.get(name), str) and file not in ("none", "discover")
     }
-
-
-def _field(key: str) -> str:
-    return re.sub(r"[ -]", "_", key.lower())

@@ -1,6 +1,7 @@
 """From a word as a user types it to its entry, or to the reason that it has none."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -63,6 +64,14 @@ class WordIndex:
         if not rows:
             raise self._missing(word, pos)
         return rows
+
+    def meanings(self, typed: str, pos: str | None = None) -> list[int]:
+        """The `candidates`, then what else the query may mean: "Cars" is a name, and "car"."""
+        rows = self.candidates(typed, pos)
+        if typed != typed.lower():
+            with suppress(UnknownWordError):
+                rows += self.candidates(typed.lower(), pos)
+        return list(dict.fromkeys(rows))
 
     def find(self, typed: str, pos: str | None = None) -> int:
         return self.candidates(typed, pos)[0]

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import msgspec
 import numpy as np
 import polars as pl
 
@@ -14,7 +13,7 @@ from wordkin.core.storage import BUILD_MARK, fingerprint
 from wordkin.core.store import Store
 from wordkin.core.tokens import NONE
 from wordkin.lab.exports.spaces import build_of
-from wordkin.lab.manifest import MANIFEST, CorpusSummary, Manifest
+from wordkin.lab.manifest import CorpusSummary, Manifest
 from wordkin.thesaurus.exports.base import EXPORTS, Export, Selection
 from wordkin.thesaurus.exports.review import ReviewSheet
 from wordkin.thesaurus.lookup import Lexicon
@@ -49,7 +48,7 @@ class Shareable(Export):
         for stage, save in saves.items():
             Store(path).put(parts[stage], save)
         manifest = _anonymous(build.manifest, parts)
-        (path / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)))
+        manifest.write(path)
         (path / BUILD_MARK).touch()
         if selection.decisions:
             decided = pl.DataFrame(selection.decisions, orient="row").drop("note")

@@ -48,6 +48,7 @@ def run_grid(
     *,
     threads: int | Executor | None = None,
     memory: str | int | None = None,
+    cluster: Any = None,
     **reading: Any,
 ) -> Report:
     """Build and measure every cell of a grid, and write its tables, plots and page to `output`.
@@ -61,7 +62,8 @@ def run_grid(
     corpus, earlier = open_corpus(inputs, **reading)
     if (folder / MANIFEST).exists():
         raise BuildError(f"{folder} holds a build. Give the grid a folder of its own with -o.")
-    with executor.within(memory, None) as executor, writing(folder, earlier) as store:
+    with executor.within(memory, cluster) as executor, writing(folder, earlier) as store:
+        executor.check_shared(folder)
         corpus, summary = store_corpus(corpus, store, executor)
         results = _run(plan, corpus, summary, _Builder(store, golds, executor))
         return write_outputs(plan, summary, results, folder, executor)

@@ -1,0 +1,71 @@
+import math
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+import wordkin as wk
+
+
+@pytest.fixture(scope="module")
+def space():
+    random = np.random.default_rng(0)
+    words = {"".join(random.choice(list("aé"), random.integers(2, 9))) for _ in range(300)}
+    matrix = sparse.random_array((len(words), 60), density=0.06, rng=1, format="csr")
+    return wk.Space.from_matrix(matrix, sorted(words), counts=random.integers(5, 900, len(words)))
+
+
+def formula(plain, a, b):
+    def crowding(word):
+        return np.mean([n.score for n in plain.similar(word, k=50)] or [1])
+
+    def circle(word):
+        members = [word, *(n.word for n in plain.similar(word, k=20))]
+        return {member: 1 / (rank + 3) for rank, member in enumerate(members)}
+
+    shared = sum(weight * circle(b).get(word, 0) for word, weight in circle(a).items())
+    overlap = shared / sum((rank + 3) ** -2 for rank in range(21))
+    sizes = range(1, min(len(a), len(b)) + 1)
+    letters = max((n for n in sizes if a[:n] == b[:n] or a[-n:] == b[-n:]), default=0)
+    own, other = plain.similar(a).count, plain.similar(b).count
+    x = plain.score(a, b) / crowding(b) ** 0.9 / crowding(a) ** 0.1
+    x *= (max(other / own, 1) * math.sqrt(100 / own)) ** 0.18
+    x *= math.exp(0.65 * overlap + 0.1 * min(max(letters - 2, 0), 4))
+    return x / (1 + x)
+
+
+def test_lists_pair_scores_and_explanations_follow_the_formula(space):
+    plain, reranked = wk.search(space), wk.search(space, k=8, rerank="neighborhood")
+    for word in plain.words["word"][::25]:
+        scores = {n.word: formula(plain, word, n.word) for n in plain.similar(word, k=100)}
+        entry = reranked.similar(word)
+        assert [n.score for n in entry] == pytest.approx(sorted(scores.values())[::-1][:8], 1e-5)
+        for neighbor in entry[:2]:
+            assert neighbor.score == pytest.approx(scores[neighbor.word], 1e-5)
+            assert reranked.explain(word, neighbor.word).score == pytest.approx(
+                neighbor.score, 1e-5
+            )
+            both = scores[neighbor.word] + formula(plain, neighbor.word, word)
+            assert reranked.score(word, neighbor.word) == pytest.approx(both / 2, 1e-5)
+
+
+def test_with_every_factor_off_the_order_is_the_measures(space):
+    off = "neighborhood(scaling=0, overlap=0, frequency=0, spelling=0)"
+    found = wk.search(space, "overlap-bin", rerank=off)
+    assert (found.neighbors == wk.search(space, "overlap-bin").neighbors).all()
+
+
+def test_a_distance_is_not_reranked(space):
+    with pytest.raises(wk.OptionError, match="distance"):
+        wk.search(space, "euclidean", rerank="neighborhood")
+
+
+def test_senses_part_the_neighbors_and_name_their_contexts():
+    money, river = [f"lender{n}" for n in range(8)], [f"shore{n}" for n in range(6)]
+    rest = [f"other{n}" for n in range(40)]
+    rows = [[3, 2, 0], *[[1, 0, 0]] * 8, *[[0, 1, 0]] * 6, *[[0, 0, 1]] * 40]
+    thesaurus = wk.search(wk.Space.from_matrix(np.array(rows), ["bank", *money, *river, *rest]))
+    senses = thesaurus.senses("bank")
+    assert [[n.word for n in sense.neighbors] for sense in senses] == [money, river]
+    assert [sense.contexts["context"].to_list() for sense in senses] == [["0"], ["1"]]
+    assert len(thesaurus.senses("other0")) == 1
