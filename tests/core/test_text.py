@@ -46,6 +46,12 @@ def test_a_stray_byte_does_not_garble_a_utf8_file():
         read(TEXT.encode() + b"caf\xe9\n")
 
 
+def test_a_stray_null_is_dropped_but_many_are_not_text():
+    assert read(b"caf\xe9\0 noir") == ("café noir", "cp1252")
+    with pytest.raises(InputError, match="is not text"):
+        read(bytes(100))
+
+
 def test_other_encodings_must_be_named():
     data = "こんにちは、世界。".encode("shift-jis")
     with pytest.raises(InputError, match="--encoding"):

@@ -86,7 +86,7 @@ def test_duplicates_go_but_short_sentences_may_recur(size):
     "table",
     [
         "file,year\na.txt,1850\nb.txt,1950\nabsent.txt,1\n",
-        "My texts;\nyear;id\n1850;a\n1950;b\n",
+        "My texts;\nYear;id\n1850;a\n1950;b\n",
         "path\tyear\n.\\old\\a.txt\t1850\n",
     ],
 )

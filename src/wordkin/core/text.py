@@ -40,7 +40,7 @@ def check_encoding(encoding: str) -> str:
 
 
 class Utf8Blocks:
-    """A stream's text as blocks of UTF-8, with line feeds only and no byte-order mark.
+    """A stream's text as blocks of UTF-8, with line feeds only, and no byte-order mark or NUL.
 
     The encoding is chosen where the text first leaves ASCII, so `encoding` is final only at the
     end. One that the file has `declared` is preferred to Windows-1252.
@@ -105,13 +105,7 @@ class Utf8Blocks:
             steps=1,
             chunk_size=8,
         )
-        fitting = {
-            encoding
-            for match in matches
-            for encoding in match.could_be_from_charset
-            # Any bytes pass for UTF-16 without its mark, but only text has spaces.
-            if "\0" not in str(match) and (encoding not in _UNMARKED or " " in str(match))
-        }
+        fitting = {e for m in matches for e in m.could_be_from_charset if _is_text(str(m), e)}
         if chosen := next((choice for choice in choices if choice in fitting), None):
             return chosen
         decode(block, self._name, line)  # raises, if it can name a line
@@ -138,9 +132,17 @@ def count_lines(data: bytes | memoryview) -> int:
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
 
 
+def _is_text(text: str, encoding: str) -> bool:
+    # Any bytes pass for UTF-16 without its mark, but only text has spaces.
+    if encoding in _UNMARKED:
+        return " " in text and "\0" not in text
+    return text.count("\0") <= max(2, len(text) // 100)
+
+
 def _cleaned(block: bytes) -> bytes:
     if b"\r" in block:
         block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    block = block.replace(b"\0", b"") if b"\0" in block else block
     return block.replace(codecs.BOM_UTF8, b"") if b"\xef" in block else block
 
 
@@ -148,7 +150,7 @@ def _whole_characters(data: bytes, most: int) -> bytes:
     """The first bytes, ending neither inside a character of UTF-8 nor inside a pair of UTF-16."""
     if len(data) <= most:
         return data
-    if b"\0" in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if data.count(0) > most // 100 or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         ends = (e for e in range(most, 0, -2) if not {*data[e - 2 : e]} & {*range(0xD8, 0xDC)})
     else:
         ends = (e for e in range(most, 0, -1) if data[e] >> 6 != 0b10)

@@ -39,7 +39,10 @@ class Condition:
     def holds(self, documents: pl.DataFrame) -> pl.Series:
         """For each document; null where a value is missing."""
         # A document's own `name` or `file` is kept as `name_` or `file_`, and wins here.
-        headings = {c.lower().removesuffix("_"): c for c in sorted(documents.columns)}
+        headings = {c: c for c in documents.columns}
+        headings |= {
+            own: headings.pop(f"{own}_") for own in ("name", "file") if f"{own}_" in headings
+        }
         for name in self._names:
             if name.lower() not in headings:
                 problem = unknown("metadata column", name, headings)

@@ -19,25 +19,16 @@ class Document(NamedTuple):
     metadata: Mapping[str, str] = {}
 
 
-def heading(key: str) -> str:
-    """The column for a key of metadata, which makes way for our own columns."""
-    return f"{key}_" if key.lower() in _OWN else normalize(key)
-
-
 def document_table(documents: Iterable[Document]) -> pl.DataFrame:
+    """Headings are in lower case, so that files agree. Metadata makes way for our own columns."""
     listed = list(documents)
-    keys = dict.fromkeys(key for document in listed for key in document.metadata)
-    columns = [
-        pl.Series("name", [document.name for document in listed], pl.String),
-        pl.Series("file", [document.file for document in listed], pl.String),
-        *(
-            normalized(
-                pl.Series(heading(key), [d.metadata.get(key) or None for d in listed], pl.String)
-            )
-            for key in keys
-        ),
-    ]
-    return pl.DataFrame({column.name: column for column in columns})
+    columns = {own: pl.Series([getattr(d, own) for d in listed], dtype=pl.String) for own in _OWN}
+    for key in dict.fromkeys(key for document in listed for key in document.metadata):
+        heading = normalize(key).lower() + "_" * (key.lower() in _OWN)
+        cells = [document.metadata.get(key, "").strip() or None for document in listed]
+        column = normalized(pl.Series(cells, dtype=pl.String))
+        columns[heading] = columns[heading].fill_null(column) if heading in columns else column
+    return pl.DataFrame(columns)
 
 
 def marked_documents(

@@ -66,7 +66,7 @@ def _by_suffix() -> dict[str, Variant[Format]]:
 
 def _is_binary(file: File, *, sure: bool) -> bool:
     """Where a name makes us `sure` of text, bytes that do not decode are the encoding's fault."""
-    if _BINARY.match(file.stream.peek()):
+    if _BINARY.match(raw := file.stream.peek()):
         return True
     try:
         start = file.start[:4096]
@@ -74,7 +74,8 @@ def _is_binary(file: File, *, sure: bool) -> bool:
         if sure or str(error).startswith("Cannot read"):
             raise
         return True
-    return len(_CONTROL.findall(start)) > max(len(start) // 50, 2 * sure)
+    nulls = not sure and b"\0" in raw and "16" not in file.decoding.encoding
+    return nulls or len(_CONTROL.findall(start)) > max(len(start) // 50, 2 * sure)
 
 
 def _by_lines(file: File) -> str:

@@ -103,6 +103,13 @@ def test_a_book_on_one_line_is_cut_with_no_token_lost(tmp_path, monkeypatch):
     assert " ".join(sentences(corpus)) == path.read_text().strip()
 
 
+@pytest.mark.parametrize("name", MUTATED)
+def test_an_empty_file_adds_nothing(tmp_path, name):
+    write(tmp_path, "b.txt", "Dogs bark")
+    write(tmp_path, name, "")
+    assert column(tmp_path) == ["Dogs", "bark"]
+
+
 EDITS = st.lists(
     st.tuples(
         st.floats(0, 1),

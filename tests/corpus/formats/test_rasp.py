@@ -21,7 +21,11 @@ def test_only_the_first_parse_counts_and_a_failed_one_gives_no_links(tmp_path):
         "ewg-weighted: 1",
         parses=2,
     )
-    path = write(tmp_path, "a.rasp", first[:-1] + " 1.0 (|det| |a:1_AT| |b:2_AT|)\n\n" + rasp("Chapter : One", parses=0))
+    path = write(
+        tmp_path,
+        "a.rasp",
+        first[:-1] + " 1.0 (|det| |a:1_AT| |b:2_AT|)\n\n" + rasp("Chapter : One", parses=0),
+    )
     assert sentences(path) == ["Dogs bark", "Chapter : One"]
     assert {key[:2]: n for key, n in counts(path).items()} == {
         ("dog", "NOUN"): 1,

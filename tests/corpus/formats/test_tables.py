@@ -78,7 +78,8 @@ def test_typed_cells_become_the_same_metadata(tmp_path):
     row = {"name": "Ann", "year": 1850.0, "day": datetime.datetime(1850, 1, 2), "text": "Hi"}
     pl.DataFrame([row]).write_parquet(tmp_path / "a.parquet")
     book = Workbook()
-    book.active.append(["Notes on this workbook"])
+    for _ in range(6):
+        book.active.append(["Note"])
     sheet = book.create_sheet("Data")
     for cells in (["Letters"], [], list(row), list(row.values())):
         sheet.append(cells)

@@ -131,7 +131,7 @@ def _is_header(cells: list[str], heading: str) -> bool:
 
 
 def sheet_rows(file: File, sheet: str = "", heading: str = "") -> Iterator[Row]:
-    """A workbook's named sheet, or else the visible one with the most rows."""
+    """A workbook's named sheet, or else the visible one whose first rows hold the most text."""
     from openpyxl import load_workbook
 
     with _seekable(file) as copy, blaming(file.name), warnings.catch_warnings():
@@ -140,11 +140,18 @@ def sheet_rows(file: File, sheet: str = "", heading: str = "") -> Iterator[Row]:
         book = load_workbook(copy, read_only=True, data_only=True)
         if sheet and sheet not in book.sheetnames:
             raise InputError(f"{file.name} has no sheet {sheet!r}: {', '.join(book.sheetnames)}.")
-        visible = [s for s in book.worksheets if s.sheet_state == "visible"]
-        chosen: Any = book[sheet] if sheet else max(visible, key=lambda s: s.max_row or 0)
-        chosen.reset_dimensions()  # some programs write wrong ones
-        rows = (list(map(_spelled, row)) for row in chosen.iter_rows(values_only=True))
-        yield from _under_header(enumerate(rows, 1), heading)
+        visible = (s for s in book.worksheets if s.sheet_state == "visible")
+        chosen = book[sheet] if sheet else max(visible, key=_amount_of_text)
+        yield from _under_header(enumerate(_sheet_cells(chosen), 1), heading)
+
+
+def _sheet_cells(sheet: Any) -> Iterator[list[str]]:
+    sheet.reset_dimensions()  # some programs write wrong ones
+    return (list(map(_spelled, row)) for row in sheet.iter_rows(values_only=True))
+
+
+def _amount_of_text(sheet: Any) -> int:
+    return sum(len("".join(cells)) for cells in islice(_sheet_cells(sheet), 500))
 
 
 def json_rows(file: File) -> Iterator[Row]:

@@ -124,7 +124,7 @@ class Parquet(Table):
 @FORMATS.register("xlsx")
 @dataclass(frozen=True, kw_only=True)
 class Workbook(Table):
-    """An Excel sheet with a document to a row: the longest sheet, unless one is named."""
+    """An Excel sheet with a document to a row: the fullest sheet, unless one is named."""
 
     sheet: str = ""
 

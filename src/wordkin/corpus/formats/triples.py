@@ -125,9 +125,10 @@ class Triples(Format):
 
     def _counts(self, cells: pl.Series) -> pl.Series:
         """-1 for what is not a count. "1.000" may be one or a thousand, so it is not."""
-        if self.separator != "semicolon":
-            grouped = cells.str.contains(r"^[1-9]\d{0,2}(,\d{3})+$")
-            cells = cells.str.replace_all(",", "").zip_with(grouped, cells)
+        # Where a semicolon separates the cells, a comma is a decimal mark.
+        mark = r"[\s']" if self.separator == "semicolon" else r"[\s',]"
+        grouped = cells.str.contains(rf"^[1-9]\d{{0,2}}({mark}\d{{3}})+$")
+        cells = cells.str.replace_all(mark, "").zip_with(grouped, cells)
         values = cells.str.replace(r",0{1,2}$", "").cast(pl.Float64, strict=False)
         whole = values.is_between(0, _LARGEST_COUNT) & (values == values.floor())
         whole &= ~cells.str.contains(r"^\d{1,3}\.\d{3}$")
