@@ -7,6 +7,7 @@ from os import PathLike
 from urllib.parse import urlencode
 
 import uvicorn
+from threadpoolctl import threadpool_limits
 
 from wordkin.core.errors import OptionError
 from wordkin.explorer.app import create_app
@@ -45,6 +46,8 @@ def serve(
         # An access log would record the token. Only h11 bounds the size of a request's headers.
         config = uvicorn.Config(app, http="h11", ws="none", log_level="warning", access_log=False)
         try:
-            uvicorn.Server(config).run([listener])
+            # A page's matrices are tiny, and waking threads for them costs more than the sums.
+            with threadpool_limits(1, "blas"):
+                uvicorn.Server(config).run([listener])
         finally:
             app.state.shelf.close()

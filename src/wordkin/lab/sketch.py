@@ -36,8 +36,9 @@ def strongest_contexts(
     floor = np.partition(weights, -most)[-most] if len(weights) > most else -np.inf
     top = np.flatnonzero(weights >= floor)
     top = top[np.argsort(-weights[top], kind="stable")[:most]]
-    named = vectors.context_table[matrix.indices[own][top]]
-    return named.hstack([pl.Series("weight", weights[top], pl.Float64)])
+    places = pl.Series(matrix.indices[own][top].astype(np.uint32))
+    named = [column[places] for column in vectors.context_table]
+    return pl.DataFrame([*named, pl.Series("weight", weights[top], pl.Float64)])
 
 
 def by_relation(contexts: pl.DataFrame, relations: int = 12, each: int = 7) -> Rows:

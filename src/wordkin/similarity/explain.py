@@ -36,25 +36,24 @@ def explain_pair(vectors: Vectors, variant: Variant[Measure], rows: Array) -> Ex
     )
     shared, in_x, in_y = np.intersect1d(x_columns, y_columns, True, return_indices=True)
 
-    def table(listed: Array, **weights: Array) -> pl.DataFrame:
-        named = plain.context_table[listed].cast(pl.String)
-        return named.with_columns(pl.Series(n, w, pl.Float64) for n, w in weights.items())
+    def table(listed: Array, order: Array, **weights: Array) -> pl.DataFrame:
+        # A frame's queries have a fixed cost that the explorer's pages would feel.
+        places = pl.Series(listed[order].astype(np.uint32))
+        named = [column[places].cast(pl.String) for column in plain.context_table]
+        values = [pl.Series(n, w[order], pl.Float64, nan_to_null=True) for n, w in weights.items()]
+        return pl.DataFrame(named + values)
 
     def alone(listed: Array, weights: Array, common: Array) -> pl.DataFrame:
-        own = table(np.delete(listed, common), weight=np.delete(weights, common))
-        return own.sort("weight", descending=True, maintain_order=True)
+        own = np.delete(np.arange(len(listed)), common)
+        return table(listed, own[np.argsort(-weights[own], kind="stable")], weight=weights)
 
-    both = table(shared, weight=x[in_x], other_weight=y[in_y])
-    if vectors.unreduced:
-        both = both.with_columns(part=pl.lit(None, pl.Float64))
-    else:
+    x_shared, y_shared, part = x[in_x], y[in_y], np.full(len(shared), np.nan)
+    if not vectors.unreduced:
         # A measure may have made a column of each sign, and a shared context may add nothing.
         columns = columns % pair.shape[1]
-        adds = np.isin(columns, shared)
+        adds = np.isin(columns, shared, kind="table")
         part = np.bincount(np.searchsorted(shared, columns[adds]), parts[adds], len(shared))
-        both = both.with_columns(part=part.astype(np.float64))
-    both = both.sort(
-        "part", pl.col("weight") * pl.col("other_weight"), descending=True, maintain_order=True
-    )
+    order = np.lexsort((-x_shared * y_shared, -part))
+    both = table(shared, order, weight=x_shared, other_weight=y_shared, part=part)
     only = alone(x_columns, x, in_x), alone(y_columns, y, in_y)
     return Explanation(word, other, vectors.words[0, "pos"], str(variant), steps, both, *only)
