@@ -51,7 +51,8 @@ def ours(files, threads):
     """In a process of its own, since Polars sizes its pool of threads on import."""
     script = (
         "import sys, timing, wordkin as wk;"
-        f"print(timing.best_of(3, lambda: wk.count(wk.read_corpus(sys.argv[1:]), threads={threads}))[0])"
+        f"work = lambda: wk.count(wk.read_corpus(sys.argv[1:]), threads={threads});"
+        "print(timing.best_of(3, work)[0])"
     )
     limits = {"POLARS_MAX_THREADS": str(threads), "PYTHONPATH": str(Path(__file__).parent)}
     return float(

@@ -45,6 +45,7 @@ class Cluster:
     def pool(self, task: Callable[[Any], Any]) -> Iterator[Callable[[Any], "Future[Any]"]]:
         """Submit jobs for one task, which travels to each worker once with all that it holds."""
         import distributed
+        from distributed.comm.core import CommClosedError
 
         pool = self.client.get_executor(pure=False)
         try:
@@ -54,9 +55,7 @@ class Cluster:
                 shared = self.client.submit(_Task(task).itself, pure=False)
                 yield lambda job: pool.submit(_Task(job).run, shared)
         except (distributed.KilledWorker, distributed.CancelledError, OSError) as error:
-            if isinstance(error, OSError) and not isinstance(
-                error, distributed.comm.CommClosedError
-            ):
+            if isinstance(error, OSError) and not isinstance(error, CommClosedError):
                 raise
             raise ClusterError(
                 f"The cluster failed: {error or 'its scheduler was lost'}. Finished work is kept, "

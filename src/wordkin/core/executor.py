@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -131,6 +130,6 @@ class Executor:
 def _threads(task: Callable[[Any], Any], workers: int) -> Iterator[Submit]:
     pool = ThreadPoolExecutor(workers)
     try:
-        yield partial(pool.submit, task)
+        yield lambda job: pool.submit(task, job)
     finally:
         pool.shutdown(cancel_futures=True)

@@ -2,7 +2,6 @@
 
 import time
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 
@@ -35,7 +34,9 @@ class Checkpoints:
         if time.monotonic() - self.saved_at >= wait:
             older = self._names()
             self.store.put(
-                f"{self._prefix}{finished:08x}", partial(save_arrays, **state), passing=True
+                f"{self._prefix}{finished:08x}",
+                lambda folder: save_arrays(folder, **state),
+                passing=True,
             )
             for name in older:
                 remove(self.store.path(name))

@@ -111,7 +111,7 @@ def _rows(operands: Operands) -> Rows:
 
 
 def _search(operands: Operands, rows: Rows, k: int, job: _Job) -> tuple[int, list[Candidates]]:
-    rows = Rows(*map(frozen, rows))
+    rows = Rows._make(frozen(np.asarray(array)) for array in rows)
     measure, matrix, tile, stretch = operands.measure, operands.matrix, job.tile, job.rows
     distance = measure.closing.distance
     offers = Offers(

@@ -115,7 +115,7 @@ class LogLikelihood(Weighting):
             (rest + cells.observed, excess),
         ):
             half += observed * np.log1p(_ratio(change, observed - change, where=observed > 0))
-        return 2 * np.maximum(half, 0) * (excess > 0 if self.signed else 1)
+        return np.where((excess > 0) | (not self.signed), 2 * np.maximum(half, 0), 0)
 
 
 @WEIGHTINGS.register("log-llr")
@@ -156,4 +156,6 @@ class LogDice(Weighting):
 
 def _ratio(above: Floats, below: Floats, where: NDArray[np.bool_] | bool = True) -> Floats:
     """above / below, and 0 where that is undefined."""
-    return np.divide(above, below, out=np.zeros_like(above), where=(below > 0) & where)
+    ratio = np.zeros_like(above)
+    np.divide(above, below, out=ratio, where=(below > 0) & where)
+    return ratio
