@@ -37,3 +37,10 @@ def test_a_difference_sets_shared_and_own_contexts_side_by_side(build):
     assert {c["context"] for c in row["shared"]} == {"pour", "sip", "brew"}
     assert [c["context"] for c in row["only_other"]] == ["roast"]
     assert row["only_word"] == []
+
+
+def test_an_explanation_can_keep_only_the_strongest_of_what_parts_two_words(build):
+    whole, cut = (build.thesaurus.explain("tea", "car", most=most) for most in (None, 2))
+    assert cut.only_word["context"].to_list() == ["hot", "sweet"]
+    assert cut.only_other.equals(whole.only_other.head(2))
+    assert (cut.score, cut.shared.height) == (whole.score, whole.shared.height)

@@ -11,7 +11,7 @@ from wordkin.explorer.shelf import Edition
 from wordkin.explorer.wording import tag
 from wordkin.lab.change import shift
 from wordkin.lab.sentences.passages import Use
-from wordkin.lab.sketch import by_relation, sketch_difference, strongest_contexts
+from wordkin.lab.sketch import DEPTH, by_relation, sketch_difference, strongest_contexts
 from wordkin.thesaurus.neighborhood import links_among, rank_of, senses_among
 from wordkin.thesaurus.thesaurus import Entry
 
@@ -80,7 +80,7 @@ def _in_use(build: Edition, entry: Entry, contexts: pl.DataFrame) -> Data:
 def pair(build: Edition, word: Text, other: Text, pos: Text = "") -> Data:
     """Two words' score step by step, their shared and own contexts by relation, and sentences."""
     thesaurus = build.thesaurus
-    why = thesaurus.explain(word, other, pos or None)
+    why = thesaurus.explain(word, other, pos or None, most=DEPTH)
     row, other_row = thesaurus.index.find_pair(why.word, why.other, why.pos)
     counts = thesaurus.index.columns[2]
     return {

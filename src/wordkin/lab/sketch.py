@@ -1,5 +1,6 @@
 """Word sketches: a word's strongest contexts, and two words' side by side, by relation."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,6 +10,7 @@ from scipy import sparse
 
 from wordkin.core.errors import OptionError
 from wordkin.lab.opened import Build
+from wordkin.similarity.explain import heaviest
 from wordkin.thesaurus.explanation import Explanation
 
 Rows = list[dict[str, Any]]
@@ -33,9 +35,7 @@ def strongest_contexts(
     assert isinstance(matrix, sparse.csr_array)
     own = slice(*matrix.indptr[row : row + 2])
     weights = matrix.data[own]
-    floor = np.partition(weights, -most)[-most] if len(weights) > most else -np.inf
-    top = np.flatnonzero(weights >= floor)
-    top = top[np.argsort(-weights[top], kind="stable")[:most]]
+    top = heaviest(weights, most)
     places = pl.Series(matrix.indices[own][top].astype(np.uint32))
     named = [column[places] for column in vectors.context_table]
     return pl.DataFrame([*named, pl.Series("weight", weights[top], pl.Float64)])
@@ -47,7 +47,10 @@ def by_relation(contexts: pl.DataFrame, relations: int = 12, each: int = 7) -> R
     Relations come in the order of their strongest context.
     """
     groups = _grouped(contexts, each)
-    return [{"relation": name, "contexts": groups[name]} for name in list(groups)[:relations]]
+    return [
+        {"relation": name, "contexts": _named(contexts, groups[name])}
+        for name in list(groups)[:relations]
+    ]
 
 
 def sketch_difference(why: Explanation, relations: int = 10, each: int = 6) -> Rows:
@@ -58,18 +61,21 @@ def sketch_difference(why: Explanation, relations: int = 10, each: int = 6) -> R
     order = _taking_turns([groups["shared"], groups["only_word"], groups["only_other"]])
     order = list(dict.fromkeys([*list(groups["shared"])[: relations * 2 // 3], *order]))
     return [
-        {"relation": name, **{side: groups[side].get(name, []) for side in sides}}
+        {"relation": name, **{s: _named(sides[s], groups[s].get(name, [])) for s in sides}}
         for name in order[:relations]
     ]
 
 
-def _grouped(contexts: pl.DataFrame, each: int) -> dict[str, Rows]:
-    groups: dict[str, Rows] = {}
+def _grouped(contexts: pl.DataFrame, each: int) -> dict[str, list[tuple[Any, ...]]]:
+    groups = defaultdict(list)
+    for row in zip(*(column.to_list() for column in contexts.head(DEPTH)), strict=True):
+        groups[row[0]].append(row)
+    return {relation: rows[:each] for relation, rows in groups.items()}
+
+
+def _named(contexts: pl.DataFrame, rows: list[tuple[Any, ...]]) -> Rows:
     names = contexts.columns[1:]
-    for row in zip(*(column[:DEPTH].to_list() for column in contexts), strict=True):
-        if len(group := groups.setdefault(row[0], [])) < each:
-            group.append(dict(zip(names, row[1:], strict=True)))
-    return groups
+    return [dict(zip(names, row[1:], strict=True)) for row in rows]
 
 
 def _taking_turns(lists: Iterable[Iterable[str]]) -> list[str]:

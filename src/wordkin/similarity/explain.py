@@ -15,7 +15,16 @@ from wordkin.thesaurus.explanation import Explanation, Step
 _FIRST, _SECOND = np.array([0]), np.array([1])
 
 
-def explain_pair(vectors: Vectors, variant: Variant[Measure], rows: Array) -> Explanation:
+def heaviest(weights: Array, most: int | None) -> Array:
+    """The places of the `most` largest weights, largest first and then in their order."""
+    floor = np.partition(weights, -most)[-most] if most and len(weights) > most else -np.inf
+    top = np.flatnonzero(weights >= floor)
+    return top[np.argsort(-weights[top], kind="stable")[:most]]
+
+
+def explain_pair(
+    vectors: Vectors, variant: Variant[Measure], rows: Array, most: int | None = None
+) -> Explanation:
     measure, (word, other) = variant(), vectors.words["word"].gather(rows)
     operands = Operands.of(vectors.matrix[rows], measure)
     _, columns, terms = operands.terms(_FIRST, _SECOND)
@@ -45,7 +54,7 @@ def explain_pair(vectors: Vectors, variant: Variant[Measure], rows: Array) -> Ex
 
     def alone(listed: Array, weights: Array, common: Array) -> pl.DataFrame:
         own = np.delete(np.arange(len(listed)), common)
-        return table(listed, own[np.argsort(-weights[own], kind="stable")], weight=weights)
+        return table(listed, own[heaviest(weights[own], most)], weight=weights)
 
     x_shared, y_shared, part = x[in_x], y[in_y], np.full(len(shared), np.nan)
     if not vectors.unreduced:

@@ -61,9 +61,9 @@ class SpaceScorer:
                 scores[pairs[batch == number]] = operands.scores(*place.reshape(2, -1))
         return scores
 
-    def explain(self, row: int, other: int) -> Explanation:
+    def explain(self, row: int, other: int, most: int | None = None) -> Explanation:
         vectors, first = self._part_of(row)
-        why = explain_pair(vectors, self.measure, np.array([row, other]) - first)
+        why = explain_pair(vectors, self.measure, np.array([row, other]) - first, most)
         if not self.reranker:
             return why
         return replace(

@@ -28,7 +28,7 @@ class Evidence(Protocol):
 
     def scores(self, rows: Rows, others: Rows) -> NDArray[np.float64]: ...
 
-    def explain(self, row: int, other: int) -> Explanation: ...
+    def explain(self, row: int, other: int, most: int | None = None) -> Explanation: ...
 
     def typical(self, row: int, groups: list[Rows]) -> list[pl.DataFrame]: ...
 
@@ -161,9 +161,14 @@ class Thesaurus:
         row, other_row = self.index.find_pair(word, other, pos)
         return float(self.pair_scores(np.array([row]), np.array([other_row]))[0])
 
-    def explain(self, word: str, other: str, pos: str | None = None) -> Explanation:
-        """Why two words score as they do: the contexts they share, and those that part them."""
-        return self._evidence().explain(*self.index.find_pair(word, other, pos))
+    def explain(
+        self, word: str, other: str, pos: str | None = None, *, most: int | None = None
+    ) -> Explanation:
+        """Why two words score as they do: the contexts they share, and those that part them.
+
+        `most` keeps only the strongest of the latter, which is quicker for frequent words.
+        """
+        return self._evidence().explain(*self.index.find_pair(word, other, pos), most)
 
     def senses(self, word: str, pos: str | None = None) -> list[Sense]:
         """A word's first 100 neighbours in groups, one for each way in which it is used."""
