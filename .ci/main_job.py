@@ -47,7 +47,9 @@ def main(folder: Path) -> None:
         entry = json.loads(installed_command("similar", lang, word, "--json"))
         assert (entry["pos"], entry["neighbors"][0]["word"]) == ("NOUN", other), entry
 
-    wordkin("build", "en.txt", "-o", "default")
+    # The default weighting has nothing to go on unless some words differ.
+    Path("more.txt").write_text("The teacher wrote a long letter. " * 20, encoding="utf-8")
+    wordkin("build", "en.txt", "more.txt", "-o", "default")
     assert "find" in wordkin("explain", "default", "dog", "cat")
     assert "père\tNOUN\troi\tNOUN\t" in installed_command("export", "fr")
     assert json.loads(wordkin("evaluate", "en", "--gold", "wordnet", "--json"))["figures"]
