@@ -4,7 +4,10 @@ import io
 import lzma
 import random
 import tarfile
+import threading
 import zipfile
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 import fsspec
@@ -86,6 +89,21 @@ def test_a_packed_file_that_is_cut_short_is_named(tmp_path, name):
         column(write(tmp_path, name, PACKED[name][:-40]))
 
 
+def test_a_download(tmp_path):
+    pytest.importorskip("aiohttp")
+    expected = sentences(write(tmp_path, "a.zip", PACKED["a.zip"]))
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        try:
+            assert sentences(f"{address}/a.zip?download=1") == expected
+            with pytest.raises(wk.InputError, match=r"Cannot read .*b\.zip"):
+                wk.read_corpus(f"{address}/b.zip")
+        finally:
+            server.shutdown()
+
+
 def test_expansion_is_bounded(tmp_path, monkeypatch):
     monkeypatch.setattr("wordkin.core.streams.FREE_BYTES", 1000)
     text = b"ha ha\n\n" * 200_000
@@ -96,7 +114,7 @@ def test_expansion_is_bounded(tmp_path, monkeypatch):
 
 
 def test_what_is_not_corpus_is_skipped_and_named(tmp_path):
-    files = CLUTTER | {"story.txt": b"Dogs bark.", "more/chapter": b"Cats sleep."}
+    files = CLUTTER | {"story.txt": b"Dogs bark.", "authors/chapter": b"Cats sleep."}
     for name, data in (files | {f"old/{BUILD_MARK}": b"", "old/a.txt": b"No."}).items():
         write(tmp_path / "texts", name, data)
     corpus = wk.read_corpus(tmp_path / "texts")
@@ -107,10 +125,11 @@ def test_what_is_not_corpus_is_skipped_and_named(tmp_path):
     assert {Path(file).name for file in archive.skipped} == {*CLUTTER}
 
 
-def test_a_format_picks_its_own_files_from_a_folder(tmp_path):
+def test_a_folder_with_each_text_twice_gives_it_once(tmp_path):
     for name in ("a.conllu", "a.txt"):
         write(tmp_path, name, FILES[name])
     assert wk.read_corpus(tmp_path, format="conllu").files == [str(tmp_path / "a.conllu")]
+    assert wk.read_corpus(tmp_path).skipped == [str(tmp_path / "a.txt")]
     assert "NOUN" in column(tmp_path / "a.conllu", format="text", parser="none")
 
 

@@ -21,8 +21,9 @@ from wordkin.corpus.file import plain_name
 
 STANDARD_INPUT = "-"
 _ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2", ".txz")
+_HIDDEN = re.compile(r"\.|~\$|__MACOSX$")
 _ABOUT_THE_CORPUS = re.compile(
-    r"\.|~\$|__macosx$|(read_?me|metadata)([-_.]|$)|(makefile|dockerfile|version|authors)$"
+    r"(read_?me|metadata)([-_.]|$)|(makefile|dockerfile|version|authors)$"
     r"|(licen[cs]e|copying|citation|changelog|contributing|manifest)(\.|$)",
     re.IGNORECASE,
 )
@@ -44,7 +45,7 @@ class Entry:
         return open_raw(self.location if isinstance(self.location, str) else self.location.path)
 
     def is_archive(self) -> bool:
-        if isinstance(self.location, str):
+        if self.suffix or isinstance(self.location, str):
             return self.suffix in _ARCHIVES
         with self.open() as raw:
             start = expanded(raw, self.name).peek()
@@ -52,7 +53,7 @@ class Entry:
 
 
 class _Spooled:
-    """A copy of a pipe, which a corpus may need to read more than once."""
+    """A copy of a pipe or a download, which a corpus may need to read more than once."""
 
     def __init__(self, pipe: IO[bytes]) -> None:
         with tempfile.NamedTemporaryFile(prefix="wordkin-", delete=False) as copy:
@@ -102,7 +103,8 @@ def _walk(paths: Iterable[Path], skipped: list[str], seen: set[Path]) -> Iterato
     for path in sorted(paths):
         with blaming(path):
             folder = path.is_dir()
-            if _ABOUT_THE_CORPUS.match(path.name) or (folder and (path / BUILD_MARK).exists()):
+            aside = (path / BUILD_MARK).exists() if folder else _ABOUT_THE_CORPUS.match(path.name)
+            if aside or _HIDDEN.match(path.name):
                 skipped.append(str(path))
             elif folder and path.resolve() not in seen:
                 seen.add(path.resolve())
@@ -118,8 +120,12 @@ def _remote(url: str, skipped: list[str]) -> Iterator[Entry]:
 
     with blaming(url):
         system, root = url_to_fs(url)
-        # To a web server, any page with links would be a folder.
-        if url.startswith("http") or "::" in url or system.isfile(root):
+        # To fsspec, a page with links would be a folder; and not every server lets a reader seek.
+        if url.startswith("http"):
+            with system.open(root, block_size=0) as download:
+                yield Entry(url.partition("?")[0], _Spooled(download))
+            return
+        if "::" in url or system.isfile(root):
             yield Entry(url, url)
             return
         paths = [p for p in system.glob(root) if system.isfile(p)] or system.find(root)
@@ -135,7 +141,8 @@ def _remote(url: str, skipped: list[str]) -> Iterator[Entry]:
 
 
 def _is_aside(member: str) -> bool:
-    return any(_ABOUT_THE_CORPUS.match(part) for part in PurePosixPath(member).parts)
+    path = PurePosixPath(member)
+    return any(map(_HIDDEN.match, path.parts)) or bool(_ABOUT_THE_CORPUS.match(path.name))
 
 
 def streams(entry: Entry, skipped: list[str]) -> Iterator[tuple[str, io.BufferedReader]]:
@@ -146,12 +153,14 @@ def streams(entry: Entry, skipped: list[str]) -> Iterator[tuple[str, io.Buffered
             return
         stream = expanded(raw, entry.name)
         zipped = stream.peek().startswith(b"PK") and stream.peek()[257:262] != b"ustar"
+        seen: set[str] = set()
         with blaming(entry.name):
             for member, data in _zipped(raw, entry.name) if zipped else _tarred(stream):
                 name = f"{entry.name}/{PurePosixPath(member.lstrip('/'))}"
-                if data is None or _is_aside(member):
+                if data is None or _is_aside(member) or name in seen:
                     skipped.append(name)
                 else:
+                    seen.add(name)
                     yield name, expanded(data, name)
 
 

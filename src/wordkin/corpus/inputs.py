@@ -12,6 +12,8 @@ from wordkin.corpus.files import Entry, list_entries, streams
 from wordkin.corpus.formats import Format
 from wordkin.corpus.recognition import recognize
 
+_ANNOTATED = (".conllu", ".conll", ".conllx", ".vert", ".vrt", ".rasp")
+
 
 class Inputs:
     """`options` are settings such as `column`, for the formats that have them.
@@ -35,11 +37,14 @@ class Inputs:
         # Where --format names some of a folder's files by their suffix, it means only those.
         suffixes = set(chosen().suffixes) - {""} if chosen else set()
         only = suffixes if any(e.found and e.suffix in suffixes for e in entries) else None
+        # A treebank's folder, or one that was parsed in place, has each text twice.
+        annotated = {_stem(e) for e in entries if e.suffix in _ANNOTATED and not chosen}
         self._formats: dict[str, Variant[Format]] = {}
         self._entries: list[Entry] = []
         for entry in entries:
             other = only and entry.suffix not in only and not entry.is_archive()
-            aside = entry.found and (other or Path(entry.name).resolve() == side_table)
+            twin = entry.suffix == ".txt" and _stem(entry) in annotated
+            aside = entry.found and (other or twin or Path(entry.name).resolve() == side_table)
             if not aside and self._is_corpus(entry):
                 self._entries.append(entry)
             else:
@@ -106,3 +111,7 @@ class Inputs:
                 f"Found no corpus files.{skipped} --format names the files' format, and --column "
                 "a table's text."
             )
+
+
+def _stem(entry: Entry) -> str:
+    return str(plain_name(entry.name).with_suffix(""))

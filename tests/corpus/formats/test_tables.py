@@ -32,6 +32,11 @@ def test_one_obvious_text_column_needs_no_option(tmp_path, name, text):
     assert words(tmp_path, name, text) == WORDS
 
 
+def test_nested_keys_are_metadata(tmp_path):
+    text = '{"text":"Hi","user":{"Land":"es"}}\n{"text":"No","user":null}'
+    assert words(tmp_path, "a.jsonl", text, where="\"user.land\" = 'es'") == ["Hi"]
+
+
 def test_a_cell_that_spells_a_missing_value_is_text(tmp_path):
     assert words(tmp_path, "a.csv", "id,text\n1,NA\n2,null\n3,nan\n") == ["NA", "null", "nan"]
 
