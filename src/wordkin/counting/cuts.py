@@ -8,9 +8,7 @@ import polars as pl
 from wordkin.core.errors import OptionError
 from wordkin.core.tokens import CONTENT_TAGS, content_tags
 from wordkin.core.typed_tables import word_list
-
-# Letters at its start or end, and no marks but those that real words hold.
-_WORDLIKE = r"^[\p{L}\p{N}][\p{L}\p{M}\p{N}\p{Cf}'.&+#_ -]*$"
+from wordkin.counting.junk import junk_tests
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,8 +53,7 @@ class Cuts:
             tests["not on the word list"] = ~word.str.to_lowercase().is_in(listed)
         tests[f"below the minimum of {self.min_count}"] = pl.col("count") < self.min_count
         if self.wordlike and self.words is None:
-            spelled = word.str.contains(_WORDLIKE) & word.str.contains(r"\p{L}.*[\p{L}\p{M}]")
-            tests["taken for a number, a mark or a fragment"] = ~spelled
+            tests |= junk_tests()
         reason = pl.coalesce(pl.when(test).then(pl.lit(why)) for why, test in tests.items())
         ranked = vocabulary.with_row_index("row").sort(
             "pos", "count", descending=[False, True], maintain_order=True

@@ -1,0 +1,33 @@
+"""Telling words from what a tokenizer or a tagger has only taken for words."""
+
+import polars as pl
+
+# A letter or digit first, and no marks but those that real words hold.
+_SPELLING = r"^[\p{L}\p{N}][\p{L}\p{M}\p{N}\p{Cf}'.&+#_·/ -]*$"
+# Two letters, or one of a script in which that is a word.
+_LETTERS = r"\p{L}.*[\p{L}\p{M}]|\p{Lo}"
+# "15th" and "1990s"; "co-"; "n't".
+_PIECE = r"^[\d.]+\p{Ll}{1,3}$|-$|^n't$"
+_ROMAN_NUMBER = r"^[IVX]+\.?$"
+# A spelling's rare part of speech is a slip if it has under this share, and is seen too seldom to
+# show otherwise or is as short as a function word.
+SLIP_SHARE, SLIP_COUNT = 0.02, 20
+
+
+def junk_tests() -> dict[str, pl.Expr]:
+    """Tests on a whole vocabulary's word, pos and count, by the reason that each gives."""
+    word, count, is_name = pl.col("word"), pl.col("count"), pl.col("pos") == "PROPN"
+    spelled = word.str.contains(_SPELLING) & word.str.contains(_LETTERS)
+    clipped = ~is_name & word.str.contains(r"['.]$")
+    fragment = ~spelled | clipped | word.str.contains(f"{_PIECE}|{_ROMAN_NUMBER}")
+
+    lower = word.str.to_lowercase()
+    rare = count < SLIP_SHARE * count.sum().over(lower)
+    slip = rare & ((count < SLIP_COUNT) | (word.str.len_chars() <= 2))
+    # Some corpora write every lemma in lower case, and some scripts have none.
+    capitals_mark_names = (word != lower).filter(is_name).mean() > 0.8
+    slip |= is_name & (word == lower) & capitals_mark_names.fill_null(False)
+    return {
+        "taken for a number, a mark or a fragment": fragment,
+        "taken for a slip of the tagger": slip,
+    }
