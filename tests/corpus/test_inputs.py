@@ -30,6 +30,9 @@ CLUTTER = {
     "export.tsv": b"word\tpos\tneighbor\tneighbor_pos\tscore\ncat\tNOUN\tdog\tNOUN\t0.5\n",
     "synonyms.txt": b"sofa => sofa, couch\ncat => cat, dog\n",
     "vectors.txt": b"2 2\ncat 0.1 0.2\ndog 0.3 -0.1\n",
+    "export.jsonl": b'{"word":"cat","neighbors":[{"word":"dog","pos":"NOUN","score":0.5}]}',
+    "lin.txt": b"(cat (desc 3) (sims\ndog\t0.5\n))\n",
+    "export.html": b'<meta name="generator" content="wordkin"><p>cat, dog</p>',
     "stats.xml": b"<treebank>Some figures</treebank>",
 }
 

@@ -22,7 +22,11 @@ _ROOTS = {
 }
 _CONLL = re.compile(r"\d[-.\d]*\t(?:[^\t]*\t){6,}")
 _ASIDE = re.compile(r"#|</?\w[^\t]*>\s*$")
-_EXPORT = re.compile(r"""\W*word\W+pos\W+neighbou?r\W|\d+ \d+\n\S+( -?[\d.]+(e-?\d+)?){2,} ?\n""")
+# How a thesaurus starts: as a table, as JSON Lines, as Lin's lists, or as vectors.
+_EXPORT = re.compile(
+    r"""\W*word\W+pos\W+neighbou?r\W|\{"word":.*"neighbors":|\(.* \(desc [\d.]+\) \(sims"""
+    r"|\d+ \d+\n\S+( -?[\d.]+(e-?\d+)?){2,} ?\n"
+)
 # From uniq -c, with the count last, or with a relation written into the context.
 _COUNTED = re.compile(r" +\d+ \S+([ \t]\S+){1,2}$|(\S+ ){2,3}\d+$|\S+ \w+[_/#:]\w\S*$")
 _SHAPES = {

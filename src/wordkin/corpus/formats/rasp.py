@@ -59,7 +59,7 @@ class Rasp(Format):
         faulty[rows] |= _align(slots[1:], sentence[rows], form, sizes)
         if faulty.any() and not reading.skip_bad:
             problem = f"this is not a RASP sentence, or a relation between its words. {SKIP_ADVICE}"
-            raise lines.error(faulty.argmax(), problem)
+            raise lines.error(int(faulty.argmax()), problem)
         sound = ~np.isin(np.arange(len(sizes)), sentence[faulty])
         words, kept = np.flatnonzero(np.repeat(sound, sizes)), np.flatnonzero(sound[sentence[rows]])
         rows, sizes = rows[kept], sizes * sound
@@ -144,8 +144,9 @@ def _align(slots: list[_Slot], sentence: Array, form: Column, sizes: Array) -> A
     shifted = words.filter(np.isin(number, number[~fits])).unique(["sentence", "row"], keep="first")
     shifted = shifted.sort("sentence", "row")
     found: list[int] = []
-    for at, *linked in shifted.group_by("sentence", maintain_order=True).agg(pl.all()).iter_rows():
-        found += _rows_of(*linked, spelled.slice(starts[at], sizes[at]).to_list())
+    by_sentence = shifted.group_by("sentence", maintain_order=True).agg(pl.all())
+    for at, rows, lemmas, inflected in by_sentence.iter_rows():
+        found += _rows_of(rows, lemmas, inflected, spelled.slice(starts[at], sizes[at]).to_list())
     keys = shifted["sentence"].to_numpy() * _LAST_PLACE + shifted["row"].to_numpy()
     lost = np.zeros(len(sentence), np.bool_)
     for slot in slots:
@@ -160,7 +161,8 @@ def _rows_of(
     rows: list[int], lemmas: list[str], inflected: list[bool], forms: list[str]
 ) -> list[int]:
     """Where one sentence's linked words are among its forms. Negative for one that is not."""
-    found, hidden, floor = [], 0, 0
+    found: list[int] = []
+    hidden = floor = 0
     for row, lemma, changed in zip(rows, lemmas, inflected, strict=True):
         places = range(min(row - hidden, len(forms) - 1), floor - 1, -1)
         alike = (p for p in places if forms[p] == lemma or (changed and forms[p][:2] == lemma[:2]))

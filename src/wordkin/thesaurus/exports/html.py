@@ -9,6 +9,7 @@ from wordkin.thesaurus.exports.base import EXPORTS, Export, Selection, printable
 
 _START = b"""<!doctype html>
 <meta charset="utf-8">
+<meta name="generator" content="wordkin">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Thesaurus</title>
 <style>body { font: 1rem/1.5 system-ui; max-width: 45rem; margin: auto; padding: 1rem }</style>
