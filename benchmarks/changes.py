@@ -1,6 +1,6 @@
 """Does `wordkin.changes` stay quiet when nothing changed, and find a change that was planted?
 
-    python benchmarks/changes.py FOLDER_OF_TEXT_FILES
+    python benchmarks/changes.py [FOLDER_OF_TEXT_FILES]
 
 Each trial parts the files at random and compares the two halves. Then, in the second half, some
 nouns trade places in pairs, and the halves are compared again.
@@ -54,9 +54,11 @@ def trial(files: list[Path], seed: int, scratch: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("texts", type=Path)
+    parser.add_argument("texts", type=Path, nargs="?", help="the default is the demo corpus")
     parser.add_argument("--trials", type=int, default=3)
     options = parser.parse_args()
+    files = options.texts.glob("*.txt") if options.texts else map(Path, wk.demo_corpus().files)
+    files = sorted(files)
     for seed in range(options.trials):
         with tempfile.TemporaryDirectory() as scratch:
-            trial(sorted(options.texts.glob("*.txt")), seed, Path(scratch))
+            trial(files, seed, Path(scratch))

@@ -23,12 +23,12 @@ def test_contexts_come_strongest_first(build):
     assert wk.strongest_contexts(build, "park", most=1).rows() == [("subject", "they", "PRON", 8)]
 
 
-def test_relations_come_in_the_order_of_their_strongest_context():
-    table = pl.DataFrame({"relation": list("babbc"), "context": list("vwxyz")})
-    assert by_relation(table, relations=2, each=2) == [
-        {"relation": "b", "contexts": [{"context": "v"}, {"context": "x"}]},
-        {"relation": "a", "contexts": [{"context": "w"}]},
-    ]
+def test_relations_come_by_their_strongest_context_but_function_words_last():
+    columns = {"relation": "dbabbc", "context": "uvwxyz", "context_pos": ["DET", *["ADJ"] * 5]}
+    table = pl.DataFrame({name: list(values) for name, values in columns.items()})
+    groups = by_relation(table, each=2)
+    found = [(g["relation"], "".join(c["context"] for c in g["contexts"])) for g in groups]
+    assert found == [("b", "vx"), ("a", "w"), ("c", "z"), ("d", "u")]
 
 
 def test_a_difference_sets_shared_and_own_contexts_side_by_side(build):

@@ -1,7 +1,7 @@
 """Word sketches: a word's strongest contexts, and two words' side by side, by relation."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import numpy as np
@@ -9,11 +9,13 @@ import polars as pl
 from scipy import sparse
 
 from wordkin.core.errors import OptionError
+from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.lab.opened import Build
 from wordkin.similarity.explain import heaviest
 from wordkin.thesaurus.explanation import Explanation
 
 Rows = list[dict[str, Any]]
+Groups = dict[str, list[tuple[Any, ...]]]
 
 # A sketch is drawn from so many of the strongest contexts, which bounds its time.
 DEPTH = 200
@@ -44,12 +46,12 @@ def strongest_contexts(
 def by_relation(contexts: pl.DataFrame, relations: int = 12, each: int = 7) -> Rows:
     """The first few contexts of each relation, in a table that is sorted strongest first.
 
-    Relations come in the order of their strongest context.
+    Relations come in the order of their strongest context, but those of function words come last.
     """
     groups = _grouped(contexts, each)
     return [
         {"relation": name, "contexts": _named(contexts, groups[name])}
-        for name in list(groups)[:relations]
+        for name in _telling_first(groups, [groups])[:relations]
     ]
 
 
@@ -58,15 +60,14 @@ def sketch_difference(why: Explanation, relations: int = 10, each: int = 6) -> R
     sides = {"only_word": why.only_word, "shared": why.shared, "only_other": why.only_other}
     groups = {side: _grouped(table, each) for side, table in sides.items()}
     # Shared relations lead, but leave room for those that part the words.
-    order = _taking_turns([groups["shared"], groups["only_word"], groups["only_other"]])
-    order = list(dict.fromkeys([*list(groups["shared"])[: relations * 2 // 3], *order]))
+    order = dict.fromkeys([*list(groups["shared"])[:relations], *_taking_turns(groups.values())])
     return [
         {"relation": name, **{s: _named(sides[s], groups[s].get(name, [])) for s in sides}}
-        for name in order[:relations]
+        for name in _telling_first(order, groups.values())[:relations]
     ]
 
 
-def _grouped(contexts: pl.DataFrame, each: int) -> dict[str, list[tuple[Any, ...]]]:
+def _grouped(contexts: pl.DataFrame, each: int) -> Groups:
     groups = defaultdict(list)
     for row in zip(*(column.to_list() for column in contexts.head(DEPTH)), strict=True):
         groups[row[0]].append(row)
@@ -76,6 +77,14 @@ def _grouped(contexts: pl.DataFrame, each: int) -> dict[str, list[tuple[Any, ...
 def _named(contexts: pl.DataFrame, rows: list[tuple[Any, ...]]) -> Rows:
     names = contexts.columns[1:]
     return [dict(zip(names, row[1:], strict=True)) for row in rows]
+
+
+def _telling_first(relations: Iterable[str], tables: Collection[Groups]) -> list[str]:
+    def is_grammar(relation: str) -> bool:
+        tags = [row[2] for groups in tables for row in groups.get(relation, ())]
+        return 2 * sum(tag in CONTENT_TAGS for tag in tags) < len(tags)
+
+    return sorted(relations, key=is_grammar)
 
 
 def _taking_turns(lists: Iterable[Iterable[str]]) -> list[str]:

@@ -1,6 +1,7 @@
 """Quoting a build's corpus: from the index where there is one, and else by a scan."""
 
 import re
+import shutil
 import tempfile
 from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
@@ -74,6 +75,9 @@ class Quoter:
                 store.path(self._name).parent.mkdir()
                 store.put(self._name, write)
         self._open(store)
+        if store.folder != self._build.folder:
+            # Where open files may be deleted, not even a killed process then leaves text behind.
+            shutil.rmtree(store.folder, ignore_errors=True)
 
     def examples(self, uses: Sequence[Use]) -> dict[Use, Quote]:
         """One good sentence for each use that the corpus has."""
