@@ -54,7 +54,7 @@ def open_raw(path: str | PathLike[str]) -> IO[bytes]:
 def expanded(raw: IO[bytes], name: str) -> io.BufferedReader:
     """A stream, decompressed if its first bytes say that it is compressed."""
     packed = _Metered(raw, name)
-    stream = io.BufferedReader(packed, START_BYTES)
+    stream: io.BufferedReader = io.BufferedReader(packed, START_BYTES)
     for compression, magic in _COMPRESSIONS.items():
         if re.match(magic, stream.peek()):
             from fsspec.compression import compr
