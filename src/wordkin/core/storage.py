@@ -3,12 +3,15 @@
 import errno
 import hashlib
 import io
+import mmap
 import os
 import shutil
 import tempfile
+import threading
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
 
@@ -20,6 +23,8 @@ from numpy.typing import NDArray
 PARTIAL = ".partial"
 # The file that marks a folder as a build, finished or not.
 BUILD_MARK = "wordkin.build"
+# NumPy reads a header with `ast`, which in Python 3.11 can fail when two threads use it at once.
+_HEADER_LOCK = threading.Lock()
 
 
 @contextmanager
@@ -109,7 +114,22 @@ def save_arrays(folder: Path, **arrays: NDArray[Any]) -> None:
 
 def load_arrays(folder: Path, *names: str) -> list[NDArray[Any]]:
     """Arrays that are read from the disk only where they are used."""
-    return [np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in names]
+    with _HEADER_LOCK:
+        return [_mapped(f"{folder}/{name}.npy") for name in names]
+
+
+def _mapped(path: str) -> NDArray[Any]:
+    """`np.load` with a memory map, in a fifth of the time: a large merge opens a million files."""
+    with open(path, "rb") as file:  # noqa: PTH123
+        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    start = data.find(b"\n", 10) + 1
+    shape, by_column, dtype = _npy_header(data[8:start])
+    return np.ndarray(shape, dtype, data, start, order="F" if by_column else "C")
+
+
+@lru_cache(1 << 16)
+def _npy_header(header: bytes) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+    return np.lib.format.read_array_header_1_0(io.BytesIO(header))
 
 
 def save_table(table: pl.DataFrame, path: Path) -> None:

@@ -114,8 +114,9 @@ def _write_keys(build: Build, folder: Path) -> tuple[Array, Array]:
 
 def _created(path: Path, kind: Any, size: int) -> Array:
     # Real zeros, not a hole: a full disk then raises here, rather than kill the process later.
-    np.save(path, np.broadcast_to(np.zeros(1, kind), size))
-    return np.asarray(np.load(path, mmap_mode="r+"))
+    zeros = np.broadcast_to(np.zeros(1, kind), size)
+    np.save(path, zeros)
+    return np.asarray(np.memmap(path, kind, "r+", path.stat().st_size - zeros.nbytes, size))
 
 
 @kernel
