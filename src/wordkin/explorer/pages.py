@@ -1,6 +1,7 @@
 """From a view's data to HTML. Everything that a template prints is escaped."""
 
 from functools import lru_cache
+from html import escape
 from typing import Any
 from urllib.parse import quote
 
@@ -22,7 +23,11 @@ class Pages:
             auto_reload=False,
         )
         self._templates.filters.update(
-            q=_quoted, number=wording.number, tag=wording.tag, gloss=wording.gloss
+            q=_quoted,
+            links=_context_links,
+            number=wording.number,
+            tag=wording.tag,
+            gloss=wording.gloss,
         )
         self._templates.globals.update(builds=builds, ring=drawing.ring, share=drawing.share)
 
@@ -38,6 +43,20 @@ class Pages:
         return template.render(data | names, data=data, url=url, page=page)
 
 
+def _context_links(
+    contexts: list[dict[str, Any]], page: str, relation: str, most: float | None = None
+) -> Markup:
+    """Links to the sentences of some contexts, each with its weight as a share of `most`, or of
+    both words' weights. A page has hundreds, which a template would write far more slowly.
+    """
+    start, links = f'<a href="{escape(page)}&amp;relation={_quoted(relation)}', []
+    for c in contexts:
+        share = drawing.share(c["weight"], most or c["weight"] + c.get("other_weight", 0))
+        query = f"&amp;context={_quoted(c['context'])}&amp;context_pos={_quoted(c['context_pos'])}"
+        links.append(f'{start}{query}" style="--a:{share}%">{escape(c["context"])}</a>')
+    return Markup("\n".join(links))
+
+
 @lru_cache(1 << 16)
-def _quoted(text: str) -> Markup:
-    return Markup(quote(text, safe=""))
+def _quoted(text: str) -> str:
+    return quote(text, safe="")

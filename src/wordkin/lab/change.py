@@ -178,7 +178,8 @@ def _noise(within: Array, *traits: Array) -> Array:
     for trait in traits:
         for band in np.array_split(np.argsort(trait, kind="stable"), _BANDS):
             pooled[band] = np.maximum(pooled[band], variance[band].mean())
-    return np.sqrt(pooled)
+    noise: Array = np.sqrt(pooled)
+    return noise
 
 
 def _discoveries(z: Array) -> Array:

@@ -33,7 +33,9 @@ def explain_pair(
         Step("s", f"the sum of {measure.term.formula} over what they share", s),
         Step("a", f"{measure.size_meaning}, for {word}", a),
         Step("b", f"the same for {other}", b),
-        Step(str(variant), measure.formula, float(operands.scores(_FIRST, _SECOND)[0])),
+        Step(
+            str(variant), measure.formula, float(operands.closed(np.array([s]), _FIRST, _SECOND)[0])
+        ),
     ]
     below = 1 if measure.closing.distance else divisor(measure.closing, s, a, b)
     parts = measure.closing.shared * terms / below if below > 0 else 0 * terms

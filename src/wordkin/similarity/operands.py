@@ -65,7 +65,10 @@ class Operands:
     def scores(self, rows: Array, others: Array) -> Floats:
         """The measure for pairs of rows. A similarity whose divisor is not positive is 0."""
         pair, _, terms = self.terms(rows, others)
-        s = np.bincount(pair, terms, len(rows)).astype(np.float64)
+        return self.closed(np.bincount(pair, terms, len(rows)).astype(np.float64), rows, others)
+
+    def closed(self, s: Floats, rows: Array, others: Array) -> Floats:
+        """`scores`, given each pair's sum of terms."""
         a, b, closing = self.sizes[rows], self.sizes[others], self.measure.closing
         if not closing.distance:
             below = divisor(closing, s, a, b)
