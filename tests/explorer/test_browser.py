@@ -107,7 +107,7 @@ def test_a_missing_word_is_explained(tab):
 def test_markup_in_the_corpus_or_a_query_stays_text(tab):
     word = quote(HOSTILE, safe="")
     views = f"word?word={word}", f"pair?word=tea&other={word}", f"compare?word={word}"
-    for view in (*views, f"review?words={word}", f"word?word={word}xxxx"):
+    for view in (*views, "word?word=pour", f"review?words={word}", f"word?word={word}xxxx"):
         page = tab(f"/{view}")
         expect(page.locator("main")).to_contain_text(HOSTILE)
         page.keyboard.type("/<im")
