@@ -51,9 +51,15 @@ def character(text: Bytes, at: int, classes: Bytes) -> tuple[int, int]:
 
 
 @helper
+def wrapping(number: Any, factor: int, plus: Any) -> int:
+    """number · factor + plus, in 64 bits. The compiler may assume that signed ones never wrap."""
+    return np.int64(np.uint64(number) * np.uint64(factor) + np.uint64(plus))  # type: ignore[return-value]
+
+
+@helper
 def mix(state: int, value: int) -> int:
     """One step of a hash that is the same on every machine. Trained models depend on it."""
-    state = (np.int64(state) ^ np.int64(value)) * 0x2545F4914F6CDD1D  # type: ignore[assignment]
+    state = wrapping(np.int64(state) ^ np.int64(value), 0x2545F4914F6CDD1D, 0)
     return state ^ (state >> 29)
 
 
@@ -62,7 +68,7 @@ def digest(text: Bytes, start: int, stop: int) -> int:
     """The hash of some bytes."""
     state = 1
     for at in range(start, stop):
-        state = state * 1099511628211 + text[at]
+        state = wrapping(state, 1099511628211, text[at])
     return mix(state, stop - start)
 
 

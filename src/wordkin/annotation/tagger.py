@@ -10,7 +10,15 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from wordkin.annotation.characters import Bytes, character, character_classes, digest, mix, packed
+from wordkin.annotation.characters import (
+    Bytes,
+    character,
+    character_classes,
+    digest,
+    mix,
+    packed,
+    wrapping,
+)
 from wordkin.annotation.lemmas import Endings
 from wordkin.annotation.lexicon import Lexicon
 from wordkin.core.jit import helper, kernel
@@ -140,8 +148,9 @@ def find_features(
             view[len(_HISTORY) + len(_TRAITS) + i * _NEAR + trait] = value
     for i in range(len(TEMPLATES)):
         first, second, third = view[TEMPLATES[i, 0]], view[TEMPLATES[i, 1]], view[TEMPLATES[i, 2]]
-        key = first * 0x9E3779B1 + second * 0x85EBCA6B05 + third * 0xC2B2AE3D27D5 + i * 0x165667B19
-        rows[i] = (key * 0x2545F4914F6CDD1D >> 40) & (size - 1)
+        key = wrapping(first, 0x9E3779B1, i * 0x165667B19)
+        key = wrapping(third, 0xC2B2AE3D27D5, wrapping(second, 0x85EBCA6B05, key))
+        rows[i] = (wrapping(key, 0x2545F4914F6CDD1D, 0) >> 40) & (size - 1)
 
 
 @helper
