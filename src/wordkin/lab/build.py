@@ -19,7 +19,7 @@ from wordkin.corpus.objects import as_paths
 from wordkin.counting.mix import parse_mix, spell_mix
 from wordkin.lab.manifest import CorpusSummary
 from wordkin.lab.opened import open_build
-from wordkin.lab.recipe import Recipe, adaptations
+from wordkin.lab.recipe import Recipe
 from wordkin.lab.shards import store_corpus
 from wordkin.lab.stages import store_thesaurus
 from wordkin.thesaurus.thesaurus import Thesaurus
@@ -53,7 +53,7 @@ def build(
         executor.check_shared(folder)
         stored, summary = store_corpus(corpus, store, executor)
         given = {name for name, value in options.items() if value is not None}
-        chosen = _fitted(chosen, summary, adaptations(recipe, summary.tokens), given)
+        chosen = _fitted(chosen.for_size(summary.tokens), summary, given)
         manifest = store_thesaurus(stored, summary, chosen, store, executor)
         named = [*corpus.files, inputs, recipe, *map(options.get, ("words", "terms"))]
         read = _files_among([*named, *reading.values()], earlier)
@@ -97,14 +97,8 @@ def _files_among(values: Iterable[object], earlier: list[Path]) -> list[str]:
     return sorted(files.union(*(open_build(folder).manifest.inputs for folder in earlier)))
 
 
-def _fitted(
-    recipe: Recipe, corpus: CorpusSummary, for_its_size: dict[str, Any], given: set[str]
-) -> Recipe:
-    """The recipe for this corpus, with the `given` options left as they are.
-
-    Without trees, windows take the place of syntax.
-    """
-    recipe = recipe.changed(**{k: v for k, v in for_its_size.items() if k not in given})
+def _fitted(recipe: Recipe, corpus: CorpusSummary, given: set[str]) -> Recipe:
+    """Without trees, windows take the place of syntax, unless the contexts are `given`."""
     if corpus.annotation == "triples":
         # The user has chosen the words and the contexts.
         return recipe.changed(contexts="syntax", wordlike=None if "wordlike" in given else False)

@@ -39,6 +39,8 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     min_pair: Positive = 1
     max_contexts: Positive | None = None
     marginals: Literal["after", "before"] = "after"
+    # Other choices for smaller corpora: a number of tokens, a field and its value, largest first.
+    under: tuple[tuple[int, str, Any], ...] = ()
 
     @classmethod
     def load(cls, source: "str | Path | Recipe" = "default", **options: Any) -> "Recipe":
@@ -49,14 +51,26 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         """
         if isinstance(source, Recipe):
             return source.changed(**options)
-        path, choices, smaller = _read(source)
+        path = recipe_files().get(str(source).lower(), Path(source))
+        if not path.is_file():
+            raise unknown("recipe", str(source), [*recipe_files(), "or a TOML file's path"])
+        text = read_text(path)
         try:
-            written = cls().changed(**choices)
-            for changes in smaller.values():
-                written.changed(**changes)
-        except OptionError as error:
+            choices = _choices(tomllib.loads(text), path.parent)
+            tables = msgspec.convert(choices.pop("under", {}), dict[str, dict[str, Any]])
+            written, under = cls().changed(**choices), []
+            for limit in sorted(tables, key=int, reverse=True):
+                changes = _choices(tables[limit], path.parent)
+                smaller = written.changed(**changes)
+                under += [(int(limit), name, getattr(smaller, name)) for name in changes]
+        except ValueError as error:
             raise InputError(f"{path}: {error}") from None
-        return written.changed(**options)
+        return msgspec.structs.replace(written, under=tuple(under)).changed(**options)
+
+    def for_size(self, tokens: int) -> "Recipe":
+        """The recipe as it applies to a corpus of so many tokens."""
+        changes = {name: value for limit, name, value in self.under if tokens < limit}
+        return msgspec.structs.replace(self, under=(), **changes).changed()
 
     def changed(self, **options: Any) -> "Recipe":
         """This recipe with other choices, checked, and each spelled in its one way."""
@@ -79,6 +93,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         )
         return msgspec.structs.replace(
             recipe,
+            under=tuple(choice for choice in recipe.under if choice[1] not in given),
             contexts=spell_mix(parse_mix(recipe.contexts)),
             weighting=str(weighting),
             select=recipe.select and str(SELECTIONS.parse(recipe.select)),
@@ -94,7 +109,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         return Cuts(**{name: getattr(self, name) for name in Cuts.__dataclass_fields__})
 
     def _with(self, choices: Mapping[str, Any]) -> "Recipe":
-        kinds = {field.name: field.type for field in msgspec.structs.fields(self)}
+        kinds = {field.name: field.type for field in msgspec.structs.fields(self)[:-1]}
         changes = {}
         for name, value in choices.items():
             if name not in kinds:
@@ -117,31 +132,6 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         return msgspec.structs.replace(self, **changes)
 
 
-def adaptations(source: str | Path | Recipe, tokens: int) -> dict[str, Any]:
-    """What a recipe's ``[under.N]`` tables choose for a corpus of so many tokens."""
-    smaller = {} if isinstance(source, Recipe) else _read(source)[2]
-    applying = (smaller[limit] for limit in sorted(smaller, reverse=True) if tokens < limit)
-    return {name: value for changes in applying for name, value in changes.items()}
-
-
-def _read(source: str | Path) -> tuple[Path, dict[str, Any], dict[int, dict[str, Any]]]:
-    """A recipe's file, its choices, and its other choices for corpora under some sizes."""
-    path = recipe_files().get(str(source).lower(), Path(source))
-    if not path.is_file():
-        raise unknown("recipe", str(source), [*recipe_files(), "or a TOML file's path"])
-
-    def tidy(table: dict[str, Any]) -> dict[str, Any]:
-        fields = {re.sub(r"[ -]", "_", key.lower()): value for key, value in table.items()}
-        return files_beside(path.parent, fields)
-
-    try:
-        choices = tidy(tomllib.loads(read_text(path)))
-        smaller = msgspec.convert(choices.pop("under", {}), dict[str, dict[str, Any]])
-        return path, choices, {int(limit): tidy(table) for limit, table in smaller.items()}
-    except ValueError as error:
-        raise error if isinstance(error, InputError) else InputError(f"{path}: {error}") from None
-
-
 def recipe_files() -> dict[str, Path]:
     return {path.stem: path for path in sorted(_FOLDER.glob("*.toml"))}
 
@@ -153,3 +143,8 @@ def files_beside(folder: Path, choices: dict[str, Any]) -> dict[str, Any]:
         for name in ("words", "terms")
         if isinstance(file := choices.get(name), str) and file not in ("none", "discover")
     }
+
+
+def _choices(table: dict[str, Any], folder: Path) -> dict[str, Any]:
+    fields = {re.sub(r"[ -]", "_", key.lower()): value for key, value in table.items()}
+    return files_beside(folder, fields)

@@ -145,7 +145,7 @@ class Weigher:
     def _slices(
         self, block: Block, counted: Array, removed: Counter[str]
     ) -> Iterator[tuple[sparse.csr_array, sparse.csr_array | None, Array, pl.DataFrame]]:
-        """For each slice: weights, counts beside them if needed, and its contexts' totals and names."""
+        """For each slice: weights, their counts if needed, and its contexts' totals and names."""
         marginals = Marginals.of(block, self.weighting)
         for number, part in enumerate(block.slices):
             by_context = part.counts()

@@ -103,18 +103,19 @@ class LogLikelihood(Weighting):
     signed: bool = True
 
     def weigh(self, cells: Cells) -> Floats:
-        expected = cells.expected
-        excess = cells.observed - expected
-        rest = cells.total - cells.row - cells.column
-        # log1p keeps the digits that ln(O/E) would lose in the three large cells.
-        half = np.zeros_like(excess)
-        for observed, change in (
-            (cells.observed, excess),
-            (cells.row - cells.observed, -excess),
-            (cells.column - cells.observed, -excess),
-            (rest + cells.observed, excess),
+        both, row, column, total = cells.observed, cells.row, cells.column, cells.total
+        only_word, only_context = row - both, column - both
+        neither = total - row - only_context
+        # O - E from the cells, and each logarithm from that, keeps the digits of large counts.
+        excess = (both * neither - only_word * only_context) / total
+        share, rest, half = column / total, (total - column) / total, np.zeros_like(excess)
+        for observed, expected, change in (
+            (both, row * share, excess),
+            (only_word, row * rest, -excess),
+            (only_context, (total - row) * share, -excess),
+            (neither, (total - row) * rest, excess),
         ):
-            half += observed * np.log1p(_ratio(change, observed - change, where=observed > 0))
+            half += observed * np.log1p(_ratio(change, expected, where=observed > 0))
         return np.where((excess > 0) | (not self.signed), 2 * np.maximum(half, 0), 0)
 
 
@@ -156,6 +157,6 @@ class LogDice(Weighting):
 
 def _ratio(above: Floats, below: Floats, where: NDArray[np.bool_] | bool = True) -> Floats:
     """above / below, and 0 where that is undefined."""
-    ratio = np.zeros_like(above)
+    ratio: Floats = np.zeros_like(above)
     np.divide(above, below, out=ratio, where=(below > 0) & where)
     return ratio

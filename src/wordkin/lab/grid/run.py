@@ -141,7 +141,11 @@ def _thesaurus(space: Space, system: System, executor: Executor) -> Thesaurus:
 
 def _run(plan: Plan, corpus: Corpus, summary: CorpusSummary, builder: _Builder) -> Results:
     store, executor = builder.store, builder.executor
-    planned = {cell: system for cell, system in plan.cells.items() if isinstance(system, System)}
+    planned = {
+        cell: replace(system, recipe=system.recipe.for_size(summary.tokens))
+        for cell, system in plan.cells.items()
+        if isinstance(system, System)
+    }
     names = _part_names(planned, summary)
     systems = {names[cell]: system for cell, system in planned.items()}
     failed = {name: why for name, s in systems.items() if (why := _unfit(s.recipe, summary))}
