@@ -42,6 +42,7 @@ def test_a_faulty_variant_gets_the_choices(kind, typed, message):
 
 def test_a_mix_round_trips():
     assert spell_mix(parse_mix("syntax+.5*window(3)")) == "syntax + 0.5 * window(size=3)"
+    assert spell_mix(parse_mix("0.00001*window")) == "0.00001 * window"
     with pytest.raises(wk.OptionError, match="once"):
         parse_mix("window + window(size=2)")
 

@@ -189,6 +189,8 @@ def test_cuts_keep_the_most_frequent_words_of_each_part_of_speech(tmp_path):
     top = counts.words.group_by("pos", maintain_order=True).head(2)
     assert sorted(counts.cut(max_words=2).words["word"]) == sorted(top["word"])
     assert counts.cut(pos="noun", words=["Kettle", "boil"]).words["word"].to_list() == ["kettle"]
+    with pytest.raises(wk.OptionError, match="min_count"):
+        counts.cut(min_cont=2)
     assert counts.cut(min_count=60).words.equals(counts.words.filter(pl.col("count") >= 60))
 
 

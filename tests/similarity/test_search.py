@@ -118,6 +118,8 @@ def test_signed_minimum_measures_run_over_all_dimensions(name):
     matrix = np.random.default_rng(0).normal(0.8, size=(80, 6))
     matrix[matrix > 2] = 0
     assert_exact(wk.search(space_of(matrix), f"{name}(signed=true)", 9), matrix, name, 9)
+    with pytest.raises(wk.OptionError, match="dense"):
+        wk.search(space_of(sparse.csr_array(matrix)), f"{name}(signed=true)")
 
 
 @pytest.mark.parametrize("name", ["cosine-bin", "lin", "dice-min", "sketch", "jensen-shannon"])

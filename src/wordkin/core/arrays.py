@@ -45,3 +45,9 @@ def frozen(array: Array) -> Array:
     view = array.view()
     view.flags.writeable = False
     return view
+
+
+def sorted_distinct(numbers: Array) -> Array:
+    """`np.unique`, which would hash, and take several times as long as this sort."""
+    ordered = np.sort(numbers, axis=None)
+    return np.compress(np.diff(ordered, prepend=ordered[:1] - 1), ordered)

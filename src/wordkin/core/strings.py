@@ -15,7 +15,9 @@ def normalize(text: str) -> str:
 
 def normalized(strings: pl.Series) -> pl.Series:
     """`normalize` for a column."""
-    return strings.str.normalize("NFC").str.replace_all("’", "'", literal=True)
+    odd = (strings.str.len_bytes() != strings.str.len_chars()).arg_true()
+    plain = strings.gather(odd).str.normalize("NFC").str.replace_all("’", "'", literal=True)
+    return strings.clone().scatter(odd, plain) if len(odd) else strings
 
 
 def encode(strings: pl.Series) -> pl.Series:

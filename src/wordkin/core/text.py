@@ -129,7 +129,9 @@ def read_text(path: str | PathLike[str], encoding: str | None = None) -> str:
 
 def count_lines(data: bytes | memoryview) -> int:
     # Unlike bytes.count, this lets other threads run meanwhile.
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+    view, step = np.frombuffer(data, np.uint8), 1 << 19
+    parts = (view[start : start + step] == ord("\n") for start in range(0, len(view), step))
+    return sum(map(int, map(np.count_nonzero, parts)))
 
 
 def _is_text(text: str, encoding: str) -> bool:

@@ -15,6 +15,7 @@ surface   String: null, except in a contraction such as "del" (de + el), whose f
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -48,6 +49,12 @@ def among(names: tuple[str, ...], *members: str) -> NDArray[np.bool_]:
     mask = np.zeros(len(names), dtype=np.bool_)
     mask[[names.index(member) for member in members]] = True
     return mask
+
+
+def is_among(column: NDArray[Any], names: tuple[str, ...], *members: str) -> NDArray[np.bool_]:
+    """Which of a column's one-byte codes are members. Translating bytes beats any indexing."""
+    table = among(names, *members).tobytes().ljust(256, b"\0")
+    return np.frombuffer(bytearray(column.astype(np.uint8, copy=False)).translate(table), np.bool_)
 
 
 def content_tags(tags: str | Iterable[str]) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from wordkin.core.errors import OptionError, unknown
-from wordkin.core.jit import inline, kernel
+from wordkin.core.jit import helper, kernel
 from wordkin.core.strings import codes as codes_of
 from wordkin.core.strings import distinct, encode, from_codes, normalized
 from wordkin.corpus.shard import JoinedPieces
@@ -118,7 +118,7 @@ def split_columns(lines: JoinedPieces, wanted: Sequence[int]) -> tuple[list[Colu
 
 def _column(data: Bytes, spans: Codes, codes: Codes) -> Column:
     spelled = _renumber(data, spans, codes).tobytes().decode()
-    return Column(codes, pl.Series(spelled.split("\n")[:-1], dtype=pl.String))
+    return Column(codes, pl.Series([spelled]).str.split("\n")[0][:-1].alias(""))
 
 
 @kernel
@@ -160,7 +160,7 @@ def _intern_fields(
     return spans[:known]
 
 
-@inline
+@helper
 def _same(data: Bytes, start: np.uint64, other: np.uint64, length: np.uint64) -> bool:
     difference = 0
     for i in range(length):

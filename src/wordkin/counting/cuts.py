@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import polars as pl
 
-from wordkin.core.errors import OptionError
+from wordkin.core.errors import OptionError, unknown
 from wordkin.core.tokens import CONTENT_TAGS, content_tags
 from wordkin.core.typed_tables import word_list
 from wordkin.counting.junk import junk_tests
@@ -33,6 +33,8 @@ class Cuts:
 
     def changed(self, **cuts: Any) -> "Cuts":
         """With other cuts, as a caller gives them."""
+        for name in cuts.keys() - self.__dataclass_fields__.keys():
+            raise unknown("cut", name, self.__dataclass_fields__)
         if "pos" in cuts:
             cuts["pos"] = content_tags(cuts["pos"] or CONTENT_TAGS)
         if cuts.get("words") is not None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wordkin.core.arrays import Array
+from wordkin.core.arrays import Array, sorted_distinct
 from wordkin.core.tokens import RELATIONS
 from wordkin.counting.words import Words
 
@@ -60,7 +60,7 @@ def find_links(words: Words) -> Links:
     attached = (words.head != rows) & words.lexical & words.lexical.take(words.head)
     conjuncts = np.flatnonzero(attached & words.related("conj"))
     preposition = _prepositions(words, conjuncts)
-    used = np.unique(preposition[preposition >= 0])
+    used = sorted_distinct(preposition[preposition >= 0])
     kinds = [*KINDS, *(PREPOSITION + words.vocabulary["word"].gather(used).str.to_lowercase())]
     governable = words.related("nmod", "obl")
 
@@ -96,9 +96,10 @@ def _prepositions(words: Words, conjuncts: Array) -> Array:
     fixed = words.related("fixed") & case.take(words.head) & words.tagged("ADP") & words.lexical
     rows = np.flatnonzero(case | fixed)
     governed = words.head[np.where(fixed[rows], words.head[rows], rows)]
-    last = np.full(len(case), -1, np.int64)
+    last = np.zeros(len(case), np.int64)
     np.maximum.at(last, governed, rows)
-    preposition = np.where(last >= 0, words.word.take(last), -1)
+    preposition = np.full(len(case), -1, np.int32)
+    preposition[governed] = words.word[last[governed]]
     bare = conjuncts[preposition[conjuncts] < 0]
     preposition[bare] = preposition[words.head[bare]]
     return preposition
@@ -143,7 +144,7 @@ def _coordination(words: Words, conjuncts: Array) -> Links:
     """A link between every two conjuncts."""
     firsts = words.head[conjuncts].astype(np.int64)
     size = len(words.head)
-    members = np.unique(np.concatenate([firsts * size + firsts, firsts * size + conjuncts]))
+    members = sorted_distinct(np.concatenate([firsts * size + firsts, firsts * size + conjuncts]))
     group, member = np.divmod(members, size)
     steps = range(1, NEAREST_CONJUNCTS + 1)
     met = [np.flatnonzero(group[:-step] == group[step:]) for step in steps]

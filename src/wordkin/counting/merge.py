@@ -172,7 +172,9 @@ class _Range:
 
 
 def _ranges(kind: int, relations: int, numbered: list[Path]) -> Iterator[_Range]:
-    samples = np.sort(np.concatenate([load_arrays(f, f"samples-{kind}")[0] for f in numbered]))
+    samples = np.sort(
+        np.concatenate([load_arrays(f, f"samples-{kind}")[0].copy() for f in numbered])
+    )
     for tag in np.unique(samples >> _TAG_SHIFT).tolist():
         own = samples[samples >> _TAG_SHIFT == tag]
         parts = -(-len(own) // _SAMPLES_PER_RANGE)

@@ -1,6 +1,7 @@
 """Several kinds of context at once, written as ``syntax + 0.5 * window(size=2)``."""
 
 import re
+from decimal import Decimal
 
 from wordkin.core.errors import OptionError
 from wordkin.core.registry import Variant
@@ -25,4 +26,6 @@ def parse_mix(text: str) -> Mix:
 
 
 def spell_mix(mix: Mix) -> str:
-    return " + ".join(str(v) if weight == 1 else f"{weight:g} * {v}" for v, weight in mix.items())
+    return " + ".join(
+        str(v) if weight == 1 else f"{Decimal(str(weight)):f} * {v}" for v, weight in mix.items()
+    )

@@ -7,7 +7,7 @@ import polars as pl
 
 from wordkin.core.arrays import Array
 from wordkin.core.strings import codes, distinct
-from wordkin.core.tokens import CONTENT_TAGS, RELATIONS, TAGS, UPOS, among
+from wordkin.core.tokens import CONTENT_TAGS, RELATIONS, TAGS, UPOS, among, is_among
 from wordkin.corpus.shard import Shard
 from wordkin.counting.terms import Terms
 
@@ -101,10 +101,10 @@ class Words:
         return inflected.select(spelled.str.to_lowercase(), "word", "pos", "count").drop_nulls()
 
     def tagged(self, *tags: str) -> Array:
-        return among(TAGS, *tags).take(self.tag)
+        return is_among(self.tag, TAGS, *tags)
 
     def related(self, *relations: str) -> Array:
-        return among(RELATIONS, *relations).take(self.relation)
+        return is_among(self.relation, RELATIONS, *relations)
 
 
 class _Joined:
@@ -142,7 +142,7 @@ class _Joined:
         owners = owner[starts]
         whole = (lengths > 1) & (lengths <= LONGEST_NAME)
         whole &= (starts <= owners) & (owners < starts + lengths)
-        for length in np.unique(lengths[whole]).tolist():
+        for length in range(2, LONGEST_NAME + 1):
             chosen = whole & (lengths == length)
             members = starts[chosen] + np.arange(length)[:, None]
             parts = pl.DataFrame({str(i): self._spell(rows) for i, rows in enumerate(members)})

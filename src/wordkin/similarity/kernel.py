@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wordkin.core.arrays import Floats
 from wordkin.core.jit import inline, leaf
 from wordkin.similarity import formulas
 from wordkin.similarity.formulas import Term
@@ -18,7 +19,6 @@ from wordkin.similarity.lanes import LANES, prefetch, sum_lanes
 from wordkin.similarity.offers import Offers, Rows, offer_all, offer_some
 
 U = np.uint64
-Floats = NDArray[np.float64]
 Places = NDArray[np.uint32]
 
 # Rows are summed against the dense contexts so many at a time, while a panel stays in the cache.

@@ -6,13 +6,13 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
+from wordkin.core.arrays import Floats
 from wordkin.core.jit import inline, kernel, leaf
 from wordkin.similarity import formulas
 from wordkin.similarity.formulas import CANCELLED, Closing
 from wordkin.similarity.ranking import ROW_MASK, Best, Keys, keep_largest, prune, score_key
 
 U = np.uint64
-Floats = NDArray[np.float64]
 Words = NDArray[np.uint16]
 
 divisor = inline(formulas.divisor)

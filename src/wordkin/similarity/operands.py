@@ -86,8 +86,9 @@ class Operands:
 def _taken(matrix: Matrix, measure: Measure) -> sparse.csr_array:
     takes = measure.takes
     if takes is Takes.ALL_DIMENSIONS and has_negatives(matrix):
-        dense = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
-        return with_data(sparse.csr_array(np.ones_like(dense)), dense.astype(np.float64).ravel())
+        if not isinstance(matrix, np.ndarray):
+            raise OptionError("signed=true is for dense vectors, such as --reduce gives.")
+        return with_data(sparse.csr_array(np.ones_like(matrix)), matrix.ravel())
     rows = sparse.csr_array(matrix)
     if takes is Takes.PRESENCE:
         return with_data(rows, np.ones(rows.nnz))

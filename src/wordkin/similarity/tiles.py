@@ -59,6 +59,7 @@ def nearest(
     if checkpoints and (saved := checkpoints.latest()):
         plan, done = saved["jobs"].copy(), saved["done"].copy()
         best.keys[:, :k], best.lengths[:], best.floors[:] = (saved[n] for n in Best._fields[:3])
+        del saved  # Windows cannot remove a file that is still mapped
     # The floors are views, so a task that starts later finds them higher.
     jobs = [
         _Job(number, range(a, b), range(c, d), best.floors[a:b], best.floors[c:d])
