@@ -6,7 +6,7 @@ from corpus.samples import counts, sentences, write
 import wordkin as wk
 from wordkin.annotation.parsers import Parser
 from wordkin.core.store import writing
-from wordkin.lab.build import open_corpus
+from wordkin.lab.corpora import open_corpus
 from wordkin.lab.shards import store_corpus
 
 LONG = "The old clerk sent all of the letters to London on Monday."

@@ -10,13 +10,11 @@ from typing import Any
 
 import msgspec
 
-from wordkin.core.errors import OptionError
 from wordkin.core.executor import Executor
-from wordkin.core.storage import BUILD_MARK
 from wordkin.core.store import writing
-from wordkin.corpus.corpus import Corpus, read_corpus
-from wordkin.corpus.objects import as_paths
+from wordkin.corpus.corpus import read_corpus
 from wordkin.counting.mix import parse_mix, spell_mix
+from wordkin.lab.corpora import open_corpus
 from wordkin.lab.manifest import CorpusSummary
 from wordkin.lab.opened import open_build
 from wordkin.lab.recipe import Recipe
@@ -62,31 +60,6 @@ def build(
         built = open_build(folder)
         weakref.finalize(built, scratch.cleanup if scratch else int)
         return built.thesaurus
-
-
-def open_corpus(inputs: Any, **options: Any) -> tuple[Corpus, list[Path]]:
-    """The corpus that inputs name, and those of them that are earlier builds.
-
-    Options of `read_corpus` that are None keep their defaults.
-    """
-    reading = {
-        key: value for key, value in options.items() if value is not None and value is not False
-    }
-    choices = {
-        key: reading.pop(key) for key in Corpus.choose.__kwdefaults__ or () if key in reading
-    }
-    paths, objects = ([], None) if isinstance(inputs, Corpus) else as_paths(inputs)
-    files = [path for path in paths if not os.path.exists(Path(path, BUILD_MARK))]  # noqa: PTH110
-    builds = sorted({Path(path).resolve() for path in set(paths) - set(files)})
-    corpora = [inputs] if isinstance(inputs, Corpus) else [open_build(b).corpus for b in builds]
-    if files or not corpora:
-        # The side table is named here too, so that it is not taken for a part of the corpus.
-        read = read_corpus(files or objects, **reading, metadata=choices.get("metadata"))
-        corpora.append(read.whole or read)
-    elif reading:
-        flag = next(iter(reading)).replace("_", "-")
-        raise OptionError(f"--{flag} cannot change a corpus that is already read. Give its files.")
-    return Corpus.concat(corpora).choose(**choices), builds
 
 
 def _files_among(values: Iterable[object], earlier: list[Path]) -> list[str]:

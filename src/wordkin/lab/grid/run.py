@@ -23,7 +23,7 @@ from wordkin.evaluation.gold import Exam, Gold
 from wordkin.evaluation.matching import align, vocabulary
 from wordkin.evaluation.report import Report
 from wordkin.evaluation.wordnet.thesaurus import wordnet_thesaurus
-from wordkin.lab.build import open_corpus
+from wordkin.lab.corpora import open_corpus
 from wordkin.lab.grid.cells import Cell
 from wordkin.lab.grid.output import write_outputs
 from wordkin.lab.grid.plan import Plan, System, read_plan

@@ -1,0 +1,36 @@
+"""The corpus that a run's inputs name, whether they are files or earlier builds."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from wordkin.core.errors import OptionError
+from wordkin.core.storage import BUILD_MARK
+from wordkin.corpus.corpus import Corpus, read_corpus
+from wordkin.corpus.objects import as_paths
+from wordkin.lab.opened import open_build
+
+
+def open_corpus(inputs: Any, **options: Any) -> tuple[Corpus, list[Path]]:
+    """The corpus that inputs name, and those of them that are earlier builds.
+
+    Options of `read_corpus` that are None keep their defaults.
+    """
+    reading = {
+        key: value for key, value in options.items() if value is not None and value is not False
+    }
+    choices = {
+        key: reading.pop(key) for key in Corpus.choose.__kwdefaults__ or () if key in reading
+    }
+    paths, objects = ([], None) if isinstance(inputs, Corpus) else as_paths(inputs)
+    files = [path for path in paths if not os.path.exists(Path(path, BUILD_MARK))]  # noqa: PTH110
+    builds = sorted({Path(path).resolve() for path in set(paths) - set(files)})
+    corpora = [inputs] if isinstance(inputs, Corpus) else [open_build(b).corpus for b in builds]
+    if files or not corpora:
+        # The side table is named here too, so that it is not taken for a part of the corpus.
+        read = read_corpus(files or objects, **reading, metadata=choices.get("metadata"))
+        corpora.append(read.whole or read)
+    elif reading:
+        flag = next(iter(reading)).replace("_", "-")
+        raise OptionError(f"--{flag} cannot change a corpus that is already read. Give its files.")
+    return Corpus.concat(corpora).choose(**choices), builds
