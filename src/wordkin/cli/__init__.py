@@ -3,6 +3,8 @@
 A verb imports the API only when it runs, so that ``--help`` is instant.
 """
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -59,6 +61,9 @@ def main() -> None:
     if sys.getfilesystemencoding() == "ascii":
         # Under LC_ALL=C, words and file names are UTF-8 all the same. Windows never comes here.
         os.execv(sys.executable, [sys.executable, "-PXutf8", "-m", "wordkin", *sys.argv[1:]])
+    # Collecting cycles among freshly imported modules, and again at exit, is a fifth of a look-up.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from wordkin.core.errors import BuildError
 from wordkin.core.store import BLOCK, Store, Thoroughness, fault_in
 from wordkin.lab.manifest import Manifest, damaged
+from wordkin.thesaurus.lookup import ScanningIndex
 from wordkin.thesaurus.storing import load_thesaurus
 from wordkin.thesaurus.thesaurus import Entry, Thesaurus
 
@@ -79,6 +80,7 @@ class Build:
             return () if file.startswith("profiles/") else None
 
         thesaurus = load_thesaurus(self._sound(name, thorough=blocks), self.manifest.is_distance)
+        thesaurus = replace(thesaurus, indexing=ScanningIndex)
         rows = thesaurus.index.meanings(word, pos)
         for start, end in (thesaurus.offsets[row : row + 2].tolist() for row in rows):
             # A value has four bytes, and the header may push the last into a further block.

@@ -80,7 +80,7 @@ def nearest(
 
 
 def _plan(operands: Operands, k: int, workers: int) -> Iterator[tuple[int, int, int, int]]:
-    """The ends of each task's tile and stretch. Tiles depend on the space alone, so the sums do too.
+    """The ends of each task's tile and stretch. The space alone fixes the tiles, and so the sums.
 
     Rare words go first: they are each other's neighbours, so they set high floors early.
     """

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import polars as pl
 
 from wordkin.core.errors import UnknownWordError
 from wordkin.core.strings import normalize
-from wordkin.core.tokens import content_tags
+from wordkin.core.tokens import CONTENT_TAGS, content_tags
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,8 @@ class WordIndex:
     def candidates(self, typed: str, pos: str | None = None) -> list[int]:
         """The rows that a query may mean, likeliest first. Raises if there is none."""
         word = normalize(typed if self.rows(typed) else " ".join(typed.split()))
-        if pos is not None:
-            pos = pos if pos in self._row_by_tag else "".join(content_tags([pos]))
+        if pos is not None and pos not in CONTENT_TAGS and not self.rows(word, pos):
+            pos = "".join(content_tags([pos]))
         rows = self.rows(word, pos) or self._in_any_case(word, pos) or self._inflected(word, pos)
         if not rows:
             raise self._missing(word, pos)
@@ -106,7 +107,7 @@ class WordIndex:
         typos = 1 if len(word) < 8 else 2
         close = process.extract(
             word.lower(),
-            words,
+            list(words),
             scorer=distance.OSA.distance,
             processor=str.lower,
             score_cutoff=typos,
@@ -125,6 +126,19 @@ class WordIndex:
         elif suggestions:
             message += f" Did you mean {' or '.join(map(repr, suggestions))}?"
         return UnknownWordError(message, suggestions)
+
+
+class ScanningIndex(WordIndex):
+    """For one look-up, which takes less time than making the tables that make many fast."""
+
+    @cached_property
+    def columns(self) -> Any:
+        return tuple(self._words.select("word", "pos", "count"))
+
+    def rows(self, word: str, pos: str | None = None) -> list[int]:
+        words, tags, counts = self.columns
+        found = [row for row in (words == word).arg_true() if pos in (None, tags[row])]
+        return sorted(found, key=lambda row: -counts[row])
 
 
 def _matching(table: pl.LazyFrame, column: str, word: str, pos: str | None) -> pl.DataFrame:

@@ -104,6 +104,7 @@ class Thesaurus:
     lexicon: Callable[[], Lexicon] | None = None
     evidence: Callable[[], Evidence] | None = None
     profiles: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # a re-ranker's, by word
+    indexing: type[WordIndex] = WordIndex
     folder: Path | None = None  # of the build that this was loaded from
 
     @classmethod
@@ -136,7 +137,7 @@ class Thesaurus:
 
     @cached_property
     def index(self) -> WordIndex:
-        return WordIndex(self.words, self.lexicon)
+        return self.indexing(self.words, self.lexicon)
 
     def similar(self, word: str, pos: str | None = None, k: int = 10) -> Entry:
         """The `k` nearest neighbours of a word, as typed: "Kettles" finds "kettle".
