@@ -90,7 +90,8 @@ def test_every_measure_equals_its_formula(name, seed, kind, k, tile, as_sparse):
 
 @pytest.mark.parametrize("name", ["cosine", "overlap-bin", "euclidean", "lin"])
 @pytest.mark.parametrize("density", [0.002, 0.1])
-def test_whole_tiles_are_exact_and_the_same_for_any_threads(name, density):
+def test_whole_tiles_are_exact_and_the_same_for_any_threads(monkeypatch, name, density):
+    monkeypatch.setattr(tiles, "_TILE_WEIGHTS", 6000)
     matrix = sparse.random_array((1400, 60 if density > 0.01 else 400), density=density, rng=1)
     matrix = np.ceil(4 * matrix.toarray()) / 3
     one, *more = (

@@ -18,12 +18,13 @@ from wordkin.core.arrays import Array, frozen
 from wordkin.core.executor import Executor
 from wordkin.similarity.checkpoints import Checkpoints
 from wordkin.similarity.kernel import BATCH, search_sparse
-from wordkin.similarity.lanes import VECTOR_TERMS
+from wordkin.similarity.lanes import LANES, VECTOR_TERMS
 from wordkin.similarity.offers import Offers, Rows, collect, offer_block
 from wordkin.similarity.operands import Operands
 from wordkin.similarity.ranking import NO_FLOOR, Best, Keys, admit
 
-TILE = 1024
+# A tile has at most so many words, and fewer if their weights would outgrow the cache.
+TILE, _TILE_WEIGHTS = 2048, 800_000
 # A context is laid out densely if this share of a tile's words has it.
 DENSE_SHARE = 0.15
 # The most candidates that one task may have to hold.
@@ -87,8 +88,8 @@ def _plan(operands: Operands, k: int, workers: int) -> Iterator[tuple[int, int, 
     words, matrix = len(operands.sizes), operands.matrix
     load = np.arange(words + 1.0) * 8
     load += 0 if isinstance(matrix, np.ndarray) else matrix.indptr
-    for first in reversed(range(0, words, TILE)):
-        tile = range(first, min(first + TILE, words))
+    for tile in reversed(list(_tiles(load))):
+        first = tile.start
         # Rows within the tile meet only half of it, on average.
         own, later = load[tile.stop] - load[first], load[-1] - load[tile.stop]
         share = own * (own + 2 * later) / load[-1] ** 2
@@ -99,6 +100,16 @@ def _plan(operands: Operands, k: int, workers: int) -> Iterator[tuple[int, int, 
         bounded = range(first, words, max(TILE, _MOST_FOUND // min(k, TILE)))
         edges = sorted({*cuts.tolist(), *bounded, words})
         yield from ((tile.start, tile.stop, *stretch) for stretch in pairwise(edges))
+
+
+def _tiles(load: Array) -> Iterator[range]:
+    """`load` is the work of all the rows before each."""
+    first, words = 0, len(load) - 1
+    while first < words:
+        fitting = int(np.searchsorted(load, load[first] + _TILE_WEIGHTS)) - first
+        end = min(first + min(TILE, max(4, fitting // LANES) * LANES), words)
+        yield range(first, end)
+        first = end
 
 
 def _rows(operands: Operands) -> Rows:
