@@ -100,7 +100,7 @@ def test_a_fault_gets_its_file_and_line(file, line, message):
 
 
 def test_a_missing_grammar_is_named(tmp_path):
-    with pytest.raises(InputError, match=r"Cannot read the grammar .*absent"):
+    with pytest.raises(InputError, match=r"Cannot read .*absent"):
         rules("en", grammar=str(tmp_path / "absent"))
 
 

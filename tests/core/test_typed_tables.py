@@ -1,7 +1,7 @@
 import pytest
 
 from wordkin.core.errors import InputError
-from wordkin.core.typed_tables import number, read_table
+from wordkin.core.typed_tables import number, read_table, word_list
 
 ROLES = {"word": ["name"], "class": ["tag"], "note": []}
 CLEAN = [("café", "shop"), ("null", "value")]
@@ -56,3 +56,23 @@ def test_a_reader_can_tell_an_unforeseen_header(tmp_path):
 def test_errors_name_the_line(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, content, required=2)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.txt", "Paris, Texas\nRome\nYork, PA\n", ["Paris, Texas", "Rome", "York, PA"]),
+        ("a.csv", "Paris, Texas\nYork, PA\n", ["Paris, Texas", "York, PA"]),
+        ("a.txt", "2,4-D\n1,3-diene\n", ["1,3-diene", "2,4-D"]),
+        ("a.txt", "term\nlease\n", ["lease", "term"]),
+        ("a.txt", "term, life\nlease\n", ["lease", "term, life"]),
+        ("a.txt", "lease\n\nword\nrent\n", ["lease", "rent", "word"]),
+        ("a.txt", "n,term\n3,lease\n", ["lease"]),
+        ("a.txt", "Paris, Texas\t3\nRome, GA\n", ["Paris, Texas", "Rome, GA"]),
+        ("a.csv", 'term\n"Paris, Texas"\nterm\n', ["Paris, Texas", "term"]),
+        ("a.csv", 'lease,3\n"Paris, Texas",2\n', ["Paris, Texas", "lease"]),
+    ],
+)
+def test_a_word_list_keeps_every_entry_whole(tmp_path, name, content, expected):
+    (tmp_path / name).write_text(content)
+    assert word_list(tmp_path / name) == expected

@@ -11,6 +11,7 @@ from wordkin.annotation.language import FOLDER
 from wordkin.annotation.tagger import FINE_TAGS
 from wordkin.core.errors import InputError, OptionError, unknown
 from wordkin.core.strings import normalize
+from wordkin.core.text import read_text
 from wordkin.core.tokens import RELATIONS
 
 # A test is a mark's name, or a set of tags and quoted words. A condition holds if all the tests
@@ -155,11 +156,7 @@ class _Reader:
 
 def _statements(path: Path) -> Iterator[tuple[int, list[str]]]:
     """Each statement's line and words. A line that starts with ``...`` continues the last."""
-    try:
-        text = normalize(path.read_text(encoding="utf-8-sig"))
-    except (OSError, UnicodeError) as error:
-        reason = error.strerror if isinstance(error, OSError) else "it is not UTF-8"
-        raise InputError(f"Cannot read the grammar {path}: {reason}.") from None
+    text = normalize(read_text(path))
     statements: list[tuple[int, list[str]]] = []
     for number, line in enumerate(text.split("\n"), 1):
         words = re.split(r"(?:^|\s)#", line)[0].split()

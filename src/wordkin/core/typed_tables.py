@@ -4,7 +4,6 @@ Cells may be separated by tabs, semicolons, commas, bars or spaces. Empty rows, 
 with ``# ``, and a title or a header above the table are not data.
 """
 
-import csv
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -12,12 +11,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from wordkin.core.cells import csv_rows, unquoted
 from wordkin.core.errors import InputError
 from wordkin.core.strings import normalize
 from wordkin.core.text import read_text
 
 _SEPARATORS = "\t;|,"  # a comma comes last, as it may be a decimal mark beside any other
 _LONGEST_PREAMBLE = 6
+_WORD = {"word": ["words", "lemma", "lemmas", "term", "terms"]}
 _NOT_DATA = re.compile(r"\s*$|#+ +\S|\"?sep=.\"?\s*$")
 
 
@@ -64,14 +65,23 @@ def read_table(
     in any order; without one they are in the order of `roles`. `is_data` lets a reader tell its
     first row from a title or a header in unforeseen words.
     """
-    path = Path(path)
-    header, columns = None, {role: column for column, role in enumerate(roles)}
-    needed = list(roles)[:required]
-    lines = [
-        "" if _NOT_DATA.match(line) else line for line in normalize(read_text(path)).split("\n")
-    ]
+    lines = _lines(Path(path))
     written = [line for line in lines if line]
     separator = _separator_of_header(written, roles) or _separator(written, required)
+    return _table(Path(path), lines, separator, roles, required, is_data, may_be_empty)
+
+
+def _table(
+    path: Path,
+    lines: list[str],
+    separator: str | None,
+    roles: Mapping[str, Sequence[str]],
+    required: int = 1,
+    is_data: Callable[[list[str]], bool] | None = None,
+    may_be_empty: bool = False,
+) -> TypedTable:
+    header, columns = None, {role: column for column, role in enumerate(roles)}
+    needed = list(roles)[:required]
     rows, margin = _rows(path, lines, separator)
     for position, row in enumerate(rows[:_LONGEST_PREAMBLE]):
         named = _named_columns(row.cells, roles)
@@ -79,7 +89,8 @@ def read_table(
         stands_out = len(named) > 1 or position == 0 or row.line > rows[position - 1].line + 1
         if named and stands_out and all(role in named for role in needed):
             header, columns = row.cells, named
-            rows = [below for below in rows[position:] if below.cells != header]
+            # A header comes again where files were joined, but a lone heading is a word too.
+            rows = [r for r in rows[position + 1 :] if r.cells != header or len(header) == 1]
             break
     else:
         for position, row in enumerate(rows[:_LONGEST_PREAMBLE]):
@@ -102,8 +113,7 @@ def read_table(
 def word_list(given: Iterable[str] | str | Path) -> list[str]:
     """The distinct words of a list, or of the file that holds one."""
     if isinstance(given, str | Path):
-        table = read_table(given, {"word": ["words", "lemma", "lemmas", "term", "terms"]})
-        given = [table.cell(row, "word") for row in table.rows]
+        given = _listed(Path(given))
     return sorted({normalize(str(word)) for word in given})
 
 
@@ -116,12 +126,44 @@ def number(cell: str) -> float | None:
     return value if math.isfinite(value) else None
 
 
+def _lines(path: Path) -> list[str]:
+    """Those that are not data are emptied, so that the others keep their numbers."""
+    lines = normalize(read_text(path)).split("\n")
+    return ["" if _NOT_DATA.match(line) else line for line in lines]
+
+
+def _listed(path: Path) -> list[str]:
+    """Each line is an entry, commas and all, unless the file is plainly a table."""
+    lines = _lines(path)
+    written = [line.strip() for line in lines if line]
+    sheet = path.suffix.lower() in (".csv", ".tsv")
+    separator = _list_separator(written, sheet)
+    if written and not separator and not sheet:
+        return [" ".join(unquoted(line).split()) for line in written]
+    table = _table(path, lines, separator or "\t", _WORD)
+    return [table.cell(row, "word") for row in table.rows]
+
+
+def _list_separator(lines: list[str], sheet: bool) -> str | None:
+    """A tab, the mark in a header, or one that a spreadsheet has put in most lines."""
+    for mark in _SEPARATORS:
+        # In "Paris, Texas" a space follows the mark, and no quotation mark precedes it.
+        bare = [n for n in lines if re.search(rf'[{mark}](?! )|"[{mark}]', n)]
+        regular = lines[:1] == bare[:1] or all(mark in line for line in lines)
+        headed = bool(lines) and regular and _named_columns(lines[0].split(mark), _WORD)
+        tabbed = mark == "\t" and any(mark in line for line in lines)
+        if tabbed or (headed and mark in lines[0]) or (sheet and 2 * len(bare) > len(lines)):
+            return mark
+    return None
+
+
 def _rows(path: Path, lines: list[str], separator: str | None) -> tuple[list[Row], int]:
     if separator in (";", ",", "|"):
-        rows = _quoted_rows(path, lines, separator)
+        ended = (line.rstrip() + "\n" for line in lines)
+        rows = [Row(*row) for row in csv_rows(str(path), ended, separator)]
     else:
         rows = [
-            Row(at, [_unquoted(cell) for cell in text.split(separator)])
+            Row(at, [unquoted(cell.strip()) for cell in text.split(separator)])
             for at, text in enumerate(lines, 1)
         ]
     rows = [Row(row.line, [" ".join(cell.split()) for cell in row.cells]) for row in rows]
@@ -150,32 +192,6 @@ def _separator(lines: list[str], required: int) -> str | None:
     # Two rows under a title and a note are still a table.
     marks = (m for m in _SEPARATORS if lines and lines[-1].count(m) >= required - 1)
     return next(marks, None) if lines and len(lines[-1].split()) < required else None
-
-
-def _quoted_rows(path: Path, lines: list[str], separator: str) -> list[Row]:
-    reader = csv.reader(
-        (line.rstrip() + "\n" for line in lines),
-        delimiter=separator,
-        skipinitialspace=True,
-        strict=True,
-    )
-    rows: list[Row] = []
-    start = 1
-    try:
-        for cells in reader:
-            rows.append(Row(start, cells))
-            start = reader.line_num + 1
-    except csv.Error:
-        raise InputError.at(
-            path, start, "a quotation mark is not closed at a cell's end."
-        ) from None
-    return rows
-
-
-def _unquoted(cell: str) -> str:
-    """Between tabs, a lone quotation mark is a word; a pair around a cell is a spreadsheet's."""
-    quoted = re.fullmatch(r'\s*"(.*)"\s*', cell)
-    return quoted[1].replace('""', '"') if quoted else cell
 
 
 def _named_columns(cells: list[str], roles: Mapping[str, Sequence[str]]) -> dict[str, int]:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, MutableMapping, Sequen
 from dataclasses import dataclass, field, replace
 from functools import cache, partial, reduce
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -19,16 +18,16 @@ from wordkin.corpus.conditions import Condition
 from wordkin.corpus.duplicates import without_duplicates
 from wordkin.corpus.formats import FORMATS, Reading
 from wordkin.corpus.inputs import Inputs
-from wordkin.corpus.metadata import SideTable
-from wordkin.corpus.objects import as_paths, object_sources
-from wordkin.corpus.outline import Outline
+from wordkin.corpus.metadata import SideTable, SideTableLike
+from wordkin.corpus.objects import as_paths, object_sample, object_sources
+from wordkin.corpus.outline import Outline, joined_documents
+from wordkin.corpus.sampling import MIXED, check_language
 from wordkin.corpus.shard import Shard
 from wordkin.corpus.sources import Source, Stored, outline_of, revising
 
 __all__ = ["Corpus", "Paths", "Source", "Stored", "read_corpus"]
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
-SideTableLike = str | PathLike[str] | pl.DataFrame
 Step = Callable[[Outline], Outline]
 
 
@@ -38,7 +37,7 @@ class Corpus:
 
     `skipped` and `encodings` fill as the files are read. `selection` says in words how this corpus
     was chosen from the files; where that is still to do, `steps` do it to the `whole`. `resumed`
-    is `sources` for a build that has some shards already.
+    is `sources` for a build that has some shards already. `identities` are the files' real paths.
     """
 
     sources: Callable[[], Iterable[Source]]
@@ -50,13 +49,15 @@ class Corpus:
     whole: "Corpus | None" = None
     steps: Sequence[Step] = ()
     resumed: Callable[[Sequence[Stored]], Iterable[Source]] | None = None
+    identities: Sequence[str] = ()
 
     @classmethod
     def concat(cls, parts: Sequence["Corpus"]) -> "Corpus":
         if len(parts) == 1:
             return parts[0]
         files = [file for part in parts for file in part.files]
-        if twice := [file for file, times in Counter(files).items() if times > 1]:
+        names = Counter(name for part in parts for name in {*part.files, *part.identities})
+        if twice := sorted(name for name, times in names.items() if times > 1):
             raise InputError(f"{twice[0]} would be read twice: an earlier build holds it already.")
         skipped = [file for part in parts for file in part.skipped]
 
@@ -72,6 +73,7 @@ class Corpus:
             ChainMap(*(part.encodings for part in parts)),
             selection=[choice for part in parts for choice in part.selection],
             resumed=sources,
+            identities=[name for part in parts for name in part.identities],
         )
 
     def __repr__(self) -> str:
@@ -87,7 +89,7 @@ class Corpus:
     def documents(self) -> pl.DataFrame:
         """Each document's name, file and metadata, in the order of their names."""
         frames = [outline_of(source).documents for source in self.sources()]
-        frame = pl.concat(frames or [pl.DataFrame(schema={"name": pl.String})], how="diagonal")
+        frame = joined_documents(frames or [pl.DataFrame(schema={"name": pl.String})])
         return frame.unique("name", keep="first", maintain_order=True).sort("name")
 
     def choose(
@@ -104,7 +106,7 @@ class Corpus:
 
     def with_metadata(self, table: SideTableLike) -> "Corpus":
         """Add the columns of a table that has a row for each file or document."""
-        side_table = SideTable(table)
+        side_table = SideTable.of(table)
         return self._then(f"with metadata from {side_table.name}", side_table.describe)
 
     def where(self, condition: str) -> "Corpus":
@@ -165,7 +167,7 @@ def read_corpus(
     drop_duplicates: bool = False,
     shard_bytes: int | None = None,
 ) -> Corpus:
-    """Open a corpus. Files are checked now, and read when a stage needs them.
+    """Open a corpus. The files' starts and language are checked now; the rest is read on demand.
 
     `inputs` are files, folders, globs, archives or URLs, or else token lists, spaCy Docs or a data
     frame. A string there is always a path: the texts themselves go in `texts`.
@@ -173,9 +175,11 @@ def read_corpus(
     A file's name gives its format, unless `format` does. `column` names a table's text, and
     `layout` the columns of a vertical file or of triples. `skip_bad` skips and counts faulty
     sentences and rows, which otherwise stop the reading. `metadata`, `where` and `drop_duplicates`
-    are as in `Corpus.choose`. `shard_bytes` trades speed for memory.
+    are as in `Corpus.choose`. `shard_bytes` trades speed for memory. A `lang` such as "en-mixed"
+    accepts text that looks like another language.
     """
-    lang = language_code(lang)
+    mixed, lang = lang.strip().lower().endswith(MIXED), language_code(lang)
+    side_table = None if metadata is None else SideTable.of(metadata)
     reading = Reading(PARSERS.parse(parser)(lang), lang, skip_bad)
     paths, objects = as_paths(inputs)
     if texts is not None and inputs is not None:
@@ -183,20 +187,24 @@ def read_corpus(
     if (objects := texts if objects is None else objects) is not None:
         sources = object_sources(objects, column or "", reading, shard_bytes)
         corpus = Corpus(sources.copy, shards=len(sources))
+        sample: Callable[[], str] = partial(object_sample, sources)
     else:
         files = Inputs(
             paths,
             FORMATS.parse(format) if format else None,
             encoding and check_encoding(encoding),
             {name: value for name, value in (("column", column), ("layout", layout)) if value},
-            Path(metadata).resolve() if isinstance(metadata, str | PathLike) else None,
+            side_table.identity if side_table else None,
         )
-        cuts = partial(files.cuts, shard_bytes)
+        cuts, sample = partial(files.cuts, shard_bytes), files.sample
         corpus = Corpus(
             lambda: batched(cuts(), reading),
             files.files,
             files.skipped,
             files.encodings,
             resumed=partial(resumed, cuts, reading),
+            identities=files.identities,
         )
-    return corpus.choose(metadata=metadata, where=where, drop_duplicates=drop_duplicates)
+    if not mixed and (text := sample()):
+        check_language(text, reading)
+    return corpus.choose(metadata=side_table, where=where, drop_duplicates=drop_duplicates)

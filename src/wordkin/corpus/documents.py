@@ -1,5 +1,6 @@
 """A shard's table of documents."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ from wordkin.core.strings import normalize, normalized
 from wordkin.corpus.shard import JoinedPieces
 
 _OWN = ("name", "file")
+# A column has a cell for every document, so keys that few have would cost rows × keys.
+MOST_KEYS, _COMMON = 100, 0.1
 
 
 class Document(NamedTuple):
@@ -19,11 +22,21 @@ class Document(NamedTuple):
     metadata: Mapping[str, str] = {}
 
 
-def document_table(documents: Iterable[Document]) -> pl.DataFrame:
-    """Headings are in lower case, so that files agree. Metadata makes way for our own columns."""
+def document_table(
+    documents: Iterable[Document], notes: Counter[str] | None = None
+) -> pl.DataFrame:
+    """Headings are in lower case, so that files agree. Metadata makes way for our own columns.
+
+    Given `notes` to count them in, rare keys beyond the `MOST_KEYS` commonest are left out.
+    """
     listed = list(documents)
     columns = {own: pl.Series([getattr(d, own) for d in listed], dtype=pl.String) for own in _OWN}
-    for key in dict.fromkeys(key for document in listed for key in document.metadata):
+    uses = Counter(key for document in listed for key in document.metadata)
+    if notes is not None:
+        for key, count in uses.most_common()[MOST_KEYS:]:
+            if count < _COMMON * len(listed):
+                notes["values of rare metadata keys left out"] += uses.pop(key)
+    for key in uses:
         heading = normalize(key).lower() + "_" * (key.lower() in _OWN)
         cells = [document.metadata.get(key, "").strip() or None for document in listed]
         column = normalized(pl.Series(cells, dtype=pl.String))
@@ -36,6 +49,7 @@ def marked_documents(
     openings: Mapping[int, str],
     rows: NDArray[Any],
     metadata_of: Callable[[str], dict[str, str]],
+    notes: Counter[str] | None = None,
 ) -> tuple[pl.DataFrame, NDArray[np.uint32]]:
     """The documents, and each word's, given the rows of the words and of the opening lines.
 
@@ -55,4 +69,4 @@ def marked_documents(
     sizes = np.diff(np.searchsorted(rows, starts), append=len(rows))
     filled = [documents[start] for start, size in zip(starts, sizes, strict=True) if size]
     numbers = np.repeat(np.arange(len(filled), dtype=np.uint32), sizes[sizes > 0])
-    return document_table(filled), numbers
+    return document_table(filled, notes), numbers

@@ -11,6 +11,7 @@ import weakref
 import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -18,9 +19,11 @@ from wordkin.core.errors import InputError
 from wordkin.core.storage import BUILD_MARK
 from wordkin.core.streams import blaming, check_expansion, expanded, is_remote, open_raw
 from wordkin.corpus.file import plain_name
+from wordkin.corpus.names import discreetly, download_name, public_name, real_name
 
 STANDARD_INPUT = "-"
 _ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2", ".txz")
+_USUAL_BYTES = 1 << 20
 _HIDDEN = re.compile(r"\.|~\$|__MACOSX$")
 _ABOUT_THE_CORPUS = re.compile(
     r"(read_?me|metadata)([-_.]|$)|(makefile|dockerfile|version|authors)$"
@@ -41,8 +44,28 @@ class Entry:
     def suffix(self) -> str:
         return plain_name(self.name).suffix.lower()
 
+    @classmethod
+    def at(cls, location: object, *, found: bool = False) -> "Entry":
+        return cls(public_name(location), str(location), found)
+
+    @cached_property
+    def identity(self) -> str:
+        """The same however the file was named."""
+        if isinstance(self.location, str) and not is_remote(self.location):
+            return real_name(self.location)
+        return self.name
+
+    @property
+    def _path(self) -> str:
+        return self.location if isinstance(self.location, str) else str(self.location.path)
+
+    def size(self) -> int:
+        """A guess for a remote file, where asking would cost a request."""
+        return _USUAL_BYTES if is_remote(self._path) else Path(self._path).stat().st_size
+
     def open(self) -> IO[bytes]:
-        return open_raw(self.location if isinstance(self.location, str) else self.location.path)
+        with discreetly():
+            return open_raw(self._path)
 
     def is_archive(self) -> bool:
         if self.suffix or isinstance(self.location, str):
@@ -64,13 +87,14 @@ class _Spooled:
 
 def list_entries(inputs: Iterable[str], skipped: list[str]) -> list[Entry]:
     """Each file once, in an order that does not depend on how the files were named."""
-    entries: dict[object, Entry] = {}
-    for given in dict.fromkeys(inputs):
-        for entry in _remote(given, skipped) if is_remote(given) else _local(given, skipped):
-            local = isinstance(entry.location, str) and not is_remote(entry.name)
-            same = Path(entry.name).resolve() if local else entry.name
-            rivals = (entry, entries.get(same, entry))
-            entries[same] = min(rivals, key=lambda rival: (rival.found, rival.name))
+    entries: dict[str, Entry] = {}
+    passed: list[str] = []
+    with discreetly():
+        for given in dict.fromkeys(inputs):
+            for entry in _remote(given, passed) if is_remote(given) else _local(given, passed):
+                rivals = (entry, entries.get(entry.identity, entry))
+                entries[entry.identity] = min(rivals, key=lambda rival: (rival.found, rival.name))
+    skipped += map(public_name, passed)
     return sorted(entries.values(), key=lambda entry: entry.name)
 
 
@@ -93,10 +117,10 @@ def _local(given: str, skipped: list[str]) -> Iterator[Entry]:
         with blaming(path):
             yield from _walk(path.iterdir(), skipped, {path.resolve()})
     elif path.is_file():
-        yield Entry(str(path), str(path))
+        yield Entry.at(path)
     else:
         with open_raw(path) as pipe:
-            yield Entry(given, _Spooled(pipe))
+            yield Entry(public_name(given), _Spooled(pipe))
 
 
 def _walk(paths: Iterable[Path], skipped: list[str], seen: set[Path]) -> Iterator[Entry]:
@@ -110,7 +134,7 @@ def _walk(paths: Iterable[Path], skipped: list[str], seen: set[Path]) -> Iterato
                 seen.add(path.resolve())
                 yield from _walk(path.iterdir(), skipped, seen)
             elif path.is_file():
-                yield Entry(str(path), str(path), found=True)
+                yield Entry.at(path, found=True)
             elif not folder:  # a broken link, a pipe or a device
                 skipped.append(str(path))
 
@@ -123,10 +147,10 @@ def _remote(url: str, skipped: list[str]) -> Iterator[Entry]:
         # To fsspec, a page with links would be a folder; and not every server lets a reader seek.
         if url.startswith("http"):
             with system.open(root, block_size=0) as download:
-                yield Entry(url.partition("?")[0], _Spooled(download))
+                yield Entry(download_name(url), _Spooled(download))
             return
         if "::" in url or system.isfile(root):
-            yield Entry(url, url)
+            yield Entry.at(url)
             return
         paths = [p for p in system.glob(root) if system.isfile(p)] or system.find(root)
     if not paths:
@@ -137,7 +161,7 @@ def _remote(url: str, skipped: list[str]) -> Iterator[Entry]:
         if _is_aside(inside) or path.startswith(builds):
             skipped.append(name)
         else:
-            yield Entry(name, name, found=True)
+            yield Entry.at(name, found=True)
 
 
 def _is_aside(member: str) -> bool:
@@ -156,7 +180,7 @@ def streams(entry: Entry, skipped: list[str]) -> Iterator[tuple[str, io.Buffered
         seen: set[str] = set()
         with blaming(entry.name):
             for member, data in _zipped(raw, entry.name) if zipped else _tarred(stream):
-                name = f"{entry.name}/{PurePosixPath(member.lstrip('/'))}"
+                name = public_name(f"{entry.name}/{PurePosixPath(member.lstrip('/'))}")
                 if data is None or _is_aside(member) or name in seen:
                     skipped.append(name)
                 else:
@@ -181,7 +205,7 @@ def _zipped(raw: IO[bytes], name: str) -> Iterator[tuple[str, IO[bytes] | None]]
 
 
 def _tarred(stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes] | None]]:
-    with tarfile.open(fileobj=stream, mode="r|", errors="replace") as archive:
+    with tarfile.open(fileobj=stream, mode="r|") as archive:
         for member in archive:
             if not member.isdir():
                 plain = member.isfile() and not member.issparse()

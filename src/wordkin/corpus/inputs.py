@@ -1,8 +1,8 @@
 """A corpus's files, checked before the long work starts and then cut into pieces."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import fields, replace
-from pathlib import Path
 
 from wordkin.core.errors import InputError, OptionError
 from wordkin.core.registry import Variant
@@ -11,6 +11,7 @@ from wordkin.corpus.file import File, NotCorpus, plain_name
 from wordkin.corpus.files import Entry, list_entries, streams
 from wordkin.corpus.formats import Format
 from wordkin.corpus.recognition import recognize
+from wordkin.corpus.sampling import sample
 
 _ANNOTATED = (".conllu", ".conll", ".conllx", ".vert", ".vrt", ".rasp")
 
@@ -18,6 +19,7 @@ _ANNOTATED = (".conllu", ".conll", ".conllx", ".vert", ".vrt", ".rasp")
 class Inputs:
     """`options` are settings such as `column`, for the formats that have them.
 
+    `side_table` is the real name of a file that is no part of the corpus.
     `skipped` and `encodings` are whole once the files have been read.
     """
 
@@ -27,7 +29,7 @@ class Inputs:
         chosen: Variant[Format] | None,
         encoding: str | None,
         options: Mapping[str, str],
-        side_table: Path | None = None,
+        side_table: str | None = None,
     ) -> None:
         self._chosen, self._encoding, self._options = chosen, encoding, options
         self.skipped: list[str] = []
@@ -44,12 +46,13 @@ class Inputs:
         for entry in entries:
             other = only and entry.suffix not in only and not entry.is_archive()
             twin = entry.suffix == ".txt" and _stem(entry) in annotated
-            aside = entry.found and (other or twin or Path(entry.name).resolve() == side_table)
+            aside = entry.found and (other or twin or entry.identity == side_table)
             if not aside and self._is_corpus(entry):
                 self._entries.append(entry)
             else:
                 self.skipped.append(entry.name)
         self.files = [entry.name for entry in self._entries]
+        self.identities = [entry.identity for entry in self._entries]
         self._check_anything_read(self.files)
         for option in options if len(self._formats) == len(self.files) else ():
             if not any(option in variant.settings for variant in self._formats.values()):
@@ -77,6 +80,26 @@ class Inputs:
                     self.encodings[file.name] = file.decoding.encoding
         self.skipped += sorted(set(passed) - set(self.skipped))
         self._check_anything_read(read)
+
+    def sample(self) -> str:
+        """Some of the raw text. Only an archive has no format yet."""
+        known = self._formats
+        raw = [e for e in self._entries if e.name not in known or known[e.name]().raw]
+        return sample([e.size() for e in raw], lambda part, size: self._texts(raw[part], size))
+
+    def _texts(self, entry: Entry, size: int) -> list[str]:
+        """About the first `size` bytes of raw text, as streams can be read only in order."""
+        texts: list[str] = []
+        with suppress(InputError):  # the reading itself reports a fault
+            for file in self._open(entry, []):
+                with suppress(NotCorpus):
+                    format = (self._formats.get(file.name) or self._format_of(file))()
+                    if format.raw and (piece := next(format.cut(file, size), None)):
+                        texts += format.texts(piece)
+                        size -= len(piece.data)
+                    if size <= 0 or not format.raw:
+                        break
+        return texts
 
     def _open(self, entry: Entry, skipped: list[str]) -> Iterator[File]:
         for name, stream in streams(entry, skipped):

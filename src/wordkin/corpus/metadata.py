@@ -1,5 +1,6 @@
 """Side tables: metadata in a table of its own, with a row for each file or document."""
 
+import os
 from collections.abc import Iterator
 from os import PathLike
 from pathlib import PurePosixPath
@@ -7,10 +8,11 @@ from pathlib import PurePosixPath
 import polars as pl
 
 from wordkin.core.errors import InputError
-from wordkin.core.streams import expanded, open_raw
+from wordkin.core.streams import expanded
 from wordkin.core.strings import normalize
 from wordkin.corpus.documents import Document, document_table
 from wordkin.corpus.file import File, plain_name
+from wordkin.corpus.files import Entry
 from wordkin.corpus.formats import FORMATS
 from wordkin.corpus.formats.rows import Row, frame_rows
 from wordkin.corpus.formats.tables import Csv, Table
@@ -21,19 +23,24 @@ class SideTable:
     """Its key is whichever column names the most documents, by path, file name, stem or id."""
 
     def __init__(self, table: str | PathLike[str] | pl.DataFrame) -> None:
-        framed = isinstance(table, pl.DataFrame)
-        self.name = "a data frame" if framed else str(table)
-        self._rows = list(
-            frame_rows([table]) if isinstance(table, pl.DataFrame) else _rows(self.name)
-        )
+        if isinstance(table, pl.DataFrame):
+            self.name, self.identity, rows = "a data frame", "", frame_rows([table])
+        else:
+            entry = Entry.at(os.fspath(table))
+            self.name, self.identity, rows = entry.name, entry.identity, _rows(entry)
+        self._rows = list(rows)
         for row in self._rows:
             if row.fault:
                 raise InputError.at(self.name, row.line, row.fault)
 
+    @classmethod
+    def of(cls, table: "SideTableLike") -> "SideTable":
+        return table if isinstance(table, SideTable) else cls(table)
+
     def describe(self, outline: Outline) -> Outline:
         """Add the table's columns to the documents. Its values win over their own."""
         documents = outline.documents
-        files = documents.get_column("file", default=documents["name"])
+        files = documents["file"]
         aliases = list(map(_aliases, documents["name"], files))
         known = {alias for listed in aliases for alias in listed}
         headings = dict.fromkeys(heading for row in self._rows for heading in row.cells)
@@ -57,12 +64,14 @@ class SideTable:
         return Outline(documents.with_columns(merged), outline.sentences)
 
 
-def _rows(path: str) -> Iterator[Row]:
-    suffix = plain_name(path).suffix.lower()
+SideTableLike = str | PathLike[str] | pl.DataFrame | SideTable
+
+
+def _rows(entry: Entry) -> Iterator[Row]:
     formats = (FORMATS.parse(name)() for name in FORMATS)
-    table = next((f for f in formats if isinstance(f, Table) and suffix in f.suffixes), Csv())
-    with open_raw(path) as raw:
-        yield from table.rows(File(path, expanded(raw, path)))
+    table = next((f for f in formats if isinstance(f, Table) and entry.suffix in f.suffixes), Csv())
+    with entry.open() as raw:
+        yield from table.rows(File(entry.name, expanded(raw, entry.name)))
 
 
 def _key(text: str) -> str:

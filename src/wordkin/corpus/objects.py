@@ -20,6 +20,7 @@ from wordkin.corpus.formats.rows import frame_rows
 from wordkin.corpus.formats.tables import table_records
 from wordkin.corpus.formats.text import Record, Text, record_pieces
 from wordkin.corpus.repairs import completed
+from wordkin.corpus.sampling import sample
 from wordkin.corpus.shard import Piece, Shard
 from wordkin.corpus.sources import Source, Unread
 
@@ -61,6 +62,13 @@ def object_sources(texts: Any, column: str, reading: Reading, size: int | None) 
         for batch in _batches(group, size // _BYTES_PER_TOKEN):
             sources.append(_parsed(batch, reading) if kind == "doc" else _split(batch, reading))
     return sources
+
+
+def object_sample(sources: Sequence[Source]) -> str:
+    """Some of the raw text."""
+    raw = [source for source in sources if isinstance(source, Unread) and source.format().raw]
+    sizes = [len(source.pieces[0].data) for source in raw]
+    return sample(sizes, lambda part, _: raw[part].format().texts(raw[part].pieces[0]))
 
 
 def _iterable(items: Any) -> Iterable[Any]:

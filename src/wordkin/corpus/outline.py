@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from wordkin.core.errors import InputError
 from wordkin.core.strings import codes, distinct
 
 _SENTENCE = {"document": pl.UInt32, "length": pl.UInt32, "digest": pl.UInt64}
+MOST_COLUMNS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +49,19 @@ class Outline:
             )
             for shard, part in enumerate(parts)
         )
-        return cls(pl.concat((p.documents for p in parts), how="diagonal"), pl.concat(sentences))
+        return cls(joined_documents([part.documents for part in parts]), pl.concat(sentences))
 
     def keep_documents(self, mask: pl.Series) -> "Outline":
         """Only sentences are removed, so the documents keep their rows."""
         kept = mask.fill_null(False).gather(self.sentences["document"])
         return Outline(self.documents, self.sentences.filter(kept))
+
+
+def joined_documents(tables: Sequence[pl.DataFrame]) -> pl.DataFrame:
+    """Several shards' documents, each of which gets a cell in every column that any has."""
+    if (width := len({name for table in tables for name in table.columns})) > MOST_COLUMNS:
+        raise InputError(
+            f"The documents have {width:,} columns of metadata, and can be listed or chosen from "
+            f"with up to {MOST_COLUMNS:,}. Remove the keys that you do not need from the files."
+        )
+    return pl.concat(tables, how="diagonal")

@@ -14,9 +14,9 @@ from wordkin.core.registry import Variant
 from wordkin.core.storage import fingerprint
 from wordkin.corpus.formats import Format, Reading
 from wordkin.corpus.outline import Outline
-from wordkin.corpus.shard import SENTENCES, Piece, Shard
+from wordkin.corpus.shard import Piece, Shard
 
-_VERSION = 4  # raised with any change to a reader that changes its shards
+_VERSION = 5  # raised with any change to a reader that changes its shards
 
 
 class Source(Protocol):
@@ -91,7 +91,7 @@ class Revised:
 
 
 def outline_of(source: Source) -> Outline:
-    if isinstance(source, Stored) and (source.folder / SENTENCES).exists():
+    if isinstance(source, Stored):
         return Shard.load_outline(source.folder)
     shard = source.load()
     return Outline.of(shard.table, shard.documents)

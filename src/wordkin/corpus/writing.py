@@ -11,6 +11,7 @@ from wordkin.core.executor import Executor
 from wordkin.core.storage import replacing
 from wordkin.core.tokens import NONE
 from wordkin.corpus.corpus import Corpus, Source
+from wordkin.corpus.names import real_name
 from wordkin.corpus.shard import Annotation, Shard
 
 
@@ -19,7 +20,8 @@ def write_conllu(
 ) -> None:
     """Write the corpus with its tags, lemmas and trees, in Universal Dependencies' labels."""
     path = Path(path)
-    if path.exists() and any(Path(file).exists() and path.samefile(file) for file in corpus.files):
+    linked = (path.samefile(file) for file in corpus.files if path.exists() and Path(file).exists())
+    if real_name(path) in corpus.identities or any(linked):
         raise OptionError(f"{path} is one of the inputs. Choose another -o.")
     results = Executor.of(threads).map(_sentences, corpus.sources(), "Parsing", corpus.shards)
     written, document = 0, None

@@ -13,6 +13,7 @@ import msgspec
 from wordkin.core.executor import Executor
 from wordkin.core.store import writing
 from wordkin.corpus.corpus import read_corpus
+from wordkin.corpus.names import real_name
 from wordkin.counting.mix import parse_mix, spell_mix
 from wordkin.lab.corpora import open_corpus
 from wordkin.lab.manifest import CorpusSummary
@@ -66,7 +67,7 @@ def _files_among(values: Iterable[object], earlier: list[Path]) -> list[str]:
     """The local files that arguments name, and those that earlier builds read."""
     flat = (item for v in values for item in (v if isinstance(v, list | tuple) else [v]))
     paths = (path for path in flat if isinstance(path, str | PathLike))
-    files = {os.path.realpath(path) for path in paths if os.path.isfile(path)}  # noqa: PTH113
+    files = {real_name(path) for path in paths if os.path.isfile(path)}  # noqa: PTH113
     return sorted(files.union(*(open_build(folder).manifest.inputs for folder in earlier)))
 
 

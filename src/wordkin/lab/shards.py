@@ -9,6 +9,7 @@ import polars as pl
 
 from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
+from wordkin.core.storage import load_table
 from wordkin.core.store import Store
 from wordkin.corpus.corpus import Corpus
 from wordkin.corpus.duplicates import without_duplicates
@@ -41,20 +42,19 @@ def store_corpus(corpus: Corpus, store: Store, executor: Executor) -> tuple[Corp
     if corpus.steps:
         chosen = Corpus(shards.copy).selected(corpus.steps).sources()
         shards = list(executor.map(partial(_store_shard, store, True), chosen, "Selecting"))
-    outlines = {shard: outline_of(shard) for shard in shards}
     # The order in which stored shards turn up varies; a file's own shards stay in their order.
-    shards.sort(key=lambda shard: _first_file(outlines[shard]))
+    shards.sort(key=lambda shard: _documents(shard)[0, "file"])
     summaries = [ShardSummary.load(shard.folder) for shard in shards]
     kept = sum(summary.tokens for summary in summaries)
     notes["tokens left out by the selection"] = tokens - kept
-    repeats = _repeated_tokens([outlines[shard] for shard in shards])
+    repeats = _repeated_tokens(shards)
     notes["tokens repeat other text; --drop-duplicates leaves them out"] = repeats
     summary = CorpusSummary(
         files=corpus.files,
         skipped=sorted(corpus.skipped),
         encodings=dict(corpus.encodings),
         annotation=Annotation(min(summary.annotation for summary in summaries)).name.lower(),
-        documents=pl.concat(o.documents["name"] for o in outlines.values()).n_unique(),
+        documents=_count_documents(shards),
         sentences=sum(summary.sentences for summary in summaries),
         tokens=kept,
         notes=dict(+notes),
@@ -83,14 +83,23 @@ def _shared_shards(store: Store) -> list[Stored]:
     return [Stored(folder) for folder in sound if ShardSummary.load(folder).pieces]
 
 
-def _first_file(outline: Outline) -> str:
-    return str(outline.documents.get_column("file", default=outline.documents["name"])[0])
+def _documents(shard: Stored) -> pl.DataFrame:
+    return load_table(shard.folder / "documents.parquet")
 
 
-def _repeated_tokens(outlines: Sequence[Outline]) -> int:
+def _count_documents(shards: Sequence[Stored]) -> int:
+    """A long document is in several shards. Hashes stand for the names, to save memory."""
+    return pl.concat([_documents(shard)["name"].hash() for shard in shards]).n_unique()
+
+
+def _repeated_tokens(shards: Sequence[Stored]) -> int:
     """How many tokens are duplicates, if they are many."""
-    sizes = pl.Series([outline.sentences.height for outline in outlines])
-    whole = Outline.concat(outlines[: 1 + int((sizes.cum_sum() < _MOST_SENTENCES).sum())])
+    outlines, sentences = [], 0
+    for outline in map(outline_of, shards):
+        outlines.append(Outline(outline.documents.select("name"), outline.sentences))
+        if (sentences := sentences + outline.sentences.height) >= _MOST_SENTENCES:
+            break
+    whole = Outline.concat(outlines)
     before, after = (
         int(outline.sentences["length"].cast(pl.Int64).sum())
         for outline in (whole, without_duplicates(whole))

@@ -101,6 +101,28 @@ def test_both_label_schemes_give_the_same_triples_and_another_is_named(tmp_path)
         column(write(tmp_path, "c.conllu", GOOD.replace("nsubj", "sb")))
 
 
+@pytest.mark.parametrize("size", [None, 30])
+def test_a_scheme_is_judged_by_file_and_a_shape_by_sentence(tmp_path, size):
+    ours = conllu("1 is be AUX 0 root\n2 in in ADP 3 case\n3 town town NOUN 1 obl")
+    theirs = conllu("1 is be AUX 0 ROOT\n2 in in ADP 1 prep\n3 town town NOUN 2 pobj")
+    write(tmp_path, "a.conllu", ours + theirs + GOOD.replace("nsubj", "odd"))
+    shards = list(wk.read_corpus(tmp_path, shard_bytes=size))
+    labels = [label for shard in shards for label in shard.table["relation"]]
+    assert labels == ["root", "case", "obl", "cop", "case", "root", "dep", "root"]
+    assert sum(shard.notes["unknown dependency labels read as dep"] for shard in shards) == 1
+    write(tmp_path, "b.conllu", GOOD.replace("nsubj", "SB"))
+    with pytest.raises(wk.InputError, match=r"b\.conllu: .*\(SB\)"):
+        wk.read_corpus(tmp_path, shard_bytes=size)
+
+
+def test_a_deep_chain_is_a_tree_and_a_long_cycle_is_not(tmp_path):
+    chain = "\n".join(f"{i} a a NOUN {i - 1} nmod" for i in range(1, 65))
+    cycle = chain.replace("30 a a NOUN 29", "30 a a NOUN 64")
+    assert column(write(tmp_path, "a.conllu", conllu(chain)), "head") == [0] + [-1] * 63
+    with pytest.raises(wk.InputError, match="line 30: this word's heads form a cycle"):
+        column(write(tmp_path, "a.conllu", conllu(cycle)))
+
+
 def test_documents_keep_their_names_across_shards(tmp_path):
     text = f"# newdoc id = one\n{GOOD * 3}# newdoc\n{GOOD * 3}"
     corpus = wk.read_corpus(path := write(tmp_path, "a.conllu", text), shard_bytes=30)

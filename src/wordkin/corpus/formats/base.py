@@ -37,6 +37,8 @@ class Format(ABC):
     # Patterns after which a file may be cut. A cut at the first changes nothing that is read.
     boundaries: ClassVar[tuple[bytes, ...]] = (rb"\n",)
     binary: ClassVar[bool] = False
+    # Whether it holds raw text, which `texts` gives.
+    raw: ClassVar[bool] = False
 
     def settings(self, file: File) -> dict[str, Any]:
         """The settings that a file's first lines show, so that all its pieces are read alike."""
@@ -58,6 +60,9 @@ class Format(ABC):
             if (start := self.last_opening(data)) >= 0:
                 text = data[start : data.find(b"\n", start)].decode(errors="replace")
                 opening = (line + count_lines(memoryview(data)[:start]), text)
+
+    def texts(self, piece: Piece) -> list[str]:
+        return []
 
     def last_opening(self, data: bytes) -> int:
         """Where the last line that opens a document starts, or -1."""

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 import polars as pl
 
-from wordkin.annotation.schemes import to_universal
+from wordkin.annotation.schemes import check_scheme, to_universal
 from wordkin.core.errors import InputError
 from wordkin.core.tokens import COLUMNS, NONE, TAGS, UPOS
 from wordkin.corpus.columns import Column, split_columns
@@ -22,6 +22,8 @@ from wordkin.corpus.tagsets import universal_tags, unknown_tags
 _NEW_DOCUMENT = "# newdoc"
 WIDTH = 10
 NO_HEAD, BAD_NUMBER = -1, -2
+_HEAD_AND_LABEL = re.compile(r"(?m)^\d+\t(?:[^\t\n]*\t){5}(\d+)\t([^\t\n]*)\t[^\t\n]*\t[^\t\n]*$")
+_SAMPLED_CHARACTERS = 1 << 14
 
 
 @FORMATS.register("conllu")
@@ -35,9 +37,15 @@ class Conllu(Format):
     universal: ClassVar[bool] = True
 
     def check(self, file: File) -> None:
-        forms = re.findall(r"(?m)^\d+\t([^\t\n]*)\t", file.start)
-        if len(forms) > 1 and set(forms) == {NONE}:
+        forms = (line[1] for line in re.finditer(r"(?m)^\d+\t([^\t\n]*)\t", file.start))
+        if [next(forms, ""), next(forms, "")] == [NONE, NONE] and set(forms) <= {NONE}:
             raise InputError(f"{file.name}: this file has annotation but no words.")
+        first = max(file.start.find("\n1\t"), 0) if file.start.startswith("#") else 0
+        links = _HEAD_AND_LABEL.findall(file.start, first, first + _SAMPLED_CHARACTERS)
+        try:
+            check_scheme(Counter("root" if head == "0" else label for head, label in links))
+        except InputError as error:
+            raise InputError(f"{file.name}: {error}") from None
 
     def cut(self, file: File, size: int) -> Iterator[Piece]:
         self.check(file)
@@ -77,10 +85,7 @@ class Conllu(Format):
                 **_spelling(ids, fields[0], fields[-1], rows, misc),
             }
         )
-        try:
-            table = to_universal(table.select(COLUMNS))
-        except InputError as error:
-            raise InputError(f"{pieces[0].file}: {error}") from None
+        table = to_universal(table.select(COLUMNS), notes)
         return Shard(completed(table, reading), documents, +notes)
 
 
@@ -126,7 +131,9 @@ class _Words:
             self.sentence = np.cumsum(first[kept], dtype=np.uint32) - np.uint32(1)
 
     def _refuse(self, faulty: Array, problem: Callable[[int], str]) -> None:
-        if faulty.any() and not self._skip:
+        if not faulty.any():
+            return
+        if not self._skip:
             word = int(faulty.argmax())
             raise self._lines.error(self.rows[word], f"{problem(word)}. {SKIP_ADVICE}")
         self._bad[self.sentence[faulty]] = True
@@ -144,10 +151,12 @@ class _Words:
 
     def _check_trees(self, starts: Array) -> None:
         number, head, sentence = self.number, self.head, self.sentence
-        index = np.arange(len(number), dtype=np.int32)
-        due = index - starts.astype(np.int32).take(sentence) + 1
+        sizes = np.diff(starts, append=len(number))
+        # The row before each word's sentence, from which its number and its head's count.
+        origin = np.repeat((starts - 1).astype(np.int32), sizes)
+        due = np.arange(len(number), dtype=np.int32) - origin
         self._refuse(number != due, lambda i: f"expected word {due[i]}, found word {number[i]}")
-        length = np.diff(starts, append=len(number)).astype(np.int32).take(sentence)
+        length = np.repeat(sizes.astype(np.int32), sizes)
         self._refuse(
             head > length, lambda i: f"the head {head[i]} is past the sentence's {length[i]} words"
         )
@@ -155,12 +164,24 @@ class _Words:
         second = np.zeros(len(number), np.bool_)
         second[roots[1:][np.diff(sentence[roots]) == 0]] = self._universal
         self._refuse(second, lambda _: "this is the sentence's second root")
-        # Each round doubles the steps taken. A word that never reaches a root is on a cycle.
-        linked = (head > 0) & ~self._bad.take(sentence)
-        ancestor = np.where(linked, index + head - number, index)
-        for _ in range(int(length.max(initial=0)).bit_length()):
-            ancestor = ancestor.take(ancestor)
-        self._refuse(linked.take(ancestor), lambda _: "this word's heads form a cycle")
+        linked = (head > 0) & ~np.repeat(self._bad, sizes) if self._bad.any() else head > 0
+        cyclic = _rootless(origin + head, linked, int(sizes.max(initial=0)))
+        self._refuse(cyclic, lambda _: "this word's heads form a cycle")
+
+
+def _rootless(heads: Array, linked: Array, longest: int) -> Array:
+    """Which words reach no root. Each round doubles the steps taken towards it."""
+    # Rows count from 1 here, so that 0 can stand above every root.
+    ancestor = np.zeros(len(heads) + 1, np.intp)
+    np.multiply(heads + 1, linked, out=ancestor[1:])
+    for _ in range(3):  # few words are deeper than eight steps
+        ancestor = ancestor.take(ancestor)
+    deep = np.flatnonzero(ancestor != 0)
+    for _ in range(longest.bit_length()):
+        ancestor[deep] = above = ancestor[ancestor[deep]]
+        deep = deep[above != 0]
+    rootless: Array = ancestor[1:] != 0
+    return rootless
 
 
 def _numbers(strings: pl.Series) -> pl.Series:

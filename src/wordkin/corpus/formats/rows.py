@@ -15,6 +15,7 @@ from typing import IO, Any, NamedTuple
 import msgspec
 import polars as pl
 
+from wordkin.core.cells import csv_rows, unquoted
 from wordkin.core.errors import InputError
 from wordkin.core.streams import blaming
 from wordkin.corpus.file import LONGEST_LINE, File
@@ -37,36 +38,13 @@ def delimited_rows(file: File, usual: str, heading: str = "") -> Iterator[Row]:
     lines = file.start.split("\n", 200)[:200]
     stated = re.fullmatch(r'"?sep=(.)"?\s*', lines[0])
     separator = stated[1] if stated else _separator(lines, usual)
-    quoted = separator != "\t" or _is_quoted(file.start)
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
-    reader = csv.reader(
-        file.lines(),
-        delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=True,
-        strict=True,
-    )
-
-    def numbered() -> Iterator[tuple[int, list[str]]]:
-        line = 1
-        try:
-            for cells in reader:
-                if line > 1 or not stated:
-                    yield line, cells if quoted else list(map(unquoted, cells))
-                line = reader.line_num + 1
-        except csv.Error:
-            problem = "a quotation mark is not closed at a cell's end."
-            raise InputError.at(file.name, line, problem) from None
-
-    return _under_header(numbered(), heading)
-
-
-def unquoted(cell: str) -> str:
-    """Between tabs, a lone quotation mark is text; a pair around a cell is a spreadsheet's."""
-    wrapped = len(cell) > 2 and cell[0] == cell[-1] == '"'
-    if wrapped and '"' not in cell[1:-1].replace('""', ""):
-        return cell[1:-1].replace('""', '"')
-    return cell
+    if separator != "\t" or _is_quoted(file.start):
+        csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
+        rows = csv_rows(file.name, file.lines(), separator)
+    else:
+        split = (line[:-1].split("\t") for line in file.lines())
+        rows = enumerate(([unquoted(cell.lstrip(" ")) for cell in row] for row in split), 1)
+    return _under_header(islice(rows, bool(stated), None), heading)
 
 
 def _separator(lines: list[str], usual: str) -> str:

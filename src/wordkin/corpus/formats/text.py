@@ -20,10 +20,14 @@ class Text(Format):
     suffixes = (".txt", ".text", ".md", "")
     shard_bytes = 8 << 20
     boundaries = (rb"\n[ \t]*\n", rb"[.!?]\n(?=[A-Z])", rb"[a-z]{4}[.!?] (?=[A-Z])", rb"\s")
+    raw = True
+
+    def texts(self, piece: Piece) -> list[str]:
+        return [piece.text()]
 
     def read(self, pieces: Sequence[Piece], reading: Reading) -> Shard:
-        documents = [Document(piece.file, piece.file) for piece in pieces]
-        return _annotated([piece.text() for piece in pieces], documents, reading)
+        documents = document_table(Document(piece.file, piece.file) for piece in pieces)
+        return Shard(reading.parser.annotate([piece.text() for piece in pieces]), documents)
 
 
 class Record(msgspec.Struct, array_like=True):
@@ -39,6 +43,7 @@ class Records(Format):
     """A format that is taken apart in order, as a stream, and whose pieces are lists of records."""
 
     shard_bytes = Text.shard_bytes
+    raw = True
 
     @abstractmethod
     def records(self, file: File) -> Iterator[Record]: ...
@@ -46,16 +51,19 @@ class Records(Format):
     def cut(self, file: File, size: int) -> Iterator[Piece]:
         return record_pieces(file.name, self.records(file), size)
 
+    def texts(self, piece: Piece) -> list[str]:
+        return [record.text for record in _decoded(piece)]
+
     def read(self, pieces: Sequence[Piece], reading: Reading) -> Shard:
-        decoder = msgspec.json.Decoder(list[Record])
-        records = [(p.file, record) for p in pieces for record in decoder.decode(p.data)]
+        records = [(piece.file, record) for piece in pieces for record in _decoded(piece)]
         faults = [record.fault for _, record in records if record.fault]
         if faults and not reading.skip_bad:
             raise InputError(f"{faults[0]} {SKIP_ADVICE}")
         records = [(file, record) for file, record in records if not record.fault]
         documents = [Document(record.name, file, record.metadata) for file, record in records]
-        shard = _annotated([record.text for _, record in records], documents, reading)
-        return Shard(shard.table, shard.documents, +Counter({"bad rows skipped": len(faults)}))
+        table = reading.parser.annotate([record.text for _, record in records])
+        notes = Counter({"bad rows skipped": len(faults)})
+        return Shard(table, document_table(documents, notes), +notes)
 
 
 def record_pieces(file: str, records: Iterable[Record], size: int) -> Iterator[Piece]:
@@ -82,17 +90,5 @@ def _parts(record: Record, size: int) -> Iterator[Record]:
         yield record
 
 
-def _annotated(texts: Sequence[str], documents: Sequence[Document], reading: Reading) -> Shard:
-    try:
-        reading.parser.check_language(_sample(texts))
-    except InputError as error:
-        others = " and the files beside it" if documents[0].file != documents[-1].file else ""
-        raise InputError(f"{documents[0].file}{others}: {error}") from None
-    return Shard(reading.parser.annotate(texts), document_table(documents))
-
-
-def _sample(texts: Sequence[str], places: int = 40, length: int = 500) -> str:
-    """Stretches from all over, so that one foreign preface does not decide."""
-    whole = "\n".join(texts)
-    step = max(length, len(whole) // places)
-    return " ".join(whole[start : start + length] for start in range(0, len(whole), step))
+def _decoded(piece: Piece) -> list[Record]:
+    return msgspec.json.decode(piece.data, type=list[Record])

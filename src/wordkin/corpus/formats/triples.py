@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from wordkin.core.cells import unquoted
 from wordkin.core.errors import InputError, OptionError
 from wordkin.core.tokens import NONE
 from wordkin.corpus.columns import Column, parse_layout, split_columns
@@ -136,10 +137,9 @@ class Triples(Format):
 
 
 def _unquoted(cells: pl.Series) -> pl.Series:
-    """A lone quotation mark is a word; a pair around a cell is a spreadsheet's."""
     cells = cells.str.strip_chars(" ")
-    inner = cells.str.extract(r'^"((?:[^"]|"")+)"$').str.replace_all('""', '"', literal=True)
-    return inner.fill_null(cells)
+    quoted = cells.str.starts_with('"').arg_true()
+    return cells.scatter(quoted, pl.Series(map(unquoted, cells.gather(quoted)), dtype=pl.String))
 
 
 def _is_heading(column: Column, role: str) -> Any:
@@ -166,7 +166,7 @@ def _cells(line: str, separator: str, uniq: bool) -> list[str]:
     if separator == "space":
         cells = re.split("[ \t]+", line.strip(" \t"))
     elif separator == "tab":
-        cells = [cell.strip(' "') or cell.strip(" ") for cell in line.split("\t")]
+        cells = [unquoted(cell.strip(" ")) for cell in line.split("\t")]
     else:
         reader = csv.reader(io.StringIO(line), delimiter=mark, skipinitialspace=True)
         cells = [cell.strip() for cell in next(reader, [])]

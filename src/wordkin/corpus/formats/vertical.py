@@ -20,7 +20,8 @@ from wordkin.corpus.shard import JoinedPieces, Piece, Shard
 from wordkin.corpus.tagsets import LEMPOS, universal_tag
 
 _ROLES = ("word", "tag", "lemma", "lempos")
-_STRUCTURE = r"^\s*<(?:/?[A-Za-z_][\w:.-]*(?:\s.*)?/?|[!?].*)>\s*$"
+_NAME = r"[A-Za-z_][\w:.-]*"
+_STRUCTURE = rf"^\s*<(?:/?{_NAME}(?:\s.*)?/?|[!?].*)>\s*$"
 _BREAKING = "s|p|head|u|sp|div|item|doc|text|sentence|paragraph"
 _DOCUMENTS = ("doc", "text", "document", "article", "file")
 _ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]*))""")
@@ -49,6 +50,8 @@ class Vertical(Format):
         return (rb"\n</(?:s|p|doc|text)>\n|\n\n" + stop, rb"\n")
 
     def settings(self, file: File) -> dict[str, Any]:
+        if self.document and not re.fullmatch(_NAME, self.document):
+            raise OptionError(f"document={self.document!r} is not a tag's name, such as chapter.")
         lines = file.start.split("\n")
         rows = [n.rstrip().split("\t") for n in lines[:_SAMPLED_LINES] if n.strip()]
         rows = [row for row in rows if len(row) > 1 or not re.match(_STRUCTURE, row[0])]
@@ -71,13 +74,13 @@ class Vertical(Format):
         places = sorted({0, *(layout.index(role) for role in _ROLES if role in layout)})
         found, widths = split_columns(lines, places)
         first, columns = found[0], {layout[i]: c for i, c in zip(places, found, strict=True)}
-        alone = widths <= 1
+        alone, structure = widths <= 1, pl.escape_regex(self.document)
 
         def marks(pattern: str) -> Any:
             return alone & first.each(lambda s: s.str.contains(pattern))
 
         blank, aside = marks(r"^\s*$"), marks(_STRUCTURE)
-        breaks = blank | marks(rf"^\s*</?(?:{_BREAKING}|{self.document})(?:\s.*)?>\s*$")
+        breaks = blank | marks(rf"^\s*</?(?:{_BREAKING}|{structure})(?:\s.*)?>\s*$")
         breaks[lines.first_rows] = True
         if self.stops:
             stops = columns["word"].each(lambda s: s.is_in([".", "!", "?"]))
@@ -95,9 +98,9 @@ class Vertical(Format):
             sentence = sentence_numbers(breaks, rows)
             notes["bad sentences skipped"] = len(bad := np.unique(sentence[short]))
             rows = rows[~np.isin(sentence, bad)]
-        opened = np.flatnonzero(marks(rf"^<{self.document}(?:\s.*)?>\s*$")).tolist()
+        opened = np.flatnonzero(marks(rf"^<{structure}(?:\s.*)?>\s*$")).tolist()
         openings = {row: first.at(row) for row in opened}
-        documents, document = marked_documents(lines, openings, rows, _attributes)
+        documents, document = marked_documents(lines, openings, rows, _attributes, notes)
         glued = np.append(marks(r"^<g\s*/?>")[1:], False)
         about = {
             "sentence": sentence_numbers(breaks, rows),
