@@ -11,6 +11,8 @@ KEPT = [
 ]
 JUNK = [
     *((word, "NOUN", 90) for word in ("%", "-", "x", "42", "15th", "1990s", "co-", "etc.", "'s")),
+    ("formula_1", "NOUN", 90),
+    ("mid-1990s", "NOUN", 90),
     ("XIV", "PROPN", 90),
     ("ere", "PROPN", 90),
     ("of", "ADV", 90),

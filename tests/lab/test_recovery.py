@@ -95,7 +95,7 @@ def test_a_disk_that_takes_no_more_bytes(texts, clean, earlier):
         try:
             wk.build(texts, folder, **OPTIONS)
         except wk.BuildError as error:
-            refusals += "Finished work is kept" in str(error)
+            refusals += "File too large. Finished work is kept" in str(error)
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, before)
         assert wk.load(folder).to_frame().equals(pairs)

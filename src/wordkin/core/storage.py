@@ -18,6 +18,7 @@ from typing import IO, Any
 import msgspec
 import numpy as np
 import polars as pl
+from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 PARTIAL = ".partial"
@@ -109,7 +110,11 @@ def fingerprint(*parts: object) -> str:
 def save_arrays(folder: Path, **arrays: NDArray[Any]) -> None:
     folder.mkdir(exist_ok=True)
     for name, array in arrays.items():
-        np.save(folder / f"{name}.npy", array, allow_pickle=False)
+        # np.save writes through C's streams, and so cannot say that the disk is full.
+        whole = np.ascontiguousarray(array)
+        with (folder / f"{name}.npy").open("wb") as file:
+            npy.write_array_header_1_0(file, npy.header_data_from_array_1_0(whole))
+            file.write(whole.reshape(-1).view(np.uint8).data)
 
 
 def load_arrays(folder: Path, *names: str) -> list[NDArray[Any]]:
@@ -129,7 +134,7 @@ def _mapped(path: str) -> NDArray[Any]:
 
 @lru_cache(1 << 16)
 def _npy_header(header: bytes) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
-    return np.lib.format.read_array_header_1_0(io.BytesIO(header))
+    return npy.read_array_header_1_0(io.BytesIO(header))
 
 
 def save_table(table: pl.DataFrame, path: Path) -> None:

@@ -6,8 +6,8 @@ import polars as pl
 _SPELLING = r"^[\p{L}\p{N}][\p{L}\p{M}\p{N}\p{Cf}'.&+#_·/ -]*$"
 # Two letters, or one of a script in which that is a word.
 _LETTERS = r"\p{L}.*[\p{L}\p{M}]|\p{Lo}"
-# "15th" and "1990s"; "co-"; "n't".
-_PIECE = r"^[\d.]+\p{Ll}{1,3}$|-$|^n't$"
+# "15th" and "mid-1990s"; a placeholder such as "formula_1"; "co-"; "n't".
+_PIECE = r"^[\d.]+\p{Ll}{1,3}$|-\d+s$|_\d+$|-$|^n't$"
 _ROMAN_NUMBER = r"^[IVX]+\.?$"
 # A spelling's rare part of speech is a slip if it has under this share, and is seen too seldom to
 # show otherwise or is as short as a function word.
