@@ -6,9 +6,10 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from wordkin.core.arrays import Array
 from wordkin.core.executor import Executor
 from wordkin.core.strings import codes, distinct, map_distinct
-from wordkin.core.tokens import NONE
+from wordkin.core.tokens import NONE, TAGS, is_among
 from wordkin.corpus.corpus import Corpus
 from wordkin.corpus.shard import Annotation
 from wordkin.corpus.sources import Source
@@ -86,35 +87,33 @@ def _candidates(frequent: pl.Series, source: Source) -> pl.DataFrame:
     shard = source.load()
     if shard.annotation is Annotation.TRIPLES:
         return pl.DataFrame(schema=dict.fromkeys(names, pl.String) | {"count": pl.Int64})
-    form, lemma, tag = pl.col("form"), pl.col("lemma"), pl.col("upos")
-    lowered = (
-        map_distinct(shard.table[n], lambda s: s.str.to_lowercase()) for n in ("form", "lemma")
+    table = shard.table
+    form, lemma = (
+        map_distinct(table[n], lambda s: s.str.to_lowercase()) for n in ("form", "lemma")
     )
-    tokens = shard.table.with_columns(column.cast(pl.String) for column in lowered)
-    untagged = (tag == NONE) & ~lemma.is_in(frequent.implode())
-    spelled = lemma.str.contains(r"^\p{L}[\p{L}\p{M}'-]+$")
-    tokens = tokens.with_columns(
-        noun=((tag == "NOUN") | untagged) & spelled, adjective=(tag == "ADJ") & spelled
-    )
-    noun, adjective, head = pl.col("noun"), pl.col("adjective"), pl.col("head")
+    lemmas, tag, head = distinct(lemma), codes(table["upos"]), table["head"].to_numpy()
+    spelled = lemmas.str.contains(r"^\p{L}[\p{L}\p{M}'-]+$").to_numpy()[codes(lemma)]
+    content = ~lemmas.is_in(frequent.implode()).to_numpy()[codes(lemma)]
+    noun = spelled & (is_among(tag, TAGS, "NOUN") | (is_among(tag, TAGS, NONE) & content))
+    either = noun | (spelled & is_among(tag, TAGS, "ADJ"))
     # Where there is a tree, it must join the two.
-    loose = pl.col("relation") == NONE
-    pair = (noun & (noun | adjective).shift(-1)) | (adjective & noun.shift(-1))
-    pair &= loose | (head == 1) | (head.shift(-1) == -1)
-    parted = noun & (tag.shift(-1) == "ADP") & noun.shift(-2) & (head.shift(-2) == -2)
-    parted &= lemma != lemma.shift(-2)
-    found = [
-        tokens.select(
-            pl.concat_str([column.shift(-i) for i in range(length)], separator=" ").alias(name)
-            for name, column in (("key", lemma), ("written", form))
+    joined = (table["relation"] == NONE).to_numpy()[1:] | (head[:-1] == 1) | (head[1:] == -1)
+    pair = either[:-1] & either[1:] & (noun[:-1] | noun[1:]) & joined
+    parted = noun[:-2] & is_among(tag, TAGS, "ADP")[1:-1] & noun[2:] & (head[2:] == -2)
+    parted &= codes(lemma)[:-2] != codes(lemma)[2:]
+
+    def candidates(starts: Array, length: int) -> pl.DataFrame:
+        sentence = table["sentence"].to_numpy()
+        starts = starts[sentence[starts] == sentence[starts + length - 1]]
+        forms, words = (
+            [c.gather(starts + i).cast(pl.String) for i in range(length)] for c in (form, lemma)
         )
-        .hstack(tokens.select(first=lemma, last=lemma.shift(1 - length)))
-        .filter(
-            tokens.select(
-                shape & (pl.col("sentence") == pl.col("sentence").shift(1 - length))
-            ).to_series()
-        )
-        for shape, length in ((pair, 2), (parted, 3))
-    ]
-    single = tokens.select(key=pl.lit(""), written=pl.lit(""), first=lemma, last=pl.lit(""))
-    return pl.concat([*found, single]).group_by(names).agg(count=pl.len().cast(pl.Int64))
+        spellings = (pl.concat_str(parts, separator=" ") for parts in (words, forms))
+        found = pl.select(**dict(zip(names, (*spellings, words[0], words[-1]), strict=True)))
+        return found.group_by(names).agg(count=pl.len().cast(pl.Int64))
+
+    counts = np.bincount(codes(lemma), minlength=len(lemmas))
+    empty = pl.lit("")
+    single = pl.select(key=empty, written=empty, first=lemmas, last=empty, count=pl.Series(counts))
+    pairs, triples = np.flatnonzero(pair), np.flatnonzero(parted)
+    return pl.concat([candidates(pairs, 2), candidates(triples, 3), single])
