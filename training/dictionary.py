@@ -21,7 +21,9 @@ def read_dictionary(lang: str) -> dict[str, str]:
 
         entries = DefaultDictionaryFactory().get_dictionary(lang).items()
     except ImportError:
-        raise OptionError("--dictionary needs an extra: pip install 'wordkin[training]'") from None
+        raise OptionError(
+            "--dictionary needs the `training` extra: pip install simplemma"
+        ) from None
     except ValueError:
         raise OptionError(f"simplemma has no dictionary for {lang!r}.") from None
     return {f: lemma for f, lemma in entries if (f + lemma).isalpha() and (f + lemma).islower()}

@@ -8,7 +8,6 @@ from .core.errors import WordkinError as WordkinError
 from .core.executor import Executor as Executor
 from .corpus.corpus import Corpus as Corpus
 from .corpus.corpus import read_corpus as read_corpus
-from .corpus.writing import write_conllu as write_conllu
 from .counting.counts import Counts as Counts
 from .counting.counts import count as count
 from .evaluation.compare import compare as compare
@@ -25,6 +24,7 @@ from .lab.grid.run import run_grid as run_grid
 from .lab.opened import Build as Build
 from .lab.opened import load as load
 from .lab.opened import open_build as open_build
+from .lab.parsed import write_conllu as write_conllu
 from .lab.recipe import Recipe as Recipe
 from .lab.sentences.passages import Use as Use
 from .lab.sentences.quoter import Quoter as Quoter

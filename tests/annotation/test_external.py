@@ -11,7 +11,7 @@ from wordkin.core.errors import OptionError
 @pytest.mark.parametrize("text", ["spacy(model=en_core_web_sm)", "stanza(lang=en)"])
 def test_a_missing_extra_says_what_to_install(monkeypatch, text):
     monkeypatch.setattr(external, "find_spec", lambda _: None)
-    with pytest.raises(OptionError, match=rf"pip install 'wordkin\[{text.split('(')[0]}\]'"):
+    with pytest.raises(OptionError, match=f"extra: pip install {text.split('(')[0]}$"):
         PARSERS.parse(text)("en")
 
 

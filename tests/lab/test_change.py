@@ -66,3 +66,16 @@ def test_too_little_text_gets_a_message(tmp_path):
     build = wk.open_build(tmp_path / "build")
     with pytest.raises(wk.InputError, match="Add text"):
         wk.changes(build, build)
+
+
+def test_progress_counts_the_halves_and_none_is_left(builds, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    told, kept = [], []
+
+    def progress(*state):
+        told.append(state)
+        kept.append(len(list(tmp_path.iterdir())))
+
+    wk.changes(builds["two"], builds["planted"], splits=2, threads=wk.Executor(1, progress))
+    assert list(dict.fromkeys(told)) == [("Building halves", done, 8) for done in range(9)]
+    assert (max(kept), kept[-1]) == (1, 0)

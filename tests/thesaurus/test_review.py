@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from lists import thesaurus_of
 
 from wordkin.core.errors import InputError, OptionError, WordkinError
+from wordkin.thesaurus.decisions import DECISIONS, Decision
 from wordkin.thesaurus.filters import word_key
-from wordkin.thesaurus.review import DECISIONS, Decision, Review
+from wordkin.thesaurus.review import Review
 
 DECIDED = [Decision("café", "bar", "accept"), Decision("hot", "cold", "reject")]
 

@@ -122,7 +122,7 @@ def passages(documents: Sequence[str]) -> Iterator[tuple[str, int]]:
 
 def _installed_version(package: str) -> str:
     if not find_spec(package):
-        raise OptionError(f"This parser needs an extra: pip install 'wordkin[{package}]'")
+        raise OptionError(f"This parser needs the `{package}` extra: pip install {package}")
     return version(package)
 
 

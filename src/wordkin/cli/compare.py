@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 import wordkin as wk
 from wordkin.cli import options
-from wordkin.cli.output import print_line, print_report
+from wordkin.cli.output import print_line, print_report, working
 
 
 def compare(
@@ -28,10 +28,12 @@ def compare(
     """Measure how far thesauri agree, overall and for each word."""
     if changes and len(thesauri) != 2:
         raise wk.OptionError("--changes compares exactly two build folders.")
-    opened = map(wk.open_thesaurus, thesauri)
-    report = wk.compare(*opened, k=k, pos=pos, names=thesauri, threads=threads)
-    if changes:
-        changed = wk.changes(*map(wk.open_build, thesauri), pos=pos, threads=threads)
+    with working(threads) as executor:
+        opened = map(wk.open_thesaurus, thesauri)
+        report = wk.compare(*opened, k=k, pos=pos, names=thesauri, threads=executor)
+        builds = map(wk.open_build, thesauri)
+        changed = wk.changes(*builds, pos=pos, threads=executor) if changes else None
+    if changed:
         summary = report.summary | {
             "changes": changed.summary | {"words": changed.items.to_dicts()}
         }

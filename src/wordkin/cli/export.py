@@ -30,8 +30,7 @@ def export(
 ) -> None:
     """Write a thesaurus for another tool, without the pairs rejected in its review.
 
-    The formats are tsv (the default), csv, jsonl, parquet, sqlite, review, solr, libreoffice, skos,
-    graphml, lin, html, latex, word2vec, matrix and share. `wordkin info` describes them.
+    The default format is tsv. `wordkin info` lists the others, under --to.
     """
     choices = dict(locals())
     wk.export(choices.pop("folder"), choices.pop("output"), **choices)

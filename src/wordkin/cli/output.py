@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
+from wordkin.core.layout import aligned, cell_text
+
 if TYPE_CHECKING:
     from wordkin.core.executor import Executor
     from wordkin.evaluation.report import Report
@@ -37,18 +39,9 @@ def print_table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) ->
     if not rows:
         return
     numeric = [isinstance(cell, int | float) for cell in rows[0]]
-    lines = [list(map(_cell, row)) for row in ([header] if header else []) + rows]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        cells = zip(line, widths, numeric, strict=True)
-        padded = (cell.rjust(width) if right else cell.ljust(width) for cell, width, right in cells)
-        print_line(f"  {'  '.join(padded)}".rstrip())
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4f}"
-    return f"{value:,}" if isinstance(value, int) else "" if value is None else str(value)
+    cells = [list(map(cell_text, row)) for row in ([header] if header else []) + rows]
+    for line in aligned(cells, numeric):
+        print_line(f"  {line}".rstrip())
 
 
 @contextmanager

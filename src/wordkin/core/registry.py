@@ -8,7 +8,7 @@ ranges). Its positional parameters are the data that its stage passes in.
 import inspect
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Generic, TypeVar
 
 import msgspec
@@ -34,6 +34,10 @@ class Variant(Generic[T]):
 
     def __call__(self, *data: Any) -> T:
         return self.definition(*data, **self.settings)
+
+    def with_settings(self, **settings: Any) -> "Variant[T]":
+        """Values are taken as they are, so a path may hold any of the marks of the text form."""
+        return replace(self, settings=self.settings | settings)
 
     def __hash__(self) -> int:
         return hash(str(self))

@@ -148,3 +148,9 @@ def save_table(table: pl.DataFrame, path: Path) -> None:
 
 def load_table(path: Path) -> pl.DataFrame:
     return pl.read_parquet(path, glob=False)
+
+
+def scan_table(path: Path) -> pl.LazyFrame:
+    """A table that is read when used. Like a mapped array, it outlasts its file's removal."""
+    with path.open("rb") as file:
+        return pl.scan_parquet(file)

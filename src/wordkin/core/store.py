@@ -24,6 +24,7 @@ from wordkin.core.storage import BUILD_MARK, PARTIAL, files_in, fingerprint, rem
 # Raised with any change to the code that changes a stage's result, so that none is reused.
 METHODS_VERSION = 6
 DATA = "data"
+MANIFEST = "manifest.json"
 BLOCK = 1 << 20
 _CHECKS = "checks.json"
 _OURS = re.compile(rf"[a-z]+-[0-9a-f]{{24}}|\.[0-9a-f]+{PARTIAL}")

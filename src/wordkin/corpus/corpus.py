@@ -49,6 +49,7 @@ class Corpus:
     whole: "Corpus | None" = None
     steps: Sequence[Step] = ()
     resumed: Callable[[Sequence[Stored]], Iterable[Source]] | None = None
+    other_inputs: Sequence[str] = ()  # side tables, and what an earlier build was made from
     identities: Sequence[str] = ()
 
     @classmethod
@@ -73,6 +74,7 @@ class Corpus:
             ChainMap(*(part.encodings for part in parts)),
             selection=[choice for part in parts for choice in part.selection],
             resumed=sources,
+            other_inputs=[file for part in parts for file in part.other_inputs],
             identities=[name for part in parts for name in part.identities],
         )
 
@@ -81,6 +83,11 @@ class Corpus:
 
     def __iter__(self) -> Iterator[Shard]:
         return (source.load() for source in self.sources())
+
+    @property
+    def inputs(self) -> list[str]:
+        """Every name of a file that is read, which no output may replace."""
+        return [*self.files, *self.identities, *self.other_inputs]
 
     def sources_given(self, stored: Sequence[Stored]) -> Iterable[Source]:
         """The sources, with stored shards in the place of the files that they hold."""
@@ -107,7 +114,9 @@ class Corpus:
     def with_metadata(self, table: SideTableLike) -> "Corpus":
         """Add the columns of a table that has a row for each file or document."""
         side_table = SideTable.of(table)
-        return self._then(f"with metadata from {side_table.name}", side_table.describe)
+        described = self._then(f"with metadata from {side_table.name}", side_table.describe)
+        read = [side_table.identity] if side_table.identity else []
+        return replace(described, other_inputs=[*self.other_inputs, *read])
 
     def where(self, condition: str) -> "Corpus":
         """The documents whose metadata meets a condition, such as ``"year < 1900"``."""
@@ -148,7 +157,9 @@ class Corpus:
 
     def _then(self, description: str, step: Step) -> "Corpus":
         chosen = (self.whole or self).selected([*self.steps, step])
-        return replace(chosen, selection=[*self.selection, description])
+        return replace(
+            chosen, selection=[*self.selection, description], other_inputs=self.other_inputs
+        )
 
 
 def read_corpus(

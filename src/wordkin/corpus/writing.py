@@ -1,29 +1,20 @@
 """A corpus as CoNLL-U."""
 
 from functools import partial
-from os import PathLike
 from pathlib import Path
 
 import polars as pl
 
-from wordkin.core.errors import InputError, OptionError
+from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
 from wordkin.core.storage import replacing
 from wordkin.core.tokens import NONE
 from wordkin.corpus.corpus import Corpus, Source
-from wordkin.corpus.names import real_name
 from wordkin.corpus.shard import Annotation, Shard
 
 
-def write_conllu(
-    corpus: Corpus, path: str | PathLike[str], *, threads: int | Executor | None = None
-) -> None:
-    """Write the corpus with its tags, lemmas and trees, in Universal Dependencies' labels."""
-    path = Path(path)
-    linked = (path.samefile(file) for file in corpus.files if path.exists() and Path(file).exists())
-    if real_name(path) in corpus.identities or any(linked):
-        raise OptionError(f"{path} is one of the inputs. Choose another -o.")
-    results = Executor.of(threads).map(_sentences, corpus.sources(), "Parsing", corpus.shards)
+def write_sentences(corpus: Corpus, path: Path, executor: Executor) -> None:
+    results = executor.map(_sentences, corpus.sources(), "Parsing", corpus.shards)
     written, document = 0, None
     with replacing(path) as draft, draft.open("wb") as file:
         for sentences in results:

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from wordkin.core.arrays import frozen
 from wordkin.core.executor import Executor
 from wordkin.core.jit import inline, kernel
 from wordkin.thesaurus.thesaurus import Thesaurus
@@ -41,14 +42,11 @@ def agreement(
 
 def _lists(thesaurus: Thesaurus) -> Lists:
     """Read-only arrays of one type, so that the kernel is compiled once."""
-    arrays = (
-        np.ascontiguousarray(thesaurus.offsets, np.int64).view(),
-        np.ascontiguousarray(thesaurus.neighbors, np.int32).view(),
-        np.ascontiguousarray(thesaurus.scores, np.float32).view(),
+    return (
+        frozen(np.ascontiguousarray(thesaurus.offsets, np.int64)),
+        frozen(np.ascontiguousarray(thesaurus.neighbors, np.int32)),
+        frozen(np.ascontiguousarray(thesaurus.scores, np.float32)),
     )
-    for array in arrays:
-        array.flags.writeable = False
-    return arrays
 
 
 @kernel

@@ -49,15 +49,16 @@ def compare(
     items, figures = pl.concat(all_items), pl.concat(all_figures)
     if items.is_empty():
         raise OptionError("The thesauri have no word in common, with the same part of speech.")
+    inputs = [file for thesaurus in thesauri for file in thesaurus.inputs]
     if len(names) > 2:
-        return Report({"thesauri": names}, figures, items, _matrices(names, figures))
+        return Report({"thesauri": names}, figures, items, _matrices(names, figures), inputs)
     first_depth = pl.col("k") == str(depths[0])
     overall = figures.filter(first_depth, group=OVERALL)
     each = items.filter(first_depth).drop("first", "second", "k")
     summary: dict[str, Any] = {"thesauri": names, "k": depths[0], "n": each.height}
     summary |= dict(overall.select("metric", "value").rows())
     summary |= {"kendall_undefined": each["kendall"].null_count(), "words": each.to_dicts()}
-    return Report(summary, figures, items, _tables(aligned, figures, each))
+    return Report(summary, figures, items, _tables(aligned, figures, each), inputs)
 
 
 def agree(

@@ -1,6 +1,7 @@
 """Measuring a thesaurus against a gold standard, alone or beside a rival."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from wordkin.evaluation.gold import GOLDS, Exam, Gold
 from wordkin.evaluation.matching import align, vocabulary
 from wordkin.evaluation.report import Report, Table, figure, with_interval
 from wordkin.evaluation.statistics import OVERALL, SPEARMAN, paired_test
+from wordkin.thesaurus.targets import local_files
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 DEPTH = 10
@@ -44,8 +46,11 @@ def evaluate(
     heading = f"{variant}, {' '.join(shared['pos'].unique().sort())}".removesuffix(", _")
     summary = {"gold": str(variant), "pos": pos, "k": k}
     if against is None:
-        return _alone(heading, summary, exam, results[0])
-    return _paired(heading, summary, exam, results)
+        report = _alone(heading, summary, exam, results[0])
+    else:
+        report = _paired(heading, summary, exam, results)
+    inputs = [file for system in systems for file in system.inputs]
+    return replace(report, inputs=inputs + local_files(words, variant.settings.get("file")))
 
 
 def parse_gold(gold: str | Variant[Gold]) -> Variant[Gold]:

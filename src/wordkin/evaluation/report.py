@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
-from rich.cells import cell_len
 
 from wordkin.core import latex
+from wordkin.core.layout import aligned
 from wordkin.core.storage import replacing
 from wordkin.thesaurus.display import figures_html
 from wordkin.thesaurus.spreadsheets import guarded
+from wordkin.thesaurus.targets import check_target
 
 MISSING = "–"
 _FIGURE = re.compile(rf"[-+<]?[\d,.]+( \[.*|\*)?|{MISSING}\*?|")
@@ -30,15 +31,7 @@ class Table:
     best: frozenset[tuple[int, int]] = frozenset()
 
     def __str__(self) -> str:
-        lines = [self.header, *self.rows]
-        widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-        sides = self._sides()
-
-        def padded(cell: str, column: int) -> str:
-            gap = " " * (widths[column] - cell_len(cell))
-            return gap + cell if sides[column] == "right" else cell + gap
-
-        body = ["  ".join(padded(cell, at) for at, cell in enumerate(line)) for line in lines]
+        body = aligned([self.header, *self.rows], [side == "right" for side in self._sides()])
         return "\n".join(line.rstrip() for line in (self.title, *body, self.note) if line)
 
     def to_html(self) -> str:
@@ -100,6 +93,7 @@ class Report:
     figures: pl.DataFrame
     items: pl.DataFrame
     tables: Sequence[Table]
+    inputs: Sequence[str] = ()  # the files behind it, which `write_items` will not replace
 
     def __getitem__(self, name: str) -> Any:
         """An overall figure, such as ``report["mean_ap"]``."""
@@ -120,6 +114,7 @@ class Report:
 
     def write_items(self, path: str | Path) -> None:
         """Write `items` as CSV."""
+        check_target(Path(path), self.inputs)
         write_csv(self.items, Path(path))
 
 

@@ -13,7 +13,7 @@ import polars as pl
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-Floats = NDArray[np.float64]
+from wordkin.core.arrays import Floats
 
 OVERALL = "all"
 SPEARMAN = "spearman"

@@ -12,8 +12,8 @@ from wordkin.explorer import views
 from wordkin.explorer.shelf import Edition
 from wordkin.explorer.views import Data, Depth, Text
 from wordkin.lab.queue import by_pair
+from wordkin.thesaurus.decisions import CANDIDATES_PER_WORD, DECISIONS
 from wordkin.thesaurus.filters import Filter
-from wordkin.thesaurus.review import CANDIDATES_PER_WORD, DECISIONS
 
 Word = Annotated[str, Body(max_length=300)]
 

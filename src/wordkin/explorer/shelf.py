@@ -16,9 +16,9 @@ from typing import Any, TypeVar
 
 from wordkin.core.errors import BuildError, OptionError, unknown
 from wordkin.core.executor import Executor
+from wordkin.core.store import MANIFEST
 from wordkin.evaluation.report import Report
 from wordkin.lab.change import changes
-from wordkin.lab.manifest import MANIFEST
 from wordkin.lab.opened import open_build
 from wordkin.lab.queue import Queue
 from wordkin.lab.sentences.quoter import Quoter

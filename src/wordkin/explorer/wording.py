@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from wordkin.core.layout import cell_text
+
 _TAGS = {
     "NOUN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb", "PROPN": "name",
     "_": "word",
@@ -44,8 +46,4 @@ def gloss(relation: str) -> str:
 
 
 def number(value: float | None, digits: int = 3) -> str:
-    if value is None:
-        return ""
-    return (
-        f"{value:,.0f}" if isinstance(value, int) or abs(value) >= 1000 else f"{value:.{digits}f}"
-    )
+    return cell_text(value, digits)

@@ -1,26 +1,25 @@
 """A whole build: from files to a folder that holds a thesaurus."""
 
-import os
 import tempfile
 import weakref
-from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
+from wordkin.core.errors import BuildError
 from wordkin.core.executor import Executor
 from wordkin.core.store import writing
 from wordkin.corpus.corpus import read_corpus
-from wordkin.corpus.names import real_name
-from wordkin.counting.mix import parse_mix, spell_mix
 from wordkin.lab.corpora import open_corpus
-from wordkin.lab.manifest import CorpusSummary
+from wordkin.lab.fitting import fitted
+from wordkin.lab.manifest import holds_grid
 from wordkin.lab.opened import open_build
-from wordkin.lab.recipe import Recipe
+from wordkin.lab.recipe import Recipe, recipe_inputs
 from wordkin.lab.shards import store_corpus
 from wordkin.lab.stages import store_thesaurus
+from wordkin.thesaurus.targets import local_files
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 
@@ -43,8 +42,12 @@ def build(
     reading = {name: options.pop(name, None) for name in read_corpus.__kwdefaults__ or ()}
     chosen, executor = Recipe.load(recipe, **options), Executor.of(threads)
     corpus, earlier = open_corpus(inputs, **reading)
-    scratch = None if output is not None else tempfile.TemporaryDirectory(prefix="wordkin-")
+    scratch = None
+    if output is None:
+        scratch = tempfile.TemporaryDirectory(prefix="wordkin-", ignore_cleanup_errors=True)
     folder = Path(scratch.name if scratch else str(output)).absolute()
+    if holds_grid(folder):
+        raise BuildError(f"{folder} holds a grid. Give the build a folder of its own with -o.")
     with (
         executor.within(memory, cluster) as executor,
         writing(folder, earlier, durable=not scratch) as store,
@@ -52,35 +55,14 @@ def build(
         executor.check_shared(folder)
         stored, summary = store_corpus(corpus, store, executor)
         given = {name for name, value in options.items() if value is not None}
-        chosen = _fitted(chosen.for_size(summary.tokens), summary, given)
+        chosen = fitted(chosen, summary, given)
         manifest = store_thesaurus(stored, summary, chosen, store, executor)
-        named = [*corpus.files, inputs, recipe, *map(options.get, ("words", "terms"))]
-        read = _files_among([*named, *reading.values()], earlier)
+        named = inputs if isinstance(inputs, list | tuple) else [inputs]
+        lists = options.get("words"), options.get("terms")
+        read = local_files(*corpus.inputs, *named, *recipe_inputs(recipe), *lists)
         msgspec.structs.replace(manifest, inputs=read).write(folder)
         store.keep_only([*summary.shards, *summary.spare_shards, *manifest.parts.values()])
         built = open_build(folder)
-        weakref.finalize(built, scratch.cleanup if scratch else int)
-        return built.thesaurus
-
-
-def _files_among(values: Iterable[object], earlier: list[Path]) -> list[str]:
-    """The local files that arguments name, and those that earlier builds read."""
-    flat = (item for v in values for item in (v if isinstance(v, list | tuple) else [v]))
-    paths = (path for path in flat if isinstance(path, str | PathLike))
-    files = {real_name(path) for path in paths if os.path.isfile(path)}  # noqa: PTH113
-    return sorted(files.union(*(open_build(folder).manifest.inputs for folder in earlier)))
-
-
-def _fitted(recipe: Recipe, corpus: CorpusSummary, given: set[str]) -> Recipe:
-    """Without trees, windows take the place of syntax, unless the contexts are `given`."""
-    if corpus.annotation == "triples":
-        # The user has chosen the words and the contexts.
-        return recipe.changed(contexts="syntax", wordlike=None if "wordlike" in given else False)
-    if corpus.annotation == "parsed" or "contexts" in given:
-        return recipe
-    mix = {
-        kind: weight
-        for kind, weight in parse_mix(recipe.contexts).items()
-        if not kind().needs_trees
-    }
-    return recipe.changed(contexts=spell_mix(mix) or "window")
+        if scratch:
+            weakref.finalize(built, scratch.cleanup)
+        return built.open_thesaurus()

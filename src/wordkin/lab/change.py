@@ -11,7 +11,7 @@ A word too rare for its own halves to agree has no room to fall short, so it can
 
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +21,7 @@ from scipy import special
 from wordkin.core.arrays import Array
 from wordkin.core.errors import InputError, OptionError, UnknownWordError
 from wordkin.core.executor import Executor
-from wordkin.core.storage import fingerprint
+from wordkin.core.storage import fingerprint, load_table, save_table
 from wordkin.core.store import Store, fault_in
 from wordkin.core.tokens import content_tags
 from wordkin.evaluation.agreement import agreement
@@ -83,24 +83,28 @@ def changes(
     parts = (opened.manifest.parts["thesaurus"] for opened in (first, second))
     store, name = Store(first.folder), f"changes-{fingerprint(_VERSION, splits, *parts)}"
     if not fault_in(store.path(name), thorough=True):
-        items = pl.read_parquet(store.path(name) / "words.parquet", glob=False)
+        items = load_table(store.path(name) / "words.parquet")
     else:
         items = _measure(first, second, splits, Executor.of(threads))
         with suppress(OSError):  # a folder that cannot be written only costs time
-            store.put(name, lambda folder: items.write_parquet(Path(folder, "words.parquet")))
-    return _report(items.filter(pl.col("pos").is_in(content_tags(pos))) if pos else items, splits)
+            store.put(name, lambda folder: save_table(items, folder / "words.parquet"))
+    items = items.filter(pl.col("pos").is_in(content_tags(pos))) if pos else items
+    return replace(_report(items, splits), inputs=first.manifest.inputs + second.manifest.inputs)
 
 
 def _measure(first: Build, second: Build, splits: int, executor: Executor) -> pl.DataFrame:
     words = _shared_words(first.thesaurus, second.thesaurus)
     documents = _documents(first), _documents(second)
-    measured = []
+    measured, built = [], 0
+    report = executor.progress or (lambda *_: None)
+    # The stages of so many builds would say little, so each reports how many are done.
+    executor = replace(executor, progress=lambda *_: report("Building halves", built, 4 * splits))
     for seed in range(splits):
-        halves = [
-            _half(opened, half, words, executor)
-            for opened, pair in zip((first, second), _halves(*documents, seed), strict=True)
-            for half in pair
-        ]
+        halves = []
+        for opened, pair in zip((first, second), _halves(*documents, seed), strict=True):
+            for half in pair:
+                halves.append(_half(opened, half, words, executor))
+                built += 1
         # Halves are only ever set against those that share no document with them.
         pairs = (0, 1), (2, 3), (0, 3), (1, 2)
         measured.append([_agreements(halves[a], halves[b], executor) for a, b in pairs])
@@ -156,7 +160,9 @@ def _halves(first: set[str], second: set[str], seed: int) -> Iterator[tuple[set[
 def _half(opened: Build, names: set[str], words: pl.DataFrame, executor: Executor) -> Thesaurus:
     # One spelling may be shared in one part of speech only, so the lists need some slack.
     recipe = opened.manifest.recipe.changed(words=words["word"].to_list(), min_count=1, k=2 * DEPTH)
-    return align(build(opened.corpus.subset(names), recipe=recipe, threads=executor), words)
+    built = build(opened.corpus.subset(names), recipe=recipe, threads=executor)
+    # A scorer would keep the temporary build on the disk.
+    return replace(align(built, words), scorer=None)
 
 
 def _agreements(a: Thesaurus, b: Thesaurus, executor: Executor) -> Array:

@@ -7,10 +7,10 @@ import msgspec
 
 from wordkin.core.errors import BuildError
 from wordkin.core.storage import BUILD_MARK, fingerprint, replacing
+from wordkin.core.store import DATA, MANIFEST
 from wordkin.lab.recipe import Recipe
 
 FORMAT_VERSION = 1
-MANIFEST = "manifest.json"
 
 
 class CorpusSummary(msgspec.Struct, frozen=True, kw_only=True):
@@ -42,7 +42,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     entries: dict[str, int]
     removed: dict[str, int]
     is_distance: bool
-    inputs: list[str] = []  # the absolute path of every file read, which no export may replace
+    inputs: list[str] = []  # the absolute path of every file read, which no output may replace
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -62,7 +62,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
                 raise damaged(folder, f"{MANIFEST} has changed")
             return msgspec.convert(written, cls)
         except FileNotFoundError:
-            if (folder / "grid.toml").exists():
+            if holds_grid(folder):
                 raise BuildError(f"{folder} holds a grid's results, not a build.") from None
             raise BuildError(
                 f"The build in {folder} is not finished. Run its command again."
@@ -115,7 +115,17 @@ class _Versioned(msgspec.Struct):
     format_version: int
 
 
+def holds_grid(folder: Path) -> bool:
+    """Whether a grid has run here, to its end or not."""
+    signs = (folder / "grid.toml").exists() or any((folder / DATA).glob("cell-*"))
+    return signs and (folder / BUILD_MARK).exists() and not (folder / MANIFEST).exists()
+
+
 def damaged(folder: Path, problem: str) -> BuildError:
     return BuildError(
         f"The build in {folder} is damaged ({problem}). Run its command again to repair it."
     )
+
+
+def rebuilt(folder: Path) -> BuildError:
+    return BuildError(f"{folder} has been rebuilt. Open it again.")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from wordkin.core.errors import BuildError
 from wordkin.core.store import BLOCK, Store, Thoroughness, fault_in
-from wordkin.lab.manifest import Manifest, damaged
+from wordkin.lab.manifest import Manifest, damaged, rebuilt
 from wordkin.thesaurus.lookup import ScanningIndex
 from wordkin.thesaurus.storing import load_thesaurus
 from wordkin.thesaurus.thesaurus import Entry, Thesaurus
@@ -29,8 +29,13 @@ class Build:
 
     @cached_property
     def thesaurus(self) -> Thesaurus:
-        stored = load_thesaurus(self.part("thesaurus"), self.manifest.is_distance)
-        return replace(stored, folder=self.folder).backed_by(lambda: self._scorer)
+        return self.open_thesaurus()
+
+    def open_thesaurus(self) -> Thesaurus:
+        """One that the build does not refer back to, so that dropping it frees both at once."""
+        part, inputs = self.manifest.parts["thesaurus"], self.manifest.inputs
+        lists = replace(self._lists, folder=self.folder, part=part, inputs=inputs)
+        return lists.backed_by(lambda: self._scorer)
 
     @cached_property
     def space(self) -> "Space":
@@ -48,7 +53,13 @@ class Build:
             raise BuildError(f"{self.folder} was exported for sharing, so it holds no corpus.")
         sources = [Stored(self._sound(name, thorough=True)) for name in about.shards]
         found = about.files, about.skipped, about.encodings
-        return Corpus(lambda: sources, *found, len(sources), about.selection)
+        return Corpus(
+            lambda: sources,
+            *found,
+            len(sources),
+            about.selection,
+            other_inputs=self.manifest.inputs,
+        )
 
     @cached_property
     def terms(self) -> "Terms":
@@ -94,6 +105,10 @@ class Build:
             self._sound(name, thorough=thorough)
 
     @cached_property
+    def _lists(self) -> Thesaurus:
+        return load_thesaurus(self.part("thesaurus"), self.manifest.is_distance)
+
+    @cached_property
     def _scorer(self) -> "SpaceScorer":
         from wordkin.similarity.measures import MEASURES
         from wordkin.similarity.reranking import RERANKERS
@@ -102,13 +117,13 @@ class Build:
         recipe = self.manifest.recipe
         reranker = RERANKERS.parse(recipe.rerank)() if recipe.rerank else None
         measure = MEASURES.parse(recipe.measure)
-        return SpaceScorer(self.space, measure, reranker, self.thesaurus.profiles)
+        return SpaceScorer(self.space, measure, reranker, self._lists.profiles)
 
     def _sound(self, name: str, *, thorough: Thoroughness) -> Path:
         path = Store(self.folder).path(name)
         if fault := fault_in(path, thorough=thorough):
             if Manifest.read(self.folder) != self.manifest:
-                raise BuildError(f"{self.folder} has been rebuilt. Open it again.")
+                raise rebuilt(self.folder)
             raise damaged(self.folder, fault)
         return path
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from wordkin.thesaurus.decisions import Decision, undecided
 from wordkin.thesaurus.filters import Filter, word_key
-from wordkin.thesaurus.review import Decision, undecided
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 Decided = dict[tuple[str, str], Decision]

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -60,7 +60,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
             tables = msgspec.convert(choices.pop("under", {}), dict[str, dict[str, Any]])
             written, under = cls().changed(**choices), []
             for limit in sorted(tables, key=int, reverse=True):
-                changes = _choices(tables[limit], path.parent)
+                changes = _implied(_choices(tables[limit], path.parent))
                 smaller = written.changed(**changes)
                 under += [(int(limit), name, getattr(smaller, name)) for name in changes]
         except ValueError as error:
@@ -82,8 +82,8 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
         from wordkin.space.selection import SELECTIONS
         from wordkin.space.weighting import WEIGHTINGS
 
-        given = {name: value for name, value in options.items() if value is not None}
-        recipe = self._with({"rerank": "none"} | given if "measure" in given else given)
+        given = _implied({name: value for name, value in options.items() if value is not None})
+        recipe = self._with(given)
         weighting, measure = WEIGHTINGS.parse(recipe.weighting), MEASURES.parse(recipe.measure)
         check_measure(
             measure,
@@ -121,7 +121,7 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
             elif name == "words" or (
                 name == "terms" and not (isinstance(value, str) and value == "discover")
             ):
-                value = word_list(value)
+                value = word_list(value) if isinstance(value, Iterable | Path) else value
             try:
                 changes[name] = msgspec.convert(value, kinds[name], strict=False)
             except msgspec.ValidationError as error:
@@ -136,6 +136,21 @@ def recipe_files() -> dict[str, Path]:
     return {path.stem: path for path in sorted(_FOLDER.glob("*.toml"))}
 
 
+def recipe_inputs(source: "str | Path | Recipe") -> list[Path]:
+    """The file of a user's own recipe, which has loaded, and the lists that it names."""
+    if isinstance(source, Recipe) or str(source).lower() in recipe_files():
+        return []
+    path = Path(source)
+    choices = _choices(tomllib.loads(read_text(path)), path.parent)
+    tables = [choices, *(_choices(t, path.parent) for t in choices.get("under", {}).values())]
+    return [path, *(file for table in tables for file in table.values() if isinstance(file, Path))]
+
+
+def field_name(typed: str) -> str:
+    """A TOML key in one spelling, whatever its case or hyphens."""
+    return re.sub(r"[ -]", "_", typed.strip().lower())
+
+
 def files_beside(folder: Path, choices: dict[str, Any]) -> dict[str, Any]:
     """A TOML file's choices, with the lists that it names found in its folder."""
     return choices | {
@@ -146,5 +161,10 @@ def files_beside(folder: Path, choices: dict[str, Any]) -> dict[str, Any]:
 
 
 def _choices(table: dict[str, Any], folder: Path) -> dict[str, Any]:
-    fields = {re.sub(r"[ -]", "_", key.lower()): value for key, value in table.items()}
+    fields = {field_name(key): value for key, value in table.items()}
     return files_beside(folder, fields)
+
+
+def _implied(choices: dict[str, Any]) -> dict[str, Any]:
+    """Whoever names a measure, and no re-ranking, means that measure's own scores."""
+    return {"rerank": "none"} | choices if "measure" in choices else choices

@@ -28,14 +28,11 @@ def strongest_contexts(
     if most < 1:
         raise OptionError(f"Ask for at least 1 context, not {most}.")
     row = build.thesaurus.index.find(word, pos)
-    for vectors in build.space.parts.values():
-        if row < vectors.words.height:
-            break
-        row -= vectors.words.height
+    vectors, first = build.space.part_of(row)
     vectors = vectors.unreduced or vectors
     matrix = vectors.matrix
     assert isinstance(matrix, sparse.csr_array)
-    own = slice(*matrix.indptr[row : row + 2])
+    own = slice(*matrix.indptr[row - first : row - first + 2])
     weights = matrix.data[own]
     top = heaviest(weights, most)
     places = pl.Series(matrix.indices[own][top].astype(np.uint32))

@@ -10,6 +10,7 @@ from wordkin.core.registry import Positive
 from wordkin.core.text import Utf8Blocks, open_bytes
 from wordkin.lab.opened import load
 from wordkin.thesaurus.importing import FIRST_LINES, IMPORTS, format_of
+from wordkin.thesaurus.targets import local_files
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 __all__ = ["IMPORTS", "open_thesaurus"]
@@ -25,9 +26,12 @@ def open_thesaurus(source: str | PathLike[str]) -> Thesaurus:
     if path.is_dir():
         return load(path)
     if not path.exists() and str(source).endswith(")"):
-        return IMPORTS.parse(str(source))()
-    # The path is passed as it is: it may hold any of the marks of a variant's text form.
-    return replace(IMPORTS.parse(f"{_format(path)}(file=_)"), settings={"file": str(path)})()
+        variant = IMPORTS.parse(str(source))
+    else:
+        variant = IMPORTS.parse(f"{_format(path)}(file=_)").with_settings(file=str(path))
+    thesaurus = variant()
+    read = local_files(variant.settings.get("file"))
+    return replace(thesaurus, inputs=[*thesaurus.inputs, *read])
 
 
 @IMPORTS.register("word2vec")
@@ -36,7 +40,8 @@ def word2vec(*, file: str, k: Positive = 100, max_words: Positive | None = None)
     from wordkin.lab.vectors import read_vectors
     from wordkin.similarity.search import search
 
-    return search(read_vectors(file, max_words), "cosine", k)
+    # Any pair has a score, but there are no contexts to explain it by.
+    return replace(search(read_vectors(file, max_words), "cosine", k), evidence=None)
 
 
 @IMPORTS.register("wordnet")

@@ -13,7 +13,7 @@ from wordkin.similarity.measures import Measure
 from wordkin.similarity.operands import Operands
 from wordkin.similarity.reranking import Profiles, Reranker
 from wordkin.similarity.typical import typical_contexts
-from wordkin.space.space import Space, Vectors
+from wordkin.space.space import Space
 from wordkin.thesaurus.explanation import Explanation
 
 # Pairs are scored in batches that hold about so many weights.
@@ -62,7 +62,7 @@ class SpaceScorer:
         return scores
 
     def explain(self, row: int, other: int, most: int | None = None) -> Explanation:
-        vectors, first = self._part_of(row)
+        vectors, first = self.space.part_of(row)
         why = explain_pair(vectors, self.measure, np.array([row, other]) - first, most)
         if not self.reranker:
             return why
@@ -71,9 +71,5 @@ class SpaceScorer:
         )
 
     def typical(self, row: int, groups: list[Array]) -> list[pl.DataFrame]:
-        vectors, first = self._part_of(row)
+        vectors, first = self.space.part_of(row)
         return typical_contexts(vectors, row - first, [group - first for group in groups])
-
-    def _part_of(self, row: int) -> tuple[Vectors, int]:
-        part = int(np.searchsorted(self.first_rows, row, side="right")) - 1
-        return list(self.space.parts.values())[part], int(self.first_rows[part])

@@ -45,7 +45,7 @@ def search(
         operands = Operands.of(vectors.matrix, chosen)
         lists = nearest(operands, depth, executor, f"Searching {tag}", checkpoints)
         parts.append(Thesaurus(vectors.words, *lists, chosen.closing.distance))
-    thesaurus = Thesaurus.concat(parts, None)
+    thesaurus = Thesaurus.concat(parts)
     if reranker:
         thesaurus = reranked(thesaurus, reranker, k, executor)
     scorer = SpaceScorer(space, variant, reranker, thesaurus.profiles)

@@ -60,6 +60,15 @@ class Space:
         )
         return f"<Space of {', '.join(sizes)}>"
 
+    def part_of(self, row: int) -> tuple[Vectors, int]:
+        """The vectors that hold a row of the thesaurus, and the row at which they begin."""
+        first = 0
+        for vectors in self.parts.values():
+            if row < first + vectors.words.height:
+                return vectors, first
+            first += vectors.words.height
+        raise IndexError(row)
+
     @classmethod
     def from_matrix(
         cls,

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from wordkin.core.storage import load_arrays, load_table, save_arrays, save_table
+from wordkin.core.storage import load_arrays, load_table, save_arrays, save_table, scan_table
 from wordkin.space.space import Space, Vectors
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class _Stored(Mapping[str, Vectors]):
     def __getitem__(self, tag: str) -> Vectors:
         folder = self.folder / tag
         words = load_table(folder / "words.parquet")
-        contexts = pl.scan_parquet(folder / "contexts.parquet", glob=False)
+        contexts = scan_table(folder / "contexts.parquet")
         shape = (words.height, contexts.select(pl.len()).collect().item())
         weights, columns, offsets = load_arrays(folder, "weights", "columns", "offsets")
         vectors = Vectors(words, sparse.csr_array((weights, columns, offsets), shape), contexts)

@@ -5,6 +5,7 @@ from html import escape
 
 import polars as pl
 
+from wordkin.core.layout import cell_text
 from wordkin.thesaurus.explanation import Explanation
 from wordkin.thesaurus.neighborhood import sample_rows
 from wordkin.thesaurus.thesaurus import Entry, Thesaurus
@@ -25,7 +26,7 @@ def entry_html(entry: Entry) -> str:
 
 
 def explanation_html(why: Explanation) -> str:
-    steps = [(step.name, step.meaning, _text(step.value)) for step in why.steps]
+    steps = [(step.name, step.meaning, cell_text(step.value)) for step in why.steps]
     names = ("relation", "context")
     shared = f"They share {why.shared.height:,} contexts"
     tables = [
@@ -71,12 +72,6 @@ def bar_html(share: float) -> str:
 def _cells(tag: str, values: Iterable[object]) -> str:
     return "".join(
         f'<{tag} style="text-align:{"left" if isinstance(value, str) else "right"}">'
-        f"{escape(_text(value))}</{tag}>"
+        f"{escape(cell_text(value))}</{tag}>"
         for value in values
     )
-
-
-def _text(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:,.4f}"
-    return f"{value:,}" if isinstance(value, int) else "" if value is None else str(value)

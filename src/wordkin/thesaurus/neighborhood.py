@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from wordkin.thesaurus.thesaurus import Rows, Thesaurus
+from wordkin.thesaurus.thesaurus import Thesaurus
 
 # Two of a word's neighbours are linked if either has the other among so many of its own.
 _CLOSE = 4
@@ -11,17 +11,17 @@ _CLOSE = 4
 
 def rank_of(thesaurus: Thesaurus, row: int, other: int) -> int | None:
     """The other word's place in a word's list, from 1."""
-    places = np.flatnonzero(_listed(thesaurus, row) == other)
+    places = np.flatnonzero(thesaurus.listed(row) == other)
     return int(places[0]) + 1 if len(places) else None
 
 
 def links_among(thesaurus: Thesaurus, row: int, k: int) -> list[tuple[int, int]]:
     """The close pairs among a word's first `k` neighbours, as places in its list, from 0."""
-    places = {near: at for at, near in enumerate(_listed(thesaurus, row)[:k].tolist())}
+    places = {near: at for at, near in enumerate(thesaurus.listed(row, k).tolist())}
     links = {
         (min(at, places[far]), max(at, places[far]))
         for near, at in places.items()
-        for far in _listed(thesaurus, near)[:_CLOSE].tolist()
+        for far in thesaurus.listed(near, _CLOSE).tolist()
         if far in places
     }
     return sorted(links)
@@ -41,7 +41,3 @@ def sample_rows(thesaurus: Thesaurus, each: int = 3) -> list[int]:
         (place + 1) % step == 0, place < each * step, pl.col("pos") != "ADV"
     )
     return chosen["index"].to_list()
-
-
-def _listed(thesaurus: Thesaurus, row: int) -> Rows:
-    return thesaurus.neighbors[thesaurus.offsets[row] : thesaurus.offsets[row + 1]]

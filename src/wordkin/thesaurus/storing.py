@@ -1,10 +1,9 @@
 """A thesaurus's own files, which open in the same short time whatever their size."""
 
+from functools import partial
 from pathlib import Path
 
-import polars as pl
-
-from wordkin.core.storage import load_arrays, load_table, save_arrays, save_table
+from wordkin.core.storage import load_arrays, load_table, save_arrays, save_table, scan_table
 from wordkin.thesaurus.lookup import Lexicon
 from wordkin.thesaurus.thesaurus import Thesaurus
 
@@ -19,10 +18,8 @@ def save_thesaurus(thesaurus: Thesaurus, folder: Path) -> None:
 
 
 def load_thesaurus(folder: Path, is_distance: bool) -> Thesaurus:
-    def lexicon() -> Lexicon:
-        tables = (folder / "forms.parquet", folder / "removed.parquet")
-        return Lexicon(*(pl.scan_parquet(table, glob=False) for table in tables))
-
+    tables = [folder / "forms.parquet", folder / "removed.parquet"]
+    lexicon = partial(Lexicon, *map(scan_table, tables)) if tables[0].exists() else None
     offsets, neighbors, scores = load_arrays(folder, "offsets", "neighbors", "scores")
     names = [file.stem for file in folder.glob("profiles/*.npy")]
     profiles = dict(zip(names, load_arrays(folder / "profiles", *names), strict=True))

@@ -106,9 +106,11 @@ class Thesaurus:
     profiles: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # a re-ranker's, by word
     indexing: type[WordIndex] = WordIndex
     folder: Path | None = None  # of the build that this was loaded from
+    part: str = ""  # its name in that build, which a rebuild changes
+    inputs: Sequence[str] = ()  # the files that it was made from, which no output may replace
 
     @classmethod
-    def concat(cls, parts: Sequence["Thesaurus"], scorer: PairScorer | None) -> "Thesaurus":
+    def concat(cls, parts: Sequence["Thesaurus"]) -> "Thesaurus":
         """Join thesauri of different parts of speech."""
         first_rows = np.cumsum([0, *map(len, parts)]).tolist()
         lengths = np.concatenate([[0], *(np.diff(part.offsets) for part in parts)])
@@ -118,7 +120,6 @@ class Thesaurus:
             np.concatenate([p.neighbors + row for p, row in zip(parts, first_rows, strict=False)]),
             np.concatenate([part.scores for part in parts]),
             parts[0].is_distance,
-            scorer,
         )
 
     def __len__(self) -> int:
@@ -174,7 +175,7 @@ class Thesaurus:
     def senses(self, word: str, pos: str | None = None) -> list[Sense]:
         """A word's first 100 neighbours in groups, one for each way in which it is used."""
         row = self.index.find(word, pos)
-        entry, rows, groups = self.entry(row, 100), self._listed(row, 100), self.sense_groups(row)
+        entry, rows, groups = self.entry(row, 100), self.listed(row, 100), self.sense_groups(row)
         contexts = self._evidence().typical(row, [rows[group] for group in groups])
         pairs = zip(groups, contexts, strict=True)
         return [Sense([entry[i] for i in group], typical) for group, typical in pairs]
@@ -183,10 +184,11 @@ class Thesaurus:
         """`senses` as places in a row's list, which takes no look at the vectors."""
         # Among few words, a long list would hold them all.
         depth = min(100, int((self.words["pos"] == self.index.columns[1][row]).sum()) // 4 + 1)
-        rows = self._listed(row, 100)
-        return group_neighbors(rows, [self._listed(other, depth) for other in rows.tolist()])
+        rows = self.listed(row, 100)
+        return group_neighbors(rows, [self.listed(other, depth) for other in rows.tolist()])
 
-    def _listed(self, row: int, k: int) -> Rows:
+    def listed(self, row: int, k: int | None = None) -> Rows:
+        """The rows of a word's neighbours, or of its first `k`."""
         return self.neighbors[self.offsets[row] : self.offsets[row + 1]][:k]
 
     def backed_by(self, evidence: Callable[[], Evidence]) -> "Thesaurus":

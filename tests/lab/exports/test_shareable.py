@@ -44,3 +44,16 @@ def test_it_holds_no_sentences_paths_or_notes(corpus, tmp_path, contexts):
     assert "fox" not in [neighbor.word for neighbor in shared.thesaurus.similar("dog")]
     assert shared.review.decisions() == [("dog", "fox", "reject", "")]
     assert shared.thesaurus.explain("dog", "cat").shared.height
+
+
+def test_it_holds_only_the_listed_words_that_have_entries(corpus, tmp_path):
+    lists = {"words": ["dog", "cat", "Project Falcon"], "terms": ["secret merger"]}
+    wk.export(wk.build(corpus, recipe="plain", **lists), tmp_path / "shared", "share")
+    recipe = wk.open_build(tmp_path / "shared").manifest.recipe
+    assert (recipe.words, recipe.terms) == (("cat", "dog"), ())
+
+
+def test_a_matrix_numbers_its_documents_too(corpus, tmp_path):
+    wk.export(wk.build(corpus, recipe="plain", contexts="document"), tmp_path / "m", "matrix")
+    columns = pl.read_csv(tmp_path / "m" / "columns.tsv", separator="\t")
+    assert sorted(columns["context"]) == ["document 1", "document 2", "document 3"]

@@ -1,9 +1,10 @@
 """Where an export goes, and what it may never replace."""
 
+import io
 import os
 import subprocess
 import sys
-from contextlib import chdir
+from contextlib import chdir, redirect_stdout
 
 import pytest
 
@@ -116,3 +117,10 @@ def test_links_modes_and_devices_stay_what_they_are(built, tmp_path, capfd):
     assert link.is_symlink()
     assert real.stat().st_mode & 0o777 == 0o600
     assert real.read_text(encoding="utf-8") == capfd.readouterr().out
+
+
+def test_standard_output_may_take_only_text(built, tmp_path):
+    wk.export(built, tmp_path / "out.tsv")
+    with redirect_stdout(io.StringIO()) as printed:
+        wk.export(built)
+    assert printed.getvalue() == (tmp_path / "out.tsv").read_text(encoding="utf-8")

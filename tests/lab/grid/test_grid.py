@@ -179,3 +179,26 @@ def test_a_file_may_be_typed_in_any_case_or_encoding(grid):
 def test_mistakes_are_named_before_any_work(grid, text, message):
     with pytest.raises(wk.InputError, match=f"own.toml.*{message}"):
         read_plan(grid(text))
+
+
+def test_a_build_leaves_a_grid_alone(corpus, grid, tmp_path):
+    wk.run_grid(grid("[settings]\ngold = []\n[choices]\nk = [5]"), corpus, tmp_path / "out")
+    (tmp_path / "out" / "grid.toml").unlink()  # as after an interruption
+    with pytest.raises(wk.BuildError, match="holds a grid"):
+        wk.build(corpus, tmp_path / "out")
+    assert len(list(tmp_path.glob("out/data/cell-*"))) == 1
+
+
+def test_a_recipe_is_fitted_to_triples_as_in_a_build(grid, tmp_path):
+    rows = (f"{word}\tr\t{context}\t9\n" for word in ("a1", "b2", "c3") for context in word + "x")
+    (tmp_path / "t.triples").write_text("".join(rows), encoding="utf-8")
+    plan = grid('[settings]\ngold = []\nrecipe = "default"\n[choices]\nk = [5]')
+    report = wk.run_grid(plan, tmp_path / "t.triples", tmp_path / "out")
+    assert report.figures.filter(metric="words")["value"].to_list() == [3]
+
+
+def test_only_a_cell_that_asks_for_syntax_needs_trees(grid, tmp_path):
+    plan = grid('[settings]\ngold = []\n[choices.cell]\nany = {}\nown = { contexts = "syntax" }')
+    report = wk.run_grid(plan, [["dog", "runs"], ["cat", "runs"]], tmp_path / "out", parser="none")
+    reason = "syntax contexts need dependency trees, which this corpus lacks."
+    assert (report["built"], report["skipped"]) == (1, [{"cell": "own", "reason": reason}])

@@ -72,7 +72,7 @@ def test_mythes_finds_every_entry_of_the_extension(tmp_path):
     nouns = thesaurus_of({word: {"thé": 1, "a|b": 1, "x" * 300: 1} for word in words})
     many = {f"{n:0>170}": 1 for n in range(100)}
     verbs = thesaurus_of({"Zoo": "go run", "long": many, "y" * 300: "go"}, "VERB")
-    wk.export(Thesaurus.concat([nouns, verbs], None), tmp_path / "t.oxt", unreviewed=True, k=100)
+    wk.export(Thesaurus.concat([nouns, verbs]), tmp_path / "t.oxt", unreviewed=True, k=100)
     with ZipFile(tmp_path / "t.oxt") as extension:
         extension.extractall(tmp_path)
     expected = {word.lower(): [["thé"]] for word in words}

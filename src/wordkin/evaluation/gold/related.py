@@ -2,24 +2,43 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
+from wordkin.core.arrays import Array, Floats
 from wordkin.core.typed_tables import TypedTable, read_table
 from wordkin.evaluation.gold.exam import GOLDS, Exam, Gold
 from wordkin.evaluation.matching import Links, key, links
-from wordkin.evaluation.statistics import Floats
 from wordkin.evaluation.wordnet.files import read_wordnet
 from wordkin.evaluation.wordnet.wordnet import DATA
 from wordkin.thesaurus.thesaurus import Thesaurus
 
-# For the words of one part of speech: which of them the gold standard has, and which it relates.
-Relation = Callable[[pl.Series, str], tuple[NDArray[np.bool_], Links]]
 
+class Related(NamedTuple):
+    """For the words of one part of speech: which of them the gold standard has, how many others
+    it relates each to, and whether it relates some pairs of rows.
+    """
+
+    known: NDArray[np.bool_]
+    relatives: Array
+    holds: Callable[[Array, Array], Array]
+
+    @classmethod
+    def of(cls, known: NDArray[np.bool_], pairs: Links) -> "Related":
+        pairs.sort_indices()
+        relatives = np.diff(pairs.indptr) - pairs.diagonal()
+        return cls(known, relatives, lambda rows, others: np.asarray(pairs[rows, others]))
+
+
+Relation = Callable[[pl.Series, str], Related]
+
+_SETS_AT_ONCE = 256
 _WORD = ("name", "term", "lemma", "target", "headword", "entry", "item", "word1")
 
 
@@ -28,8 +47,8 @@ def wordnet(*, file: str = "") -> Gold:
     """Synonyms, words one link away and co-hyponyms, in WordNet 3.0 or in a wordnet file."""
     net = read_wordnet(file)
 
-    def relation(words: pl.Series, pos: str) -> tuple[NDArray[np.bool_], Links]:
-        return np.diff(net.senses_of(words, pos).indptr) > 0, net.related(words, pos)
+    def relation(words: pl.Series, pos: str) -> Related:
+        return Related.of(np.diff(net.senses_of(words, pos).indptr) > 0, net.related(words, pos))
 
     return partial(_exam, relation)
 
@@ -58,11 +77,11 @@ def related(*, file: str) -> Gold:
     others = ("related words", "synonym", "synonyms", "neighbor", "neighbors", "word2")
     listed = _listed(read_table(file, {"word": _WORD, "related": others}, required=2), "related")
 
-    def relation(words: pl.Series, _: str) -> tuple[NDArray[np.bool_], Links]:
+    def relation(words: pl.Series, _: str) -> Related:
         rows = _numbered(words)
         heads = rows.join(listed, on="word")
         ends = heads.join(rows, left_on="other", right_on="word").select("row", "row_right")
-        return np.isin(rows["row"], heads["row"]), links(ends, len(words), len(words))
+        return Related.of(np.isin(rows["row"], heads["row"]), links(ends, len(words), len(words)))
 
     return partial(_exam, relation)
 
@@ -72,12 +91,29 @@ def _classes(path: Path) -> Relation:
     listed = _listed(read_table(path, {"word": _WORD, "class": others}, required=2), "class")
     listed = listed.with_columns(pl.col("other").rank("dense"))
 
-    def relation(words: pl.Series, _: str) -> tuple[NDArray[np.bool_], Links]:
+    def relation(words: pl.Series, _: str) -> Related:
         ends = _numbered(words).join(listed, on="word").select("row", "other")
         members = links(ends, len(words), listed.height + 1)
-        return np.diff(members.indptr) > 0, sparse.csr_array(members @ members.T)
+
+        def share(rows: Array, others: Array) -> Array:
+            return np.asarray(members[rows].multiply(members[others]).sum(axis=1) > 0)
+
+        return Related(np.diff(members.indptr) > 0, _classmates(members), share)
 
     return relation
+
+
+def _classmates(members: Links) -> Array:
+    """How many other words share a class with each, without listing a large class's pairs."""
+    classes = [members.indices[a:b].tobytes() for a, b in pairwise(members.indptr.tolist())]
+    _, first, set_of, sizes = np.unique(
+        np.array(classes, object), return_index=True, return_inverse=True, return_counts=True
+    )
+    sets = members[first]  # words with the same classes are counted together
+    holders = sparse.csr_array(sets.T)
+    starts = range(0, len(first), _SETS_AT_ONCE)
+    reached = np.concatenate([(sets[at : at + _SETS_AT_ONCE] @ holders) @ sizes for at in starts])
+    return np.asarray(np.maximum(reached[set_of] - 1, 0))
 
 
 def _listed(table: TypedTable, role: str) -> pl.DataFrame:
@@ -100,14 +136,13 @@ def _numbered(words: pl.Series) -> pl.DataFrame:
 
 def _exam(relation: Relation, words: pl.DataFrame, k: int, only: str | None = None) -> Exam:
     parts = words.partition_by("pos", maintain_order=True)
-    known, blocks = zip(*(relation(part["word"], part["pos"][0]) for part in parts), strict=True)
-    gold = sparse.csr_array(sparse.block_diag(blocks))
-    gold.sort_indices()
+    golds = [relation(part["word"], part["pos"][0]) for part in parts]
     tag = np.repeat(np.arange(len(parts)), list(map(len, parts)))
     wanted = True if only is None else (words["pos"] == only).to_numpy()
-    targets = np.flatnonzero(np.concatenate(known) & wanted)
-    relatives = (np.diff(gold.indptr) - gold.diagonal())[targets]
+    targets = np.flatnonzero(np.concatenate([gold.known for gold in golds]) & wanted)
+    relatives = np.concatenate([gold.relatives for gold in golds])[targets]
     sizes = np.bincount(tag)
+    starts = np.cumsum(sizes) - sizes
     others = sizes[tag[targets]] - 1
     ranks = np.arange(1, min(k, int(sizes.max())) + 1)
 
@@ -120,9 +155,10 @@ def _exam(relation: Relation, words: pl.DataFrame, k: int, only: str | None = No
 
     def judged(lists: NDArray[np.int64]) -> pl.DataFrame:
         hits = np.zeros(lists.shape)
-        item, rank = np.nonzero(lists >= 0)
-        if len(item):
-            hits[item, rank] = gold[targets[item], lists[item, rank]]
+        for part, (gold, start) in enumerate(zip(golds, starts, strict=True)):
+            item, rank = np.nonzero((lists >= 0) & (tag[targets] == part)[:, None])
+            if len(item):
+                hits[item, rank] = gold.holds(targets[item] - start, lists[item, rank] - start)
         return metrics(hits, hits * hits.cumsum(axis=1) / ranks)
 
     def mark(thesaurus: Thesaurus) -> pl.DataFrame:
@@ -130,7 +166,7 @@ def _exam(relation: Relation, words: pl.DataFrame, k: int, only: str | None = No
         return judged(lists).with_columns(covered=pl.Series(lists[:, 0] >= 0))
 
     # A vocabulary has each tag's words together, most frequent first.
-    frequent = (np.cumsum(sizes) - sizes)[tag[targets], None] + ranks - 1
+    frequent = starts[tag[targets], None] + ranks - 1
     frequent += frequent >= targets[:, None]
     within = ranks <= others[:, None]
     first = (relatives / np.maximum(others, 1))[:, None] * within

@@ -20,11 +20,13 @@ from wordkin.core.jit import kernel
 from wordkin.evaluation.matching import links, vocabulary
 from wordkin.evaluation.wordnet.files import read_wordnet
 from wordkin.evaluation.wordnet.wordnet import HYPERNYM, LETTERS, WordNet
+from wordkin.thesaurus.targets import local_files
 from wordkin.thesaurus.thesaurus import Rows, Thesaurus
 
 MEASURES = ("lch", "wup", "path")
 Ints = NDArray[np.int64]
 _WORDS_PER_TASK = 128
+_PAIR_BYTES = 16  # a row and a score, held twice while the tasks' lists are joined
 
 
 class _Index(NamedTuple):
@@ -68,6 +70,12 @@ def wordnet_thesaurus(
     entries = entries.filter(np.diff(net.senses_of(entries["word"], pos).indptr) > 0)
     if entries.is_empty():
         raise OptionError(f"The wordnet has none of these words as a {pos}.")
+    executor, pairs = (
+        Executor.of(threads),
+        entries.height * min(k or entries.height, entries.height),
+    )
+    what = f"A WordNet thesaurus of {entries.height:,} words and {pairs:,} neighbors"
+    executor.require(_PAIR_BYTES * pairs, what, "shorten its lists with a setting such as k=100")
     taxonomy = _taxonomy(net, LETTERS[pos], root)
     index = _index(net, entries["word"], pos, taxonomy, by_sense=measure == "wup")
 
@@ -93,9 +101,11 @@ def wordnet_thesaurus(
             scores[asked] = scores_of(block)[np.searchsorted(block, rows[asked]), others[asked]]
         return scores
 
-    parts = Executor.of(threads).map(lists_of, _blocks(np.arange(entries.height)), "Ranking")
+    parts = executor.map(lists_of, _blocks(np.arange(entries.height)), "Ranking")
     lengths, neighbors, scores = map(np.concatenate, zip(*parts, strict=True))
-    return Thesaurus(entries, np.append(0, np.cumsum(lengths)), neighbors, scores, scorer=scorer)
+    offsets = np.append(0, np.cumsum(lengths))
+    inputs = [*(words.inputs if isinstance(words, Thesaurus) else ()), *local_files(file)]
+    return Thesaurus(entries, offsets, neighbors, scores, scorer=scorer, inputs=inputs)
 
 
 @dataclass(frozen=True)

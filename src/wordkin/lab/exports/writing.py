@@ -1,24 +1,24 @@
 """From a thesaurus, its review and the user's filters to a file."""
 
+import io
 import sys
-from collections.abc import Iterable
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from wordkin.core.errors import InputError, OptionError, WordkinError
 from wordkin.core.storage import replacing, spooling
 from wordkin.core.typed_tables import word_list
-from wordkin.lab.exports.guards import check_target
 from wordkin.lab.opened import open_build
 from wordkin.lab.sources import open_thesaurus
 from wordkin.thesaurus.exports import EXPORTS, Selection
+from wordkin.thesaurus.exports.review import ReviewSheet
 from wordkin.thesaurus.filters import Filter
 from wordkin.thesaurus.review import Review
+from wordkin.thesaurus.targets import File, check_target, local_files
 from wordkin.thesaurus.thesaurus import Thesaurus
-
-File = str | PathLike[str]
 
 
 def export(
@@ -37,7 +37,6 @@ def export(
     and `filters` are the fields of `Filter`. No format holds a pair that is rejected in `review`,
     which is by default the build's own; a synonym file holds undecided pairs only if `unreviewed`.
     """
-    read = [Path(file) for file in (thesaurus, words) if isinstance(file, str | PathLike)]
     target = None if path == "-" else Path(path)
     variant = EXPORTS.parse(to or _format_of(target))
     writer = variant()
@@ -48,16 +47,20 @@ def export(
     build = open_build(thesaurus.folder) if thesaurus.folder else None
     reviews = ([] if review is None else [_chosen(review)]) + ([build.review] if build else [])
     if target:
-        read += map(Path, build.manifest.inputs if build else ())
-        check_target(target, writer, read, reviews)
+        check_target(
+            target,
+            [*thesaurus.inputs, *local_files(words)],
+            reviews=[each.path for each in reviews],
+            is_folder=writer.kind == "folder",
+            is_sheet=isinstance(writer, ReviewSheet),
+        )
     if words is not None:
         filters["words"] = word_list(Path(words) if isinstance(words, str | PathLike) else words)
     decisions = reviews[0].decisions() if reviews else []
     name = target.name if target else ""
     selection = Selection(thesaurus, Filter(**filters), decisions, unreviewed, name)
     try:
-        sys.stdout.flush()
-        output = replacing(target) if target else spooling(lambda: nullcontext(sys.stdout.buffer))
+        output = replacing(target) if target else spooling(_standard_output)
         with output as draft:
             writer.write(selection, draft)
     except BrokenPipeError:  # a reader such as `head` has had enough, which needs no message
@@ -65,6 +68,17 @@ def export(
     except OSError as error:
         where = target or "standard output"
         raise WordkinError(f"Cannot write {where}: {error.strerror or error}.") from None
+
+
+@contextmanager
+def _standard_output() -> Iterator[IO[bytes]]:
+    if hasattr(sys.stdout, "buffer"):
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+    else:  # a notebook's takes only text
+        written = io.BytesIO()
+        yield written
+        sys.stdout.write(written.getvalue().decode())
 
 
 def _format_of(target: Path | None) -> str:

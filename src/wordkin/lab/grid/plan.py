@@ -1,11 +1,10 @@
 """A grid file, read and checked: its cells, and what to show of them."""
 
-import re
 import tomllib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
@@ -21,12 +20,12 @@ from wordkin.lab.grid.entries import Neighbors, Profile
 from wordkin.lab.grid.pairings import Agreement, Difference
 from wordkin.lab.grid.results import FIGURES, SIZES
 from wordkin.lab.grid.scores import Ranking, Scores
-from wordkin.lab.recipe import Recipe, files_beside, recipe_files
+from wordkin.lab.recipe import Recipe, field_name, files_beside, recipe_files
 
 Settings = dict[str, Any]
 
 _OWN_SETTINGS: Settings = {"recipe": "plain", "gold": "wordnet", "wordnet": "", "wordnet_file": ""}
-_KINDS = ("scores", "ranking", "difference", "agreement", "neighbors", "profile")
+_Kind = Scores | Ranking | Difference | Agreement | Neighbors | Profile
 
 
 class _Rule(msgspec.Struct, forbid_unknown_fields=True):
@@ -40,9 +39,7 @@ class _File(msgspec.Struct, forbid_unknown_fields=True):
     title: str = ""
     settings: Settings = msgspec.field(default_factory=dict)
     rules: list[_Rule] = msgspec.field(default_factory=list)
-    show: list[Scores | Ranking | Difference | Agreement | Neighbors | Profile] = msgspec.field(
-        default_factory=list
-    )
+    show: list[_Kind] = msgspec.field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -53,6 +50,7 @@ class System:
     golds: tuple[Variant[Gold], ...]
     wordnet: str
     wordnet_file: str
+    given: frozenset[str]  # the options that the grid itself sets, which fitting leaves alone
 
 
 @dataclass(frozen=True)
@@ -81,7 +79,8 @@ def read_plan(source: str | Path) -> Plan:
     except (tomllib.TOMLDecodeError, WordkinError) as error:
         raise InputError(f"{path}: {error}") from None
     except msgspec.ValidationError as error:
-        kinds = f" Choose from: {', '.join(_KINDS)}." if "kind`" in str(error) else ""
+        names = ", ".join(kind.__struct_config__.tag for kind in get_args(_Kind))
+        kinds = f" Choose from: {names}." if "kind`" in str(error) else ""
         raise InputError(f"{path}: {str(error).replace('$.', '')}.{kinds}") from None
 
 
@@ -91,14 +90,13 @@ def _tidied(value: Any, path: tuple[str, ...] = ()) -> Any:
         return [_tidied(item, path) for item in value]
     if isinstance(value, dict):
         labels = len(path) == 2 and path[0] == "choices"
-        return {k if labels else _name(k): _tidied(v, (*path, _name(k))) for k, v in value.items()}
+        return {
+            k if labels else field_name(k): _tidied(v, (*path, field_name(k)))
+            for k, v in value.items()
+        }
     named = ("kind", "rows", "columns", "over", "by", "metric", "metrics")
     is_name = len(path) == 2 and path[0] == "show" and path[1] in named and isinstance(value, str)
-    return _name(value) if is_name else value
-
-
-def _name(typed: str) -> str:
-    return re.sub(r"[ -]", "_", typed.strip().lower())
+    return field_name(value) if is_name else value
 
 
 def _plan(file: _File, text: str, path: Path) -> Plan:
@@ -160,16 +158,14 @@ def _system(settings: Settings, folder: Path) -> System:
     base = base if str(base).lower() in recipe_files() else folder / str(base)
     golds = tuple(_gold(str(text), folder) for text in (gold if isinstance(gold, list) else [gold]))
     file = _existing(folder, str(wordnet_file)) if wordnet_file else ""
-    return System(Recipe.load(base, **options), golds, wordnet, file)
+    return System(Recipe.load(base, **options), golds, wordnet, file, frozenset(options))
 
 
 def _gold(text: str, folder: Path) -> Variant[Gold]:
     gold = parse_gold(text)
     if "file" not in gold.settings:
         return gold
-    return replace(
-        gold, settings=gold.settings | {"file": _existing(folder, gold.settings["file"])}
-    )
+    return gold.with_settings(file=_existing(folder, gold.settings["file"]))
 
 
 def _existing(folder: Path, file: str) -> str:

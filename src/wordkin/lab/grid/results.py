@@ -1,7 +1,7 @@
 """What a grid keeps of each cell, so that a run can resume and its tables can be drawn again."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 import polars as pl
 
+from wordkin.core.storage import load_table, save_table
 from wordkin.evaluation.statistics import OVERALL
 from wordkin.lab.grid.cells import Axes, Cell, Where
 from wordkin.thesaurus.storing import load_thesaurus, save_thesaurus
@@ -39,12 +40,12 @@ def save_cell(
     save_thesaurus(thesaurus, folder)
     frames = [pl.DataFrame(schema=FIGURES)]
     for number, (gold, (items, figures)) in enumerate(marked.items()):
-        items.write_parquet(folder / f"items-{number}.parquet", compression="lz4")
+        save_table(items, folder / f"items-{number}.parquet")
         frames.append(figures.with_columns(gold=pl.lit(gold)))
     lengths = np.diff(thesaurus.offsets)
     sizes = [float(len(lengths)), lengths.mean(), lengths.std()]
     frames.append(pl.DataFrame({"group": OVERALL, "metric": SIZES, "value": sizes}))
-    pl.concat(frames, how="diagonal").write_parquet(folder / "figures.parquet")
+    save_table(pl.concat(frames, how="diagonal"), folder / "figures.parquet")
     about = _About(thesaurus.is_distance, list(marked), list(notes))
     (folder / "about.json").write_bytes(msgspec.json.encode(about))
 
@@ -64,12 +65,11 @@ class Results:
         return msgspec.json.decode((self.folders[cell] / "about.json").read_bytes(), type=_About)
 
     def thesaurus(self, cell: Cell) -> Thesaurus:
-        stored = load_thesaurus(self.folders[cell], self.about(cell).is_distance)
-        return replace(stored, lexicon=None)
+        return load_thesaurus(self.folders[cell], self.about(cell).is_distance)
 
     def items(self, cell: Cell) -> dict[str, pl.DataFrame]:
         return {
-            gold: pl.read_parquet(self.folders[cell] / f"items-{number}.parquet", glob=False)
+            gold: load_table(self.folders[cell] / f"items-{number}.parquet")
             for number, gold in enumerate(self.about(cell).golds)
         }
 
@@ -89,7 +89,7 @@ class Results:
     @cached_property
     def _figures(self) -> dict[Cell, pl.DataFrame]:
         return {
-            cell: pl.read_parquet(folder / "figures.parquet", glob=False).select(
+            cell: load_table(folder / "figures.parquet").select(
                 *(pl.lit(label).alias(axis) for axis, label in cell.labels.items()), pl.all()
             )
             for cell, folder in self.folders.items()

@@ -14,7 +14,7 @@ from wordkin.core.errors import BuildError, OptionError, WordkinError
 from wordkin.core.executor import Executor
 from wordkin.core.registry import Variant
 from wordkin.core.storage import files_in, fingerprint
-from wordkin.core.store import Store, part_name, writing
+from wordkin.core.store import MANIFEST, Store, part_name, writing
 from wordkin.corpus.corpus import Corpus, Paths
 from wordkin.counting.counts import Counts
 from wordkin.counting.mix import parse_mix, spell_mix
@@ -24,11 +24,12 @@ from wordkin.evaluation.matching import align, vocabulary
 from wordkin.evaluation.report import Report
 from wordkin.evaluation.wordnet.thesaurus import wordnet_thesaurus
 from wordkin.lab.corpora import open_corpus
+from wordkin.lab.fitting import fitted, unfit
 from wordkin.lab.grid.cells import Cell
 from wordkin.lab.grid.output import write_outputs
 from wordkin.lab.grid.plan import Plan, System, read_plan
 from wordkin.lab.grid.results import Results, save_cell
-from wordkin.lab.manifest import MANIFEST, CorpusSummary
+from wordkin.lab.manifest import CorpusSummary
 from wordkin.lab.recipe import Recipe
 from wordkin.lab.shards import store_corpus
 from wordkin.lab.stages import (
@@ -38,6 +39,7 @@ from wordkin.lab.stages import (
     thesaurus_of,
 )
 from wordkin.space.space import Space
+from wordkin.thesaurus.targets import local_files
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 
@@ -60,13 +62,14 @@ def run_grid(
     systems = [system for system in plan.cells.values() if isinstance(system, System)]
     golds = {gold: gold() for system in systems for gold in system.golds}  # a bad file stops us now
     corpus, earlier = open_corpus(inputs, **reading)
+    read = local_files(*corpus.inputs, grid, *_gold_files(systems))
     if (folder / MANIFEST).exists():
         raise BuildError(f"{folder} holds a build. Give the grid a folder of its own with -o.")
     with executor.within(memory, cluster) as executor, writing(folder, earlier) as store:
         executor.check_shared(folder)
         corpus, summary = store_corpus(corpus, store, executor)
         results = _run(plan, corpus, summary, _Builder(store, golds, executor))
-        return write_outputs(plan, summary, results, folder, executor)
+        return replace(write_outputs(plan, summary, results, folder, executor), inputs=read)
 
 
 @dataclass
@@ -142,13 +145,13 @@ def _thesaurus(space: Space, system: System, executor: Executor) -> Thesaurus:
 def _run(plan: Plan, corpus: Corpus, summary: CorpusSummary, builder: _Builder) -> Results:
     store, executor = builder.store, builder.executor
     planned = {
-        cell: replace(system, recipe=system.recipe.for_size(summary.tokens))
+        cell: replace(system, recipe=fitted(system.recipe, summary, system.given))
         for cell, system in plan.cells.items()
         if isinstance(system, System)
     }
     names = _part_names(planned, summary)
     systems = {names[cell]: system for cell, system in planned.items()}
-    failed = {name: why for name, s in systems.items() if (why := _unfit(s.recipe, summary))}
+    failed = {name: why for name, s in systems.items() if (why := unfit(s.recipe, summary))}
     finished = {name for name in systems if name in failed or store.has(name)}
     report = executor.progress or (lambda *_: None)
     kept = [*summary.shards, *summary.spare_shards, *systems]
@@ -182,10 +185,16 @@ def _part_names(systems: dict[Cell, System], corpus: CorpusSummary) -> dict[Cell
     contents = cache(lambda file: [fingerprint(path.read_bytes()) for path in files_in(Path(file))])
     names = {}
     for cell, system in systems.items():
-        files = [system.wordnet_file, *(gold.settings.get("file") for gold in system.golds)]
+        golds = [contents(file) for file in _gold_files([system])]
         choices = msgspec.to_builtins(system.recipe), system.wordnet, list(map(str, system.golds))
-        names[cell] = part_name("cell", corpus.shards, choices, [contents(f) for f in files if f])
+        names[cell] = part_name("cell", corpus.shards, choices, golds)
     return names
+
+
+def _gold_files(systems: Iterable[System]) -> Iterator[str]:
+    for system in systems:
+        files = [system.wordnet_file, *(gold.settings.get("file") for gold in system.golds)]
+        yield from filter(None, files)
 
 
 def _grouped(
@@ -196,10 +205,3 @@ def _grouped(
     for name, system in systems.items():
         groups.setdefault(fingerprint(choices(system.recipe)), {})[name] = system
     return groups.values()
-
-
-def _unfit(recipe: Recipe, corpus: CorpusSummary) -> str | None:
-    needs_trees = any(kind().needs_trees for kind in parse_mix(recipe.contexts))
-    if needs_trees and corpus.annotation not in ("parsed", "triples"):
-        return f"{recipe.contexts} contexts need dependency trees, which this corpus lacks."
-    return None

@@ -13,7 +13,7 @@ from scipy import sparse
 from wordkin.core.arrays import Array
 from wordkin.core.executor import Executor
 from wordkin.core.jit import kernel
-from wordkin.core.storage import load_arrays
+from wordkin.core.storage import load_arrays, load_table, save_table
 from wordkin.core.tokens import NONE
 from wordkin.corpus.corpus import Source
 from wordkin.corpus.shard import Shard
@@ -42,7 +42,7 @@ class SentenceIndex:
         text, marks, sentences = (
             np.asarray(np.memmap(folder / name, kind, "r")) for name, kind in _STREAMS.items()
         )
-        sources = pl.read_parquet(folder / "sources.parquet", glob=False).to_series()
+        sources = load_table(folder / "sources.parquet").to_series()
         offsets, keys, tokens = load_arrays(folder, "offsets", "keys", "tokens")
         return cls(offsets, keys, tokens, Passages(text, marks, sentences.reshape(-1, 3), sources))
 
@@ -94,7 +94,7 @@ def write_index(
                 stream.write(array.tobytes())
         sources.append(passages.sources)
         before += (len(passages.marks), len(passages.text), len(passages.sources))
-    pl.concat(sources).to_frame().write_parquet(folder / "sources.parquet")
+    save_table(pl.concat(sources).to_frame(), folder / "sources.parquet")
 
 
 def _write_keys(build: Build, folder: Path) -> tuple[Array, Array]:

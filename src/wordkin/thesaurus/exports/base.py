@@ -10,8 +10,8 @@ from typing import IO, ClassVar, Literal
 import polars as pl
 
 from wordkin.core.registry import Registry
+from wordkin.thesaurus.decisions import Decision, verdicts
 from wordkin.thesaurus.filters import Filter
-from wordkin.thesaurus.review import Decision, verdicts
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 # No format's lines can hold these, and XML cannot even escape them.

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import polars as pl
 
+from wordkin.thesaurus.decisions import undecided
 from wordkin.thesaurus.exports.base import EXPORTS, Selection, printable
 from wordkin.thesaurus.exports.csv import Spreadsheet
-from wordkin.thesaurus.review import COLUMNS, undecided
+from wordkin.thesaurus.review import COLUMNS
 from wordkin.thesaurus.spreadsheets import guarded
 
 

@@ -10,9 +10,9 @@ import polars as pl
 
 from wordkin.core.errors import OptionError
 from wordkin.core.tokens import NONE
+from wordkin.thesaurus.decisions import ACCEPT, CANDIDATES_PER_WORD, REJECT
 from wordkin.thesaurus.exports.base import Selection, printable
 from wordkin.thesaurus.filters import word_key
-from wordkin.thesaurus.review import ACCEPT, CANDIDATES_PER_WORD, REJECT
 
 _COLUMNS = {"word": pl.String, "pos": pl.String, "neighbor": pl.String}
 
