@@ -11,7 +11,6 @@ import argparse
 import os
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -123,24 +122,6 @@ BINARIES: dict[str, Callable[[pl.DataFrame, Path], None]] = {
 }
 
 
-def python_loop(file: Path) -> int:
-    """The least that counts syntactic contexts: both ends of each link, with no checks or rules."""
-    counts, sentence, tokens = Counter[tuple[str, ...]](), [], 0
-    with file.open(encoding="utf-8") as lines:
-        for line in lines:
-            if line == "\n":
-                for _, _, lemma, upos, _, _, head, relation, *_ in sentence:
-                    if head != "0" and upos != "PUNCT":
-                        above = sentence[int(head) - 1]
-                        counts[lemma, upos, relation, "up", above[2], above[3]] += 1
-                        counts[above[2], above[3], relation, "down", lemma, upos] += 1
-                tokens += len(sentence)
-                sentence = []
-            elif line[0] != "#" and (cells := line.split("\t"))[0].isdigit():
-                sentence.append(cells)
-    return tokens
-
-
 def nltk_reader(file: Path) -> int:
     import nltk
     from nltk.corpus.reader.bnc import BNCCorpusReader
@@ -152,10 +133,6 @@ def nltk_reader(file: Path) -> int:
 
 def wordkin_reader(path: Path) -> int:
     return sum(shard.table.height for shard in wk.read_corpus(path, parser="none"))
-
-
-def wordkin_counter(path: Path) -> object:
-    return wk.count(wk.read_corpus(path), "syntax", threads=1)
 
 
 def timed(read: Callable[[Path], Any], path: Path) -> tuple[Any, float]:
@@ -194,9 +171,6 @@ def main() -> None:
             print(f".{suffix}: {tokens / seconds / 1e6:.2f}M tokens/s over {tokens:,}", flush=True)
             if suffix == "xml":
                 compare("NLTK's reader", wordkin_reader, nltk_reader, files[0])
-            if suffix == "conllu":
-                wordkin_counter(files[0])
-                compare("a Python loop, to counts", wordkin_counter, python_loop, files[0])
 
 
 if __name__ == "__main__":

@@ -108,8 +108,8 @@ def _candidates(frequent: pl.Series, source: Source) -> pl.DataFrame:
         forms, words = (
             [c.gather(starts + i).cast(pl.String) for i in range(length)] for c in (form, lemma)
         )
-        spellings = (pl.concat_str(parts, separator=" ") for parts in (words, forms))
-        found = pl.select(**dict(zip(names, (*spellings, words[0], words[-1]), strict=True)))
+        key, written = (pl.concat_str(parts, separator=" ") for parts in (words, forms))
+        found = pl.select(key=key, written=written, first=words[0], last=words[-1])
         return found.group_by(names).agg(count=pl.len().cast(pl.Int64))
 
     counts = np.bincount(codes(lemma), minlength=len(lemmas))

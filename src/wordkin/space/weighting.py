@@ -152,7 +152,8 @@ class LogDice(Weighting):
     """14 + log2(2O / (R + C)), where positive."""
 
     def weigh(self, cells: Cells) -> Floats:
-        return np.maximum(14 + np.log2(2 * cells.observed / (cells.row + cells.column)), 0)
+        weights: Floats = 14 + np.log2(2 * cells.observed / (cells.row + cells.column))
+        return weights.clip(min=0)
 
 
 def _ratio(above: Floats, below: Floats, where: NDArray[np.bool_] | bool = True) -> Floats:
