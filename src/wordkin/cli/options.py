@@ -17,7 +17,9 @@ Pos = Annotated[str | None, Option(help="NOUN, VERB, ADJ, ADV or PROPN.")]
 
 Format = Annotated[str | None, Option(help="The input's format, if its name does not say.")]
 Encoding = Annotated[str | None, Option(help="If it is not UTF-8, UTF-16 or Windows-1252.")]
-Lang = Annotated[str | None, Option(help="The text's language, such as es. The default is en.")]
+Lang = Annotated[
+    str | None, Option(help="The text's language, such as es or en-mixed. The default is en.")
+]
 Parser = Annotated[str | None, Option(help="What tags and parses raw text. The default is rules.")]
 SkipBad = Annotated[bool, Option("--skip-bad", help="Skip and count faulty sentences and rows.")]
 Column = Annotated[str | None, Option(help="A table's column of text, by heading or number.")]

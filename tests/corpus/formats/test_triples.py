@@ -44,7 +44,7 @@ def test_pairs(tmp_path, text, word, context):
 
 
 def test_odd_words_are_words(tmp_path):
-    words = ["#", "<", "<3", '"', "_", "null", "nan", "NA", "pick up", "a,b", "word"]
+    words = ["#", "<", "<3", '"', '""', "_", "null", "nan", "NA", "pick up", "a,b", "word"]
     expected = {(word, "r", word): 50000 for word in words}
     assert read(tmp_path, "".join(f"{w}\tr\t{w}\t50000\n" for w in words)) == expected
     quoted = ('"' + word.replace('"', '""') + '"' for word in words)

@@ -138,7 +138,8 @@ class Triples(Format):
 
 def _unquoted(cells: pl.Series) -> pl.Series:
     cells = cells.str.strip_chars(" ")
-    quoted = cells.str.starts_with('"').arg_true()
+    # Two quotation marks alone are a token: a spreadsheet leaves an empty cell bare.
+    quoted = (cells.str.starts_with('"') & (cells != '""')).arg_true()
     return cells.scatter(quoted, pl.Series(map(unquoted, cells.gather(quoted)), dtype=pl.String))
 
 
