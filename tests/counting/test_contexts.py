@@ -219,3 +219,11 @@ def test_terms_are_discovered_and_found_in_any_inflection(tmp_path):
     entry = thesaurus.similar("Circuit Breakers")
     assert (entry.word, entry.pos, entry.count) == ("circuit breaker", "NOUN", 20)
     assert "circuit" not in thesaurus
+
+
+def test_a_term_that_is_always_plural_is_found_in_the_singular(tmp_path):
+    write_prose(tmp_path)
+    (tmp_path / "terms.txt").write_text("The judge raised the interest rates. " * 20)
+    assert wk.build(tmp_path, terms="discover").similar("interest rate").word == "interest rates"
+    with pytest.raises(wk.UnknownWordError, match="--terms"):
+        wk.build(tmp_path).similar("interest rate")

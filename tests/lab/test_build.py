@@ -161,3 +161,11 @@ def test_an_open_thesaurus_says_when_its_folder_was_rebuilt(texts, tmp_path):
     assert first.similar("car") == before
     with pytest.raises(wk.BuildError, match="rebuilt"):
         first.explain("car", "van")
+
+
+def test_an_inflection_finds_the_common_word_before_a_rare_name(tmp_path):
+    lines = ["1\tshares\tshare\tNOUN"] * 9 + ["1\tSHARES\tSHARES\tPROPN"] * 2
+    rest = "\t_\t_\t2\tnsubj\t_\t_\n2\trose\trise\tVERB\t_\t_\t0\troot\t_\t_\n\n"
+    (tmp_path / "a.conllu").write_text(rest.join([*lines, ""]))
+    thesaurus = wk.build(tmp_path, recipe="plain")
+    assert [thesaurus.similar(typed).word for typed in ("shares", "SHARES")] == ["share", "SHARES"]

@@ -36,17 +36,17 @@ def discover_terms(corpus: Corpus, executor: Executor) -> Terms:
     """Nouns that keep the company of one adjective or noun far more often than by chance.
 
     The two are adjacent or, as in "point of view", parted by a preposition. Each term is spelled
-    as it is most often written, in the singular if that is common. Untagged text gives pairs of
-    adjacent content words.
+    as its lemmas if it is ever written so, and else as it most often is. Untagged text gives
+    pairs of adjacent content words.
     """
     task = partial(_candidates, function_words(corpus, executor))
     seen = _summed(executor.map(task, corpus.sources(), "Finding terms", corpus.shards))
     words = seen.filter(pl.col("last") == "").select("first", "count")
     total, count = float(words["count"].sum()), pl.col("count")
-    plain = (pl.col("written") == pl.col("key")).cast(pl.Int64)
+    plain = pl.col("written") == pl.col("key")
     terms = (
         seen.filter(pl.col("last") != "")
-        .sort(count * (1 + 4 * plain), "written", descending=[True, False])
+        .sort(plain, count, "written", descending=[True, True, False])
         .group_by("key", maintain_order=True)
         .agg(pl.first("first", "last", "written"), count.sum())
         .filter(count >= TERM_COUNT)
@@ -55,7 +55,7 @@ def discover_terms(corpus: Corpus, executor: Executor) -> Terms:
     )
     pmi = (count * total / pl.col("count_first") / pl.col("count_last")).log()
     chosen = terms.filter(pmi / (total / count).log() >= TERM_ASSOCIATION).sort("key")
-    return Terms(dict(chosen.select("key", "written").rows()))
+    return Terms(dict(chosen.select("key", "written").rows()), nouns_only=True)
 
 
 def _summed(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:

@@ -10,9 +10,10 @@ import polars as pl
 
 from wordkin.core.arrays import Array
 from wordkin.core.strings import codes, distinct
-from wordkin.core.tokens import CONTENT_TAGS, TAGS, among
+from wordkin.core.tokens import CONTENT_TAGS, NONE, TAGS, among
 
 _CONTENT = among(TAGS, *CONTENT_TAGS)
+_NOUN = among(TAGS, "NOUN", NONE)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -21,6 +22,7 @@ class Terms:
     """Each term's spelling as an entry, by the lower-case words that find it."""
 
     spellings: dict[str, str]
+    nouns_only: bool = False
 
     @classmethod
     def listed(cls, terms: Iterable[str]) -> "Terms":
@@ -67,6 +69,8 @@ class Terms:
                 nearest = order[np.searchsorted(keys[order], key).clip(max=len(keys) - 1)]
                 term = np.where((term < 0) & (keys[nearest] == key), nearest, term)
             hits = np.flatnonzero(term >= 0)
+            if self.nouns_only:
+                hits = hits[_NOUN[codes(table["upos"])[_heads(table, rows[:, hits])]]]
             hits = hits[np.diff(starts[hits], prepend=-length) >= length]
             members = rows[:, hits]
             free[members] = False

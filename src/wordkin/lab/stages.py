@@ -68,7 +68,7 @@ def store_thesaurus(
     weighed = store.made(parts["space"], partial(weigh_into, weigher, executor))
     space = load_space(weighed, one_at_a_time=True)
     entries = {tag: vectors.words for tag, vectors in space.parts.items()}
-    lexicon = _lexicon(counts, pl.concat(entries.values()))
+    lexicon = _lexicon(counts, pl.concat(entries.values()), Terms.load(store.path(parts["terms"])))
     if not store.has(name):
         thesaurus = thesaurus_of(space, recipe, executor, (store, name))
         store.put(name, partial(save_thesaurus, replace(thesaurus, lexicon=lambda: lexicon)))
@@ -84,9 +84,16 @@ def store_thesaurus(
     )
 
 
-def _lexicon(counts: Counts, entries: pl.DataFrame) -> Lexicon:
+def _lexicon(counts: Counts, entries: pl.DataFrame, terms: Terms) -> Lexicon:
     removed = counts.judged.join(entries, on=["word", "pos"], how="anti", maintain_order="left")
     removed = removed.select("word", "pos", "count", pl.col("reason").fill_null(NO_CONTEXTS))
     forms = load_table(counts.tally.forms)
     forms = forms.join(entries, on=["word", "pos"], how="semi", maintain_order="left")
+    # A term that is only ever written inflected is found by its lemmas too.
+    spelled = [(key, term) for key, term in terms.spellings.items() if key != term.lower()]
+    keys = pl.DataFrame(spelled, {"form": pl.String, "word": pl.String}, orient="row")
+    keys = keys.join(entries, on="word", maintain_order="left_right").with_columns(
+        pl.col("count") * 0
+    )
+    forms = pl.concat([forms, keys.select(forms.columns)])
     return Lexicon(forms.lazy(), removed.lazy())

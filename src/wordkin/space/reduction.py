@@ -12,7 +12,7 @@ from wordkin.core.arrays import Floats
 from wordkin.core.registry import Positive, Registry
 
 # Up to so many words, a direct decomposition is quicker than an iterative one.
-_DIRECT = 2000
+_DIRECT = 4000
 
 
 class Reduction(ABC):
@@ -36,6 +36,7 @@ class Svd(Reduction):
     skip: Annotated[int, msgspec.Meta(ge=0)] = 0
 
     def reduce(self, weights: sparse.csr_array) -> Floats:
+        from scipy.linalg import eigh
         from scipy.sparse.linalg import LinearOperator, eigsh
 
         words, wanted = weights.shape[0], self.dimensions + self.skip
@@ -43,7 +44,8 @@ class Svd(Reduction):
             return np.zeros((words, 0))
         # U and S² are the eigenvectors and eigenvalues of A·Aᵀ, so V is never held.
         if words <= max(_DIRECT, 2 * wanted):
-            squares, vectors = np.linalg.eigh((weights @ weights.T).toarray())
+            largest = (max(words - wanted, 0), words - 1)
+            squares, vectors = eigh((weights @ weights.T).toarray(), subset_by_index=largest)
         else:
             transposed = weights.T.tocsr()
             gram = LinearOperator(

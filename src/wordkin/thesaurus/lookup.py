@@ -61,7 +61,12 @@ class WordIndex:
         word = normalize(typed if self.rows(typed) else " ".join(typed.split()))
         if pos is not None and pos not in CONTENT_TAGS and not self.rows(word, pos):
             pos = "".join(content_tags([pos]))
-        rows = self.rows(word, pos) or self._in_any_case(word, pos) or self._inflected(word, pos)
+        if not (rows := self.rows(word, pos)):
+            loose, counts = (
+                {*self._in_any_case(word, pos), *self._inflected(word, pos)},
+                self.columns[2],
+            )
+            rows = sorted(loose, key=lambda row: (-counts[row], row))
         if not rows:
             raise self._missing(word, pos)
         return rows
@@ -117,14 +122,18 @@ class WordIndex:
         near = dict.fromkeys(w for w, _, row in close if pos in (None, tags[row]) and w != word)
         suggestions = list(near)[:3]
         message = f"No entry for {word!r}" + (f" as {pos}." if pos else ".")
+        removed_as = []
         if self._lexicon:
             removed = _matching(self._lexicon().removed, "word", word, pos)
-            for count, reason in removed.head(1).select("count", "reason").rows():
-                message += f" Seen {'once' if count == 1 else f'{count:,} times'}, {reason}."
+            removed_as = removed.head(1).select("count", "reason").rows()
+        for count, reason in removed_as:
+            message += f" Seen {'once' if count == 1 else f'{count:,} times'}, {reason}."
         if other_tags := dict.fromkeys(tags[row] for row in self._in_any_case(word, None)):
             message += f" It has one as {' and '.join(other_tags)}."
         elif suggestions:
             message += f" Did you mean {' or '.join(map(repr, suggestions))}?"
+        elif " " in word and not removed_as:
+            message += " A phrase gets one through the build's --terms."
         return UnknownWordError(message, suggestions)
 
 
