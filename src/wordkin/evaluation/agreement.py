@@ -16,7 +16,7 @@ from wordkin.core.jit import inline, kernel
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 METRICS = ("jaccard", "intersection", "kendall", "intersection_overlap", "kendall_overlap")
-_TARGETS_PER_TASK = 512
+_TARGETS_PER_TASK = 4096
 
 Ints = NDArray[np.int32]
 Scores = NDArray[np.float32]
