@@ -1,6 +1,7 @@
 import pytest
 
-from wordkin.annotation.language import check_language, language_code
+from wordkin.annotation.language import check_language, language, language_code
+from wordkin.annotation.parsers import none, rules
 from wordkin.core.errors import InputError, OptionError
 
 PROSE = {
@@ -67,3 +68,15 @@ def test_codes():
     assert [language_code(text) for text in typed] == ["en", "pt", "en", "fr", "es", "gl", "hi"]
     with pytest.raises(OptionError, match="--lang"):
         language_code("Klingon")
+
+
+def test_a_code_without_a_model_is_refused_for_text_that_has_one():
+    spanish = f"{PROSE['es']} {language('es').function_words}"
+    for typo in ("sp", "esp", "it"):
+        with pytest.raises(InputError, match="pass --lang es"):
+            rules(typo).check_language(spanish)
+        none(typo).check_language(spanish)
+    for relative in ("ca", "it"):
+        rules(relative).check_language(language(relative).function_words)
+    asturian = "El molineru y la so muyer vivíen nuna casa del ríu, pero los fíos nun taben con él."
+    rules("ast").check_language(asturian * 50)

@@ -25,3 +25,14 @@ def test_a_vertical_document_is_a_tag_s_name_and_no_pattern(tmp_path):
     assert shard.table["document"].to_list() == [0, 0, 1]
     with pytest.raises(wk.OptionError, match="not a tag's name"):
         wk.read_corpus(path, format='vertical(document="a(")')
+
+
+def test_the_summary_counts_documents_without_a_row_or_a_value(tmp_path):
+    for name in "abcde":
+        write(tmp_path, f"in/{name}.txt", "Dogs chase cats. Cats chase dogs. " * 20)
+    table = write(tmp_path, "meta.csv", "file,year\na,1850\nb,1950\nc,NA\n")
+    wk.build(tmp_path / "in", tmp_path / "out", metadata=table, where="year < 1900")
+    summary = wk.open_build(tmp_path / "out").manifest.corpus
+    assert summary.documents == 1
+    assert summary.notes["documents have no row in the metadata"] == 2
+    assert summary.notes["documents left out for lack of a value that --where needs"] == 3

@@ -164,6 +164,7 @@ def test_mistakes_name_their_repair(tmp_path):
         (write(tmp_path, "a.dat", "Dogs bark."), {}, "say what it is with --format"),
         (write(tmp_path, "pdf.txt", "%PDF-1.4"), {}, "is not text"),
         (write(tmp_path, "in/a.pdf", "").parent, {}, "Found no corpus files. Skipped: .*a.pdf"),
+        (write(tmp_path, "ep/a.es", "Hola.").parent, {}, "--format text"),
         (path, {"column": "text"}, "--column does not apply to text files"),
         ("nowhere://a.txt", {}, "Cannot read nowhere://a.txt"),
     ]:
@@ -192,3 +193,20 @@ def test_files_that_were_not_utf8_are_named(tmp_path):
 def test_odd_prose_is_still_prose(tmp_path, text):
     (source,) = wk.read_corpus(write(tmp_path, "a.txt", text)).sources()
     assert source.format.name == "text"
+
+
+def test_a_build_s_own_files_are_not_read_as_text(tmp_path):
+    inner = write(tmp_path, "old/data/tokens/a.txt", "Cats sleep.")
+    write(tmp_path, f"old/{BUILD_MARK}", "")
+    for path in (tmp_path / "old", tmp_path / "old" / "data", inner):
+        with pytest.raises(wk.InputError, match=r"wk\.open_build\('.*old'\)\.corpus"):
+            wk.read_corpus(path)
+    write(tmp_path, "data/a.txt", "Dogs bark.")
+    assert sentences(tmp_path / "**" / "*.txt") == ["Dogs bark ."]
+
+
+@pytest.mark.parametrize(("name", "header"), [("a.txt", ""), ("a.tsv", "text\n")])
+def test_xml_s_entities_in_raw_text_are_their_marks(tmp_path, name, header):
+    escaped = "Acme &lt;ACM&gt; bought R&amp;D, and said &quot;cut&copy&quot; twice."
+    plain = write(tmp_path, "plain.txt", 'Acme <ACM> bought R&D, and said "cut&copy" twice.')
+    assert sentences(write(tmp_path, name, header + escaped)) == sentences(plain)

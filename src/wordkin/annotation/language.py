@@ -70,8 +70,7 @@ def check_language(sample: str, lang: str) -> None:
     code = language_code(lang)
     if not has_model(code):
         return
-    # Capitalised words stay so, and match no list: "Los Angeles" is no sign of Spanish.
-    words = Counter(w if w.istitle() else w.lower() for w in re.findall(r"[^\W\d_]+", sample))
+    words = _words(sample)
     problem = f"This text does not look like {_name(code)}, which --lang {code} expects."
     if rival := _rival(words, code):
         raise InputError(f"{problem} It looks like {_name(rival)}: pass --lang {rival}.")
@@ -80,6 +79,24 @@ def check_language(sample: str, lang: str) -> None:
     foreign_prose = words.total() >= 100 and own < 0.03 * words.total() < accented / 5
     if scripts["LATIN"] < scripts.total() / 3 or foreign_prose:
         raise InputError(f"{problem} Pass its language's code, as in --lang hi or --lang fi.")
+
+
+def check_no_model_fits(sample: str, code: str) -> None:
+    """Refuse text that is plainly in a language with a model, when `code` has none."""
+    words = _words(normalize(sample[:_SAMPLE]))
+    if (rival := _rival(words, code)) and has_model(rival):
+        # An unlisted relative, such as Asturian, shares many function words, but not nearly all.
+        listed = language(rival).function_words.split()
+        if sum(words[word] > words.total() / 5000 for word in listed) >= 0.8 * len(listed):
+            raise InputError(
+                f"--lang {code} has no model, so this text would not be parsed. "
+                f"It looks like {_name(rival)}: pass --lang {rival}."
+            )
+
+
+def _words(sample: str) -> Counter[str]:
+    """Capitalised words stay so, and match no list: "Los Angeles" is no sign of Spanish."""
+    return Counter(w if w.istitle() else w.lower() for w in re.findall(r"[^\W\d_]+", sample))
 
 
 def _name(code: str) -> str:
@@ -94,6 +111,7 @@ def _rival(words: Counter[str], code: str) -> str | None:
         return sum(words[word] for word in listed)
 
     best = max(lists, key=lambda name: uses(lists[name]))
-    theirs, ours = lists[best] - lists[code], lists[code] - lists[best]
+    own = lists.get(code, set())
+    theirs, ours = lists[best] - own, own - lists[best]
     varied = sum(len(word) > 1 for word in theirs & words.keys()) >= 3
     return best if varied and uses(theirs) > max(3 * uses(ours), 0.06 * words.total()) else None

@@ -11,7 +11,14 @@ import polars as pl
 from wordkin.annotation.cascade import Cascade
 from wordkin.annotation.external import Spacy, Stanza, passages
 from wordkin.annotation.grammar import read_grammar
-from wordkin.annotation.language import FOLDER, check_language, has_model, language, language_code
+from wordkin.annotation.language import (
+    FOLDER,
+    check_language,
+    check_no_model_fits,
+    has_model,
+    language,
+    language_code,
+)
 from wordkin.annotation.lexicon import Lexicon
 from wordkin.annotation.model import Model, check_model, load_model
 from wordkin.annotation.tokenizer import tokenize, tokenized
@@ -81,6 +88,14 @@ class Parser:
         return (self._cascade.attach(words, tags) if self._cascade else words).select(COLUMNS)
 
 
+class _Fallback(Parser):
+    """What the default comes to for a language without a model, which may be a mistyped code."""
+
+    def check_language(self, sample: str) -> None:
+        super().check_language(sample)
+        check_no_model_fits(sample, self.lang)
+
+
 class _External(Parser):
     """Another library parses raw text. Tagged input still gets its trees from our rules."""
 
@@ -122,6 +137,8 @@ def _read_model(path: Path) -> bytes:
 @PARSERS.register("rules")
 def rules(lang: str, *, grammar: str = "", model: str = "") -> Parser:
     """The built-in tagger and rules for en, es, fr, gl and pt, or your own files."""
+    if not (grammar or model or has_model(language_code(lang))):
+        return _Fallback(lang)
     return Parser(
         lang,
         Path(model).expanduser() if model else _built_in(lang, ".npz"),

@@ -121,7 +121,14 @@ class Corpus:
     def where(self, condition: str) -> "Corpus":
         """The documents whose metadata meets a condition, such as ``"year < 1900"``."""
         holds = Condition(condition).holds
-        return self._then(f"where {condition}", lambda o: o.keep_documents(holds(o.documents)))
+
+        def keep(outline: Outline) -> Outline:
+            mask = holds(outline.documents)
+            unknown = outline.count_documents(mask.is_null())
+            notes = {"documents left out for lack of a value that --where needs": unknown}
+            return replace(outline.keep_documents(mask), notes=notes)
+
+        return self._then(f"where {condition}", keep)
 
     def subset(self, names: Iterable[str]) -> "Corpus":
         """The documents with these names, as `documents` gives them."""

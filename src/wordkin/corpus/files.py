@@ -2,6 +2,7 @@
 
 import glob
 import io
+import os
 import re
 import shutil
 import sys
@@ -17,6 +18,7 @@ from typing import IO
 
 from wordkin.core.errors import InputError
 from wordkin.core.storage import BUILD_MARK
+from wordkin.core.store import DATA
 from wordkin.core.streams import blaming, check_expansion, expanded, is_remote, open_raw
 from wordkin.corpus.file import plain_name
 from wordkin.corpus.names import discreetly, download_name, public_name, real_name
@@ -112,7 +114,14 @@ def _local(given: str, skipped: list[str]) -> Iterator[Entry]:
         prose = " Pass the texts themselves as texts=[...]." if len(given.split()) > 2 else ""
         raise InputError(f"No such file or folder: {given[:200]!r}.{prose}")
     if not exists:
-        yield from _walk(map(Path, matches), skipped, set())
+        built = set(filter(_build_of, matches))
+        skipped += sorted(built)
+        yield from _walk(map(Path, set(matches) - built), skipped, set())
+    elif build := _build_of(given):
+        raise InputError(
+            f"{given} holds a build's own files, not text. For the corpus that it was built from, "
+            f"use wk.open_build({str(build)!r}).corpus, or give that folder to wordkin build."
+        )
     elif path.is_dir():
         with blaming(path):
             yield from _walk(path.iterdir(), skipped, {path.resolve()})
@@ -121,6 +130,13 @@ def _local(given: str, skipped: list[str]) -> Iterator[Entry]:
     else:
         with open_raw(path) as pipe:
             yield Entry(public_name(given), _Spooled(pipe))
+
+
+def _build_of(name: str) -> Path | None:
+    """The build folder that a path is, or in whose data it lies."""
+    path = Path(os.path.realpath(name))
+    folders = [path, *(above.parent for above in (path, *path.parents) if above.name == DATA)]
+    return next((folder for folder in folders if os.path.lexists(folder / BUILD_MARK)), None)
 
 
 def _walk(paths: Iterable[Path], skipped: list[str], seen: set[Path]) -> Iterator[Entry]:

@@ -131,8 +131,8 @@ class Inputs:
         if not files:
             skipped = f" Skipped: {', '.join(self.skipped[:5])}." if self.skipped else ""
             raise InputError(
-                f"Found no corpus files.{skipped} --format names the files' format, and --column "
-                "a table's text."
+                f"Found no corpus files.{skipped} --format names the files' format, as in "
+                "--format text for plain text with any ending, and --column a table's text."
             )
 
 

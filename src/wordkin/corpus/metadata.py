@@ -55,13 +55,15 @@ class SideTable:
             raise InputError(
                 f"No column of {self.name} names the corpus's files, such as {files[0]!r}."
             )
-        found = (next((rows[a].cells for a in listed if a in rows), {}) for listed in aliases)
+        found = [next((rows[a].cells for a in listed if a in rows), {}) for listed in aliases]
         added = document_table(Document("", "", cells) for cells in found).drop("name", "file")
         merged = (
             column.fill_null(documents[column.name]) if column.name in documents else column
             for column in added
         )
-        return Outline(documents.with_columns(merged), outline.sentences)
+        unlisted = outline.count_documents(pl.Series([not cells for cells in found]))
+        notes = {"documents have no row in the metadata": unlisted}
+        return Outline(documents.with_columns(merged), outline.sentences, notes=notes)
 
 
 SideTableLike = str | PathLike[str] | pl.DataFrame | SideTable

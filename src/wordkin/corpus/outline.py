@@ -1,8 +1,8 @@
 """A shard without its words: enough to choose documents, and to find what is repeated."""
 
 import zlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import polars as pl
@@ -16,10 +16,14 @@ MOST_COLUMNS = 2000
 
 @dataclass(frozen=True, eq=False)
 class Outline:
-    """`sentences` has each one's row in `documents`, its length, and a digest of its forms."""
+    """`sentences` has each one's row in `documents`, its length, and a digest of its forms.
+
+    `notes` are what the step that made this outline has to tell the user.
+    """
 
     documents: pl.DataFrame
     sentences: pl.DataFrame
+    notes: Mapping[str, int] = field(default_factory=dict, kw_only=True)
 
     @classmethod
     def of(cls, table: pl.DataFrame, documents: pl.DataFrame) -> "Outline":
@@ -55,6 +59,11 @@ class Outline:
         """Only sentences are removed, so the documents keep their rows."""
         kept = mask.fill_null(False).gather(self.sentences["document"])
         return Outline(self.documents, self.sentences.filter(kept))
+
+    def count_documents(self, mask: pl.Series) -> int:
+        """How many of those that are still selected the mask marks. A long one has several rows."""
+        rows = self.keep_documents(mask).sentences["document"].unique()
+        return self.documents["name"].gather(rows).n_unique()
 
 
 def joined_documents(tables: Sequence[pl.DataFrame]) -> pl.DataFrame:

@@ -16,7 +16,7 @@ from wordkin.corpus.formats import Format, Reading
 from wordkin.corpus.outline import Outline
 from wordkin.corpus.shard import Piece, Shard
 
-_VERSION = 5  # raised with any change to a reader that changes its shards
+_VERSION = 6  # raised with any change to a reader that changes its shards
 
 
 class Source(Protocol):

@@ -11,7 +11,7 @@ from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
 from wordkin.core.storage import load_table
 from wordkin.core.store import Store
-from wordkin.corpus.corpus import Corpus
+from wordkin.corpus.corpus import Corpus, Step
 from wordkin.corpus.duplicates import without_duplicates
 from wordkin.corpus.outline import Outline
 from wordkin.corpus.shard import Annotation, ShardSummary
@@ -40,7 +40,8 @@ def store_corpus(corpus: Corpus, store: Store, executor: Executor) -> tuple[Corp
         raise InputError(f"The corpus has no words.{skipped}")
     shards = [shard for shard, summary in zip(read, summaries, strict=True) if summary.tokens]
     if corpus.steps:
-        chosen = Corpus(shards.copy).selected(corpus.steps).sources()
+        steps = [partial(_noting, notes, step) for step in corpus.steps]
+        chosen = Corpus(shards.copy).selected(steps).sources()
         shards = list(executor.map(partial(_store_shard, store, True), chosen, "Selecting"))
     # The order in which stored shards turn up varies; a file's own shards stay in their order.
     shards.sort(key=lambda shard: _documents(shard)[0, "file"])
@@ -64,6 +65,12 @@ def store_corpus(corpus: Corpus, store: Store, executor: Executor) -> tuple[Corp
     )
     stored = replace(corpus, whole=None, steps=(), resumed=None)
     return replace(stored, sources=shards.copy, shards=len(shards)), summary
+
+
+def _noting(notes: Counter[str], step: Step, outline: Outline) -> Outline:
+    revised = step(outline)
+    notes.update(revised.notes)
+    return revised
 
 
 def _store_shard(store: Store, needed: bool, source: Source) -> Stored:

@@ -1,5 +1,7 @@
 """Plain text, and what the formats that hold raw documents have in common."""
 
+import html
+import re
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,6 +13,8 @@ from wordkin.corpus.documents import Document, document_table
 from wordkin.corpus.file import File
 from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, Reading
 from wordkin.corpus.shard import Piece, Shard
+
+_ENTITY = re.compile("&(?:lt|gt|amp|quot|apos);")
 
 
 @FORMATS.register("text")
@@ -27,7 +31,7 @@ class Text(Format):
 
     def read(self, pieces: Sequence[Piece], reading: Reading) -> Shard:
         documents = document_table(Document(piece.file, piece.file) for piece in pieces)
-        return Shard(reading.parser.annotate([piece.text() for piece in pieces]), documents)
+        return Shard(reading.parser.annotate([_plain(p.text()) for p in pieces]), documents)
 
 
 class Record(msgspec.Struct, array_like=True):
@@ -61,7 +65,7 @@ class Records(Format):
             raise InputError(f"{faults[0]} {SKIP_ADVICE}")
         records = [(file, record) for file, record in records if not record.fault]
         documents = [Document(record.name, file, record.metadata) for file, record in records]
-        table = reading.parser.annotate([record.text for _, record in records])
+        table = reading.parser.annotate([_plain(record.text) for _, record in records])
         notes = Counter({"bad rows skipped": len(faults)})
         return Shard(table, document_table(documents, notes), +notes)
 
@@ -88,6 +92,11 @@ def _parts(record: Record, size: int) -> Iterator[Record]:
             yield Record(record.name, data.decode(), record.metadata)
     elif record.fault or record.text.strip():
         yield record
+
+
+def _plain(text: str) -> str:
+    """Text that was taken out of XML often still has its five entities."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
 def _decoded(piece: Piece) -> list[Record]:
