@@ -50,6 +50,14 @@ def test_compare_lists_the_changes(builds):
     assert 0 < printed["jaccard"] < 1
 
 
+def test_the_changes_come_first_and_have_no_header_if_there_are_none(builds):
+    folder = builds["one"].folder
+    command = [sys.executable, "-m", "wordkin", "compare", folder, folder, "--changes"]
+    title, note, *_ = subprocess.check_output(command, encoding="utf-8").splitlines()
+    assert title == "Most change"
+    assert note.startswith("0 of ")
+
+
 def test_a_word_keeps_loses_and_gains_neighbors(tmp_path):
     first, second = (
         wk.build(small(tmp_path / str(swapped), swapped=swapped), **OPTIONS, wordlike=True)

@@ -37,7 +37,7 @@ def compare(
         summary = report.summary | {
             "changes": changed.summary | {"words": changed.items.to_dicts()}
         }
-        report = replace(report, summary=summary, tables=[*report.tables, *changed.tables])
+        report = replace(report, summary=summary, tables=[*changed.tables, *report.tables])
     if items:
         report.write_items(items)
     print_report(report, json)

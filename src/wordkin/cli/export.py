@@ -1,11 +1,13 @@
 """``wordkin export``"""
 
+from contextlib import nullcontext
 from typing import Annotated
 
 from typer import Option
 
 import wordkin as wk
 from wordkin.cli import options
+from wordkin.cli.output import working
 
 Text = str | None
 Score = float | None
@@ -33,4 +35,5 @@ def export(
     The default format is tsv. `wordkin info` lists the others, under --to.
     """
     choices = dict(locals())
-    wk.export(choices.pop("folder"), choices.pop("output"), **choices)
+    with working(None) if words else nullcontext():  # to show which words have no entry
+        wk.export(choices.pop("folder"), choices.pop("output"), **choices)

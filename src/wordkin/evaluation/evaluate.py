@@ -38,6 +38,13 @@ def evaluate(
     """
     variant = parse_gold(gold)
     systems = [thesaurus] if against is None else [thesaurus, against]
+    if variant.name in ("wordnet", "wbst") and not variant.settings.get("file"):
+        for system in systems:
+            if system.language not in (None, "en"):
+                raise OptionError(
+                    f"The built-in WordNet is English, and this build has --lang {system.language}."
+                    f' Give a wordnet of that language: --gold "{variant.name}(FILE)".'
+                )
     shared = vocabulary(
         [system.words for system in systems], pos, None if words is None else word_list(words)
     )

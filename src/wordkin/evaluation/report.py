@@ -32,7 +32,8 @@ class Table:
 
     def __str__(self) -> str:
         body = aligned([self.header, *self.rows], [side == "right" for side in self._sides()])
-        return "\n".join(line.rstrip() for line in (self.title, *body, self.note) if line)
+        lines = (self.title, *(body if self.rows else ()), self.note)
+        return "\n".join(line.rstrip() for line in lines if line)
 
     def to_html(self) -> str:
         sides = self._sides()

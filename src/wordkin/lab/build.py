@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from wordkin.annotation.language import language_code
 from wordkin.core.errors import BuildError
 from wordkin.core.executor import Executor
 from wordkin.core.store import writing
@@ -42,6 +43,11 @@ def build(
     reading = {name: options.pop(name, None) for name in read_corpus.__kwdefaults__ or ()}
     chosen, executor = Recipe.load(recipe, **options), Executor.of(threads)
     corpus, earlier = open_corpus(inputs, **reading)
+    named = inputs if isinstance(inputs, list | tuple) else [inputs]
+    languages = {open_build(each).manifest.language for each in earlier}
+    if len(named) > len(earlier):
+        languages.add(language_code(reading["lang"]) if reading["lang"] else None)
+    language = languages.pop() if len(languages) == 1 else None
     scratch = None
     if output is None:
         scratch = tempfile.TemporaryDirectory(prefix="wordkin-", ignore_cleanup_errors=True)
@@ -57,10 +63,9 @@ def build(
         given = {name for name, value in options.items() if value is not None}
         chosen = fitted(chosen, summary, given)
         manifest = store_thesaurus(stored, summary, chosen, store, executor)
-        named = inputs if isinstance(inputs, list | tuple) else [inputs]
         lists = options.get("words"), options.get("terms")
         read = local_files(*corpus.inputs, *named, *recipe_inputs(recipe), *lists)
-        msgspec.structs.replace(manifest, inputs=read).write(folder)
+        msgspec.structs.replace(manifest, inputs=read, language=language).write(folder)
         store.keep_only([*summary.shards, *summary.spare_shards, *manifest.parts.values()])
         built = open_build(folder)
         if scratch:

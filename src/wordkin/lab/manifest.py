@@ -43,9 +43,12 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     removed: dict[str, int]
     is_distance: bool
     inputs: list[str] = []  # the absolute path of every file read, which no output may replace
+    language: str | None = None  # a code such as "pt", where it is known
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
+        if folder.is_file():
+            raise BuildError(f"{folder} is a file. Give the folder that `wordkin build` made.")
         if not (folder / BUILD_MARK).is_file():
             problem = "is not a wordkin build" if folder.exists() else "does not exist"
             raise BuildError(f"{folder} {problem}. `wordkin build TEXTS -o {folder}` makes one.")
@@ -92,18 +95,28 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
             **corpus.notes,
         }
         recipe["pos"] = None if self.recipe.pos == Recipe().pos else ",".join(self.recipe.pos)
-        recipe |= {k: f"a list of {len(v):,}" for k, v in recipe.items() if isinstance(v, tuple)}
+        lists = {k: len(v) for k, v in recipe.items() if isinstance(v, tuple) and v}
+        recipe |= {k: f"a list of {length:,}" for k, length in lists.items()}
         recipe["contexts"] = "as given" if counted else self.recipe.contexts
         sections: dict[str, list[tuple[object, str]]] = {
             "Read": [(number, what) for what, number in read.items() if number],
             "Selected": [("", choice) for choice in corpus.selection],
-            "Not UTF-8": _some([(encoding, file) for file, encoding in corpus.encodings.items()]),
+            "Not UTF-8": _by_encoding(corpus.encodings),
             "Skipped, as not corpus": _some([("", file) for file in corpus.skipped]),
             "Recipe": [(k.replace("_", "-"), str(v)) for k, v in recipe.items() if v],
             "Removed": [(number, what) for what, number in self.removed.items()],
             "Entries": [(number, tag) for tag, number in self.entries.items()],
         }
         return {heading: rows for heading, rows in sections.items() if rows}
+
+
+def _by_encoding(encodings: dict[str, str], most: int = 3) -> list[tuple[object, str]]:
+    rows: list[tuple[object, str]] = []
+    for encoding in sorted(set(encodings.values())):
+        names = [Path(file).name for file, used in encodings.items() if used == encoding]
+        rest = ", ... (see `wordkin info --json`)" if len(names) > most else ""
+        rows.append((len(names), f"in {encoding}: {', '.join(names[:most])}{rest}"))
+    return rows
 
 
 def _some(rows: list[tuple[object, str]], most: int = 20) -> list[tuple[object, str]]:

@@ -33,8 +33,13 @@ class Build:
 
     def open_thesaurus(self) -> Thesaurus:
         """One that the build does not refer back to, so that dropping it frees both at once."""
-        part, inputs = self.manifest.parts["thesaurus"], self.manifest.inputs
-        lists = replace(self._lists, folder=self.folder, part=part, inputs=inputs)
+        lists = replace(
+            self._lists,
+            folder=self.folder,
+            part=self.manifest.parts["thesaurus"],
+            inputs=self.manifest.inputs,
+            language=self.manifest.language,
+        )
         return lists.backed_by(lambda: self._scorer)
 
     @cached_property

@@ -1,12 +1,14 @@
 """Which of a thesaurus's pairs to export or to review."""
 
+import logging
 import math
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 
 import polars as pl
 
-from wordkin.core.errors import OptionError
+from wordkin.core.errors import OptionError, UnknownWordError
 from wordkin.core.strings import normalize
 from wordkin.core.tokens import content_tags
 from wordkin.thesaurus.thesaurus import Thesaurus
@@ -19,6 +21,30 @@ def word_key(word: str) -> str:
 
 def word_keys(words: pl.Series) -> pl.Series:
     return pl.Series(words.name, [word_key(word) for word in words], pl.String)
+
+
+def entry_words(
+    thesaurus: Thesaurus, typed: Collection[str], pos: str | Collection[str] | None = None
+) -> list[str]:
+    """The entries that typed words may mean, as in a look-up. Words that mean none are logged."""
+    # A look-up that fails is slow, as it seeks suggestions.
+    known = set(word_keys(thesaurus.words["word"]))
+    if thesaurus.lexicon:
+        known.update(word_keys(thesaurus.lexicon().forms.select("form").collect()["form"]))
+    index, tags = thesaurus.index, [None] if pos is None else content_tags(pos)
+    found, missing = [], []
+    for word in dict.fromkeys(typed):
+        rows: list[int] = []
+        for tag in tags if word_key(word) in known else ():
+            with suppress(UnknownWordError):
+                rows += index.meanings(word, tag)
+        found += [index.columns[0][row] for row in rows]
+        if not rows:
+            missing.append(word)
+    if missing:
+        message = "No entry for %d of the listed words: %s"
+        logging.getLogger("wordkin").info(message, len(missing), ", ".join(map(repr, missing)))
+    return found
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -108,6 +108,7 @@ class Thesaurus:
     folder: Path | None = None  # of the build that this was loaded from
     part: str = ""  # its name in that build, which a rebuild changes
     inputs: Sequence[str] = ()  # the files that it was made from, which no output may replace
+    language: str | None = None  # a code such as "pt", where it is known
 
     @classmethod
     def concat(cls, parts: Sequence["Thesaurus"]) -> "Thesaurus":

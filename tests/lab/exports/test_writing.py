@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from contextlib import chdir, redirect_stdout
+from zipfile import ZipFile
 
 import pytest
 
@@ -23,6 +24,39 @@ def test_the_command_filters_and_prints(built, tmp_path):
     header, row = (line.split("\t") for line in done.stdout.splitlines())
     assert header == ["word", "pos", "neighbor", "neighbor_pos", "score"]
     assert row == ["dog", "NOUN", "fox", "NOUN", "1.0"]
+
+
+def test_listed_words_may_be_inflected_and_those_not_found_are_named(corpus, tmp_path):
+    text = (corpus / "private-one.conllu").read_text(encoding="utf-8")
+    (tmp_path / "a.conllu").write_text(text.replace("dog\tdog", "dogs\tdog"), encoding="utf-8")
+    wk.build(tmp_path / "a.conllu", tmp_path / "build", recipe="plain")
+    (tmp_path / "words.txt").write_text("dogs\nunicorn\n", encoding="utf-8")
+    done = command(tmp_path / "build", "--words", tmp_path / "words.txt")
+    assert {line.split("\t")[0] for line in done.stdout.splitlines()[1:]} == {"dog"}
+    assert done.stderr == "No entry for 1 of the listed words: 'unicorn'\n"
+
+
+def test_an_ending_of_another_format_is_refused(built, tmp_path):
+    with pytest.raises(wk.OptionError, match=r"ending \.xlsx.*csv.*tsv"):
+        wk.export(built, tmp_path / "out.xlsx")
+    assert not (tmp_path / "out.xlsx").exists()
+    for name, to in (("out", None), ("out.txt", None), ("out.xlsx", "tsv")):
+        wk.export(built, tmp_path / name, to)
+        assert (tmp_path / name).read_bytes().startswith(b"word\tpos")
+
+
+def test_a_builds_language_is_inherited_shared_and_used(corpus, tmp_path, capfd):
+    wk.build(corpus, tmp_path / "first", recipe="plain", lang="pt-BR-mixed")
+    wk.export(wk.build(tmp_path / "first", recipe="plain"), tmp_path / "shared", "share")
+    shared = wk.load(tmp_path / "shared")
+    wk.export(shared, to="skos")
+    assert '"dog"@pt .' in capfd.readouterr().out
+    for to, locales in (("libreoffice", "pt-BR pt-PT"), ("libreoffice(locale=pt_BR)", "pt-BR")):
+        wk.export(shared, tmp_path / "out.oxt", to, unreviewed=True)
+        with ZipFile(tmp_path / "out.oxt") as archive:
+            assert f"<value>{locales}</value>" in archive.read("dictionaries.xcu").decode()
+    with pytest.raises(wk.OptionError, match=r"wordnet\(FILE\)"):
+        wk.evaluate(shared)
 
 
 def test_the_command_fails_with_one_line(built):
@@ -82,7 +116,7 @@ def test_inputs_are_known_from_any_working_folder_and_through_rebuilds(corpus, t
         wk.build("private-one.conllu", tmp_path / "first", recipe="plain")
     second = wk.build(tmp_path / "first", tmp_path / "second", recipe="plain")
     with pytest.raises(wk.OptionError, match="inputs"):
-        wk.export(second, corpus / "private-one.conllu")
+        wk.export(second, corpus / "private-one.conllu", "tsv")
 
 
 def test_only_the_sheet_may_start_the_review_file(built, tmp_path):

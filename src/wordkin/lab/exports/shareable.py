@@ -88,4 +88,5 @@ def _anonymous(manifest: Manifest, parts: dict[str, str], thesaurus: Thesaurus) 
         entries=manifest.entries,
         removed=manifest.removed,
         is_distance=manifest.is_distance,
+        language=manifest.language,
     )

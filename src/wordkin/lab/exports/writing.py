@@ -15,7 +15,7 @@ from wordkin.lab.opened import open_build
 from wordkin.lab.sources import open_thesaurus
 from wordkin.thesaurus.exports import EXPORTS, Selection
 from wordkin.thesaurus.exports.review import ReviewSheet
-from wordkin.thesaurus.filters import Filter
+from wordkin.thesaurus.filters import Filter, entry_words
 from wordkin.thesaurus.review import Review
 from wordkin.thesaurus.targets import File, check_target, local_files
 from wordkin.thesaurus.thesaurus import Thesaurus
@@ -33,7 +33,7 @@ def export(
 ) -> None:
     """Write a thesaurus, or the one in a build folder, for another tool. "-" is standard output.
 
-    Without `to`, the file's name gives the format, or else it is tsv. `words` (a list, or its file)
+    Without `to`, the file's name gives the format: tsv if no ending. `words` (a list, or its file)
     and `filters` are the fields of `Filter`. No format holds a pair that is rejected in `review`,
     which is by default the build's own; a synonym file holds undecided pairs only if `unreviewed`.
     """
@@ -55,7 +55,8 @@ def export(
             is_sheet=isinstance(writer, ReviewSheet),
         )
     if words is not None:
-        filters["words"] = word_list(Path(words) if isinstance(words, str | PathLike) else words)
+        listed = word_list(Path(words) if isinstance(words, str | PathLike) else words)
+        filters["words"] = entry_words(thesaurus, listed, filters.get("pos"))
     decisions = reviews[0].decisions() if reviews else []
     name = target.name if target else ""
     selection = Selection(thesaurus, Filter(**filters), decisions, unreviewed, name)
@@ -83,7 +84,12 @@ def _standard_output() -> Iterator[IO[bytes]]:
 
 def _format_of(target: Path | None) -> str:
     suffix = target.suffix.lower() if target else ""
-    return next((name for name in EXPORTS if suffix in EXPORTS.parse(name)().suffixes), "tsv")
+    for name in EXPORTS:
+        if suffix in EXPORTS.parse(name)().suffixes:
+            return name
+    raise OptionError(
+        f"No format has the ending {suffix}. Choose one with --to: {', '.join(sorted(EXPORTS))}."
+    )
 
 
 def _chosen(review: Review | File) -> Review:

@@ -1,6 +1,8 @@
 """A LibreOffice extension: a MyThes thesaurus (``.dat`` and ``.idx``), zipped with its manifest."""
 
+import re
 from dataclasses import dataclass
+from locale import locale_alias
 from pathlib import Path
 from typing import Annotated
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -11,7 +13,7 @@ import polars as pl
 from wordkin.thesaurus.exports.base import EXPORTS, Export, Selection
 from wordkin.thesaurus.exports.synonyms import synonyms
 
-Locales = Annotated[str, msgspec.Meta(pattern=r"^([a-z]{2,3}(-[A-Za-z0-9]+)*( +|$))+$")]
+Locales = Annotated[str, msgspec.Meta(pattern=r"^([a-z]{2,3}([-_][A-Za-z0-9]+)*( +|$))*$")]
 
 _ENCODING = "UTF-8\n"
 # MyThes reads a line of the index into 200 bytes, and one of the data into 16,384.
@@ -53,19 +55,20 @@ _CONFIGURATION = """<?xml version="1.0" encoding="UTF-8"?>
 @EXPORTS.register("libreoffice")
 @dataclass(frozen=True, kw_only=True)
 class LibreOffice(Export):
-    """Accepted pairs as a thesaurus for Writer, in text of these locales."""
+    """Accepted pairs as a thesaurus for Writer, in these locales or the build's language."""
 
     suffixes = (".oxt",)
     kind = "binary"
 
-    locale: Locales = "en-US en-GB"
+    locale: Locales = ""
 
     def write(self, selection: Selection, path: Path) -> None:
         entries = _entries(synonyms(selection))
         sizes = pl.col("entry").str.len_bytes().cast(pl.Int64)
         offsets = sizes.cum_sum() - sizes + len(_ENCODING)
         index = entries.select(pl.format("{}|{}\n", "word", offsets)).to_series()
-        about = {"name": self.locale.split()[0], "locale": self.locale}
+        locales = self.locale.replace("_", "-").split() or _locales(selection.thesaurus.language)
+        about = {"name": locales[0], "locale": " ".join(locales)}
         files = {
             "META-INF/manifest.xml": _MANIFEST,
             "description.xml": _DESCRIPTION.format(**about),
@@ -78,6 +81,14 @@ class LibreOffice(Export):
                 member = ZipInfo(name)  # has no date, so that the same pairs give the same bytes
                 member.external_attr = 0o644 << 16
                 archive.writestr(member, text, ZIP_DEFLATED, compresslevel=1)
+
+
+def _locales(language: str | None) -> list[str]:
+    """Writer matches a text's language together with its country."""
+    if language is None or language == "en":
+        return ["en-US", "en-GB"]
+    countries = re.findall(rf"\b{language}_([A-Z]{{2}})\b", " ".join(locale_alias.values()))
+    return [f"{language}-{country}" for country in sorted(set(countries))] or [language]
 
 
 def _entries(pairs: pl.DataFrame) -> pl.DataFrame:

@@ -21,6 +21,7 @@ class Skos(Export):
     """A concept for each word and part of speech, with its neighbors as skos:related.
 
     A concept's URI is `base`, the tag, a hyphen and the percent-encoded word, whatever the build.
+    Labels are in the build's language, unless `lang` names one.
     """
 
     suffixes = (".ttl",)
@@ -30,6 +31,7 @@ class Skos(Export):
 
     def write(self, selection: Selection, path: Path) -> None:
         words, pairs = selection.thesaurus.words, selection.pairs
+        lang = self.lang or selection.thesaurus.language
         names = ":" + words["pos"].cast(pl.String) + "-" + spelled(words["word"], _local_name)
         related = pairs.select("row", related=names[pairs["neighbor_row"]])
         related = related.group_by("row", maintain_order=True).agg(pl.col("related").str.join(", "))
@@ -44,7 +46,7 @@ class Skos(Export):
                 file,
                 concepts.with_columns(name=names[concepts["row"]]),
                 *(pl.col("name"), " a skos:Concept ; skos:inScheme :scheme ; skos:prefLabel "),
-                *(pl.col("word"), f"@{self.lang} ." if self.lang else " ."),
+                *(pl.col("word"), f"@{lang} ." if lang else " ."),
             )
             write_lines(
                 file,

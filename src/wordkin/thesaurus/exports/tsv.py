@@ -11,7 +11,7 @@ from wordkin.thesaurus.exports.base import EXPORTS, Export, Selection, on_one_li
 class Tsv(Export):
     """Word, pos, neighbor, neighbor_pos and score, separated by tabs and never quoted."""
 
-    suffixes = (".tsv",)
+    suffixes = (".tsv", ".tab", ".txt", "")
 
     def write(self, selection: Selection, path: Path) -> None:
         with path.open("wb") as file:
