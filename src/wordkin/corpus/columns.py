@@ -44,7 +44,10 @@ class Column:
 
     def each(self, compute: Callable[[pl.Series], pl.Series]) -> NDArray[Any]:
         """A value for each line, computed for each distinct string."""
-        return compute(self.strings).to_numpy().take(self.codes)
+        values = compute(self.strings).to_numpy(writable=True)
+        if values.dtype == np.bool_ and not values.any():
+            return np.zeros(len(self.codes), np.bool_)
+        return values.take(self.codes) if values.dtype == object else _take(values, self.codes)
 
     def mapped(self, change: Callable[[pl.Series], pl.Series]) -> "Column":
         return Column(self.codes, change(self.strings))
@@ -119,6 +122,15 @@ def split_columns(lines: JoinedPieces, wanted: Sequence[int]) -> tuple[list[Colu
 def _column(data: Bytes, spans: Codes, codes: Codes) -> Column:
     spelled = _renumber(data, spans, codes).tobytes().decode()
     return Column(codes, pl.Series([spelled]).str.split("\n")[0][:-1].alias(""))
+
+
+@kernel
+def _take(values: NDArray[Any], codes: Codes) -> NDArray[Any]:
+    """NumPy would first widen the codes to 64 bits, which costs more than the look-up."""
+    taken = np.empty(len(codes), values.dtype)
+    for line in range(len(codes)):
+        taken[line] = values[codes[line]]
+    return taken
 
 
 @kernel

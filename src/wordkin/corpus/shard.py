@@ -11,6 +11,7 @@ from pathlib import Path
 
 import msgspec
 import polars as pl
+import xxhash
 
 from wordkin.core.errors import InputError
 from wordkin.core.storage import fingerprint, load_table, save_table
@@ -39,7 +40,8 @@ class Piece:
 
     @cached_property
     def digest(self) -> str:
-        return fingerprint((self.file, self.line, self.opening, self.metadata), self.data)
+        contents = xxhash.xxh3_128_digest(self.data)  # ten times as fast as the fingerprint's hash
+        return fingerprint((self.file, self.line, self.opening, self.metadata), contents)
 
     def text(self) -> str:
         return decode(self.data, self.file, self.line)

@@ -142,9 +142,10 @@ def _search(operands: Operands, rows: Rows, k: int, job: _Job) -> tuple[int, lis
         chosen=np.zeros(TILE, np.uint16),
     )
     if isinstance(matrix, np.ndarray):
-        for start in range(stretch.start, stretch.stop, BATCH):
-            block = matrix[start : min(start + BATCH, stretch.stop)]
-            offer_block(offers, rows, start, block @ matrix[tile.start : tile.stop].T)
+        for start in range(stretch.start, stretch.stop, 2 * BATCH):
+            end = min(start + 2 * BATCH, stretch.stop)
+            earlier = matrix[tile.start : min(tile.stop, end)]
+            offer_block(offers, rows, start, matrix[start:end] @ earlier.T)
     else:
         share = DENSE_SHARE if measure.term in VECTOR_TERMS else np.inf
         search_sparse(rows, matrix.shape[1], measure.term, share, offers, stretch)

@@ -113,8 +113,9 @@ class _Words:
         blank = ids.each(lambda s: s.str.strip_chars() == "") & (widths <= 1)
         aside = ids.each(lambda s: s.str.contains(r"^(#|\d+[-.]\d+$)"))
         self.rows = rows = np.flatnonzero(~blank & ~aside)
-        self.number: Array = ids[rows].each(_numbers)
-        self.head: Array = fields[3][rows].each(_numbers)
+        ids, heads = ids[rows], fields[3][rows]
+        self.number: Array = ids.each(_numbers)
+        self.head: Array = heads.each(_numbers)
         # Numbering starts again where files without a last blank line were joined.
         breaks = blank.copy()
         breaks[lines.first_rows] = True
@@ -122,7 +123,7 @@ class _Words:
         first |= self.number == 1
         self.sentence = np.cumsum(first, dtype=np.uint32) - np.uint32(1)
         self._bad = np.zeros(np.count_nonzero(first), np.bool_)
-        self._check_fields(ids[rows], widths[rows], fields[2][rows], fields[3][rows])
+        self._check_fields(ids, widths[rows], fields[2][rows], heads)
         self._check_trees(np.flatnonzero(first))
         self.skipped = int(self._bad.sum())
         if self.skipped:
