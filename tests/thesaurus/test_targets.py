@@ -13,7 +13,7 @@ FILES = {
     "filled.csv": "word,neighbor,decision\ndog,cat,accept\n",
 }
 WRITERS = {
-    "export": lambda path: wk.export("build", path),
+    "export": lambda path: wk.export("build", path, "tsv"),
     "evaluate": lambda path: wk.evaluate(wk.load("build")).write_items(path),
     "compare": lambda path: wk.compare(wk.load("build"), wk.load("build")).write_items(path),
     "parse": lambda path: wk.write_conllu(wk.open_build("build").corpus, path),
