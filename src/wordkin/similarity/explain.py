@@ -25,8 +25,9 @@ def heaviest(weights: Array, most: int | None) -> Array:
 def explain_pair(
     vectors: Vectors, variant: Variant[Measure], rows: Array, most: int | None = None
 ) -> Explanation:
-    measure, (word, other) = variant(), vectors.words["word"].gather(rows)
-    operands = Operands.of(vectors.matrix[rows], measure)
+    measure, (word, other) = variant(), (vectors.words[row, "word"] for row in rows.tolist())
+    both_rows = vectors.matrix[rows]
+    operands = Operands.of(both_rows, measure)
     _, columns, terms = operands.terms(_FIRST, _SECOND)
     s, (a, b) = float(terms.sum()), operands.sizes.tolist()
     steps = [
@@ -41,7 +42,7 @@ def explain_pair(
     parts = measure.closing.shared * terms / below if below > 0 else 0 * terms
 
     plain = vectors.unreduced or vectors
-    pair = sparse.csr_array(plain.matrix[rows])
+    pair = sparse.csr_array(plain.matrix[rows] if vectors.unreduced else both_rows)
     (x_columns, y_columns), (x, y) = (
         np.split(v, [pair.indptr[1]]) for v in (pair.indices, pair.data)
     )

@@ -54,13 +54,10 @@ class Operands:
             products = self.matrix[rows] * self.matrix[others]
             pair, column = np.indices(products.shape).reshape(2, -1)
             return pair, column, products.ravel()
-        left, right = self.matrix[rows], self.matrix[others]
-        # Multiplying by the other side's pattern leaves the shared contexts, in the same order.
-        x = sparse.csr_array(_numbered(left).multiply(with_data(right, np.ones(right.nnz))))
-        y = sparse.csr_array(_numbered(right).multiply(with_data(left, np.ones(left.nnz))))
-        weights = left.data[x.data.astype(np.intp) - 1], right.data[y.data.astype(np.intp) - 1]
-        pair = np.repeat(np.arange(len(rows)), np.diff(x.indptr))
-        return pair, x.indices, term(self.measure.term, *weights)
+        width = max(self.matrix.shape[1], 1)
+        (left, x), (right, y) = _entries(self.matrix, rows), _entries(self.matrix, others)
+        shared, in_x, in_y = np.intersect1d(left, right, True, return_indices=True)
+        return *np.divmod(shared, width), term(self.measure.term, x[in_x], y[in_y])
 
     def scores(self, rows: Array, others: Array) -> Floats:
         """The measure for pairs of rows. A similarity whose divisor is not positive is 0."""
@@ -110,9 +107,13 @@ def has_negatives(matrix: Matrix) -> bool:
     return bool((matrix if isinstance(matrix, np.ndarray) else matrix.data).min(initial=0) < 0)
 
 
-def _numbered(rows: sparse.csr_array) -> sparse.csr_array:
-    """Places from 1 in place of the values, some of which may be stored zeros."""
-    return with_data(rows, np.arange(1.0, rows.nnz + 1))
+def _entries(matrix: sparse.csr_array, rows: Array) -> tuple[Array, Floats]:
+    """Some rows laid end to end: each stored value's place, and the value."""
+    if len(rows) == 1:  # as in an explanation, where SciPy's fixed costs would be most of the time
+        own = slice(*matrix.indptr[rows[0] : rows[0] + 2])
+        return matrix.indices[own].astype(np.int64), matrix.data[own]
+    chosen = matrix[rows]
+    return by_row(chosen, np.arange(len(rows)) * matrix.shape[1]) + chosen.indices, chosen.data
 
 
 def _power_sums(rows: sparse.csr_array, power: int, step: int = 1 << 17) -> Floats:
