@@ -42,7 +42,8 @@ class Operands:
 
     @classmethod
     def of(cls, matrix: Matrix, measure: Measure) -> "Operands":
-        if isinstance(matrix, np.ndarray) and measure.takes is Takes.ANY and not measure.term:
+        plain_product = measure.takes is Takes.ANY and measure.term is Term.PRODUCT
+        if isinstance(matrix, np.ndarray) and plain_product:
             return cls(measure, matrix, measure.size((matrix**measure.power).sum(axis=1)))
         rows = _taken(matrix, measure)
         sizes = measure.size(_power_sums(rows, measure.power))
