@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from wordkin.core.storage import files_in
-from wordkin.lab.exports import EXPORTS
+from wordkin.exchange.exports import EXPORTS
 
 
 def main(build: str) -> None:

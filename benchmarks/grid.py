@@ -16,7 +16,7 @@ from pathlib import Path
 
 import psutil
 
-from wordkin.lab.grid.plan import System, read_plan
+from wordkin.grid.plan import System, read_plan
 
 COMMAND = [sys.executable, "-c", "from wordkin.cli import main; main()"]
 

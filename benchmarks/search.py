@@ -13,7 +13,7 @@ from functools import partial
 
 import numpy as np
 import similaripy
-from implicit._nearest_neighbours import all_pairs_knn
+from implicit._nearest_neighbors import all_pairs_knn
 from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
 from threadpoolctl import threadpool_limits

@@ -7,7 +7,7 @@ from wordkin.thesaurus.thesaurus import Thesaurus
 
 
 def thesaurus_of(lists, pos="NOUN", counts=None, is_distance=False):
-    """From each word's neighbours: a string of words, best first, or a dict of their scores."""
+    """From each word's neighbors: a string of words, best first, or a dict of their scores."""
     scored = {
         word: listed
         if isinstance(listed, dict)
@@ -27,7 +27,7 @@ def thesaurus_of(lists, pos="NOUN", counts=None, is_distance=False):
 
 
 def lists_of(thesaurus):
-    """Each (word, pos) that has neighbours, with their words in order."""
+    """Each (word, pos) that has neighbors, with their words in order."""
     lists = {}
     for word, pos, neighbor, *_ in thesaurus.to_frame().rows():
         lists.setdefault((word, pos), []).append(neighbor)

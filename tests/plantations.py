@@ -1,4 +1,4 @@
-"""Parsed corpora whose neighbours are known: nouns in families that share verbs and adjectives."""
+"""Parsed corpora whose neighbors are known: nouns in families that share verbs and adjectives."""
 
 from pathlib import Path
 

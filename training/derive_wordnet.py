@@ -8,8 +8,8 @@ import argparse
 from pathlib import Path
 
 from wordkin.core.storage import replacing
-from wordkin.evaluation.wordnet.files import read_wordnet
-from wordkin.evaluation.wordnet.wordnet import DATA, TABLES
+from wordkin.exchange.wordnet.files import read_wordnet
+from wordkin.exchange.wordnet.wordnet import DATA, TABLES
 
 DOG = ("02084071-n", "dog")
 

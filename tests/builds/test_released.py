@@ -11,7 +11,7 @@ import polars as pl
 import pytest
 
 import wordkin as wk
-from wordkin.lab.manifest import FORMAT_VERSION
+from wordkin.pipeline.manifest import FORMAT_VERSION
 
 
 @pytest.fixture(params=range(1, FORMAT_VERSION + 1))

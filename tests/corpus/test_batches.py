@@ -6,8 +6,8 @@ from corpus.samples import counts, sentences, write
 import wordkin as wk
 from wordkin.annotation.parsers import Parser
 from wordkin.core.store import writing
-from wordkin.lab.corpora import open_corpus
-from wordkin.lab.shards import store_corpus
+from wordkin.pipeline.corpora import open_corpus
+from wordkin.pipeline.shards import store_corpus
 
 LONG = "The old clerk sent all of the letters to London on Monday."
 TEXTS = {"b.txt": "Dogs chase cats.", "d.txt": "Cats chase mice.", "f.txt": "Mice chase dogs."}

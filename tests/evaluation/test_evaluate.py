@@ -13,7 +13,7 @@ from wordkin.core.errors import InputError, OptionError
 from wordkin.evaluation import statistics
 from wordkin.evaluation.evaluate import evaluate
 from wordkin.evaluation.gold.pairs import read_pairs
-from wordkin.evaluation.wordnet.wordnet import princeton
+from wordkin.exchange.wordnet.wordnet import princeton
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 
 import wordkin as wk
 from wordkin.evaluation.gold import GOLDS
-from wordkin.evaluation.wordnet import thesaurus
+from wordkin.exchange.wordnet import thesaurus
 
 
 def test_a_class_of_many_words_and_overlapping_classes(tmp_path):

@@ -1,4 +1,4 @@
-"""Completion, neighbourhoods and the notebook's tables."""
+"""Completion, neighborhoods and the notebook's tables."""
 
 import pytest
 from plantations import HOSTILE, small

@@ -10,7 +10,7 @@ from wordkin.cli import options
 from wordkin.cli.output import print_json, print_line, print_table
 
 if TYPE_CHECKING:
-    from wordkin.lab.opened import Build
+    from wordkin.pipeline.folder import Build
 
 
 def info(

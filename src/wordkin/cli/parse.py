@@ -29,6 +29,6 @@ def parse(
     reading = dict(locals())
     del reading["output"], reading["threads"]
     with working(threads) as executor:
-        from wordkin.lab.corpora import open_corpus
+        from wordkin.pipeline.corpora import open_corpus
 
         wk.write_conllu(open_corpus(**reading)[0], output, threads=executor)

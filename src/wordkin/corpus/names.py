@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from os import PathLike
 from urllib.parse import urlsplit
 
 from wordkin.core.errors import InputError
@@ -39,3 +40,9 @@ def discreetly() -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(public_name(error)) from None
+
+
+def local_files(*arguments: object) -> list[str]:
+    """The absolute paths of the arguments that name a file."""
+    paths = (path for path in arguments if isinstance(path, str | PathLike))
+    return sorted({real_name(path) for path in paths if os.path.isfile(path)})  # noqa: PTH113

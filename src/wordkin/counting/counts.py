@@ -17,10 +17,10 @@ from wordkin.core.store import Store
 from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.corpus.corpus import Corpus
 from wordkin.counting.contexts import Contexts
+from wordkin.counting.count_corpus import Tally, resolve_terms, tally_corpus
 from wordkin.counting.cuts import Cuts
 from wordkin.counting.mix import Mix, parse_mix
 from wordkin.counting.slices import Slice, cut_slices
-from wordkin.counting.tallying import Tally, resolve_terms, tally_corpus
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,8 @@ from typing import Any, Literal
 import polars as pl
 
 from wordkin.core.errors import OptionError, unknown
+from wordkin.core.tables import word_list
 from wordkin.core.tokens import CONTENT_TAGS, content_tags
-from wordkin.core.typed_tables import word_list
 from wordkin.counting.junk import junk_tests
 
 

@@ -22,7 +22,7 @@ from wordkin.core.executor import Executor
 from wordkin.core.storage import load_arrays, load_table, save_arrays, save_table
 from wordkin.core.store import Store, part_name
 from wordkin.core.tokens import TAGS
-from wordkin.counting.tally import FORMS, OTHERS, RELATIONS, VOCABULARY, Postings
+from wordkin.counting.count_shard import FORMS, OTHERS, RELATIONS, VOCABULARY, Postings
 
 # Shards to a task, and unmerged pairs to a range of contexts.
 GROUP = 8

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from wordkin.core.arrays import Array, by_row, masked, row_sums
-from wordkin.counting.tally import Postings
+from wordkin.counting.count_shard import Postings
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,8 +12,8 @@ from wordkin.core.storage import remove
 from wordkin.core.store import Store, part_name
 from wordkin.corpus.corpus import Corpus
 from wordkin.counting.contexts import Contexts
+from wordkin.counting.count_corpus import Tally, tally_corpus
 from wordkin.counting.merge import Pairs
-from wordkin.counting.tallying import Tally, tally_corpus
 from wordkin.counting.terms import Terms
 
 _INDEX = "index.json"

@@ -9,9 +9,9 @@ import polars as pl
 from wordkin.core.errors import OptionError
 from wordkin.core.executor import Executor
 from wordkin.evaluation.agreement import METRICS, agreement
-from wordkin.evaluation.matching import align, vocabulary
 from wordkin.evaluation.report import Report, Table, figure, with_interval
 from wordkin.evaluation.statistics import OVERALL, summarize
+from wordkin.thesaurus.matching import align, vocabulary
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 ALL = "all"

@@ -9,12 +9,12 @@ import polars as pl
 
 from wordkin.core.errors import OptionError
 from wordkin.core.registry import Variant
-from wordkin.core.typed_tables import word_list
+from wordkin.core.tables import word_list
+from wordkin.corpus.names import local_files
 from wordkin.evaluation.gold import GOLDS, Exam, Gold
-from wordkin.evaluation.matching import align, vocabulary
 from wordkin.evaluation.report import Report, Table, figure, with_interval
 from wordkin.evaluation.statistics import OVERALL, SPEARMAN, paired_test
-from wordkin.thesaurus.targets import local_files
+from wordkin.thesaurus.matching import align, vocabulary
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 DEPTH = 10
@@ -33,7 +33,7 @@ def evaluate(
     """Score a thesaurus, with coverage, intervals, frequency bands and baselines.
 
     Lists are read to depth `k`. With `words`, a list or the path of one, only those are targets and
-    neighbours, and one without an entry scores 0. With `against`, the report is a paired test of
+    neighbors, and one without an entry scores 0. With `against`, the report is a paired test of
     the two thesauri on the items that both cover. Every metric but ρ is a percentage.
     """
     variant = parse_gold(gold)

@@ -11,10 +11,10 @@ import polars as pl
 
 from wordkin.core import latex
 from wordkin.core.layout import aligned
+from wordkin.core.spreadsheets import guarded
 from wordkin.core.storage import replacing
+from wordkin.exchange.guard import check_target
 from wordkin.thesaurus.display import figures_html
-from wordkin.thesaurus.spreadsheets import guarded
-from wordkin.thesaurus.targets import check_target
 
 MISSING = "–"
 _FIGURE = re.compile(rf"[-+<]?[\d,.]+( \[.*|\*)?|{MISSING}\*?|")

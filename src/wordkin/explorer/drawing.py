@@ -1,4 +1,4 @@
-"""Geometry for the pages' bars and for the graph of a neighbourhood."""
+"""Geometry for the pages' bars and for the graph of a neighborhood."""
 
 import math
 from collections import defaultdict
@@ -27,7 +27,7 @@ def share(value: float, whole: float) -> int:
 def ring(
     neighbors: Sequence[dict[str, Any]], links: Sequence[tuple[int, int]]
 ) -> tuple[list[Node], dict[int, str]]:
-    """Neighbours around their word, nearer for a better rank and larger for a greater count.
+    """Neighbors around their word, nearer for a better rank and larger for a greater count.
 
     Each has a line of its own on the left or the right, so labels never collide. The links
     come as an SVG path for each sense.

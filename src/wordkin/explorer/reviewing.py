@@ -11,8 +11,8 @@ from wordkin.core.errors import UnknownWordError
 from wordkin.explorer import views
 from wordkin.explorer.shelf import Edition
 from wordkin.explorer.views import Data, Depth, Text
-from wordkin.lab.queue import by_pair
-from wordkin.thesaurus.decisions import CANDIDATES_PER_WORD, DECISIONS
+from wordkin.review.decisions import CANDIDATES_PER_WORD, DECISIONS
+from wordkin.review.queue import by_pair
 from wordkin.thesaurus.filters import Filter
 
 Word = Annotated[str, Body(max_length=300)]

@@ -18,10 +18,10 @@ from wordkin.core.errors import BuildError, OptionError, unknown
 from wordkin.core.executor import Executor
 from wordkin.core.store import MANIFEST
 from wordkin.evaluation.report import Report
-from wordkin.lab.change import changes
-from wordkin.lab.opened import open_build
-from wordkin.lab.queue import Queue
-from wordkin.lab.sentences.quoter import Quoter
+from wordkin.pipeline.folder import open_build
+from wordkin.queries.change import changes
+from wordkin.queries.sentences.quoter import Quoter
+from wordkin.review.queue import Queue
 from wordkin.thesaurus.completion import Completer
 from wordkin.thesaurus.neighborhood import sample_rows
 

@@ -9,9 +9,9 @@ from fastapi import Query
 from wordkin.core.tokens import content_tags
 from wordkin.explorer.shelf import Edition
 from wordkin.explorer.wording import tag
-from wordkin.lab.change import shift
-from wordkin.lab.sentences.passages import Use
-from wordkin.lab.sketch import DEPTH, by_relation, sketch_difference, strongest_contexts
+from wordkin.queries.change import shift
+from wordkin.queries.sentences.passages import Use
+from wordkin.queries.sketch import DEPTH, by_relation, sketch_difference, strongest_contexts
 from wordkin.thesaurus.neighborhood import links_among, rank_of, senses_among
 from wordkin.thesaurus.thesaurus import Entry
 

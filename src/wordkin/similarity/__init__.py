@@ -1,1 +1,1 @@
-"""Vectors to ranked neighbours: measures, exact search, re-ranking and explanation."""
+"""Vectors to ranked neighbors: measures, exact search, re-ranking and explanation."""

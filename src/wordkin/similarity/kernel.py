@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from wordkin.core.arrays import Floats
 from wordkin.core.jit import inline, leaf
 from wordkin.similarity import formulas
+from wordkin.similarity.candidates import Offers, Rows, offer_all, offer_some
 from wordkin.similarity.formulas import Term
 from wordkin.similarity.lanes import LANES, prefetch, sum_lanes
-from wordkin.similarity.offers import Offers, Rows, offer_all, offer_some
 
 U = np.uint64
 Places = NDArray[np.uint32]

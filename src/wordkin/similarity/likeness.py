@@ -5,7 +5,7 @@ import numpy as np
 from wordkin.core.arrays import Array, Floats, frozen
 from wordkin.core.jit import leaf
 
-# A word's crowding is the mean of so many scores, and its circle is itself and so many neighbours.
+# A word's crowding is the mean of so many scores, and its circle is itself and so many neighbors.
 CROWD, CIRCLE = 50, 20
 # Shared letters count from the third to this one.
 AFFIX = 6

@@ -1,7 +1,7 @@
 """Keeping each word's k best.
 
 A candidate is one 64-bit key: the leading bits of its score, then its row counted downwards. A
-larger key is a better neighbour, and a tie goes to the earlier row, so the k largest keys are the
+larger key is a better neighbor, and a tie goes to the earlier row, so the k largest keys are the
 same in whatever order they arrive. Scores are summed in double precision and keyed in single, so
 that scores which differ only by rounding tie.
 """
@@ -38,7 +38,7 @@ class Best(NamedTuple):
         return cls(keys, np.zeros(len(floors), np.int64), floors, k)
 
     def ranked(self, distance: bool) -> tuple[Keys, NDArray[np.int32], NDArray[np.float32]]:
-        """Offsets, neighbours and scores, best first. Call it once, last."""
+        """Offsets, neighbors and scores, best first. Call it once, last."""
         keys = self.keys[:, : self.k]
         np.negative(keys, out=keys)
         keys[np.arange(keys.shape[1]) >= self.lengths[:, None]] = 0

@@ -35,7 +35,7 @@ class Reranker(ABC):
 
     @abstractmethod
     def factors(self, profiles: Profiles, rows: Array, others: Array) -> dict[str, Floats]:
-        """For each of `others` as a neighbour of its row, by "name: meaning"."""
+        """For each of `others` as a neighbor of its row, by "name: meaning"."""
 
     def scores(self, profiles: Profiles, rows: Array, others: Array, similarity: Array) -> Floats:
         x = similarity.astype(np.float64)

@@ -21,7 +21,7 @@ def search(
     threads: int | Executor | None = None,
     resume: tuple[Store, str] | None = None,
 ) -> Thesaurus:
-    """Each word's `k` nearest neighbours in its part of speech, exactly.
+    """Each word's `k` nearest neighbors in its part of speech, exactly.
 
     Ties go to the more frequent word, then by code point. A similarity lists only positive scores.
     With `rerank`, a word's nearest 100, or `k` if that is more, are scored again and cut to `k`.

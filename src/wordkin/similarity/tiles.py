@@ -16,10 +16,10 @@ from threadpoolctl import threadpool_limits
 
 from wordkin.core.arrays import Array, frozen
 from wordkin.core.executor import Executor
+from wordkin.similarity.candidates import Offers, Rows, collect, offer_block
 from wordkin.similarity.checkpoints import Checkpoints
 from wordkin.similarity.kernel import BATCH, search_sparse
 from wordkin.similarity.lanes import LANES, VECTOR_TERMS
-from wordkin.similarity.offers import Offers, Rows, collect, offer_block
 from wordkin.similarity.operands import Operands
 from wordkin.similarity.ranking import NO_FLOOR, Best, Keys, admit
 
@@ -83,7 +83,7 @@ def nearest(
 def _plan(operands: Operands, k: int, workers: int) -> Iterator[tuple[int, int, int, int]]:
     """The ends of each task's tile and stretch. The space alone fixes the tiles, and so the sums.
 
-    Rare words go first: they are each other's neighbours, so they set high floors early.
+    Rare words go first: they are each other's neighbors, so they set high floors early.
     """
     words, matrix = len(operands.sizes), operands.matrix
     load = np.arange(words + 1.0) * 8

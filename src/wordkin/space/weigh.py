@@ -15,8 +15,8 @@ from threadpoolctl import threadpool_limits
 from wordkin.core.arrays import Array, Floats, by_row, masked, row_sums, with_data
 from wordkin.core.errors import InputError
 from wordkin.core.executor import TASK_MEMORY, Executor
+from wordkin.counting.count_shard import Postings
 from wordkin.counting.counts import Block, Counts
-from wordkin.counting.tally import Postings
 from wordkin.space.assembly import side_by_side
 from wordkin.space.marginals import Marginals
 from wordkin.space.reduction import REDUCTIONS, Reduction

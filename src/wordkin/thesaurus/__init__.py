@@ -1,1 +1,1 @@
-"""Ranked neighbours, and the files that hold them."""
+"""Ranked neighbors, and the files that hold them."""

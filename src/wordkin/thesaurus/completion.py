@@ -19,7 +19,7 @@ class Completer:
         """Entries that start so, whatever their case and accents: the word itself, then by count.
 
         If none does, they are the entries that it is an inflection or a misspelling of. Each has
-        its first three neighbours.
+        its first three neighbors.
         """
         index, typed = self._thesaurus.index, " ".join(normalize(typed).split())
         if not typed:

@@ -51,8 +51,8 @@ def entry_words(
 class Filter:
     """Each condition is judged on the thesaurus's own lists, whatever the others remove.
 
-    `k` keeps each word's first neighbours, and `mutual` those that have the word among their own
-    first `k`. `words` and `pos` choose the entries, whose neighbours may be any word.
+    `k` keeps each word's first neighbors, and `mutual` those that have the word among their own
+    first `k`. `words` and `pos` choose the entries, whose neighbors may be any word.
     """
 
     k: int | None = None

@@ -5,7 +5,7 @@ import polars as pl
 
 from wordkin.thesaurus.thesaurus import Thesaurus
 
-# Two of a word's neighbours are linked if either has the other among so many of its own.
+# Two of a word's neighbors are linked if either has the other among so many of its own.
 _CLOSE = 4
 
 
@@ -16,7 +16,7 @@ def rank_of(thesaurus: Thesaurus, row: int, other: int) -> int | None:
 
 
 def links_among(thesaurus: Thesaurus, row: int, k: int) -> list[tuple[int, int]]:
-    """The close pairs among a word's first `k` neighbours, as places in its list, from 0."""
+    """The close pairs among a word's first `k` neighbors, as places in its list, from 0."""
     places = {near: at for at, near in enumerate(thesaurus.listed(row, k).tolist())}
     links = {
         (min(at, places[far]), max(at, places[far]))
@@ -28,7 +28,7 @@ def links_among(thesaurus: Thesaurus, row: int, k: int) -> list[tuple[int, int]]
 
 
 def senses_among(thesaurus: Thesaurus, row: int, k: int) -> list[list[int]]:
-    """The senses that a word's first `k` neighbours show, as places in its list, from 0."""
+    """The senses that a word's first `k` neighbors show, as places in its list, from 0."""
     groups = (group[group < k].tolist() for group in thesaurus.sense_groups(row))
     return [group for group in groups if group]
 

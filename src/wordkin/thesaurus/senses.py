@@ -1,4 +1,4 @@
-"""A word's neighbours in groups, one for each way in which it is used.
+"""A word's neighbors in groups, one for each way in which it is used.
 
 The senses of "bank" part because "lender" and "shore", though both near "bank", are seldom in each
 other's lists. This is average-link clustering on who lists whom.

@@ -1,4 +1,4 @@
-"""The thesaurus: each word's neighbours, best first."""
+"""The thesaurus: each word's neighbors, best first."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -42,7 +42,7 @@ class Neighbor(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sense:
-    """Neighbours that belong together, and the relation, context, context_pos and weight of the
+    """Neighbors that belong together, and the relation, context, context_pos and weight of the
     contexts that are typical of them.
     """
 
@@ -56,7 +56,7 @@ class Sense:
 
 @dataclass(frozen=True)
 class Entry:
-    """A word and its neighbours. Iterating or indexing gives the neighbours."""
+    """A word and its neighbors. Iterating or indexing gives the neighbors."""
 
     word: str
     pos: str
@@ -65,7 +65,7 @@ class Entry:
 
     @property
     def thin(self) -> bool:
-        """Whether the word was seen too seldom for its neighbours to be trusted."""
+        """Whether the word was seen too seldom for its neighbors to be trusted."""
         return 0 < self.count < THIN_COUNT
 
     def __iter__(self) -> Iterator[Neighbor]:
@@ -89,10 +89,10 @@ class Entry:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Thesaurus:
-    """Ranked neighbours for every word.
+    """Ranked neighbors for every word.
 
     `words` has the columns word, pos and count (0 where unknown), and its row numbers identify
-    the words. Row i's neighbours are ``neighbors[offsets[i]:offsets[i + 1]]``, beside `scores`.
+    the words. Row i's neighbors are ``neighbors[offsets[i]:offsets[i + 1]]``, beside `scores`.
     """
 
     words: pl.DataFrame
@@ -142,7 +142,7 @@ class Thesaurus:
         return self.indexing(self.words, self.lexicon)
 
     def similar(self, word: str, pos: str | None = None, k: int = 10) -> Entry:
-        """The `k` nearest neighbours of a word, as typed: "Kettles" finds "kettle".
+        """The `k` nearest neighbors of a word, as typed: "Kettles" finds "kettle".
 
         Without `pos`, the word's most frequent part of speech is taken. A missing word raises
         `UnknownWordError`, which says why it is missing.
@@ -174,7 +174,7 @@ class Thesaurus:
         return self._evidence().explain(*self.index.find_pair(word, other, pos), most)
 
     def senses(self, word: str, pos: str | None = None) -> list[Sense]:
-        """A word's first 100 neighbours in groups, one for each way in which it is used."""
+        """A word's first 100 neighbors in groups, one for each way in which it is used."""
         row = self.index.find(word, pos)
         entry, rows, groups = self.entry(row, 100), self.listed(row, 100), self.sense_groups(row)
         contexts = self._evidence().typical(row, [rows[group] for group in groups])
@@ -189,7 +189,7 @@ class Thesaurus:
         return group_neighbors(rows, [self.listed(other, depth) for other in rows.tolist()])
 
     def listed(self, row: int, k: int | None = None) -> Rows:
-        """The rows of a word's neighbours, or of its first `k`."""
+        """The rows of a word's neighbors, or of its first `k`."""
         return self.neighbors[self.offsets[row] : self.offsets[row + 1]][:k]
 
     def backed_by(self, evidence: Callable[[], Evidence]) -> "Thesaurus":

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 import polars as pl
 
+from wordkin.core.tables import number, read_table
 from wordkin.core.tokens import CONTENT_TAGS
-from wordkin.core.typed_tables import number, read_table
 from wordkin.evaluation.gold.exam import GOLDS, Exam, Gold, closeness
-from wordkin.evaluation.matching import locate
 from wordkin.evaluation.statistics import SPEARMAN
+from wordkin.thesaurus.matching import locate
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 _ROLES = {

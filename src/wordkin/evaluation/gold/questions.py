@@ -9,10 +9,10 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
-from wordkin.core.typed_tables import read_table
+from wordkin.core.tables import read_table
 from wordkin.evaluation.gold.exam import GOLDS, Exam, Gold, closeness
-from wordkin.evaluation.matching import Links, locate
-from wordkin.evaluation.wordnet.files import read_wordnet
+from wordkin.exchange.wordnet.files import read_wordnet
+from wordkin.thesaurus.matching import Links, locate
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 _ROLES = {

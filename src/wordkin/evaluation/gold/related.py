@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from wordkin.core.arrays import Array, Floats
-from wordkin.core.typed_tables import TypedTable, read_table
+from wordkin.core.tables import TypedTable, read_table
 from wordkin.evaluation.gold.exam import GOLDS, Exam, Gold
-from wordkin.evaluation.matching import Links, key, links
-from wordkin.evaluation.wordnet.files import read_wordnet
-from wordkin.evaluation.wordnet.wordnet import DATA
+from wordkin.exchange.wordnet.files import read_wordnet
+from wordkin.thesaurus.matching import Links, key, links
 from wordkin.thesaurus.thesaurus import Thesaurus
+
+PLACES = Path(__file__).parent.parent / "data" / "places.tsv"
 
 
 class Related(NamedTuple):
@@ -56,7 +57,7 @@ def wordnet(*, file: str = "") -> Gold:
 @GOLDS.register("places")
 def places() -> Gold:
     """Countries, capitals and English towns: two names are related if they are of one kind."""
-    relation = _classes(DATA / "places.tsv")
+    relation = _classes(PLACES)
 
     def gold(words: pl.DataFrame, k: int) -> Exam:
         # Where names are tagged, the nouns "turkey" and "bath" are not places.
@@ -180,7 +181,7 @@ def _exam(relation: Relation, words: pl.DataFrame, k: int, only: str | None = No
 
 
 def _lists(thesaurus: Thesaurus, tag: NDArray[np.int64], depth: int) -> NDArray[np.int64]:
-    """Each word's first neighbours of its own part of speech, and then -1."""
+    """Each word's first neighbors of its own part of speech, and then -1."""
     rows = np.repeat(np.arange(len(thesaurus)), np.diff(thesaurus.offsets))
     alike = tag[rows] == tag[thesaurus.neighbors]
     rows, neighbors = rows[alike], thesaurus.neighbors[alike]

@@ -1,0 +1,89 @@
+"""Counting a whole corpus: a task for each shard, then the merge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from wordkin.core.errors import InputError
+from wordkin.core.executor import Executor
+from wordkin.core.registry import Variant
+from wordkin.core.storage import fingerprint
+from wordkin.core.store import Store, part_name
+from wordkin.core.tables import word_list
+from wordkin.corpus.corpus import Corpus
+from wordkin.corpus.shard import Annotation
+from wordkin.corpus.sources import Source
+from wordkin.counting.contexts import Contexts
+from wordkin.counting.count_shard import tally_shard
+from wordkin.counting.discovery import discover_terms, function_words
+from wordkin.counting.merge import Pairs, merge_tallies
+from wordkin.counting.terms import Terms
+
+DISCOVER = "discover"
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The files of a corpus's vocabulary, its inflected forms and its pairs, by kind of context."""
+
+    vocabulary: Path
+    forms: Path
+    pairs: dict[str, Pairs]
+    store: Store = field(repr=False)  # a temporary one lasts as long as this
+
+
+def resolve_terms(terms: Any, corpus: Corpus, executor: Executor) -> Terms:
+    if isinstance(terms, str) and terms == DISCOVER:
+        return discover_terms(corpus, executor)
+    return Terms.listed(() if terms is None else word_list(terms))
+
+
+def tally_corpus(
+    corpus: Corpus,
+    variants: Sequence[Variant[Contexts]],
+    terms: Terms,
+    store: Store,
+    executor: Executor,
+) -> Tally:
+    """Count several kinds of context in one pass. Work that the store holds is not done again."""
+
+    def tallies(frequent: pl.Series | None) -> list[tuple[str, Path]]:
+        task = partial(_tally, store, variants, frequent, terms)
+        return list(executor.map(task, corpus.sources(), "Counting", corpus.shards))
+
+    try:
+        shards = tallies(None)
+    except _Untagged:
+        shards = tallies(function_words(corpus, executor))
+    if not shards:
+        raise InputError("The corpus has no words.")
+    keys, folders = zip(*shards, strict=True)
+    kinds = list(map(str, variants))
+    merged = merge_tallies(folders, fingerprint(keys, terms), kinds, store, executor)
+    pairs = dict(zip(kinds, merged.pairs, strict=True))
+    return Tally(merged.vocabulary, merged.forms, pairs, store)
+
+
+class _Untagged(Exception):
+    """Untagged text cannot be counted until its most frequent forms are known."""
+
+
+def _tally(
+    store: Store,
+    variants: Sequence[Variant[Contexts]],
+    frequent: pl.Series | None,
+    terms: Terms,
+    source: Source,
+) -> tuple[str, Path]:
+    def save(folder: Path) -> None:
+        shard = source.load()
+        if frequent is None and shard.annotation is Annotation.UNTAGGED:
+            raise _Untagged
+        tally_shard(shard, variants, frequent, terms).save(folder)
+
+    choices = list(map(str, variants)), None if frequent is None else frequent.to_list(), terms
+    return source.key, store.made(part_name("tally", source.key, choices), save, passing=True)

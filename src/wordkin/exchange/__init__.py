@@ -1,0 +1,1 @@
+"""Every export and import, and the guard on output files."""

@@ -1,0 +1,36 @@
+"""A web page that stands alone."""
+
+from html import escape
+from pathlib import Path
+
+import polars as pl
+
+from wordkin.exchange.exports.base import EXPORTS, Export, Selection, printable, write_lines
+
+_START = b"""<!doctype html>
+<meta charset="utf-8">
+<meta name="generator" content="wordkin">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Thesaurus</title>
+<style>body { font: 1rem/1.5 system-ui; max-width: 45rem; margin: auto; padding: 1rem }</style>
+<dl>
+"""
+
+
+@EXPORTS.register("html")
+class Html(Export):
+    """A page that lists each word and its neighbors."""
+
+    suffixes = (".html", ".htm")
+
+    def write(self, selection: Selection, path: Path) -> None:
+        with path.open("wb") as file:
+            file.write(_START)
+            write_lines(
+                file,
+                selection.entries(escape, ", "),
+                *("<dt><b>", printable(pl.col("word")), "</b> <small>"),
+                *(pl.col("pos").replace("_", ""), "</small></dt>"),
+                *("<dd>", printable(pl.col("neighbors")), "</dd>"),
+            )
+            file.write(b"</dl>\n")

@@ -1,0 +1,22 @@
+"""The sheet of pairs to decide, which is a review file as soon as it is filled in."""
+
+from pathlib import Path
+
+import polars as pl
+
+from wordkin.core.spreadsheets import guarded
+from wordkin.exchange.exports.base import EXPORTS, Selection, printable
+from wordkin.exchange.exports.csv import Spreadsheet
+from wordkin.review.decisions import undecided
+from wordkin.review.review import COLUMNS
+
+
+@EXPORTS.register("review")
+class ReviewSheet(Spreadsheet):
+    """The pairs not yet decided, with a column to fill in: accept, reject or one-way."""
+
+    def write(self, selection: Selection, path: Path) -> None:
+        pairs = undecided(selection.thesaurus, selection.filter, selection.decisions)
+        words, blank = guarded(printable(pl.col("word", "neighbor"))), pl.lit(None, pl.String)
+        sheet = pairs.with_columns(words, decision=blank, note=blank)
+        self.write_table(sheet.select(COLUMNS), path)

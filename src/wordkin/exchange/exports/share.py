@@ -1,0 +1,92 @@
+"""A build that can be given away. It is made of what is known to be safe, not by taking out."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from wordkin.core.spreadsheets import guarded
+from wordkin.core.storage import BUILD_MARK, fingerprint
+from wordkin.core.store import Store
+from wordkin.exchange.exports.base import EXPORTS, Export, Selection
+from wordkin.exchange.exports.review import ReviewSheet
+from wordkin.exchange.exports.spaces import anonymous_space, build_of
+from wordkin.pipeline.manifest import CorpusSummary, Manifest
+from wordkin.review.review import REVIEW_FILE
+from wordkin.thesaurus.filters import word_key, word_keys
+from wordkin.thesaurus.lookup import Lexicon
+from wordkin.thesaurus.storing import save_thesaurus
+from wordkin.thesaurus.thesaurus import Thesaurus
+
+
+@EXPORTS.register("share")
+class Shareable(Export):
+    """A build folder for similar, explain and serve, without sentences, counts or file names."""
+
+    kind = "folder"
+
+    def write(self, selection: Selection, path: Path) -> None:
+        from wordkin.space.storing import save_space
+
+        build = build_of(selection)
+        saves = {
+            "space": partial(save_space, anonymous_space(build)),
+            "thesaurus": partial(save_thesaurus, _listed(selection)),
+        }
+        # Under the original's names, a later build in this folder would take these for its own.
+        parts = {s: f"{s}-{fingerprint('shared', build.manifest.parts[s])}" for s in saves}
+        for stage, save in saves.items():
+            Store(path).put(parts[stage], save)
+        manifest = _anonymous(build.manifest, parts, selection.thesaurus)
+        manifest.write(path)
+        (path / BUILD_MARK).touch()
+        if selection.decisions:
+            decided = pl.DataFrame(selection.decisions, orient="row").drop("note")
+            ReviewSheet().write_table(decided.select(guarded(pl.all())), path / REVIEW_FILE)
+
+
+def _listed(selection: Selection) -> Thesaurus:
+    """Only the selected pairs, and none of the words too rare for an entry, such as addresses."""
+    thesaurus, pairs = selection.thesaurus, selection.pairs
+    assert thesaurus.lexicon
+    lexicon = thesaurus.lexicon()
+    return replace(
+        thesaurus,
+        offsets=np.searchsorted(pairs["row"].to_numpy(), np.arange(len(thesaurus) + 1)),
+        neighbors=pairs["neighbor_row"].to_numpy(),
+        scores=pairs["score"].to_numpy(),
+        lexicon=lambda: Lexicon(lexicon.forms, lexicon.removed.clear()),
+    )
+
+
+def _anonymous(manifest: Manifest, parts: dict[str, str], thesaurus: Thesaurus) -> Manifest:
+    # The user's lists may name things that the corpus never mentions.
+    entries = set(word_keys(thesaurus.words["word"]))
+    lists = {
+        name: tuple(word for word in listed if word_key(word) in entries)
+        for name in ("words", "terms")
+        if isinstance(listed := getattr(manifest.recipe, name), tuple)
+    }
+    read = manifest.corpus
+    return Manifest(
+        recipe=msgspec.structs.replace(manifest.recipe, **lists),
+        corpus=CorpusSummary(
+            files=[],
+            skipped=[],
+            encodings={},
+            annotation=read.annotation,
+            documents=read.documents,
+            sentences=read.sentences,
+            tokens=read.tokens,
+            notes={},
+            shards=[],
+        ),
+        parts=parts,
+        entries=manifest.entries,
+        removed=manifest.removed,
+        is_distance=manifest.is_distance,
+        language=manifest.language,
+    )

@@ -1,0 +1,63 @@
+"""The synonym file of Solr, Elasticsearch and OpenSearch, as Lucene's SolrSynonymParser reads it.
+
+Each line is an explicit mapping. A plain list, ``shore, bank, lender``, would make all its terms
+alike. A mapping replaces its left side, so each repeats the word on its right.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from wordkin.core.errors import OptionError
+from wordkin.exchange.exports.base import EXPORTS, Export, Selection, write_lines
+from wordkin.exchange.exports.synonyms import synonyms, term
+
+
+@EXPORTS.register("opensearch")
+@EXPORTS.register("elasticsearch")
+@EXPORTS.register("solr")
+@dataclass(frozen=True, kw_only=True)
+class Solr(Export):
+    """Accepted pairs as a search engine's synonyms. `inflect` adds the forms in the corpus."""
+
+    inflect: bool = False
+
+    def write(self, selection: Selection, path: Path) -> None:
+        pairs = synonyms(selection)
+        if self.inflect:
+            pairs = _inflected(selection, pairs)
+        pairs = pairs.filter(pl.col("word") != pl.col("neighbor"))
+        rules = pairs.group_by("word").agg(pl.col("neighbor").unique(maintain_order=True))
+        word = _escaped(pl.col("word"))
+        neighbors = pl.col("neighbor").list.eval(_escaped(pl.element())).list.join(", ")
+        with path.open("wb") as file:
+            write_lines(file, rules.sort("word"), word, " => ", word, ", ", neighbors)
+
+
+def _escaped(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_all(r"[\\,]|=>|^#", r"\$0")
+
+
+def _inflected(selection: Selection, pairs: pl.DataFrame) -> pl.DataFrame:
+    """Every form of each word, mapped to its other forms and to every form of its neighbors."""
+    if not selection.thesaurus.lexicon:
+        raise OptionError("This thesaurus has only lists of neighbors, with no inflected forms.")
+    seen = selection.thesaurus.lexicon().forms.filter(pl.col("count") > 0).collect()
+    form = pl.col("form")
+    # A clitic such as 's is a form of several unrelated words.
+    seen = seen.filter(form != pl.col("word").str.to_lowercase(), ~form.str.starts_with("'"))
+    seen = seen.sort("count", "form", descending=[True, False])
+    seen = seen.select(term(pl.col("word", "form")), pl.col("pos").cast(pl.String)).drop_nulls()
+    itself = pairs.select("word", "pos", neighbor="word").unique(maintain_order=True)
+    pairs = pl.concat([itself, pairs])
+    for side in ("neighbor", "word"):
+        lemmas = pairs.select(word=side, pos="pos", form=side).unique()
+        forms = pl.concat([lemmas, seen.select(lemmas.columns)]).rename({"word": side})
+        pairs = pairs.join(forms, on=[side, "pos"], maintain_order="left_right")
+        pairs = pairs.with_columns(pl.col("form").alias(side)).drop("form")
+    # A form may be another word's spelling too, as "saw" is, and so bring a rejected pair back.
+    verdicts = (item for decision in selection.decisions for item in decision.verdicts().items())
+    rejected = ["\t".join(pair) for pair, accepted in verdicts if not accepted]
+    pair = pl.concat_str("word", "neighbor", separator="\t").str.to_lowercase()
+    return pairs.filter(~pair.is_in(rejected)) if rejected else pairs

@@ -1,0 +1,60 @@
+"""The build and the vectors behind a selection."""
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from wordkin.core.errors import OptionError
+from wordkin.core.tokens import NONE
+from wordkin.exchange.exports.base import Selection
+from wordkin.pipeline.folder import Build, open_build
+from wordkin.pipeline.manifest import rebuilt
+from wordkin.thesaurus.filters import Filter
+
+if TYPE_CHECKING:
+    from wordkin.space.space import Space, Vectors
+
+
+def build_of(selection: Selection) -> Build:
+    if selection.thesaurus.folder is None:
+        raise OptionError("This format needs a build folder, not only lists of neighbors.")
+    build = open_build(selection.thesaurus.folder)
+    if build.manifest.parts["thesaurus"] != selection.thesaurus.part:
+        raise rebuilt(build.folder)
+    return build
+
+
+def chosen_vectors(selection: Selection) -> list[tuple["Vectors", NDArray[np.intp]]]:
+    """Each part of speech's vectors, and the rows of them that the filter keeps."""
+    wanted = selection.filter
+    if wanted != Filter(words=wanted.words, pos=wanted.pos):
+        raise OptionError("Vectors have no pairs to filter. Only --words and --pos apply to them.")
+    parts = anonymous_space(build_of(selection)).parts.values()
+    masks = ((vectors, wanted.entries(vectors.words)) for vectors in parts)
+    chosen = [(vectors, np.flatnonzero(mask.to_numpy())) for vectors, mask in masks if mask.any()]
+    if not chosen:
+        raise OptionError("No word of the thesaurus passes --words and --pos.")
+    return chosen
+
+
+def anonymous_space(build: Build) -> "Space":
+    """The build's space with its documents numbered: as contexts, they are named by their paths."""
+    space = build.space
+    if not re.search(r"\bdocument\b", build.manifest.recipe.contexts):
+        return space
+    is_document = (pl.col("relation") == "in") & (pl.col("context_pos") == NONE)
+    tables = ((v.unreduced or v).context_table for v in space.parts.values())
+    names = pl.concat(table.filter(is_document)["context"] for table in tables).unique().sort()
+    numbered = pl.col("context").replace(names, [f"document {n + 1}" for n in range(len(names))])
+
+    def renamed(vectors: "Vectors") -> "Vectors":
+        if vectors.unreduced:
+            return replace(vectors, unreduced=renamed(vectors.unreduced))
+        context = pl.when(is_document).then(numbered).otherwise("context")
+        return replace(vectors, contexts=vectors.context_table.lazy().with_columns(context))
+
+    return replace(space, parts={tag: renamed(vectors) for tag, vectors in space.parts.items()})

@@ -1,0 +1,1 @@
+"""Other tools' thesauri and vectors, opened as a thesaurus."""

@@ -1,0 +1,115 @@
+"""A grid's files: tidy CSV, LaTeX tables, plots, and one page that needs no other file."""
+
+import base64
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+from string import Template
+
+import polars as pl
+
+from wordkin.core.executor import Executor
+from wordkin.core.storage import replacing
+from wordkin.evaluation.report import Report, Table, write_csv
+from wordkin.grid.cells import Cell
+from wordkin.grid.display import Shown
+from wordkin.grid.plan import Plan
+from wordkin.grid.results import Results
+from wordkin.pipeline.manifest import CorpusSummary
+
+PAGE, RESULTS, TABLES, GRID = "report.html", "results.csv", "tables", "grid.toml"
+_OURS = re.compile(r"\d\d+-[a-z]+\.(csv|tex|svg|pdf)")
+_LONG = 24  # rows; a longer table under a plot is folded away
+
+
+def write_outputs(
+    plan: Plan, corpus: CorpusSummary, results: Results, folder: Path, executor: Executor
+) -> Report:
+    quiet = Executor(executor.threads)
+    report = executor.progress or (lambda *_: None)
+    (folder / TABLES).mkdir(exist_ok=True)
+    tables, sections, written = [], [], []
+    for number, display in enumerate(plan.displays, 1):
+        report("Drawing tables", number - 1, len(plan.displays))
+        shown = display.show(results, quiet)
+        stem = folder / TABLES / f"{number:02}-{type(display).__name__.lower()}"
+        files = shown.plot.render() if shown.plot else {}
+        sections.append(_section(shown, files.get("svg")))
+        if shown.table.rows:
+            write_csv(shown.data, stem.with_suffix(".csv"))
+            files["tex"] = shown.table.to_latex().encode()
+            written += [stem.with_suffix(f".{suffix}") for suffix in ("csv", *files)]
+        for suffix, data in files.items():
+            _write(stem.with_suffix(f".{suffix}"), data)
+        tables += [] if _folded(shown) else [shown.table]
+    for path in (folder / TABLES).iterdir():
+        if _OURS.fullmatch(path.name) and path not in written:
+            path.unlink()
+
+    figures = results.figures({})
+    remarks = [(cell, f"Skipped. {reason}") for cell, reason in results.skipped.items()]
+    remarks += [(cell, note) for cell in results.folders for note in results.about(cell).notes]
+    notes = _notes(plan, remarks)
+    about = (
+        f"{len(results.folders):,} cells built and {len(results.skipped):,} skipped, "
+        f"on {corpus.tokens:,} tokens."
+    )
+    page = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8")).substitute(
+        title=escape(plan.title),
+        about=escape(about),
+        sections="\n".join([*sections, _section(Shown(notes), None)]),
+        grid=escape(plan.text),
+    )
+    write_csv(figures, folder / RESULTS)
+    _write(folder / PAGE, page.encode())
+    if not (folder / GRID).exists():  # the user may have made this copy her own
+        _write(folder / GRID, plan.text.encode())
+    skipped = [{**cell.labels, "reason": reason} for cell, reason in results.skipped.items()]
+    summary = {"title": plan.title, "page": str(folder / PAGE), "skipped": skipped}
+    items = pl.DataFrame(
+        [{**c.labels, "skipped": results.skipped.get(c)} for c in plan.cells],
+        infer_schema_length=None,
+    )
+    closing = Table(about, [], [], f"Everything, with the plots, is in {folder / PAGE}")
+    return Report(
+        summary | {"built": len(results.folders)}, figures, items, [*tables, notes, closing]
+    )
+
+
+def _notes(plan: Plan, remarks: Sequence[tuple[Cell, str]]) -> Table:
+    """Each remark once, with the labels that its cells have where those are not all of an axis."""
+    cells = defaultdict(list)
+    for cell, remark in remarks:
+        cells[remark].append(cell)
+    rows = []
+    for remark, concerned in cells.items():
+        labels = {a: dict.fromkeys(cell.labels[a] for cell in concerned) for a in plan.axes}
+        which = [
+            f"{a} = {', '.join(some)}"
+            for a, some in labels.items()
+            if len(some) < len(plan.axes[a])
+        ]
+        rows.append([f"{len(concerned):,}", "; ".join(which) or "any", remark])
+    header = ["cells", "among", "note"] if rows else []
+    return Table("Notes on the cells", header, rows, "" if rows else "None.")
+
+
+def _folded(shown: Shown) -> bool:
+    return shown.plot is not None and len(shown.table.rows) > _LONG
+
+
+def _section(shown: Shown, svg: bytes | None) -> str:
+    title, body = escape(shown.table.title), f'<div class="table">{shown.table.to_html()}</div>'
+    if _folded(shown):
+        body = f"<details><summary>The figures</summary>{body}</details>"
+    if svg:
+        source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+        body = f'<img alt="{title}" src="{source}">{body}'
+    return f"<section><h2>{title}</h2>{body}</section>"
+
+
+def _write(path: Path, data: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(data)

@@ -1,0 +1,207 @@
+"""Running a grid. The corpus is parsed and counted once, and each space is weighed once."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import polars as pl
+
+from wordkin.core.errors import BuildError, OptionError, WordkinError
+from wordkin.core.executor import Executor
+from wordkin.core.registry import Variant
+from wordkin.core.storage import files_in, fingerprint
+from wordkin.core.store import MANIFEST, Store, part_name, writing
+from wordkin.corpus.corpus import Corpus, Paths
+from wordkin.corpus.names import local_files
+from wordkin.counting.counts import Counts
+from wordkin.counting.mix import parse_mix, spell_mix
+from wordkin.evaluation.evaluate import set_exam
+from wordkin.evaluation.gold import Exam, Gold
+from wordkin.evaluation.report import Report
+from wordkin.exchange.wordnet.thesaurus import wordnet_thesaurus
+from wordkin.grid.cells import Cell
+from wordkin.grid.output import write_outputs
+from wordkin.grid.plan import Plan, System, read_plan
+from wordkin.grid.results import Results, save_cell
+from wordkin.pipeline.corpora import open_corpus
+from wordkin.pipeline.fitting import fitted, unfit
+from wordkin.pipeline.manifest import CorpusSummary
+from wordkin.pipeline.recipe import Recipe
+from wordkin.pipeline.shards import store_corpus
+from wordkin.pipeline.stages import (
+    space_choices,
+    space_of,
+    store_counts,
+    thesaurus_of,
+)
+from wordkin.space.space import Space
+from wordkin.thesaurus.matching import align, vocabulary
+from wordkin.thesaurus.thesaurus import Thesaurus
+
+
+def run_grid(
+    grid: str | Path,
+    inputs: Paths | Corpus,
+    output: str | PathLike[str],
+    *,
+    threads: int | Executor | None = None,
+    memory: str | int | None = None,
+    cluster: Any = None,
+    **reading: Any,
+) -> Report:
+    """Build and measure every cell of a grid, and write its tables, plots and page to `output`.
+
+    `grid` is gamallo, padro or a TOML file. `reading` takes the options of `read_corpus`. Cells
+    that an earlier run finished in the same folder are not built again.
+    """
+    plan, executor, folder = read_plan(grid), Executor.of(threads), Path(output).absolute()
+    systems = [system for system in plan.cells.values() if isinstance(system, System)]
+    golds = {gold: gold() for system in systems for gold in system.golds}  # a bad file stops us now
+    corpus, earlier = open_corpus(inputs, **reading)
+    read = local_files(*corpus.inputs, grid, *_gold_files(systems))
+    if (folder / MANIFEST).exists():
+        raise BuildError(f"{folder} holds a build. Give the grid a folder of its own with -o.")
+    with executor.within(memory, cluster) as executor, writing(folder, earlier) as store:
+        executor.check_shared(folder)
+        corpus, summary = store_corpus(corpus, store, executor)
+        results = _run(plan, corpus, summary, _Builder(store, golds, executor))
+        return replace(write_outputs(plan, summary, results, folder, executor), inputs=read)
+
+
+@dataclass
+class _Builder:
+    store: Store
+    golds: dict[Variant[Gold], Gold]
+    executor: Executor
+    exams: dict[tuple[Variant[Gold], str], Exam] = field(default_factory=dict)
+
+    def build(self, counts: Counts, systems: dict[str, System]) -> Iterator[tuple[str, str | None]]:
+        """Store systems that share a space. Yields each one's name, and the reason if it failed."""
+        quiet = replace(self.executor, progress=None)  # the grid counts whole systems instead
+        recipe = next(iter(systems.values())).recipe
+        counts = replace(counts, mix=parse_mix(recipe.contexts), cuts=recipe.cuts)
+        try:
+            space = space_of(counts, recipe, quiet)
+        except WordkinError as error:
+            yield from dict.fromkeys(systems, str(error)).items()
+            return
+        # A word that loses all its contexts is still asked about, so that cells compare.
+        words = vocabulary([counts.words])
+        for name, system in systems.items():
+            try:
+                thesaurus = _thesaurus(space, system, quiet)
+            except WordkinError as error:
+                yield name, str(error)
+            else:
+                self.store.put(
+                    name, partial(save_cell, thesaurus, *self._marked(thesaurus, system, words))
+                )
+                yield name, None
+
+    def _marked(
+        self, thesaurus: Thesaurus, system: System, words: pl.DataFrame
+    ) -> tuple[dict[str, tuple[pl.DataFrame, pl.DataFrame]], list[str]]:
+        marked, notes = {}, []
+        aligned, which = (
+            align(thesaurus, words),
+            fingerprint(words.hash_rows().to_numpy().tobytes()),
+        )
+        for gold in system.golds:
+            try:
+                if (gold, which) not in self.exams:
+                    self.exams[gold, which] = set_exam(str(gold), self.golds[gold], words)
+            except OptionError as error:
+                notes.append(str(error))
+                continue
+            exam = self.exams[gold, which]
+            items = exam.results(aligned)
+            marked[str(gold)] = items, exam.figures(items)
+            notes.append(f"{gold}: {exam.note}")
+            if not items["coverage"].sum():
+                notes.append(f"The corpus is too small: no item of {gold} is covered.")
+        return marked, notes
+
+
+def _thesaurus(space: Space, system: System, executor: Executor) -> Thesaurus:
+    if not system.wordnet:
+        return thesaurus_of(space, system.recipe, executor)
+    if len(system.recipe.pos) != 1:
+        raise OptionError("A WordNet thesaurus is of one part of speech: set pos to NOUN or VERB.")
+    (pos,), file = system.recipe.pos, system.wordnet_file
+    return wordnet_thesaurus(
+        space.parts[pos].words,
+        system.wordnet,
+        pos=pos,
+        k=system.recipe.k,
+        file=file,
+        threads=executor,
+    )
+
+
+def _run(plan: Plan, corpus: Corpus, summary: CorpusSummary, builder: _Builder) -> Results:
+    store, executor = builder.store, builder.executor
+    planned = {
+        cell: replace(system, recipe=fitted(system.recipe, summary, system.given))
+        for cell, system in plan.cells.items()
+        if isinstance(system, System)
+    }
+    names = _part_names(planned, summary)
+    systems = {names[cell]: system for cell, system in planned.items()}
+    failed = {name: why for name, s in systems.items() if (why := unfit(s.recipe, summary))}
+    finished = {name for name in systems if name in failed or store.has(name)}
+    report = executor.progress or (lambda *_: None)
+    kept = [*summary.shards, *summary.spare_shards, *systems]
+    possible = {name: system for name, system in systems.items() if name not in failed}
+    # Terms change what a word is, so only they call for another pass over the corpus.
+    for alike in _grouped(possible, lambda recipe: recipe.terms):
+        recipes = [system.recipe for system in alike.values()]
+        kinds = {kind: 1.0 for recipe in recipes for kind in parse_mix(recipe.contexts)}
+        every = Recipe(contexts=spell_mix(kinds), terms=recipes[0].terms)
+        counts, parts = store_counts(corpus, every, store, executor)
+        kept += parts.values()
+        report("Building systems", len(finished), len(systems))
+        pending = {name: system for name, system in alike.items() if name not in finished}
+        for sharing in _grouped(pending, space_choices):
+            for name, reason in builder.build(counts, sharing):
+                failed |= {name: reason} if reason else {}
+                finished.add(name)
+                report("Building systems", len(finished), len(systems))
+    store.keep_only(kept)
+    folders = {cell: store.path(name) for cell, name in names.items() if name not in failed}
+    skipped = {
+        cell: system if isinstance(system, str) else failed[names[cell]]
+        for cell, system in plan.cells.items()
+        if cell not in folders
+    }
+    return Results(plan.axes, folders, skipped)
+
+
+def _part_names(systems: dict[Cell, System], corpus: CorpusSummary) -> dict[Cell, str]:
+    """Names that change with the corpus, any setting, or the contents of a gold standard."""
+    contents = cache(lambda file: [fingerprint(path.read_bytes()) for path in files_in(Path(file))])
+    names = {}
+    for cell, system in systems.items():
+        golds = [contents(file) for file in _gold_files([system])]
+        choices = msgspec.to_builtins(system.recipe), system.wordnet, list(map(str, system.golds))
+        names[cell] = part_name("cell", corpus.shards, choices, golds)
+    return names
+
+
+def _gold_files(systems: Iterable[System]) -> Iterator[str]:
+    for system in systems:
+        files = [system.wordnet_file, *(gold.settings.get("file") for gold in system.golds)]
+        yield from filter(None, files)
+
+
+def _grouped(
+    systems: dict[str, System], choices: Callable[[Recipe], object]
+) -> Iterable[dict[str, System]]:
+    """The systems that share some of their choices."""
+    groups: dict[str, dict[str, System]] = {}
+    for name, system in systems.items():
+        groups.setdefault(fingerprint(choices(system.recipe)), {})[name] = system
+    return groups.values()

@@ -1,1 +1,0 @@
-"""Whole runs: recipes, builds and experiments."""

@@ -1,0 +1,73 @@
+"""A whole build: from files to a folder that holds a thesaurus."""
+
+import tempfile
+import weakref
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from wordkin.annotation.language import language_code
+from wordkin.core.errors import BuildError
+from wordkin.core.executor import Executor
+from wordkin.core.store import writing
+from wordkin.corpus.corpus import read_corpus
+from wordkin.corpus.names import local_files
+from wordkin.pipeline.corpora import open_corpus
+from wordkin.pipeline.fitting import fitted
+from wordkin.pipeline.folder import open_build
+from wordkin.pipeline.manifest import holds_grid
+from wordkin.pipeline.recipe import Recipe, recipe_inputs
+from wordkin.pipeline.shards import store_corpus
+from wordkin.pipeline.stages import store_thesaurus
+from wordkin.thesaurus.thesaurus import Thesaurus
+
+
+def build(
+    inputs: Any = None,
+    output: str | PathLike[str] | None = None,
+    *,
+    recipe: str | Path | Recipe = "default",
+    threads: int | Executor | None = None,
+    memory: str | int | None = None,
+    cluster: Any = None,
+    **options: Any,
+) -> Thesaurus:
+    """Build a thesaurus from a `Corpus`, an earlier build folder, or what `read_corpus` takes.
+
+    `options` are the fields of `Recipe`, which override it, and those of `read_corpus`. Without an
+    `output` folder, the build lasts as long as the thesaurus does. `memory` is a limit such as
+    "4GB". `cluster` is a Dask scheduler's address, or a `distributed.Client`.
+    """
+    reading = {name: options.pop(name, None) for name in read_corpus.__kwdefaults__ or ()}
+    chosen, executor = Recipe.load(recipe, **options), Executor.of(threads)
+    corpus, earlier = open_corpus(inputs, **reading)
+    named = inputs if isinstance(inputs, list | tuple) else [inputs]
+    languages = {open_build(each).manifest.language for each in earlier}
+    if len(named) > len(earlier):
+        languages.add(language_code(reading["lang"]) if reading["lang"] else None)
+    language = languages.pop() if len(languages) == 1 else None
+    scratch = None
+    if output is None:
+        scratch = tempfile.TemporaryDirectory(prefix="wordkin-", ignore_cleanup_errors=True)
+    folder = Path(scratch.name if scratch else str(output)).absolute()
+    if holds_grid(folder):
+        raise BuildError(f"{folder} holds a grid. Give the build a folder of its own with -o.")
+    with (
+        executor.within(memory, cluster) as executor,
+        writing(folder, earlier, durable=not scratch) as store,
+    ):
+        executor.check_shared(folder)
+        stored, summary = store_corpus(corpus, store, executor)
+        given = {name for name, value in options.items() if value is not None}
+        chosen = fitted(chosen, summary, given)
+        manifest = store_thesaurus(stored, summary, chosen, store, executor)
+        lists = options.get("words"), options.get("terms")
+        read = local_files(*corpus.inputs, *named, *recipe_inputs(recipe), *lists)
+        msgspec.structs.replace(manifest, inputs=read, language=language).write(folder)
+        store.keep_only([*summary.shards, *summary.spare_shards, *manifest.parts.values()])
+        built = open_build(folder)
+        if scratch:
+            weakref.finalize(built, scratch.cleanup)
+        return built.open_thesaurus()

@@ -1,0 +1,144 @@
+"""``manifest.json``: how a build was made, and which stored parts make it up."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from wordkin.core.errors import BuildError
+from wordkin.core.storage import BUILD_MARK, fingerprint, replacing
+from wordkin.core.store import DATA, MANIFEST
+from wordkin.pipeline.recipe import Recipe
+
+FORMAT_VERSION = 1
+
+
+class CorpusSummary(msgspec.Struct, frozen=True, kw_only=True):
+    """What was read. `shards` are named by the fingerprints of their input.
+
+    `spare_shards` are no part of the corpus: they were read, and are kept for another `selection`.
+    """
+
+    files: list[str]
+    skipped: list[str]
+    encodings: dict[str, str]
+    annotation: str
+    documents: int
+    sentences: int
+    tokens: int
+    notes: dict[str, int]
+    shards: list[str]
+    selection: list[str] = []
+    spare_shards: list[str] = []
+
+
+class Manifest(msgspec.Struct, frozen=True, kw_only=True):
+    """`parts` names the stored part for each stage; `removed` says what each cut took."""
+
+    format_version: int = FORMAT_VERSION
+    recipe: Recipe
+    corpus: CorpusSummary
+    parts: dict[str, str]
+    entries: dict[str, int]
+    removed: dict[str, int]
+    is_distance: bool
+    inputs: list[str] = []  # the absolute path of every file read, which no output may replace
+    language: str | None = None  # a code such as "pt", where it is known
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        if folder.is_file():
+            raise BuildError(f"{folder} is a file. Give the folder that `wordkin build` made.")
+        if not (folder / BUILD_MARK).is_file():
+            problem = "is not a wordkin build" if folder.exists() else "does not exist"
+            raise BuildError(f"{folder} {problem}. `wordkin build TEXTS -o {folder}` makes one.")
+        try:
+            data = (folder / MANIFEST).read_bytes()
+            version = msgspec.json.decode(data, type=_Versioned).format_version
+            if version > FORMAT_VERSION:
+                raise BuildError(
+                    f"{folder} has format version {version}, and this wordkin reads up to "
+                    f"{FORMAT_VERSION}. Upgrade wordkin."
+                )
+            written = msgspec.json.decode(data, type=dict[str, Any])
+            if written.pop("checksum", None) != fingerprint(written):
+                raise damaged(folder, f"{MANIFEST} has changed")
+            return msgspec.convert(written, cls)
+        except FileNotFoundError:
+            if holds_grid(folder):
+                raise BuildError(f"{folder} holds a grid's results, not a build.") from None
+            raise BuildError(
+                f"The build in {folder} is not finished. Run its command again."
+            ) from None
+        except (msgspec.DecodeError, UnicodeError) as error:
+            raise damaged(folder, f"{MANIFEST}: {error}") from None
+
+    def write(self, folder: Path) -> None:
+        written = self.to_dict()
+        data = msgspec.json.encode(written | {"checksum": fingerprint(written)})
+        with replacing(folder / MANIFEST) as draft:
+            draft.write_bytes(msgspec.json.format(data))
+
+    def to_dict(self) -> dict[str, Any]:
+        built: dict[str, Any] = msgspec.to_builtins(self)
+        return built
+
+    def describe(self) -> dict[str, list[tuple[object, str]]]:
+        """The summary for people: rows under headings."""
+        corpus, recipe = self.corpus, msgspec.structs.asdict(self.recipe)
+        counted = corpus.annotation == "triples"
+        read = {
+            "files": len(corpus.files),
+            "documents": 0 if counted else corpus.documents,
+            "sentences": corpus.sentences,
+            "occurrences in triples" if counted else f"tokens, {corpus.annotation}": corpus.tokens,
+            **corpus.notes,
+        }
+        recipe["pos"] = None if self.recipe.pos == Recipe().pos else ",".join(self.recipe.pos)
+        lists = {k: len(v) for k, v in recipe.items() if isinstance(v, tuple) and v}
+        recipe |= {k: f"a list of {length:,}" for k, length in lists.items()}
+        recipe["contexts"] = "as given" if counted else self.recipe.contexts
+        sections: dict[str, list[tuple[object, str]]] = {
+            "Read": [(number, what) for what, number in read.items() if number],
+            "Selected": [("", choice) for choice in corpus.selection],
+            "Not UTF-8": _by_encoding(corpus.encodings),
+            "Skipped, as not corpus": _some([("", file) for file in corpus.skipped]),
+            "Recipe": [(k.replace("_", "-"), str(v)) for k, v in recipe.items() if v],
+            "Removed": [(number, what) for what, number in self.removed.items()],
+            "Entries": [(number, tag) for tag, number in self.entries.items()],
+        }
+        return {heading: rows for heading, rows in sections.items() if rows}
+
+
+def _by_encoding(encodings: dict[str, str], most: int = 3) -> list[tuple[object, str]]:
+    rows: list[tuple[object, str]] = []
+    for encoding in sorted(set(encodings.values())):
+        names = [Path(file).name for file, used in encodings.items() if used == encoding]
+        rest = ", ... (see `wordkin info --json`)" if len(names) > most else ""
+        rows.append((len(names), f"in {encoding}: {', '.join(names[:most])}{rest}"))
+    return rows
+
+
+def _some(rows: list[tuple[object, str]], most: int = 20) -> list[tuple[object, str]]:
+    rest = [("", f"and {len(rows) - most:,} more: see `wordkin info --json`")]
+    return rows if len(rows) <= most else [*rows[:most], *rest]
+
+
+class _Versioned(msgspec.Struct):
+    format_version: int
+
+
+def holds_grid(folder: Path) -> bool:
+    """Whether a grid has run here, to its end or not."""
+    signs = (folder / "grid.toml").exists() or any((folder / DATA).glob("cell-*"))
+    return signs and (folder / BUILD_MARK).exists() and not (folder / MANIFEST).exists()
+
+
+def damaged(folder: Path, problem: str) -> BuildError:
+    return BuildError(
+        f"The build in {folder} is damaged ({problem}). Run its command again to repair it."
+    )
+
+
+def rebuilt(folder: Path) -> BuildError:
+    return BuildError(f"{folder} has been rebuilt. Open it again.")

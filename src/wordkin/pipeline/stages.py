@@ -1,0 +1,99 @@
+"""Each stage of a build, run only if the store lacks its result."""
+
+from dataclasses import asdict, replace
+from functools import partial
+
+import polars as pl
+
+from wordkin.core.executor import Executor
+from wordkin.core.storage import load_table
+from wordkin.core.store import Store, part_name
+from wordkin.core.tokens import CONTENT_TAGS
+from wordkin.corpus.corpus import Corpus
+from wordkin.counting.count_corpus import resolve_terms
+from wordkin.counting.counts import Counts
+from wordkin.counting.mix import parse_mix
+from wordkin.counting.storing import stored_tally
+from wordkin.counting.terms import Terms
+from wordkin.pipeline.manifest import CorpusSummary, Manifest
+from wordkin.pipeline.recipe import Recipe
+from wordkin.similarity.measures import MEASURES
+from wordkin.similarity.search import search
+from wordkin.space.space import Space
+from wordkin.space.storing import load_space, weigh_into
+from wordkin.space.weigh import NO_CONTEXTS, Weigher, weigh
+from wordkin.thesaurus.lookup import Lexicon
+from wordkin.thesaurus.storing import save_thesaurus
+from wordkin.thesaurus.thesaurus import Thesaurus
+
+
+def store_counts(
+    corpus: Corpus, recipe: Recipe, store: Store, executor: Executor
+) -> tuple[Counts, dict[str, str]]:
+    """The recipe's counts, and the names of their parts. Cuts are applied only on reading."""
+    mix = parse_mix(recipe.contexts)
+    name = part_name("terms", [source.key for source in corpus.sources()], recipe.terms)
+    folder = store.made(name, lambda into: resolve_terms(recipe.terms, corpus, executor).save(into))
+    tally, parts = stored_tally(corpus, list(mix), Terms.load(folder), store, executor)
+    return Counts(tally, mix, recipe.cuts), {"terms": name} | {part: part for part in parts}
+
+
+def space_choices(recipe: Recipe) -> tuple[object, ...]:
+    """The choices that a space depends on."""
+    return recipe.contexts, asdict(recipe.cuts), recipe.weighting, recipe.select, recipe.reduce
+
+
+def space_of(counts: Counts, recipe: Recipe, executor: Executor) -> Space:
+    return weigh(
+        counts, recipe.weighting, select=recipe.select, reduce=recipe.reduce, threads=executor
+    )
+
+
+def thesaurus_of(
+    space: Space, recipe: Recipe, executor: Executor, resume: tuple[Store, str] | None = None
+) -> Thesaurus:
+    return search(
+        space, recipe.measure, recipe.k, rerank=recipe.rerank, threads=executor, resume=resume
+    )
+
+
+def store_thesaurus(
+    corpus: Corpus, summary: CorpusSummary, recipe: Recipe, store: Store, executor: Executor
+) -> Manifest:
+    """Count, weigh and search."""
+    counts, parts = store_counts(corpus, recipe, store, executor)
+    parts["space"] = part_name("space", parts["terms"], space_choices(recipe))
+    name = part_name("thesaurus", parts["space"], recipe.measure, recipe.rerank, recipe.k)
+    weigher = Weigher.of(counts, recipe.weighting, recipe.select, recipe.reduce)
+    weighed = store.made(parts["space"], partial(weigh_into, weigher, executor))
+    space = load_space(weighed, one_at_a_time=True)
+    entries = {tag: vectors.words for tag, vectors in space.parts.items()}
+    lexicon = _lexicon(counts, pl.concat(entries.values()), Terms.load(store.path(parts["terms"])))
+    if not store.has(name):
+        thesaurus = thesaurus_of(space, recipe, executor, (store, name))
+        store.put(name, partial(save_thesaurus, replace(thesaurus, lexicon=lambda: lexicon)))
+    reasons = lexicon.removed.filter(pl.col("pos").is_in(CONTENT_TAGS)).group_by("reason").len()
+    words_removed = reasons.sort("len", "reason", descending=True).collect().rows()
+    return Manifest(
+        recipe=recipe,
+        corpus=summary,
+        parts=parts | {"thesaurus": name},
+        entries={tag: words.height for tag, words in entries.items()},
+        removed={f"words {reason}": number for reason, number in words_removed} | space.removed,
+        is_distance=MEASURES.parse(recipe.measure)().closing.distance,
+    )
+
+
+def _lexicon(counts: Counts, entries: pl.DataFrame, terms: Terms) -> Lexicon:
+    removed = counts.judged.join(entries, on=["word", "pos"], how="anti", maintain_order="left")
+    removed = removed.select("word", "pos", "count", pl.col("reason").fill_null(NO_CONTEXTS))
+    forms = load_table(counts.tally.forms)
+    forms = forms.join(entries, on=["word", "pos"], how="semi", maintain_order="left")
+    # A term that is only ever written inflected is found by its lemmas too.
+    spelled = [(key, term) for key, term in terms.spellings.items() if key != term.lower()]
+    keys = pl.DataFrame(spelled, {"form": pl.String, "word": pl.String}, orient="row")
+    keys = keys.join(entries, on="word", maintain_order="left_right").with_columns(
+        pl.col("count") * 0
+    )
+    forms = pl.concat([forms, keys.select(forms.columns)])
+    return Lexicon(forms.lazy(), removed.lazy())

@@ -1,0 +1,1 @@
+"""Questions that a finished build answers: sentences, word sketches and change."""

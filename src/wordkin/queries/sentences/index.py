@@ -1,0 +1,138 @@
+"""The best sentence for every weight in a space, found in one pass over the corpus."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from wordkin.core.arrays import Array
+from wordkin.core.executor import Executor
+from wordkin.core.jit import kernel
+from wordkin.core.storage import load_arrays, load_table, save_table
+from wordkin.core.tokens import NONE
+from wordkin.corpus.corpus import Source
+from wordkin.corpus.shard import Shard
+from wordkin.counting.words import Words
+from wordkin.pipeline.folder import Build
+from wordkin.queries.sentences.passages import Passages, Quote, Use
+from wordkin.queries.sentences.uses import key_of, keys_of, meetings
+
+_STREAMS = {"text": np.uint8, "marks": np.uint16, "sentences": np.int64}
+
+
+@dataclass(frozen=True, eq=False)
+class SentenceIndex:
+    """A thesaurus row's contexts are ``keys[offsets[row]:offsets[row + 1]]``, sorted.
+
+    Beside each key, `tokens` has the place in the corpus of its best example, counted from 1.
+    """
+
+    offsets: Array
+    keys: Array
+    tokens: Array
+    passages: Passages
+
+    @classmethod
+    def load(cls, folder: Path) -> "SentenceIndex":
+        text, marks, sentences = (
+            np.asarray(np.memmap(folder / name, kind, "r")) for name, kind in _STREAMS.items()
+        )
+        sources = load_table(folder / "sources.parquet").to_series()
+        offsets, keys, tokens = load_arrays(folder, "offsets", "keys", "tokens")
+        return cls(offsets, keys, tokens, Passages(text, marks, sentences.reshape(-1, 3), sources))
+
+    def quote(self, row: int, use: Use) -> Quote | None:
+        start, end = self.offsets[row : row + 2].tolist()
+        key = key_of(use)
+        at = start + int(self.keys[start:end].searchsorted(np.uint32(key)))
+        if at == end or self.keys[at] != key or not self.tokens[at]:
+            return None
+        quote = self.passages.quote(int(self.tokens[at]) - 1, use)
+        # Two contexts may share a key, and then the sentence lacks this one's word.
+        return quote if use.context_pos == NONE or _shows_context(quote) else None
+
+
+def _shows_context(quote: Quote) -> bool:
+    return any(role == "context" for _, role in quote.parts)
+
+
+def write_index(
+    build: Build, words_of: Callable[[Shard], Words], executor: Executor, folder: Path
+) -> None:
+    """Work goes a shard at a time, straight to the files, so the corpus need not fit in memory."""
+    offsets, keys = _write_keys(build, folder)
+    place = np.min_scalar_type(max(build.manifest.corpus.tokens, 1 << 16))
+    tokens = _created(folder / "tokens.npy", place, len(keys))
+    held = np.zeros(len(keys), np.uint8)
+    entries = build.thesaurus.words.select("word", "pos").with_row_index("row")
+
+    def read(source: Source) -> tuple[Passages, Array, list[tuple[Array, Array]]]:
+        words = words_of(source.load())
+        passages = Passages.of(words)
+        rows = words.vocabulary.join(entries, ["word", "pos"], "left", maintain_order="left")
+        row_of = np.append(rows["row"].cast(pl.Int64).fill_null(-1).to_numpy(), -1)[words.word]
+        found = [
+            (met, _cells(offsets, keys, row_of[met], contexts))
+            for met, contexts in meetings(words, build.manifest.recipe.contexts)
+        ]
+        return passages, passages.merits()[words.sentence], found
+
+    corpus, sources, before = build.corpus, [], np.zeros(3, np.int64)
+    for passages, merits, found in executor.map(
+        read, corpus.sources(), "Indexing sentences", corpus.shards
+    ):
+        for met, cells in found:
+            _keep_best(tokens, held, cells, met + before[0] + 1, merits[met])
+        arrays = passages.text, passages.marks, passages.sentences + before
+        for name, array in zip(_STREAMS, arrays, strict=True):
+            with (folder / name).open("ab") as stream:
+                stream.write(array.tobytes())
+        sources.append(passages.sources)
+        before += (len(passages.marks), len(passages.text), len(passages.sources))
+    save_table(pl.concat(sources).to_frame(), folder / "sources.parquet")
+
+
+def _write_keys(build: Build, folder: Path) -> tuple[Array, Array]:
+    parts = [vectors.unreduced or vectors for vectors in build.space.parts.values()]
+    matrices = [sparse.csr_array(vectors.matrix) for vectors in parts]
+    offsets = np.cumsum(np.concatenate([[0], *(np.diff(m.indptr) for m in matrices)]))
+    np.save(folder / "offsets.npy", offsets)
+    keys = _created(folder / "keys.npy", np.uint32, offsets[-1])
+    filled = 0
+    for vectors, matrix in zip(parts, matrices, strict=True):
+        key_of_column = keys_of(vectors.context_table)
+        for start, end in pairwise(matrix.indptr.tolist()):
+            keys[filled + start : filled + end] = np.sort(key_of_column[matrix.indices[start:end]])
+        filled += matrix.nnz
+    return offsets, keys
+
+
+def _created(path: Path, kind: Any, size: int) -> Array:
+    # Real zeros, not a hole: a full disk then raises here, rather than kill the process later.
+    zeros = np.broadcast_to(np.zeros(1, kind), size)
+    np.save(path, zeros)
+    return np.asarray(np.memmap(path, kind, "r+", path.stat().st_size - zeros.nbytes, size))
+
+
+@kernel
+def _cells(offsets: Array, keys: Array, rows: Array, contexts: Array) -> Array:
+    """Each meeting's place among the keys, or -1 if a cut removed it."""
+    cells = np.full(len(rows), -1, np.int64)
+    for i, row in enumerate(rows):
+        if row >= 0:
+            at = offsets[row] + np.searchsorted(keys[offsets[row] : offsets[row + 1]], contexts[i])
+            if at < offsets[row + 1] and keys[at] == contexts[i]:
+                cells[i] = at
+    return cells
+
+
+@kernel
+def _keep_best(best: Array, held: Array, cells: Array, tokens: Array, merits: Array) -> None:
+    for i, cell in enumerate(cells):
+        if cell >= 0 and merits[i] > held[cell]:
+            best[cell], held[cell] = tokens[i], merits[i]

@@ -1,0 +1,175 @@
+"""Quoting a build's corpus: from the index where there is one, and else by a scan."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Iterable, Sequence
+from functools import cached_property, partial
+from itertools import takewhile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from wordkin.core.executor import Executor
+from wordkin.core.storage import fingerprint
+from wordkin.core.store import Store, fault_in
+from wordkin.core.strings import codes, distinct
+from wordkin.core.tokens import CONTENT_TAGS
+from wordkin.corpus.corpus import Source
+from wordkin.corpus.shard import Shard
+from wordkin.counting.discovery import function_words
+from wordkin.counting.words import Words
+from wordkin.pipeline.folder import Build
+from wordkin.queries.sentences.passages import Passages, Quote, Use
+from wordkin.queries.sentences.uses import key_of, meetings
+from wordkin.thesaurus.explanation import Explanation
+from wordkin.thesaurus.thesaurus import Entry
+
+if TYPE_CHECKING:
+    from wordkin.queries.sentences.index import SentenceIndex
+
+_INDEX_VERSION = 1
+
+
+class Quoter:
+    """Finds sentences in a build. `lack` says why it has none, if so; then none is ever found."""
+
+    def __init__(self, build: Build) -> None:
+        self._build = build
+        self._index: SentenceIndex | None = None
+        self._name = f"sentences-{fingerprint(_INDEX_VERSION, build.manifest.parts['space'])}"
+        corpus = build.manifest.corpus
+        self.lack: str | None = None
+        if corpus.annotation == "triples":
+            self.lack = "This build was made from counts, so it has no sentences."
+        elif not corpus.shards:
+            self.lack = "This build holds no corpus text, so it has no sentences."
+        elif not fault_in(Store(build.folder).path(self._name), thorough=False):
+            self._open(Store(build.folder))
+
+    @property
+    def indexed(self) -> bool:
+        return self._index is not None
+
+    def make_index(self, threads: int | Executor | None = None) -> None:
+        """Make `examples` take constant time, here and in later runs, until the next rebuild.
+
+        If the build's folder cannot be written, the index lasts only as long as this object.
+        """
+        if self.lack or self.indexed:
+            return
+        from wordkin.queries.sentences.index import write_index
+
+        write = partial(write_index, self._build, self._words, Executor.of(threads))
+        store = Store(self._build.folder)
+        try:
+            # Another process may have made it meanwhile.
+            if not store.has(self._name):
+                store.put(self._name, write)
+        except OSError:
+            if fault_in(store.path(self._name), thorough=False):
+                self._scratch = tempfile.TemporaryDirectory(None, "wordkin-", None, True)
+                store = Store(Path(self._scratch.name))
+                store.path(self._name).parent.mkdir()
+                store.put(self._name, write)
+        self._open(store)
+        if store.folder != self._build.folder:
+            # Where open files may be deleted, not even a killed process then leaves text behind.
+            shutil.rmtree(store.folder, ignore_errors=True)
+
+    def examples(self, uses: Sequence[Use]) -> dict[Use, Quote]:
+        """One good sentence for each use that the corpus has."""
+        if not self._index:
+            return {use: found[0] for use, found in self.concordance(uses, 1).items() if found}
+        rows = self._build.thesaurus.index.rows
+        quotes = (self._index.quote(row, use) for use in uses for row in rows(use.word, use.pos))
+        return {quote.use: self._cited(quote) for quote in quotes if quote}
+
+    def evidence(self, why: Explanation, contexts: int = 3) -> list[Quote]:
+        """Each of two words in each of the strongest contexts that they share."""
+        shared = _telling(why.shared, contexts)
+        uses = [
+            Use(word, why.pos, *context) for context in shared for word in (why.word, why.other)
+        ]
+        return list(self.examples(uses).values())
+
+    def illustrations(self, entry: Entry, contexts: pl.DataFrame, most: int = 5) -> list[Quote]:
+        """Different sentences for a word, in the first of some contexts."""
+        uses = [Use(entry.word, entry.pos, *context) for context in _telling(contexts, most)]
+        return list({quote.text: quote for quote in self.examples(uses).values()}.values())
+
+    def concordance(self, uses: Iterable[Use], most: int) -> dict[Use, list[Quote]]:
+        """Up to `most` sentences for each use, by a scan that stops as soon as it has them."""
+        found: dict[Use, list[Quote]] = {use: [] for use in uses}
+        for source in () if self.lack else self._build.corpus.sources():
+            if not (wanted := [use for use, quotes in found.items() if len(quotes) < most]):
+                break
+            for quote in self._scan(source, wanted, most):
+                if len(found[quote.use]) < most:
+                    found[quote.use].append(self._cited(quote))
+        return found
+
+    def _scan(self, source: Source, uses: list[Use], most: int) -> Iterable[Quote]:
+        shard = _sentences_with(source.load(), {use.word for use in uses})
+        if shard.table.is_empty():
+            return
+        words = self._words(shard)
+        passages, vocabulary = Passages.of(words), words.vocabulary
+        merits = passages.merits().astype(np.int64)
+        met = meetings(words, self._build.manifest.recipe.contexts)
+        tokens, keys = map(np.concatenate, zip(*met, strict=True))
+        for use in uses:
+            is_word = ((vocabulary["word"] == use.word) & (vocabulary["pos"] == use.pos)).to_numpy()
+            hits = tokens[keys == key_of(use)]
+            hits = hits[is_word[words.word[hits]]]
+            sentences, firsts = np.unique(words.sentence[hits], return_index=True)
+            for token in hits[firsts][np.argsort(-merits[sentences], kind="stable")][:most]:
+                yield passages.quote(int(token), use)
+
+    def _words(self, shard: Shard) -> Words:
+        return Words.of(shard, self._function_words, self._build.terms)
+
+    @cached_property
+    def _function_words(self) -> pl.Series | None:
+        untagged = self._build.manifest.corpus.annotation == "untagged"
+        return function_words(self._build.corpus, Executor()) if untagged else None
+
+    def _open(self, store: Store) -> None:
+        from wordkin.queries.sentences.index import SentenceIndex
+
+        self._index = SentenceIndex.load(store.path(self._name))
+
+    def _cited(self, quote: Quote) -> Quote:
+        return quote._replace(source=quote.source.removeprefix(self._root))
+
+    @cached_property
+    def _root(self) -> str:
+        """The folder that all the files are in, which says nothing about any one of them."""
+        files = self._build.manifest.corpus.files or [""]
+        first, last = (re.findall(r".*?[/\\]", file) for file in (min(files), max(files)))
+        pairs = takewhile(lambda pair: pair[0] == pair[1], zip(first, last, strict=False))
+        return "".join(folder for folder, _ in pairs)
+
+
+def _telling(contexts: pl.DataFrame, most: int) -> list[tuple[str, str, str]]:
+    """The first contexts with different words. Function words say little, so they come last."""
+    rows = [row[:3] for row in contexts.head(10 * most).rows()]
+    first: dict[str, tuple[str, str, str]] = {}
+    for row in sorted(rows, key=lambda row: row[2] not in CONTENT_TAGS):
+        first.setdefault(row[1], row)
+    return list(first.values())[:most]
+
+
+def _sentences_with(shard: Shard, words: set[str]) -> Shard:
+    """The sentences that may hold any of the words: far less to link up than a whole shard."""
+    table = shard.table
+    parts = [part for word in words for part in (word.lower(), *word.lower().split(" "))]
+    holds = np.zeros(table.height, np.bool_)
+    # A term such as "armed forces" is spelled by its forms.
+    for column in table.select("lemma", "form"):
+        holds |= distinct(column).str.to_lowercase().is_in(parts).to_numpy()[codes(column)]
+    sentence = table["sentence"].to_numpy()
+    kept = table.filter(np.isin(sentence, sentence[holds], kind="table"))
+    return Shard(kept.with_columns(pl.col("sentence").rle_id()), shard.documents)

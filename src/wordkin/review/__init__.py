@@ -1,0 +1,1 @@
+"""People's decisions about pairs, and the queue of pairs still to decide."""

@@ -1,0 +1,78 @@
+import pytest
+from lists import lists_of
+
+from wordkin.core.errors import WordkinError
+from wordkin.exchange.imports.lists import IMPORTS, format_of
+
+TSV = "word\tpos\tneighbor\tneighbor_pos\tscore\n"
+MINIMANTICS = "target\tid_target\tneighbor\tid_neighbor\tcosine\tl1\n"
+
+
+def read(tmp_path, text, name="file", settings=""):
+    path = tmp_path / name
+    path.write_text(text, encoding="utf-8")
+    kind = format_of(text.splitlines())
+    return IMPORTS.parse(f'{kind}("{path}"{settings})')()
+
+
+def test_a_tsv_export_keeps_odd_words_and_the_order_of_ties(tmp_path):
+    words = ["null", '"', "#", "nan", "pick up", "NA"]
+    thesaurus = read(tmp_path, TSV + "".join(f"w\tVERB\t{word}\tVERB\t2\r\n" for word in words))
+    assert lists_of(thesaurus) == {("w", "VERB"): words}
+    assert not thesaurus.is_distance
+
+
+def test_a_tsv_export_may_have_been_through_r(tmp_path):
+    rows = [TSV.split(), ["w", "NOUN", "a", "NOUN", "1"]]
+    text = "".join("\t".join(f'"{cell}"' for cell in row) + "\n" for row in rows)
+    assert lists_of(read(tmp_path, text)) == {("w", "NOUN"): ["a"]}
+
+
+def test_rising_scores_are_distances(tmp_path):
+    thesaurus = read(tmp_path, TSV + "w\t_\tb\t_\t1\nw\t_\ta\t_\t2\n")
+    assert thesaurus.is_distance
+    assert lists_of(thesaurus) == {("w", "_"): ["b", "a"]}
+
+
+def test_lin(tmp_path):
+    text = (
+        '("give up" (desc 1.2e+03) (sims\nquit\t0.3\n"hand in"\t0.2\n))\n(quit (desc 5) (sims\n))\n'
+    )
+    thesaurus = read(tmp_path, text, "simV.lsp")
+    assert lists_of(thesaurus) == {("give up", "VERB"): ["quit", "hand in"]}
+
+
+def test_jobimtext_drops_the_word_itself(tmp_path):
+    text = "mouse#NN\tmouse#NN\t1000\nmouse#NN\tC##NP\t20.0\nmouse#NN\trat#NNS\t200\tamod#grey\n"
+    entry = read(tmp_path, text).similar("mouse", "NOUN")
+    assert [neighbor[:3] for neighbor in entry] == [("rat", "NOUN", 200), ("C#", "PROPN", 20)]
+
+
+@pytest.mark.parametrize(("settings", "expected"), [("", ["b", "a"]), (", l1", ["a", "b", "c"])])
+def test_minimantics_is_sorted_by_the_chosen_score(tmp_path, settings, expected):
+    rows = "w\t1\ta\t2\t0.1\t3\na\t2\tw\t1\t0.1\t3\nw\t1\tc\t4\t0\t9\nw\t1\tb\t3\t0.7\t5\n"
+    assert lists_of(read(tmp_path, MINIMANTICS + rows, settings=settings))["w", "_"] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (TSV + "w\tNOUN\ta\tNOUN\t1\n\nw\tNOUN\tb\n", "line 4: expected a word"),
+        (TSV + "w\tNN\ta\tNN\t1\n", "line 2: a part of speech"),
+        (TSV, "lists no neighbors"),
+        ("a\tb\t1\na\tc\tmuch\n", "line 2"),
+    ],
+)
+def test_a_bad_row_is_named(tmp_path, text, message):
+    with pytest.raises(WordkinError, match=message):
+        read(tmp_path, text)
+
+
+def test_blocks_may_end_anywhere(tmp_path, monkeypatch):
+    entries = (f'(w{i} (desc 1) (sims\na\t0.3\n"é {i}"\t0.2\n))\n' for i in range(12))
+    text = "".join(entries)
+    whole = lists_of(read(tmp_path, text))
+    monkeypatch.setattr("wordkin.core.text.BLOCK_BYTES", 14)
+    assert lists_of(read(tmp_path, text)) == whole
+    with pytest.raises(WordkinError, match="line 49"):
+        read(tmp_path, text + "b")
