@@ -1,6 +1,5 @@
 """Every `sh` and `python` block of the docs runs as written, and every link leads somewhere."""
 
-import gzip
 import os
 import re
 import shutil
@@ -8,11 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import openpyxl
 import pytest
-from corpora import write_prose
-
-import wordkin as wk
 
 ROOT = Path(__file__).parent.parent
 PAGES = {
@@ -27,27 +22,6 @@ wordkin() {
     else command wordkin "$@"; fi
 }
 """
-
-
-@pytest.fixture(scope="module")
-def users_files(tmp_path_factory):
-    """What the pages suppose that their reader has."""
-    folder = tmp_path_factory.mktemp("reader")
-    texts = write_prose(folder / "my-texts")
-    built = wk.build(texts, folder / "my-thesaurus")
-    wk.build(texts, folder / "other-thesaurus", recipe="lin")
-    wk.export(built, folder / "vectors.txt", "word2vec(dimensions=5)")
-    write_prose(folder / "novels", files=2)
-    workbook = openpyxl.Workbook()
-    for cell in ("comment", *(texts / "0-0.txt").read_text().split(". ")):
-        workbook.active.append([cell])
-    workbook.save(folder / "reviews.xlsx")
-    vertical = "<s>\nDogs\tNNS\tdog\nbark\tVBP\tbark\n</s>\n" * 5
-    (folder / "corpus.vert.gz").write_bytes(gzip.compress(vertical.encode()))
-    (folder / "novels.csv").write_text("file,year\n0-0.txt,1850\n0-1.txt,1910\n")
-    (folder / "SimLex-999.txt").write_text("car\tvan\t8\ncar\tsoup\t1\nsoup\tbroth\t9\n")
-    (folder / "terms.txt").write_text("car\nsoup\n")
-    return folder
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="the examples are for a POSIX shell")
