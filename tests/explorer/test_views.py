@@ -206,13 +206,13 @@ def test_a_rebuild_never_gives_a_broken_or_mixed_page(client, folders, originals
 def test_a_request_that_a_rebuild_overtakes_is_answered_from_the_new_build(
     client, folders, originals
 ):
-    shelf, editions = client.app.state.shelf, []
+    builds, loaded = client.app.state.builds, []
 
     def view(build):
-        editions.append(build)
-        if len(editions) == 1:
+        loaded.append(build)
+        if len(loaded) == 1:
             wk.build(originals / "after-texts", folders[0], wordlike=False)
         return len(list(build.opened.corpus))
 
-    assert shelf.consult(view, {"build": "before"}) == 1
-    assert editions[0] is not editions[1]
+    assert builds.call(view, {"build": "before"}) == 1
+    assert loaded[0] is not loaded[1]

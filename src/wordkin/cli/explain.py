@@ -37,9 +37,9 @@ def explain(
         print_line()
         print_line(f"Only {name} has {table.height:,}")
         print_table(table.drop("context_pos")[:shown].rows(), ("relation", "context", "weight"))
-    if sentences and quoter.lack:
+    if sentences and quoter.unavailable_reason:
         print_line()
-        print_line(quoter.lack)
+        print_line(quoter.unavailable_reason)
     for (relation, context), found in groupby(quotes, lambda q: (q.use.relation, q.use.context)):
         print_line()
         print_line(f"Sentences with {relation} {context}")

@@ -16,9 +16,9 @@ from starlette.exceptions import HTTPException
 
 from wordkin.core.errors import BuildError, OptionError, UnknownWordError, WordkinError
 from wordkin.explorer import reviewing, views
+from wordkin.explorer.builds import BuildCache, LoadedBuild
 from wordkin.explorer.guard import Access, Guard
 from wordkin.explorer.pages import Pages
-from wordkin.explorer.shelf import Edition, Shelf
 
 View = Callable[..., Any]
 
@@ -37,13 +37,13 @@ _STATUS = {UnknownWordError: 404, OptionError: 400, BuildError: 503, OSError: 50
 
 def create_app(folders: Iterable[str | PathLike[str]], access: Access | None = None) -> FastAPI:
     """The explorer for some build folders, as an ASGI application."""
-    shelf = Shelf(folders)
-    pages = Pages(shelf.names)
+    builds = BuildCache(folders)
+    pages = Pages(builds.names)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
-        shelf.close()
+        builds.close()
 
     # FastAPI's own documentation pages would load scripts from the network.
     app = FastAPI(
@@ -54,13 +54,13 @@ def create_app(folders: Iterable[str | PathLike[str]], access: Access | None = N
         redoc_url=None,
         redirect_slashes=False,
     )
-    app.state.shelf = shelf
+    app.state.builds = builds
     app.add_middleware(Guard, access=access or Access())
 
     def add(path: str, view: View, page: str | None = None, method: str = "GET") -> None:
         app.add_api_route(
             path,
-            _endpoint(shelf, view, (lambda *data: pages.render(page, *data)) if page else None),
+            _endpoint(builds, view, (lambda *data: pages.render(page, *data)) if page else None),
             methods=[method],
             name=view.__name__,
             description=inspect.getdoc(view),
@@ -82,7 +82,7 @@ def create_app(folders: Iterable[str | PathLike[str]], access: Access | None = N
         if request.scope["path"].startswith("/api/"):
             return _json(data, status)
         asked = dict(request.query_params)
-        build = asked["build"] if asked.get("build") in shelf.names else shelf.names[0]
+        build = asked["build"] if asked.get("build") in builds.names else builds.names[0]
         page = "compare" if request.scope["path"] == "/compare" else "word"
         data |= {"asked": asked, "retry": page}
         return HTMLResponse(pages.render("error", data, {"build": build}), status)
@@ -92,19 +92,19 @@ def create_app(folders: Iterable[str | PathLike[str]], access: Access | None = N
     return app
 
 
-def _endpoint(shelf: Shelf, view: View, render: Callable[..., str] | None) -> View:
-    """A view as FastAPI calls it. The address gives each of its `Edition`s by name."""
+def _endpoint(builds: BuildCache, view: View, render: Callable[..., str] | None) -> View:
+    """A view as FastAPI calls it. The address gives each of its `LoadedBuild`s by name."""
     parameters = inspect.signature(view).parameters
-    roles = [name for name, parameter in parameters.items() if parameter.annotation is Edition]
+    roles = [name for name, parameter in parameters.items() if parameter.annotation is LoadedBuild]
 
     def endpoint(**given: Any) -> Response:
         names = {role: given.pop(role) for role in roles}
         for role in roles:
-            unused = (name for name in shelf.names if name not in names.values())
+            unused = (name for name in builds.names if name not in names.values())
             names[role] = names[role] or next(unused, None)
             if not names[role]:
                 raise OptionError("Comparing needs two builds: wordkin serve FIRST SECOND")
-        data = shelf.consult(view, names, **given)
+        data = builds.call(view, names, **given)
         if isinstance(data, Response):
             return data
         status = 202 if data.get("pending") else 200

@@ -9,7 +9,7 @@ from fastapi import Body, Query, Response
 import wordkin as wk
 from wordkin.core.errors import UnknownWordError
 from wordkin.explorer import views
-from wordkin.explorer.shelf import Edition
+from wordkin.explorer.builds import LoadedBuild
 from wordkin.explorer.views import Data, Depth, Text
 from wordkin.review.decisions import CANDIDATES_PER_WORD, DECISIONS
 from wordkin.review.queue import by_pair
@@ -21,7 +21,7 @@ _BEHIND, _AHEAD = 4, 8
 
 
 def review(
-    build: Edition,
+    build: LoadedBuild,
     words: Annotated[str, Query(max_length=4000)] = "",
     pos: Text = "",
     k: Depth = CANDIDATES_PER_WORD,
@@ -58,7 +58,7 @@ def review(
 
 
 def decide(
-    build: Edition,
+    build: LoadedBuild,
     word: Word,
     neighbor: Word,
     decision: Annotated[Literal["accept", "reject", "one-way", "undecided"], Body()],
@@ -73,7 +73,7 @@ def decide(
     return {"word": word, "neighbor": neighbor, "decision": decision}
 
 
-def synonyms(build: Edition) -> Response:
+def synonyms(build: LoadedBuild) -> Response:
     """The accepted pairs, as a synonym file for Solr, Elasticsearch or OpenSearch."""
     with tempfile.TemporaryDirectory(prefix="wordkin-") as folder:
         file = Path(folder, "synonyms.txt")

@@ -50,4 +50,4 @@ def serve(
             with threadpool_limits(1, "blas"):
                 uvicorn.Server(config).run([listener])
         finally:
-            app.state.shelf.close()
+            app.state.builds.close()

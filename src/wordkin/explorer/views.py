@@ -7,7 +7,7 @@ import polars as pl
 from fastapi import Query
 
 from wordkin.core.tokens import content_tags
-from wordkin.explorer.shelf import Edition
+from wordkin.explorer.builds import LoadedBuild
 from wordkin.explorer.wording import tag
 from wordkin.queries.change import shift
 from wordkin.queries.sentences.passages import Use
@@ -24,7 +24,7 @@ Listed = Annotated[int, Query(ge=1, le=100)]
 _GRAPH_WORDS = 20
 
 
-def home(build: Edition) -> Data:
+def home(build: LoadedBuild) -> Data:
     """The size of a build, and some words to start from."""
     manifest = build.opened.manifest
     return {
@@ -35,13 +35,13 @@ def home(build: Edition) -> Data:
     }
 
 
-def complete(build: Edition, prefix: Text) -> Data:
+def complete(build: LoadedBuild, prefix: Text) -> Data:
     """The entries that a half-typed word may become."""
     entries = build.completer.complete(prefix)
     return {"completions": [entry.to_dict() | {"kind": tag(entry.pos)} for entry in entries]}
 
 
-def word(build: Edition, word: Text, pos: Text = "", k: Listed = 24) -> Data:
+def word(build: LoadedBuild, word: Text, pos: Text = "", k: Listed = 24) -> Data:
     """A word's neighbors, their senses and links, and its strongest contexts, with sentences."""
     thesaurus = build.thesaurus
     row = thesaurus.index.find(word, pos or None)
@@ -63,7 +63,7 @@ def word(build: Edition, word: Text, pos: Text = "", k: Listed = 24) -> Data:
     }
 
 
-def senses(build: Edition, word: Text, pos: Text = "") -> Data:
+def senses(build: LoadedBuild, word: Text, pos: Text = "") -> Data:
     """Each of a word's senses: its neighbors, its typical contexts, and sentences for those."""
     entry, found = build.thesaurus.similar(word, pos or None), []
     for sense in build.thesaurus.senses(entry.word, entry.pos):
@@ -72,12 +72,15 @@ def senses(build: Edition, word: Text, pos: Text = "") -> Data:
     return {"word": entry.word, "pos": entry.pos, "senses": found}
 
 
-def _in_use(build: Edition, entry: Entry, contexts: pl.DataFrame) -> Data:
+def _in_use(build: LoadedBuild, entry: Entry, contexts: pl.DataFrame) -> Data:
     quotes = build.quoter.illustrations(entry, contexts)
-    return {"sentences": [quote.to_dict() for quote in quotes], "no_sentences": build.quoter.lack}
+    return {
+        "sentences": [quote.to_dict() for quote in quotes],
+        "no_sentences": build.quoter.unavailable_reason,
+    }
 
 
-def pair(build: Edition, word: Text, other: Text, pos: Text = "") -> Data:
+def pair(build: LoadedBuild, word: Text, other: Text, pos: Text = "") -> Data:
     """Two words' score step by step, their shared and own contexts by relation, and sentences."""
     thesaurus = build.thesaurus
     why = thesaurus.explain(word, other, pos or None, most=DEPTH)
@@ -97,12 +100,12 @@ def pair(build: Edition, word: Text, other: Text, pos: Text = "") -> Data:
         "shared": why.shared.head(8).to_dicts(),
         "relations": sketch_difference(why),
         "sentences": [quote.to_dict() for quote in build.quoter.evidence(why, 4)],
-        "no_sentences": build.quoter.lack,
+        "no_sentences": build.quoter.unavailable_reason,
     }
 
 
 def sentences(
-    build: Edition,
+    build: LoadedBuild,
     word: Text,
     relation: Text,
     context: Annotated[str, Query(max_length=2000)],
@@ -121,23 +124,25 @@ def sentences(
         "other": uses[1].word if other else None,
         "most": most,
         "sentences": [quote.to_dict() for quotes in found.values() for quote in quotes],
-        "no_sentences": build.quoter.lack,
+        "no_sentences": build.quoter.unavailable_reason,
     }
 
 
-def compare(build: Edition, against: Edition, word: Text, pos: Text = "", k: Depth = 20) -> Data:
+def compare(
+    build: LoadedBuild, against: LoadedBuild, word: Text, pos: Text = "", k: Depth = 20
+) -> Data:
     """A word in two builds: the neighbors that it kept, lost and gained, and its contexts."""
     moved = shift(build.thesaurus, against.thesaurus, word, pos or None, k)
     sides = []
-    for edition, entry in ((build, moved.first), (against, moved.second)):
-        contexts = strongest_contexts(edition.opened, entry.word, entry.pos)
-        about = {"build": edition.name, "sketch": by_relation(contexts, 6, 5)}
-        sides.append(entry.to_dict() | about | _in_use(edition, entry, contexts))
+    for side, entry in ((build, moved.first), (against, moved.second)):
+        contexts = strongest_contexts(side.opened, entry.word, entry.pos)
+        about = {"build": side.name, "sketch": by_relation(contexts, 6, 5)}
+        sides.append(entry.to_dict() | about | _in_use(side, entry, contexts))
     moves = {"kept": moved.kept, "lost": moved.lost, "gained": moved.gained}
     return {"word": moved.first.word, "pos": moved.first.pos, "sides": sides, **moves}
 
 
-def changes(build: Edition, against: Edition, pos: Text = "", most: Depth = 50) -> Data:
+def changes(build: LoadedBuild, against: LoadedBuild, pos: Text = "", most: Depth = 50) -> Data:
     """The words that changed most. Until they are measured, the answer is 202 and `pending`."""
     tags = content_tags(pos)
     with suppress(TimeoutError):
@@ -151,7 +156,7 @@ def changes(build: Edition, against: Edition, pos: Text = "", most: Depth = 50) 
     return {"pending": True}
 
 
-def about(build: Edition) -> Data:
+def about(build: LoadedBuild) -> Data:
     """How a build was made: its recipe, its corpus and what each cut removed."""
     manifest = build.opened.manifest
     return {"summary": manifest.describe(), "manifest": manifest.to_dict()}

@@ -34,18 +34,18 @@ _INDEX_VERSION = 1
 
 
 class Quoter:
-    """Finds sentences in a build. `lack` says why it has none, if so; then none is ever found."""
+    """Finds sentences in a build. If it has no text, `unavailable_reason` says why."""
 
     def __init__(self, build: Build) -> None:
         self._build = build
         self._index: SentenceIndex | None = None
         self._name = f"sentences-{fingerprint(_INDEX_VERSION, build.manifest.parts['space'])}"
         corpus = build.manifest.corpus
-        self.lack: str | None = None
+        self.unavailable_reason: str | None = None
         if corpus.annotation == "triples":
-            self.lack = "This build was made from counts, so it has no sentences."
+            self.unavailable_reason = "This build was made from counts, so it has no sentences."
         elif not corpus.shards:
-            self.lack = "This build holds no corpus text, so it has no sentences."
+            self.unavailable_reason = "This build holds no corpus text, so it has no sentences."
         elif not fault_in(Store(build.folder).path(self._name), thorough=False):
             self._open(Store(build.folder))
 
@@ -58,7 +58,7 @@ class Quoter:
 
         If the build's folder cannot be written, the index lasts only as long as this object.
         """
-        if self.lack or self.indexed:
+        if self.unavailable_reason or self.indexed:
             return
         from wordkin.queries.sentences.index import write_index
 
@@ -103,7 +103,7 @@ class Quoter:
     def concordance(self, uses: Iterable[Use], most: int) -> dict[Use, list[Quote]]:
         """Up to `most` sentences for each use, by a scan that stops as soon as it has them."""
         found: dict[Use, list[Quote]] = {use: [] for use in uses}
-        for source in () if self.lack else self._build.corpus.sources():
+        for source in () if self.unavailable_reason else self._build.corpus.sources():
             if not (wanted := [use for use, quotes in found.items() if len(quotes) < most]):
                 break
             for quote in self._scan(source, wanted, most):

@@ -1,4 +1,4 @@
-"""The builds on offer, each kept open until a rebuild replaces it whole.
+"""Keep the served builds open, and reopen one when a rebuild replaces it.
 
 Stored parts are named by their contents, so an opened build can never read another's. All that a
 rebuild can do is delete a part that is not loaded yet, and then the request is answered afresh.
@@ -28,35 +28,35 @@ from wordkin.thesaurus.neighborhood import sample_rows
 T = TypeVar("T")
 
 
-class _Abandoned(Exception):
+class _Cancelled(Exception):
     """Ends background work that nobody waits for any more."""
 
 
-class Edition:
-    """One version of a build, with everything that is worked out from it."""
+class LoadedBuild:
+    """One version of a build, with the indexes and results that pages reuse."""
 
     def __init__(self, name: str, folder: Path, background: ThreadPoolExecutor) -> None:
-        self.name, self._stamp = name, _stamp(folder)
+        self.name, self._version = name, _manifest_version(folder)
         self.opened = open_build(folder)
         self.thesaurus = self.opened.thesaurus
         self.quoter = Quoter(self.opened)
         self.completer = Completer(self.thesaurus)
         self.samples = [self.thesaurus.entry(r, 4).to_dict() for r in sample_rows(self.thesaurus)]
         self.queue = lru_cache(4)(partial(Queue, self.thesaurus))
-        self.retired = False
+        self.closed = False
         self._background = background
-        self._executor = Executor(progress=self._check_wanted)
+        self._executor = Executor(progress=self._stop_if_closed)
         self._changes: dict[object, Future[Report]] = {}
         self._lock = threading.Lock()
-        self.prepared = background.submit(self._prepare)
+        background.submit(self._prepare)
 
     @property
     def outdated(self) -> bool:
-        return _stamp(self.opened.folder) != self._stamp
+        return _manifest_version(self.opened.folder) != self._version
 
-    def changes(self, other: "Edition") -> Future[Report]:
+    def changes(self, other: "LoadedBuild") -> Future[Report]:
         """The words that changed, which are measured once, in the background."""
-        key = (other.name, other._stamp)
+        key = (other.name, other._version)
         with self._lock:
             if key not in self._changes:
                 measure = partial(changes, self.opened, other.opened, threads=self._executor)
@@ -69,17 +69,17 @@ class Edition:
                 _ = (vectors.unreduced or vectors).context_table
             self.quoter.make_index(self._executor)
         except Exception as error:
-            if not self.retired and not self.outdated:
+            if not self.closed and not self.outdated:
                 message = "Sentences from %s will be slow, as they could not be indexed: %s"
                 logging.getLogger("wordkin").warning(message, self.name, error)
 
-    def _check_wanted(self, *_: object) -> None:
-        if self.retired:
-            raise _Abandoned
+    def _stop_if_closed(self, *_: object) -> None:
+        if self.closed:
+            raise _Cancelled
 
 
-class Shelf:
-    """Builds by name. A name is the end of the folder's path: as much as tells it apart."""
+class BuildCache:
+    """The current version of each build, named by the shortest unique end of its path."""
 
     def __init__(self, folders: Iterable[str | PathLike[str]]) -> None:
         paths = list(dict.fromkeys(Path(folder).absolute() for folder in folders))
@@ -89,39 +89,40 @@ class Shelf:
             open_build(path).verify(thorough=False)
         self._background = ThreadPoolExecutor(1)
         self._lock = threading.Lock()
-        self._editions = {
-            name: Edition(name, path, self._background) for name, path in _named(paths).items()
+        self._loaded = {
+            name: LoadedBuild(name, path, self._background)
+            for name, path in _short_names(paths).items()
         }
-        self.names = list(self._editions)
+        self.names = list(self._loaded)
 
-    def __getitem__(self, name: str) -> Edition:
-        if name not in self._editions:
+    def __getitem__(self, name: str) -> LoadedBuild:
+        if name not in self._loaded:
             raise unknown("build", name, self.names)
-        if self._editions[name].outdated:
+        if self._loaded[name].outdated:
             # While a folder holds no finished build, the last one goes on serving.
             with self._lock, suppress(BuildError, OSError):
-                if (old := self._editions[name]).outdated:
-                    self._editions[name] = Edition(name, old.opened.folder, self._background)
-                    old.retired = True
-        return self._editions[name]
+                if (old := self._loaded[name]).outdated:
+                    self._loaded[name] = LoadedBuild(name, old.opened.folder, self._background)
+                    old.closed = True
+        return self._loaded[name]
 
-    def consult(self, view: Callable[..., T], names: dict[str, str], **given: Any) -> T:
-        """Call a view with the current editions of some builds, as keyword arguments."""
+    def call(self, view: Callable[..., T], names: dict[str, str], **given: Any) -> T:
+        """Call a view with the named builds, and again if one was rebuilt and the view failed."""
         while True:
-            editions = {role: self[name] for role, name in names.items()}
+            loaded = {role: self[name] for role, name in names.items()}
             try:
-                return view(**editions, **given)
+                return view(**loaded, **given)
             except Exception:
-                if all(self[edition.name] is edition for edition in editions.values()):
+                if all(self[build.name] is build for build in loaded.values()):
                     raise
 
     def close(self) -> None:
-        for edition in self._editions.values():
-            edition.retired = True
+        for build in self._loaded.values():
+            build.closed = True
         self._background.shutdown(cancel_futures=True)
 
 
-def _stamp(folder: Path) -> tuple[int, ...] | None:
+def _manifest_version(folder: Path) -> tuple[int, ...] | None:
     try:
         about = (folder / MANIFEST).stat()
     except OSError:
@@ -129,7 +130,7 @@ def _stamp(folder: Path) -> tuple[int, ...] | None:
     return about.st_ino, about.st_mtime_ns, about.st_size
 
 
-def _named(paths: list[Path]) -> dict[str, Path]:
+def _short_names(paths: list[Path]) -> dict[str, Path]:
     parts = [(path.resolve() if path.name in ("", "..") else path).parts for path in paths]
     for depth in range(1, max(map(len, parts)) + 1):
         named = {"/".join(own[-depth:]): path for own, path in zip(parts, paths, strict=True)}
