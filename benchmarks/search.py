@@ -2,9 +2,9 @@
 
     python benchmarks/search.py CORPUS [--threads N] [--runs N]
 
-The matrices are made from the corpus's most frequent nouns. Peers get float32 rows that are already
-of unit length and already transposed, and only their product is timed. Our time runs from the SciPy
-matrix to the finished thesaurus.
+The matrices are made from the corpus's most frequent nouns. Peers get the same rows, already of
+unit length, transposed and in the precision that each takes, and only their product is timed.
+Our time runs from the SciPy matrix to the finished thesaurus.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from functools import partial
 
 import numpy as np
 import similaripy
-from implicit._nearest_neighbors import all_pairs_knn
+from implicit._nearest_neighbours import all_pairs_knn
 from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
 from threadpoolctl import threadpool_limits
@@ -60,13 +60,17 @@ def ours(matrix, measure, k, threads):
 def peers(matrix, k, threads):
     """Each also finds the word itself, so each is asked for one more."""
     across = matrix.T.tocsr()
+    # implicit takes only doubles, and would transpose them itself. It finds both done.
+    ready = type("Transposed", (sparse.csr_matrix,), {"T": matrix.astype(np.float64)})(
+        across, dtype=np.float64
+    )
     return {
         "similaripy": partial(
             similaripy.dot_product, matrix, across, k=k + 1, verbose=False, num_threads=threads
         ),
         "implicit": partial(
             all_pairs_knn,
-            across.astype(np.float64),
+            ready,
             k + 1,
             num_threads=threads,
             show_progress=False,
