@@ -2,6 +2,7 @@ import pickle
 
 import pytest
 from annotation.tables import assert_contract, links, sentences
+from consumers import library
 
 from wordkin.annotation import external
 from wordkin.annotation.parsers import PARSERS
@@ -25,7 +26,7 @@ def test_passages_are_bounded_and_lose_nothing():
 
 
 def test_spacy_docs():
-    spacy = pytest.importorskip("spacy")
+    spacy = library("spacy")
     doc = spacy.tokens.Doc(
         spacy.vocab.Vocab(),
         words=["Cats", "\n", "sat", "on", "Ann’s", "!"],
@@ -42,20 +43,20 @@ def test_spacy_docs():
 
 
 def test_spacy_docs_without_annotation():
-    blank = pytest.importorskip("spacy").blank("en")
+    blank = library("spacy").blank("en")
     table = external.from_spacy([blank("Cats  sat"), blank("")])
     assert table.select("lemma", "upos").rows() == [("cats", "_"), ("sat", "_")]
     assert_contract(table, parsed=False)
 
 
 def test_a_missing_spacy_pipeline_says_how_to_get_it():
-    pytest.importorskip("spacy")
+    library("spacy")
     with pytest.raises(OptionError, match="spacy download xx_absent"):
         PARSERS.parse("spacy(model=xx_absent)")("en")
 
 
 def test_spacy_itself():
-    pytest.importorskip("en_core_web_sm")
+    library("en_core_web_sm")
     parser = pickle.loads(pickle.dumps(PARSERS.parse("spacy(model=en_core_web_sm)")("en")))
     table = parser.annotate(["", "The clerk drove\nto the station. It was late."])
     assert links(table) >= {"nsubj(drive,clerk)", "obl(drive,station)", "cop(late,be)"}
