@@ -23,5 +23,3 @@ if __name__ == "__main__":
     for name in TABLES:
         with replacing(DATA / f"wordnet-{name}.parquet") as draft:
             getattr(wordnet, name).write_parquet(draft, compression_level=22, statistics=False)
-    with replacing(DATA / "LICENSE-wordnet.txt") as draft:
-        draft.write_bytes((folder / "LICENSE").read_bytes())
