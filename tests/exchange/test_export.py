@@ -10,7 +10,7 @@ from zipfile import ZipFile
 import pytest
 
 import wordkin as wk
-from wordkin.exchange.exports.tsv import Tsv
+from wordkin.exchange.exports.tables import Tsv
 
 
 def command(*arguments):

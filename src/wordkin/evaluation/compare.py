@@ -43,7 +43,9 @@ def compare(
     all_items, all_figures = [], []
     for first, second in combinations(names, 2):
         labels = pl.lit(first).alias("first"), pl.lit(second).alias("second")
-        items, figures = agree(aligned[first], aligned[second], depths, Executor.of(threads))
+        items, figures = compare_aligned(
+            aligned[first], aligned[second], depths, Executor.of(threads)
+        )
         all_items.append(items.select(*labels, pl.all()))
         all_figures.append(figures.select(*labels, pl.all()))
     items, figures = pl.concat(all_items), pl.concat(all_figures)
@@ -61,10 +63,10 @@ def compare(
     return Report(summary, figures, items, _tables(aligned, figures, each), inputs)
 
 
-def agree(
+def compare_aligned(
     first: Thesaurus, second: Thesaurus, depths: Sequence[int | str], executor: Executor
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Each word's metrics and their means, for two thesauri aligned with one vocabulary."""
+    """Compute each word's metrics and their means, for two thesauri on one vocabulary."""
     all_items, all_figures = [], []
     for depth in depths:
         label = pl.lit(str(depth)).alias("k")

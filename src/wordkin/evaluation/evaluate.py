@@ -1,4 +1,4 @@
-"""Measuring a thesaurus against a gold standard, alone or beside a rival."""
+"""Measuring a thesaurus against a gold standard, alone or against a second thesaurus."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from wordkin.core.errors import OptionError
 from wordkin.core.registry import Variant
 from wordkin.core.tables import word_list
 from wordkin.corpus.names import local_files
-from wordkin.evaluation.gold import GOLDS, Exam, Gold
+from wordkin.evaluation.gold import GOLDS, Gold, Task
 from wordkin.evaluation.report import Report, Table, figure, with_interval
 from wordkin.evaluation.statistics import OVERALL, SPEARMAN, paired_test
 from wordkin.thesaurus.matching import align, vocabulary
@@ -48,14 +48,14 @@ def evaluate(
     shared = vocabulary(
         [system.words for system in systems], pos, None if words is None else word_list(words)
     )
-    exam = set_exam(str(variant), variant(), shared, k)
-    results = [exam.results(align(system, shared)) for system in systems]
+    task = make_task(str(variant), variant(), shared, k)
+    results = [task.results(align(system, shared)) for system in systems]
     heading = f"{variant}, {' '.join(shared['pos'].unique().sort())}".removesuffix(", _")
     summary = {"gold": str(variant), "pos": pos, "k": k}
     if against is None:
-        report = _alone(heading, summary, exam, results[0])
+        report = _single_report(heading, summary, task, results[0])
     else:
-        report = _paired(heading, summary, exam, results)
+        report = _paired_report(heading, summary, task, results)
     inputs = [file for system in systems for file in system.inputs]
     return replace(report, inputs=inputs + local_files(words, variant.settings.get("file")))
 
@@ -71,21 +71,21 @@ def parse_gold(gold: str | Variant[Gold]) -> Variant[Gold]:
     return GOLDS.parse(gold)
 
 
-def set_exam(name: str, gold: Gold, words: pl.DataFrame, k: int = DEPTH) -> Exam:
-    """What a gold standard asks about a `vocabulary`. Raises if that is nothing."""
+def make_task(name: str, gold: Gold, words: pl.DataFrame, k: int = DEPTH) -> Task:
+    """Make a gold standard's task for a `vocabulary`, or raise if it would have no items."""
     if k < 1:
         raise OptionError(f"k must be at least 1, not {k}.")
-    exam = gold(words, k)
-    if exam.items.is_empty():
+    task = gold(words, k)
+    if task.items.is_empty():
         raise OptionError(
             f"The gold standard {name} has nothing to ask about these {words.height:,} words. "
             "Check the language and the part of speech, or use a larger corpus."
         )
-    return exam
+    return task
 
 
 def shared_results(*results: pl.DataFrame) -> list[pl.DataFrame]:
-    """Two systems' results on the items that both cover, in one order."""
+    """Cut two systems' results to the items that both cover, in the same order."""
     asked = results[0].select(pl.col(pl.String)).columns
     # A file may ask the same thing twice.
     turn = pl.int_range(pl.len()).over(asked).alias("turn")
@@ -104,8 +104,8 @@ def shared_results(*results: pl.DataFrame) -> list[pl.DataFrame]:
 
 
 def difference_cells(row: dict[str, Any]) -> list[str]:
-    """A row of a paired test, under the headings `DIFFERENCE`."""
-    digits, p = digits_of(row["metric"]), row["p"]
+    """Format a row of a paired test, for the headings `DIFFERENCE`."""
+    digits, p = decimals_for(row["metric"]), row["p"]
     return [
         figure(row["first"], digits),
         figure(row["second"], digits),
@@ -115,32 +115,34 @@ def difference_cells(row: dict[str, Any]) -> list[str]:
     ]
 
 
-def digits_of(metric: str) -> int:
+def decimals_for(metric: str) -> int:
     return 3 if metric == SPEARMAN else 2
 
 
-def _alone(heading: str, summary: dict[str, Any], exam: Exam, results: pl.DataFrame) -> Report:
-    figures = exam.figures(results)
+def _single_report(
+    heading: str, summary: dict[str, Any], task: Task, results: pl.DataFrame
+) -> Report:
+    figures = task.figures(results)
     overall = figures.filter(group=OVERALL).to_dicts()
     rows = [
         [
             row["metric"],
-            with_interval(row, digits_of(row["metric"])),
+            with_interval(row, decimals_for(row["metric"])),
             f"{row['n']:,}",
-            *(figure(row[name], digits_of(row["metric"])) for name in exam.baselines),
+            *(figure(row[name], decimals_for(row["metric"])) for name in task.baselines),
         ]
         for row in overall
     ]
-    header = ["metric", "value [95% interval]", "n", *exam.baselines]
-    tables = [Table(heading, header, rows, exam.note)]
+    header = ["metric", "value [95% interval]", "n", *task.baselines]
+    tables = [Table(heading, header, rows, task.note)]
     groups = figures.filter(pl.col("group") != OVERALL).partition_by("group", maintain_order=True)
     if groups:
-        shown = list(exam.metrics)[:2]
+        shown = list(task.metrics)[:2]
         cells = [
             [
                 group["group"][0],
                 *(
-                    with_interval(row, digits_of(row["metric"]))
+                    with_interval(row, decimals_for(row["metric"]))
                     for row in group.to_dicts()[:-1][:2]
                 ),
                 figure(group["value"][-1]),
@@ -153,21 +155,21 @@ def _alone(heading: str, summary: dict[str, Any], exam: Exam, results: pl.DataFr
     return Report(summary, figures, results, tables)
 
 
-def _paired(
-    heading: str, summary: dict[str, Any], exam: Exam, results: Sequence[pl.DataFrame]
+def _paired_report(
+    heading: str, summary: dict[str, Any], task: Task, results: Sequence[pl.DataFrame]
 ) -> Report:
     first, second = shared_results(*results)
-    figures = paired_test(first, second, exam.metrics)
-    shown = figures.filter((pl.col("group") == OVERALL) | (pl.col("metric") == exam.metrics[0]))
+    figures = paired_test(first, second, task.metrics)
+    shown = figures.filter((pl.col("group") == OVERALL) | (pl.col("metric") == task.metrics[0]))
     rows = [[row["metric"], row["group"], *difference_cells(row)] for row in shown.to_dicts()]
     coverage = [side.select(pl.col("coverage").mean()).item() for side in results]
     note = (
-        f"{exam.note} The first thesaurus covers {coverage[0]:.1f}% and the second "
+        f"{task.note} The first thesaurus covers {coverage[0]:.1f}% and the second "
         f"{coverage[1]:.1f}%; the test is on the {first.height:,} that both cover."
     )
     overall = figures.filter(group=OVERALL).drop("group").to_dicts()
     summary |= {"n": first.height, "coverage": coverage}
     summary |= {row.pop("metric"): row for row in overall}
-    items = first.hstack(second.drop(exam.items.columns).select(pl.all().name.suffix("_second")))
+    items = first.hstack(second.drop(task.items.columns).select(pl.all().name.suffix("_second")))
     table = Table(f"{heading}: paired test", ["metric", "group", *DIFFERENCE], rows, note)
     return Report(summary, figures, items, [table])

@@ -46,7 +46,7 @@ class Table:
             return f"<tr>{''.join(shown)}</tr>"
 
         head = line([escape(cell) for cell in self.header], "th")
-        body = "\n".join(line(row, "td") for row in self._marked(escape, "<b>%s</b>"))
+        body = "\n".join(line(row, "td") for row in self._cells(escape, "<b>%s</b>"))
         note = f"<p>{escape(self.note)}</p>" if self.note else ""
         caption = f"<caption>{escape(self.title)}</caption>"
         table = f"<table>{caption}<thead>{head}</thead><tbody>{body}</tbody></table>"
@@ -55,7 +55,7 @@ class Table:
     def to_latex(self) -> str:
         """A table environment that needs no package."""
         plain = latex.escape
-        rows = [list(map(plain, self.header)), *self._marked(plain, r"\textbf{%s}")]
+        rows = [list(map(plain, self.header)), *self._cells(plain, r"\textbf{%s}")]
         head, *body = (" & ".join(row) + r" \\" for row in rows)
         columns = "".join(side[0] for side in self._sides())
         return "\n".join(
@@ -70,7 +70,7 @@ class Table:
             ]
         )
 
-    def _marked(self, plain: Callable[[str], str], emphasis: str) -> list[list[str]]:
+    def _cells(self, plain: Callable[[str], str], emphasis: str) -> list[list[str]]:
         return [
             [emphasis % plain(c) if (i, j) in self.best else plain(c) for j, c in enumerate(row)]
             for i, row in enumerate(self.rows)

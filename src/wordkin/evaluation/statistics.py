@@ -35,14 +35,19 @@ def summarize(
     Nulls do not count. A baseline has the same items, with its own results.
     """
     columns = _columns(items, metrics)
-    rivals = {name: _columns(baseline, metrics) for name, baseline in (baselines or {}).items()}
+    baseline_columns = {
+        name: _columns(baseline, metrics) for name, baseline in (baselines or {}).items()
+    }
     rows = []
     for group, chosen in groups(items):
         values, sizes = _estimates(columns[chosen], metrics, RESAMPLES)
-        others = [_estimates(rival[chosen], metrics, 0)[0][:, 0] for rival in rivals.values()]
+        others = [
+            _estimates(baseline[chosen], metrics, 0)[0][:, 0]
+            for baseline in baseline_columns.values()
+        ]
         for metric, value, *rest in zip(metrics, values, sizes, *others, strict=True):
             rows.append((group, metric, value[0], *_interval(value[1:]), *rest))
-    return _frame(rows, ["value", "low", "high", "n", *rivals])
+    return _frame(rows, ["value", "low", "high", "n", *baseline_columns])
 
 
 def paired_test(first: pl.DataFrame, second: pl.DataFrame, metrics: Sequence[str]) -> pl.DataFrame:

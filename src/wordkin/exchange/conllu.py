@@ -1,14 +1,76 @@
-"""Keeping a parsed corpus as a file of its own."""
+"""A parsed corpus as CoNLL-U."""
 
+from functools import partial
 from pathlib import Path
 
+import polars as pl
+
+from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
-from wordkin.corpus.corpus import Corpus
-from wordkin.corpus.writing import write_sentences
+from wordkin.core.storage import replacing
+from wordkin.core.tokens import NONE
+from wordkin.corpus.corpus import Corpus, Source
+from wordkin.corpus.shard import Annotation, Shard
 from wordkin.exchange.guard import File, check_target
 
 
 def write_conllu(corpus: Corpus, path: File, *, threads: int | Executor | None = None) -> None:
     """Write the corpus with its tags, lemmas and trees, in Universal Dependencies' labels."""
     check_target(Path(path), corpus.inputs)
-    write_sentences(corpus, Path(path), Executor.of(threads))
+    results = Executor.of(threads).map(_sentences, corpus.sources(), "Parsing", corpus.shards)
+    written, document = 0, None
+    with replacing(Path(path)) as draft, draft.open("wb") as file:
+        for sentences in results:
+            name = pl.col("name")
+            opens = name.ne_missing(name.shift(fill_value=document))
+            lines = sentences.select(
+                pl.concat_str(
+                    pl.when(opens).then("# newdoc id = " + name + "\n"),
+                    pl.format("# sent_id = {}\n", pl.int_range(pl.len()) + written + 1),
+                    "# text = " + pl.col("text") + "\n",
+                    pl.col("lines"),
+                    ignore_nulls=True,
+                )
+            )
+            lines.write_csv(file, include_header=False, quote_style="never")
+            written += sentences.height
+            document = sentences[-1, "name"] if sentences.height else document
+
+
+def _sentences(source: Source) -> pl.DataFrame:
+    """Each sentence's document name, text and word lines."""
+    shard: Shard = source.load()
+    if shard.annotation is Annotation.TRIPLES:
+        raise InputError("Triples are counts, with no sentences to write.")
+    col = pl.col
+    contraction = col("surface").fill_null("") != ""
+    words = shard.table.cast({pl.Enum: pl.String}).with_columns(
+        id=pl.int_range(1, pl.len() + 1).over("sentence"),
+        token=col("surface").ne_missing("").cum_sum(),
+    )
+    head = pl.when(col("head") != 0).then(col("id") + col("head")).otherwise(0).cast(pl.String)
+    blank = pl.lit(NONE)
+
+    def misc(space: pl.Expr) -> pl.Expr:
+        return pl.when(space).then(blank).otherwise(pl.lit("SpaceAfter=No"))
+
+    fields = partial(pl.concat_str, separator="\t")
+    span = pl.format("{}-{}", "id", col("id").last().over("token"))
+    range_line = fields(span, "surface", *[blank] * 7, misc(col("space").last().over("token")))
+    word_line = fields(
+        "id", "form", "lemma", "upos", blank, blank,
+        pl.when(col("relation") != NONE).then(head).otherwise(blank), "relation", blank,
+        misc(col("space") | col("surface").is_not_null()),
+    )  # fmt: skip
+    words = words.with_columns(
+        lines=pl.when(contraction).then(range_line + "\n").otherwise(pl.lit("")) + word_line + "\n",
+        text=pl.coalesce("surface", "form")
+        + pl.when("space").then(pl.lit(" ")).otherwise(pl.lit("")),
+    )
+    sentences = words.group_by("sentence", maintain_order=True).agg(
+        col("document").first(),
+        col("text").str.join("").str.strip_chars_end(" "),
+        col("lines").str.join(""),
+    )
+    names = shard.documents["name"].str.replace_all(r"\s", " ")
+    return sentences.with_columns(name=names.gather(sentences["document"]))

@@ -22,7 +22,7 @@ class Cell:
         )
 
     def name(self, axes: Iterable[str] | None = None) -> str:
-        """Its labels on some axes. A bare number or truth value says which axis it is on."""
+        """Join the labels on some axes. A number or truth value is shown as axis=value."""
         labels = {axis: self.labels[axis] for axis in (self.labels if axes is None else axes)}
         return " ".join(
             f"{axis}={label}" if label[:1].isdigit() or label in ("true", "false") else label
@@ -49,7 +49,7 @@ def check_axes(names: Iterable[str], known: Iterable[str]) -> None:
 
 
 def varying(cells: Sequence[Cell]) -> list[str]:
-    """The axes that tell these cells apart."""
+    """List the axes on which these cells differ."""
     axes = cells[0].labels if cells else {}
     return [axis for axis in axes if len({cell.labels[axis] for cell in cells}) > 1]
 

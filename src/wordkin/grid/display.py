@@ -1,4 +1,4 @@
-"""What every table or plot that a grid file asks for has in common."""
+"""The base of the displays: the tables and plots that a grid file asks for."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -21,8 +21,8 @@ _METRICS = (
 
 
 @dataclass(frozen=True)
-class Shown:
-    """A table, its tidy data, and perhaps a plot of them."""
+class Section:
+    """A section of the report: a table, its tidy data, and perhaps a plot of them."""
 
     table: Table
     data: pl.DataFrame = field(default_factory=pl.DataFrame)
@@ -41,7 +41,7 @@ class Display(
         """Refuse a misspelt axis, label or metric before any work is done."""
         check_where(self.where, axes)
 
-    def show(self, results: Results, executor: Executor) -> Shown:
+    def render(self, results: Results, executor: Executor) -> Section:
         raise NotImplementedError
 
     def table(

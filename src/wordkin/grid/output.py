@@ -14,7 +14,7 @@ from wordkin.core.executor import Executor
 from wordkin.core.storage import replacing
 from wordkin.evaluation.report import Report, Table, write_csv
 from wordkin.grid.cells import Cell
-from wordkin.grid.display import Shown
+from wordkin.grid.display import Section
 from wordkin.grid.plan import Plan
 from wordkin.grid.results import Results
 from wordkin.pipeline.manifest import CorpusSummary
@@ -33,24 +33,24 @@ def write_outputs(
     tables, sections, written = [], [], []
     for number, display in enumerate(plan.displays, 1):
         report("Drawing tables", number - 1, len(plan.displays))
-        shown = display.show(results, quiet)
+        section = display.render(results, quiet)
         stem = folder / TABLES / f"{number:02}-{type(display).__name__.lower()}"
-        files = shown.plot.render() if shown.plot else {}
-        sections.append(_section(shown, files.get("svg")))
-        if shown.table.rows:
-            write_csv(shown.data, stem.with_suffix(".csv"))
-            files["tex"] = shown.table.to_latex().encode()
+        files = section.plot.render() if section.plot else {}
+        sections.append(_section_html(section, files.get("svg")))
+        if section.table.rows:
+            write_csv(section.data, stem.with_suffix(".csv"))
+            files["tex"] = section.table.to_latex().encode()
             written += [stem.with_suffix(f".{suffix}") for suffix in ("csv", *files)]
         for suffix, data in files.items():
             _write(stem.with_suffix(f".{suffix}"), data)
-        tables += [] if _folded(shown) else [shown.table]
+        tables += [] if _folded(section) else [section.table]
     for path in (folder / TABLES).iterdir():
         if _OURS.fullmatch(path.name) and path not in written:
             path.unlink()
 
     figures = results.figures({})
     remarks = [(cell, f"Skipped. {reason}") for cell, reason in results.skipped.items()]
-    remarks += [(cell, note) for cell in results.folders for note in results.about(cell).notes]
+    remarks += [(cell, note) for cell in results.folders for note in results.info(cell).notes]
     notes = _notes(plan, remarks)
     about = (
         f"{len(results.folders):,} cells built and {len(results.skipped):,} skipped, "
@@ -59,12 +59,12 @@ def write_outputs(
     page = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8")).substitute(
         title=escape(plan.title),
         about=escape(about),
-        sections="\n".join([*sections, _section(Shown(notes), None)]),
+        sections="\n".join([*sections, _section_html(Section(notes), None)]),
         grid=escape(plan.text),
     )
     write_csv(figures, folder / RESULTS)
     _write(folder / PAGE, page.encode())
-    if not (folder / GRID).exists():  # the user may have made this copy her own
+    if not (folder / GRID).exists():  # the user may have edited this copy
         _write(folder / GRID, plan.text.encode())
     skipped = [{**cell.labels, "reason": reason} for cell, reason in results.skipped.items()]
     summary = {"title": plan.title, "page": str(folder / PAGE), "skipped": skipped}
@@ -79,7 +79,7 @@ def write_outputs(
 
 
 def _notes(plan: Plan, remarks: Sequence[tuple[Cell, str]]) -> Table:
-    """Each remark once, with the labels that its cells have where those are not all of an axis."""
+    """List each remark once, with the number of cells that it concerns and their labels."""
     cells = defaultdict(list)
     for cell, remark in remarks:
         cells[remark].append(cell)
@@ -96,13 +96,13 @@ def _notes(plan: Plan, remarks: Sequence[tuple[Cell, str]]) -> Table:
     return Table("Notes on the cells", header, rows, "" if rows else "None.")
 
 
-def _folded(shown: Shown) -> bool:
-    return shown.plot is not None and len(shown.table.rows) > _LONG
+def _folded(section: Section) -> bool:
+    return section.plot is not None and len(section.table.rows) > _LONG
 
 
-def _section(shown: Shown, svg: bytes | None) -> str:
-    title, body = escape(shown.table.title), f'<div class="table">{shown.table.to_html()}</div>'
-    if _folded(shown):
+def _section_html(section: Section, svg: bytes | None) -> str:
+    title, body = escape(section.table.title), f'<div class="table">{section.table.to_html()}</div>'
+    if _folded(section):
         body = f"<details><summary>The figures</summary>{body}</details>"
     if svg:
         source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"

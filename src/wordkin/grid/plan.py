@@ -15,9 +15,9 @@ from wordkin.evaluation.evaluate import parse_gold
 from wordkin.evaluation.gold import Gold
 from wordkin.exchange.wordnet.thesaurus import MEASURES
 from wordkin.grid.cells import Axes, Cell, Where, check_where, label_of
+from wordkin.grid.comparisons import Agreement, Difference
 from wordkin.grid.display import Display
-from wordkin.grid.entries import Neighbors, Profile
-from wordkin.grid.pairings import Agreement, Difference
+from wordkin.grid.neighbors import Neighbors, Profile
 from wordkin.grid.results import FIGURES, SIZES
 from wordkin.grid.scores import Ranking, Scores
 from wordkin.pipeline.recipe import Recipe, field_name, files_beside, recipe_files
@@ -75,7 +75,9 @@ def read_plan(source: str | Path) -> Plan:
         raise unknown("grid", str(source), [*grid_files(), "or a TOML file's path"])
     text = read_text(path)
     try:
-        return _plan(msgspec.convert(_tidied(tomllib.loads(text)), _File, strict=False), text, path)
+        return _plan(
+            msgspec.convert(_normalize_names(tomllib.loads(text)), _File, strict=False), text, path
+        )
     except (tomllib.TOMLDecodeError, WordkinError) as error:
         raise InputError(f"{path}: {error}") from None
     except msgspec.ValidationError as error:
@@ -84,14 +86,14 @@ def read_plan(source: str | Path) -> Plan:
         raise InputError(f"{path}: {str(error).replace('$.', '')}.{kinds}") from None
 
 
-def _tidied(value: Any, path: tuple[str, ...] = ()) -> Any:
-    """Names in one spelling, whatever their case or hyphens. Labels stay as they were typed."""
+def _normalize_names(value: Any, path: tuple[str, ...] = ()) -> Any:
+    """Fold the case and hyphens of names. Labels stay as they were typed."""
     if isinstance(value, list):
-        return [_tidied(item, path) for item in value]
+        return [_normalize_names(item, path) for item in value]
     if isinstance(value, dict):
         labels = len(path) == 2 and path[0] == "choices"
         return {
-            k if labels else field_name(k): _tidied(v, (*path, field_name(k)))
+            k if labels else field_name(k): _normalize_names(v, (*path, field_name(k)))
             for k, v in value.items()
         }
     named = ("kind", "rows", "columns", "over", "by", "metric", "metrics")

@@ -24,7 +24,7 @@ FIGURES = {
 SIZES = ("words", "neighbors_mean", "neighbors_sd")
 
 
-class _About(msgspec.Struct):
+class CellInfo(msgspec.Struct):
     is_distance: bool
     golds: list[str]
     notes: list[str]
@@ -32,21 +32,21 @@ class _About(msgspec.Struct):
 
 def save_cell(
     thesaurus: Thesaurus,
-    marked: Mapping[str, tuple[pl.DataFrame, pl.DataFrame]],
+    evaluated: Mapping[str, tuple[pl.DataFrame, pl.DataFrame]],
     notes: Sequence[str],
     folder: Path,
 ) -> None:
     """Keep a thesaurus, and each gold standard's items and figures."""
     save_thesaurus(thesaurus, folder)
     frames = [pl.DataFrame(schema=FIGURES)]
-    for number, (gold, (items, figures)) in enumerate(marked.items()):
+    for number, (gold, (items, figures)) in enumerate(evaluated.items()):
         save_table(items, folder / f"items-{number}.parquet")
         frames.append(figures.with_columns(gold=pl.lit(gold)))
     lengths = np.diff(thesaurus.offsets)
     sizes = [float(len(lengths)), lengths.mean(), lengths.std()]
     frames.append(pl.DataFrame({"group": OVERALL, "metric": SIZES, "value": sizes}))
     save_table(pl.concat(frames, how="diagonal"), folder / "figures.parquet")
-    about = _About(thesaurus.is_distance, list(marked), list(notes))
+    about = CellInfo(thesaurus.is_distance, list(evaluated), list(notes))
     (folder / "about.json").write_bytes(msgspec.json.encode(about))
 
 
@@ -61,16 +61,16 @@ class Results:
     def built(self, where: Where) -> list[Cell]:
         return [cell for cell in self.folders if cell.fits(where)]
 
-    def about(self, cell: Cell) -> _About:
-        return msgspec.json.decode((self.folders[cell] / "about.json").read_bytes(), type=_About)
+    def info(self, cell: Cell) -> CellInfo:
+        return msgspec.json.decode((self.folders[cell] / "about.json").read_bytes(), type=CellInfo)
 
     def thesaurus(self, cell: Cell) -> Thesaurus:
-        return load_thesaurus(self.folders[cell], self.about(cell).is_distance)
+        return load_thesaurus(self.folders[cell], self.info(cell).is_distance)
 
     def items(self, cell: Cell) -> dict[str, pl.DataFrame]:
         return {
             gold: load_table(self.folders[cell] / f"items-{number}.parquet")
-            for number, gold in enumerate(self.about(cell).golds)
+            for number, gold in enumerate(self.info(cell).golds)
         }
 
     def figures(self, where: Where) -> pl.DataFrame:

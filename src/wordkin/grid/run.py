@@ -19,8 +19,8 @@ from wordkin.corpus.corpus import Corpus, Paths
 from wordkin.corpus.names import local_files
 from wordkin.counting.counts import Counts
 from wordkin.counting.mix import parse_mix, spell_mix
-from wordkin.evaluation.evaluate import set_exam
-from wordkin.evaluation.gold import Exam, Gold
+from wordkin.evaluation.evaluate import make_task
+from wordkin.evaluation.gold import Gold, Task
 from wordkin.evaluation.report import Report
 from wordkin.exchange.wordnet.thesaurus import wordnet_thesaurus
 from wordkin.grid.cells import Cell
@@ -77,7 +77,7 @@ class _Builder:
     store: Store
     golds: dict[Variant[Gold], Gold]
     executor: Executor
-    exams: dict[tuple[Variant[Gold], str], Exam] = field(default_factory=dict)
+    tasks: dict[tuple[Variant[Gold], str], Task] = field(default_factory=dict)
 
     def build(self, counts: Counts, systems: dict[str, System]) -> Iterator[tuple[str, str | None]]:
         """Store systems that share a space. Yields each one's name, and the reason if it failed."""
@@ -98,32 +98,32 @@ class _Builder:
                 yield name, str(error)
             else:
                 self.store.put(
-                    name, partial(save_cell, thesaurus, *self._marked(thesaurus, system, words))
+                    name, partial(save_cell, thesaurus, *self._evaluate(thesaurus, system, words))
                 )
                 yield name, None
 
-    def _marked(
+    def _evaluate(
         self, thesaurus: Thesaurus, system: System, words: pl.DataFrame
     ) -> tuple[dict[str, tuple[pl.DataFrame, pl.DataFrame]], list[str]]:
-        marked, notes = {}, []
+        evaluated, notes = {}, []
         aligned, which = (
             align(thesaurus, words),
             fingerprint(words.hash_rows().to_numpy().tobytes()),
         )
         for gold in system.golds:
             try:
-                if (gold, which) not in self.exams:
-                    self.exams[gold, which] = set_exam(str(gold), self.golds[gold], words)
+                if (gold, which) not in self.tasks:
+                    self.tasks[gold, which] = make_task(str(gold), self.golds[gold], words)
             except OptionError as error:
                 notes.append(str(error))
                 continue
-            exam = self.exams[gold, which]
-            items = exam.results(aligned)
-            marked[str(gold)] = items, exam.figures(items)
-            notes.append(f"{gold}: {exam.note}")
+            task = self.tasks[gold, which]
+            items = task.results(aligned)
+            evaluated[str(gold)] = items, task.figures(items)
+            notes.append(f"{gold}: {task.note}")
             if not items["coverage"].sum():
                 notes.append(f"The corpus is too small: no item of {gold} is covered.")
-        return marked, notes
+        return evaluated, notes
 
 
 def _thesaurus(space: Space, system: System, executor: Executor) -> Thesaurus:
@@ -181,7 +181,7 @@ def _run(plan: Plan, corpus: Corpus, summary: CorpusSummary, builder: _Builder) 
 
 
 def _part_names(systems: dict[Cell, System], corpus: CorpusSummary) -> dict[Cell, str]:
-    """Names that change with the corpus, any setting, or the contents of a gold standard."""
+    """Name each cell's stored part by its corpus, its settings and its gold files' contents."""
     contents = cache(lambda file: [fingerprint(path.read_bytes()) for path in files_in(Path(file))])
     names = {}
     for cell, system in systems.items():
@@ -200,7 +200,7 @@ def _gold_files(systems: Iterable[System]) -> Iterator[str]:
 def _grouped(
     systems: dict[str, System], choices: Callable[[Recipe], object]
 ) -> Iterable[dict[str, System]]:
-    """The systems that share some of their choices."""
+    """Group the systems whose recipes agree on some choices."""
     groups: dict[str, dict[str, System]] = {}
     for name, system in systems.items():
         groups.setdefault(fingerprint(choices(system.recipe)), {})[name] = system

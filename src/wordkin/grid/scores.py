@@ -6,10 +6,10 @@ import msgspec
 import polars as pl
 
 from wordkin.core.executor import Executor
-from wordkin.evaluation.evaluate import digits_of
+from wordkin.evaluation.evaluate import decimals_for
 from wordkin.evaluation.report import MISSING, figure, with_interval
 from wordkin.grid.cells import Axes, check_axes
-from wordkin.grid.display import Display, Shown, check_metrics
+from wordkin.grid.display import Display, Section, check_metrics
 from wordkin.grid.plots import Bars
 from wordkin.grid.results import SIZES, Results
 
@@ -29,7 +29,7 @@ class Scores(Display, kw_only=True):
         check_axes(self.rows + self.columns, [*axes, "gold", "metric"])
         check_metrics(self.metrics)
 
-    def show(self, results: Results, executor: Executor) -> Shown:
+    def render(self, results: Results, executor: Executor) -> Section:
         data = results.overall(self.where, self.metrics).with_columns(pl.col("gold").fill_null(""))
         placed = self.rows + self.columns
         free = [name for name in (*results.axes, "metric") if data[name].n_unique() > 1]
@@ -68,22 +68,22 @@ class Scores(Display, kw_only=True):
             notes.append(f"* Under {_THIN}% of the items are covered.")
         if any(MISSING in row for row in rows):
             notes.append(f"{MISSING} Skipped, or the corpus is too small for any item to count.")
-        return Shown(self.table(header, rows, " ".join(notes), best), data)
+        return Section(self.table(header, rows, " ".join(notes), best), data)
 
     def _cell(self, row: dict[str, Any]) -> str:
         if row["metric"] in SIZES:
             return figure(row["value"], 0)
-        digits = digits_of(row["metric"])
+        digits = decimals_for(row["metric"])
         if self.intervals and row["n"]:
             return f"{with_interval(row, digits)} n={row['n']:,}"
         return figure(row["value"], digits)
 
     def _notes(self, data: pl.DataFrame) -> list[str]:
-        """What the figures rest on, as ranges over the table's cells."""
+        """Give n, the intervals and the baselines as ranges over the table's cells."""
         notes = []
         for part in data.drop_nulls("n").partition_by("gold", "metric", maintain_order=True):
             metric = part["metric"][0]
-            digits, spans = digits_of(metric), {}
+            digits, spans = decimals_for(metric), {}
             if not self.intervals:
                 spans["n"] = _span(part["n"], 0)
                 spans["95% intervals ±"] = _span((part["high"] - part["low"]) / 2, digits)
@@ -110,7 +110,7 @@ class Ranking(Display, kw_only=True):
         check_axes(self.by, [axis for axis in axes if axis != self.over])
         check_metrics(filter(None, [self.metric]))
 
-    def show(self, results: Results, executor: Executor) -> Shown:
+    def render(self, results: Results, executor: Executor) -> Section:
         data = results.overall(self.where, [self.metric] if self.metric else []).drop_nulls("value")
         axes = [axis for axis in results.axes if axis != self.over] or [self.over]
         value, table = pl.col("value"), [self.over, "gold"]
@@ -126,7 +126,7 @@ class Ranking(Display, kw_only=True):
         if not self.by:
             systems = systems.with_row_index("rank", 1)
             rows = [[*map(str, row[:-1]), figure(row[-1])] for row in systems.rows()]
-            return Shown(self.table(systems.columns, rows, note), systems)
+            return Section(self.table(systems.columns, rows, note), systems)
         mean = pl.col("mean")
         parts = {
             axis: systems.group_by(choice=axis, maintain_order=True)
@@ -139,7 +139,7 @@ class Ranking(Display, kw_only=True):
         )
         rows = [[a, c, figure(m), figure(sd), str(n)] for a, c, m, sd, n in ranked.rows()]
         bars = Bars("scaled score: mean and sd", {a: p[:, :3].rows() for a, p in parts.items()})
-        return Shown(self.table(ranked.columns, rows, note), ranked, bars if rows else None)
+        return Section(self.table(ranked.columns, rows, note), ranked, bars if rows else None)
 
 
 def _span(values: pl.Series, digits: int) -> str:

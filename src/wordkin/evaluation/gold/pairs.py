@@ -8,7 +8,7 @@ import polars as pl
 
 from wordkin.core.tables import number, read_table
 from wordkin.core.tokens import CONTENT_TAGS
-from wordkin.evaluation.gold.exam import GOLDS, Exam, Gold, closeness
+from wordkin.evaluation.gold.task import GOLDS, Gold, Task, closeness
 from wordkin.evaluation.statistics import SPEARMAN
 from wordkin.thesaurus.matching import locate
 from wordkin.thesaurus.thesaurus import Thesaurus
@@ -29,7 +29,7 @@ _MIXED = "mixed"
 @GOLDS.register("pairs")
 def pairs(*, file: str) -> Gold:
     """A file of two words and a rating on each row, scored by Spearman's ρ."""
-    return partial(_exam, read_pairs(file))
+    return partial(_task, read_pairs(file))
 
 
 def read_pairs(file: str) -> pl.DataFrame:
@@ -60,19 +60,19 @@ def read_pairs(file: str) -> pl.DataFrame:
     return pl.DataFrame(rows, schema, orient="row")
 
 
-def _exam(rated: pl.DataFrame, words: pl.DataFrame, _: int) -> Exam:
+def _task(rated: pl.DataFrame, words: pl.DataFrame, _: int) -> Task:
     items = locate(rated, ("word", "other"), words)
     rows = items["rows"].to_numpy().reshape(-1, 2)
 
-    def mark(thesaurus: Thesaurus) -> pl.DataFrame:
+    def score(thesaurus: Thesaurus) -> pl.DataFrame:
         covered = ((rows >= 0) & thesaurus.words["known"].to_numpy()[rows]).all(axis=1)
         scores = closeness(thesaurus, *rows.T)
         scores[rows[:, 0] == rows[:, 1]] = np.inf  # no list holds its own word
-        marks = pl.DataFrame({"score": scores, "covered": covered})
-        return marks.with_columns(score=pl.when("covered").then("score"))
+        results = pl.DataFrame({"score": scores, "covered": covered})
+        return results.with_columns(score=pl.when("covered").then("score"))
 
     baselines = {"most_frequent": items.select(score=pl.col("count").cast(pl.Float64))}
     note = f"{rated.height:,} rated pairs"
     if items.height < rated.height:
         note += f", {items.height:,} of them within the parts of speech evaluated"
-    return Exam(items.drop("rows"), mark, [SPEARMAN], baselines, f"{note}. Chance gives 0.")
+    return Task(items.drop("rows"), score, [SPEARMAN], baselines, f"{note}. Chance gives 0.")

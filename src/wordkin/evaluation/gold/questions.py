@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from wordkin.core.tables import read_table
-from wordkin.evaluation.gold.exam import GOLDS, Exam, Gold, closeness
+from wordkin.evaluation.gold.task import GOLDS, Gold, Task, closeness
 from wordkin.exchange.wordnet.files import read_wordnet
 from wordkin.thesaurus.matching import Links, locate
 from wordkin.thesaurus.thesaurus import Thesaurus
@@ -37,7 +37,7 @@ def questions(*, file: str) -> Gold:
             raise table.error(row, f"{len(row.cells)} cells; expected {' '.join(COLUMNS)}.")
     rows = [[table.cell(row, role) for role in COLUMNS] for row in table.rows]
     asked = pl.DataFrame(rows, COLUMNS, orient="row").with_columns(pos=pl.lit(None, pl.String))
-    return partial(_exam, asked, f"{asked.height:,} questions.")
+    return partial(_task, asked, f"{asked.height:,} questions.")
 
 
 @GOLDS.register("wbst")
@@ -45,7 +45,7 @@ def wbst(*, file: str = "", seed: Annotated[int, msgspec.Meta(ge=0)] = 0) -> Gol
     """Synonym questions drawn from a wordnet, as in the WordNet-Based Synonymy Test."""
     net = read_wordnet(file)
 
-    def gold(words: pl.DataFrame, k: int) -> Exam:
+    def gold(words: pl.DataFrame, k: int) -> Task:
         parts = []
         for part in words.partition_by("pos", maintain_order=True):
             names, pos = part["word"].sort(), part["pos"][0]
@@ -54,7 +54,7 @@ def wbst(*, file: str = "", seed: Annotated[int, msgspec.Meta(ge=0)] = 0) -> Gol
             parts.append(pl.DataFrame(columns).with_columns(pos=pl.lit(pos)))
         asked = pl.concat(parts)
         note = f"{asked.height:,} questions, generated from seed {seed}: not the original WBST."
-        return _exam(asked, note, words, k)
+        return _task(asked, note, words, k)
 
     return gold
 
@@ -87,14 +87,14 @@ def draw(senses: Links, random: np.random.Generator) -> NDArray[np.int64]:
     return np.delete(asked, unsettled, axis=0)
 
 
-def _exam(asked: pl.DataFrame, note: str, words: pl.DataFrame, _: int) -> Exam:
+def _task(asked: pl.DataFrame, note: str, words: pl.DataFrame, _: int) -> Task:
     items = locate(asked, COLUMNS, words)
     rows = items["rows"].to_numpy().reshape(-1, len(COLUMNS))
 
-    def mark(thesaurus: Thesaurus) -> pl.DataFrame:
+    def score(thesaurus: Thesaurus) -> pl.DataFrame:
         scores = closeness(thesaurus, np.repeat(rows[:, 0], 4), rows[:, 1:].ravel()).reshape(-1, 4)
         present = scores > (-np.inf if thesaurus.is_distance else 0)
-        right = _right(np.where(present, scores, -np.inf))
+        right = _correct(np.where(present, scores, -np.inf))
         return pl.DataFrame(
             {
                 "strict": np.where(present.all(axis=1), right, np.nan),
@@ -104,12 +104,12 @@ def _exam(asked: pl.DataFrame, note: str, words: pl.DataFrame, _: int) -> Exam:
         ).fill_nan(None)
 
     counts = np.append(words["count"].to_numpy(), 0)[rows]
-    guesses = {"chance": np.full(len(rows), 25.0), "most_frequent": _right(counts[:, 1:])}
+    guesses = {"chance": np.full(len(rows), 25.0), "most_frequent": _correct(counts[:, 1:])}
     baselines = {n: pl.DataFrame({"strict": g, "flexible": g}) for n, g in guesses.items()}
     items = items.drop("rows").with_columns(count=pl.Series(counts[:, 0]))
-    return Exam(items, mark, ["strict", "flexible"], baselines, note)
+    return Task(items, score, ["strict", "flexible"], baselines, note)
 
 
-def _right(scores: NDArray[np.number]) -> NDArray[np.float64]:
-    """100 where the first candidate leads. A tie is wrong."""
+def _correct(scores: NDArray[np.number]) -> NDArray[np.float64]:
+    """Give 100 where the answer, in the first column, scores highest. A tie is wrong."""
     return np.asarray(100.0 * (scores[:, 0] > scores[:, 1:].max(axis=1)))

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from wordkin.core.arrays import Array, Floats
 from wordkin.core.tables import TypedTable, read_table
-from wordkin.evaluation.gold.exam import GOLDS, Exam, Gold
+from wordkin.evaluation.gold.task import GOLDS, Gold, Task
 from wordkin.exchange.wordnet.files import read_wordnet
 from wordkin.thesaurus.matching import Links, key, links
 from wordkin.thesaurus.thesaurus import Thesaurus
@@ -22,8 +22,10 @@ PLACES = Path(__file__).parent.parent / "data" / "places.tsv"
 
 
 class Related(NamedTuple):
-    """For the words of one part of speech: which of them the gold standard has, how many others
-    it relates each to, and whether it relates some pairs of rows.
+    """A gold standard's relation among the words of one part of speech.
+
+    `known` marks the words that it has, `relatives` counts the words related to each, and
+    `holds` tests pairs of rows.
     """
 
     known: NDArray[np.bool_]
@@ -51,7 +53,7 @@ def wordnet(*, file: str = "") -> Gold:
     def relation(words: pl.Series, pos: str) -> Related:
         return Related.of(np.diff(net.senses_of(words, pos).indptr) > 0, net.related(words, pos))
 
-    return partial(_exam, relation)
+    return partial(_task, relation)
 
 
 @GOLDS.register("places")
@@ -59,9 +61,9 @@ def places() -> Gold:
     """Countries, capitals and English towns: two names are related if they are of one kind."""
     relation = _classes(PLACES)
 
-    def gold(words: pl.DataFrame, k: int) -> Exam:
+    def gold(words: pl.DataFrame, k: int) -> Task:
         # Where names are tagged, the nouns "turkey" and "bath" are not places.
-        return _exam(relation, words, k, only="PROPN" if "PROPN" in words["pos"] else None)
+        return _task(relation, words, k, only="PROPN" if "PROPN" in words["pos"] else None)
 
     return gold
 
@@ -69,7 +71,7 @@ def places() -> Gold:
 @GOLDS.register("classes")
 def classes(*, file: str) -> Gold:
     """A file of a word and its classes on each row: words that share a class are related."""
-    return partial(_exam, _classes(Path(file)))
+    return partial(_task, _classes(Path(file)))
 
 
 @GOLDS.register("related")
@@ -84,7 +86,7 @@ def related(*, file: str) -> Gold:
         ends = heads.join(rows, left_on="other", right_on="word").select("row", "row_right")
         return Related.of(np.isin(rows["row"], heads["row"]), links(ends, len(words), len(words)))
 
-    return partial(_exam, relation)
+    return partial(_task, relation)
 
 
 def _classes(path: Path) -> Relation:
@@ -99,13 +101,13 @@ def _classes(path: Path) -> Relation:
         def share(rows: Array, others: Array) -> Array:
             return np.asarray(members[rows].multiply(members[others]).sum(axis=1) > 0)
 
-        return Related(np.diff(members.indptr) > 0, _classmates(members), share)
+        return Related(np.diff(members.indptr) > 0, _count_relatives(members), share)
 
     return relation
 
 
-def _classmates(members: Links) -> Array:
-    """How many other words share a class with each, without listing a large class's pairs."""
+def _count_relatives(members: Links) -> Array:
+    """Count the words that share a class with each, without listing a large class's pairs."""
     classes = [members.indices[a:b].tobytes() for a, b in pairwise(members.indptr.tolist())]
     _, first, set_of, sizes = np.unique(
         np.array(classes, object), return_index=True, return_inverse=True, return_counts=True
@@ -118,7 +120,7 @@ def _classmates(members: Links) -> Array:
 
 
 def _listed(table: TypedTable, role: str) -> pl.DataFrame:
-    """Each row's word beside each of its values: a role's cell, and the unheaded cells after it."""
+    """Pair each row's word with each value in a role's cell, or in cells without a heading."""
     unheaded = len(table.header) if table.header else 2
     rows = [
         (table.cell(row, "word"), value.strip())
@@ -135,7 +137,7 @@ def _numbered(words: pl.Series) -> pl.DataFrame:
     return words.to_frame("word").select(key("word")).with_row_index("row")
 
 
-def _exam(relation: Relation, words: pl.DataFrame, k: int, only: str | None = None) -> Exam:
+def _task(relation: Relation, words: pl.DataFrame, k: int, only: str | None = None) -> Task:
     parts = words.partition_by("pos", maintain_order=True)
     golds = [relation(part["word"], part["pos"][0]) for part in parts]
     tag = np.repeat(np.arange(len(parts)), list(map(len, parts)))
@@ -154,7 +156,7 @@ def _exam(relation: Relation, words: pl.DataFrame, k: int, only: str | None = No
         columns[f"precision_at_{k}"] = hits.sum(axis=1) / k
         return pl.DataFrame({name: 100 * values for name, values in columns.items()}).fill_nan(None)
 
-    def judged(lists: NDArray[np.int64]) -> pl.DataFrame:
+    def score_lists(lists: NDArray[np.int64]) -> pl.DataFrame:
         hits = np.zeros(lists.shape)
         for part, (gold, start) in enumerate(zip(golds, starts, strict=True)):
             item, rank = np.nonzero((lists >= 0) & (tag[targets] == part)[:, None])
@@ -162,9 +164,9 @@ def _exam(relation: Relation, words: pl.DataFrame, k: int, only: str | None = No
                 hits[item, rank] = gold.holds(targets[item] - start, lists[item, rank] - start)
         return metrics(hits, hits * hits.cumsum(axis=1) / ranks)
 
-    def mark(thesaurus: Thesaurus) -> pl.DataFrame:
+    def score(thesaurus: Thesaurus) -> pl.DataFrame:
         lists = _lists(thesaurus, tag, len(ranks))[targets]
-        return judged(lists).with_columns(covered=pl.Series(lists[:, 0] >= 0))
+        return score_lists(lists).with_columns(covered=pl.Series(lists[:, 0] >= 0))
 
     # A vocabulary has each tag's words together, most frequent first.
     frequent = starts[tag[targets], None] + ranks - 1
@@ -174,10 +176,10 @@ def _exam(relation: Relation, words: pl.DataFrame, k: int, only: str | None = No
     again = ((relatives - 1) / np.maximum(others - 1, 1))[:, None]
     baselines = {
         "chance": metrics(first, first * (1 + (ranks - 1) * again) / ranks),
-        "most_frequent": judged(np.where(within, frequent, -1)),
+        "most_frequent": score_lists(np.where(within, frequent, -1)),
     }
     note = f"The gold standard has {len(targets):,} of the {words.height:,} words."
-    return Exam(words[targets], mark, baselines["chance"].columns, baselines, note)
+    return Task(words[targets], score, baselines["chance"].columns, baselines, note)
 
 
 def _lists(thesaurus: Thesaurus, tag: NDArray[np.int64], depth: int) -> NDArray[np.int64]:

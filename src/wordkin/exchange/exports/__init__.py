@@ -1,21 +1,17 @@
-"""A thesaurus in the formats that other tools load: a file for each, registered by its import."""
+"""A thesaurus in the formats that other tools load: importing a module registers its own."""
 
 from wordkin.exchange.exports import (  # noqa: F401
-    csv,
+    documents,
     graphml,
-    html,
-    jsonl,
-    latex,
     libreoffice,
     lin,
     matrix,
-    parquet,
     review,
     share,
     skos,
     solr,
     sqlite,
-    tsv,
+    tables,
     word2vec,
 )
 from wordkin.exchange.exports.base import EXPORTS, Export, Selection

@@ -6,7 +6,7 @@ import polars as pl
 
 from wordkin.core.spreadsheets import guarded
 from wordkin.exchange.exports.base import EXPORTS, Selection, printable
-from wordkin.exchange.exports.csv import Spreadsheet
+from wordkin.exchange.exports.tables import Spreadsheet
 from wordkin.review.decisions import undecided
 from wordkin.review.review import COLUMNS
 

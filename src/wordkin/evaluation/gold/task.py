@@ -1,4 +1,4 @@
-"""What a gold standard asks of the thesauri of one vocabulary."""
+"""An evaluation task: the items that a gold standard gives for one vocabulary."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,42 +13,43 @@ from wordkin.thesaurus.thesaurus import Rows, Thesaurus
 
 
 @dataclass(frozen=True, eq=False)
-class Exam:
-    """Items to be answered: words, pairs or questions, each with its pos and count.
+class Task:
+    """The items to score: words, pairs or questions, each with its pos and count.
 
-    `mark` takes a thesaurus aligned with the vocabulary, and gives a row for each item: `covered`,
+    `score` takes a thesaurus aligned with the vocabulary, and gives a row for each item: `covered`,
     and the columns that `metrics` read. Each of `baselines` has those columns too.
     """
 
     items: pl.DataFrame
-    mark: Callable[[Thesaurus], pl.DataFrame]
+    score: Callable[[Thesaurus], pl.DataFrame]
     metrics: Sequence[str]
     baselines: Mapping[str, pl.DataFrame]
     note: str
 
     def results(self, thesaurus: Thesaurus) -> pl.DataFrame:
-        marks = self.mark(thesaurus).with_columns(coverage=100.0 * pl.col("covered"))
-        return self.items.hstack(marks.drop("covered"))
+        """Score an aligned thesaurus: a row for each item, with its metrics and coverage."""
+        scored = self.score(thesaurus).with_columns(coverage=100.0 * pl.col("covered"))
+        return self.items.hstack(scored.drop("covered"))
 
     def figures(self, results: pl.DataFrame) -> pl.DataFrame:
-        """The summary of a system's results, with the baselines on just the items that count."""
+        """Summarize a system's results, beside each baseline on the same items."""
         baselines = {}
         for name, baseline in self.baselines.items():
             # An imported thesaurus has no counts.
             defined = name != "most_frequent" or results["count"].max() != 0
-            marks = (pl.when(results[c.name].is_not_null() & defined).then(c) for c in baseline)
-            baselines[name] = results.with_columns(marks, coverage=None)
+            values = (pl.when(results[c.name].is_not_null() & defined).then(c) for c in baseline)
+            baselines[name] = results.with_columns(values, coverage=None)
         return summarize(results, [*self.metrics, "coverage"], baselines)
 
 
-# Sets the exam for a vocabulary, and for the depth to which lists are read.
-Gold = Callable[[pl.DataFrame, int], Exam]
+# Makes the task for a vocabulary, and for the depth to which lists are read.
+Gold = Callable[[pl.DataFrame, int], Task]
 
 GOLDS: Registry[Gold] = Registry("gold standard")
 
 
 def closeness(thesaurus: Thesaurus, rows: Rows, others: Rows) -> NDArray[np.float64]:
-    """Pair scores in which more is nearer. Row -1, or a pair without a score, gives -inf."""
+    """Score pairs so that higher is nearer. Row -1, or a pair without a score, gives -inf."""
     scores = np.full(len(rows), np.nan)
     both = (rows >= 0) & (others >= 0)
     scores[both] = thesaurus.pair_scores(rows[both], others[both])

@@ -1,4 +1,4 @@
-"""Displays of some words' own lists."""
+"""Displays of the neighbors of chosen words."""
 
 from dataclasses import replace
 from itertools import zip_longest
@@ -10,18 +10,18 @@ from wordkin.core.executor import Executor
 from wordkin.core.registry import Positive
 from wordkin.evaluation.report import MISSING, figure
 from wordkin.grid.cells import varying
-from wordkin.grid.display import Display, Shown
+from wordkin.grid.display import Display, Section
 from wordkin.grid.plots import Line, Lines
 from wordkin.grid.results import Results
 
 _COLUMNS = {"word": str, "cell": str, "rank": int, "neighbor": str, "score": float}
 
 
-class _Entries(Display, kw_only=True):
+class _WordDisplay(Display, kw_only=True):
     words: list[str]
 
     def listed(self, results: Results, k: int | None) -> tuple[pl.DataFrame, str]:
-        """Rows of `_COLUMNS`, and a note on the words that have no list."""
+        """List the words' neighbors in each cell, with a note on those that have none."""
         cells = results.built(self.where)
         rows, missing = [], []
         for word in dict.fromkeys(self.words):
@@ -39,17 +39,17 @@ class _Entries(Display, kw_only=True):
                 missing.append(f'"{word}" has no neighbors in {where}.')
         return pl.DataFrame(rows, _COLUMNS, orient="row"), " ".join(missing)
 
-    def nothing(self, note: str) -> Shown:
+    def nothing(self, note: str) -> Section:
         table = self.table([], [])
-        return Shown(replace(table, note=note or table.note))
+        return Section(replace(table, note=note or table.note))
 
 
-class Neighbors(_Entries, kw_only=True):
+class Neighbors(_WordDisplay, kw_only=True):
     """Each word's first neighbors, with a column for each cell."""
 
     k: Positive = 10
 
-    def show(self, results: Results, executor: Executor) -> Shown:
+    def render(self, results: Results, executor: Executor) -> Section:
         data, note = self.listed(results, self.k)
         if data.is_empty():
             return self.nothing(note)
@@ -60,13 +60,13 @@ class Neighbors(_Entries, kw_only=True):
                 *(part.filter(cell=c)["neighbor"] for c in cells), fillvalue=MISSING
             )
             rows += [[part["word"][0] * (r == 1), str(r), *row] for r, row in enumerate(lists, 1)]
-        return Shown(self.table(["word", "rank", *cells], rows, note), data)
+        return Section(self.table(["word", "rank", *cells], rows, note), data)
 
 
-class Profile(_Entries, kw_only=True):
+class Profile(_WordDisplay, kw_only=True):
     """How each word's scores fall with rank."""
 
-    def show(self, results: Results, executor: Executor) -> Shown:
+    def render(self, results: Results, executor: Executor) -> Section:
         data, note = self.listed(results, None)
         if data.is_empty():
             return self.nothing(note)
@@ -76,7 +76,7 @@ class Profile(_Entries, kw_only=True):
         for part in data.partition_by("word", "cell", maintain_order=True):
             (word, cell, *_), scores = part.row(0), part["score"].to_list()
             panels[word][cell] = part["rank"].to_list(), scores
-            marks = (figure(scores[r - 1] if r <= len(scores) else None, 3) for r in ranks)
-            rows.append([word, cell, *marks, f"{len(scores):,}"])
+            values = (figure(scores[r - 1] if r <= len(scores) else None, 3) for r in ranks)
+            rows.append([word, cell, *values, f"{len(scores):,}"])
         header = ["word", "cell", *(f"rank {rank:,}" for rank in ranks), "neighbors"]
-        return Shown(self.table(header, rows, note), data, Lines("rank", panels, "score"))
+        return Section(self.table(header, rows, note), data, Lines("rank", panels, "score"))

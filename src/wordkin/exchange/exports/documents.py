@@ -1,13 +1,14 @@
-"""A web page that stands alone."""
+"""The thesaurus to read: a web page that stands alone, and LaTeX to ``\\input``."""
 
 from html import escape
 from pathlib import Path
 
 import polars as pl
 
+from wordkin.core import latex
 from wordkin.exchange.exports.base import EXPORTS, Export, Selection, printable, write_lines
 
-_START = b"""<!doctype html>
+_HTML_START = b"""<!doctype html>
 <meta charset="utf-8">
 <meta name="generator" content="wordkin">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -25,7 +26,7 @@ class Html(Export):
 
     def write(self, selection: Selection, path: Path) -> None:
         with path.open("wb") as file:
-            file.write(_START)
+            file.write(_HTML_START)
             write_lines(
                 file,
                 selection.entries(escape, ", "),
@@ -34,3 +35,20 @@ class Html(Export):
                 *("<dd>", printable(pl.col("neighbors")), "</dd>"),
             )
             file.write(b"</dl>\n")
+
+
+@EXPORTS.register("latex")
+class Latex(Export):
+    """A paragraph for each word and its neighbors."""
+
+    suffixes = (".tex",)
+
+    def write(self, selection: Selection, path: Path) -> None:
+        tag = (r" \textsc{" + pl.col("pos").str.to_lowercase() + "}").replace(r" \textsc{_}", "")
+        with path.open("wb") as file:
+            write_lines(
+                file,
+                selection.entries(latex.escape, ", "),
+                *(r"\noindent\hangindent=1em\textbf{", printable(pl.col("word")), "}", tag),
+                *(r"\quad ", printable(pl.col("neighbors")), r"\par"),
+            )

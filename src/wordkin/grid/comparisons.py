@@ -1,4 +1,4 @@
-"""Displays that set cells against each other: paired tests, and agreement."""
+"""Displays that compare two cells: paired tests, and agreement."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,18 +9,18 @@ import polars as pl
 from wordkin.core.errors import OptionError
 from wordkin.core.executor import Executor
 from wordkin.evaluation.agreement import METRICS
-from wordkin.evaluation.compare import agree, parse_depths
+from wordkin.evaluation.compare import compare_aligned, parse_depths
 from wordkin.evaluation.evaluate import DIFFERENCE, difference_cells, shared_results
 from wordkin.evaluation.report import figure
 from wordkin.evaluation.statistics import OVERALL, paired_test
 from wordkin.grid.cells import Axes, Cell, Where, check_where, varying
-from wordkin.grid.display import Display, Shown, check_metrics
+from wordkin.grid.display import Display, Section, check_metrics
 from wordkin.grid.plots import Lines
 from wordkin.grid.results import SIZES, Results
 from wordkin.thesaurus.matching import align, vocabulary
 
 
-class _Pairing(Display, kw_only=True):
+class _Comparison(Display, kw_only=True):
     """Each of `pairs` picks two sides. Their cells are matched on the axes that neither names."""
 
     pairs: list[tuple[Where, Where]]
@@ -41,7 +41,7 @@ class _Pairing(Display, kw_only=True):
                         yield f"{a.name(apart)} and {b.name(apart)}, {shared}".strip(", "), a, b
 
 
-class Difference(_Pairing, kw_only=True):
+class Difference(_Comparison, kw_only=True):
     """A paired bootstrap test, on a metric or on each gold standard's first."""
 
     metric: str = ""
@@ -52,7 +52,7 @@ class Difference(_Pairing, kw_only=True):
         if self.metric in SIZES:
             raise OptionError(f"{self.metric} has one value for each cell, so it cannot be tested.")
 
-    def show(self, results: Results, executor: Executor) -> Shown:
+    def render(self, results: Results, executor: Executor) -> Section:
         tests = []
         for name, a, b in self.matched(results):
             first, second = results.items(a), results.items(b)
@@ -65,15 +65,15 @@ class Difference(_Pairing, kw_only=True):
                     labels = pl.lit(name).alias("pair"), pl.lit(gold).alias("gold")
                     tests.append(paired_test(x, y, [metric]).select(*labels, pl.all()))
         if not tests:
-            return Shown(self.table([], []))
+            return Section(self.table([], []))
         data = pl.concat(tests)
         overall = data.filter(group=OVERALL).to_dicts()
         rows = [[row["pair"], row["metric"], *difference_cells(row)] for row in overall]
         note = "A paired bootstrap, on the items that both systems cover."
-        return Shown(self.table(["pair", "metric", *DIFFERENCE], rows, note), data)
+        return Section(self.table(["pair", "metric", *DIFFERENCE], rows, note), data)
 
 
-class Agreement(_Pairing, kw_only=True):
+class Agreement(_Comparison, kw_only=True):
     """The metrics of `compare`, at several depths."""
 
     k: list[int | str] = msgspec.field(default_factory=lambda: [10, 20, 50, 100, 200, 500, "all"])
@@ -82,16 +82,18 @@ class Agreement(_Pairing, kw_only=True):
         super().check(axes)
         parse_depths(self.k)
 
-    def show(self, results: Results, executor: Executor) -> Shown:
+    def render(self, results: Results, executor: Executor) -> Section:
         compared = []
         for name, *cells in self.matched(results):
             a, b = map(results.thesaurus, cells)
             words = vocabulary([a.words, b.words])
-            items, figures = agree(align(a, words), align(b, words), parse_depths(self.k), executor)
+            items, figures = compare_aligned(
+                align(a, words), align(b, words), parse_depths(self.k), executor
+            )
             if items.height:
                 compared.append(figures.select(pl.lit(name).alias("pair"), pl.all()))
         if not compared:
-            return Shown(self.table([], []))
+            return Section(self.table([], []))
         data = pl.concat(compared)
         overall = data.filter(group=OVERALL)
         rows = [
@@ -108,6 +110,6 @@ class Agreement(_Pairing, kw_only=True):
         note = (
             "Means over the words that have a list in both. The CSV file has intervals and bands."
         )
-        return Shown(
+        return Section(
             self.table(["pair", "k", *METRICS, "words"], rows, note), data, Lines("k", panels)
         )
