@@ -14,6 +14,7 @@ from typing import Annotated
 
 import typer
 
+from wordkin.cli.verbs import add_verb
 from wordkin.core.errors import WordkinError
 
 VERBS = (
@@ -38,7 +39,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for verb in VERBS:
-    app.command(verb)(getattr(import_module(f"wordkin.cli.{verb}"), verb))
+    add_verb(app, getattr(import_module(f"wordkin.cli.{verb}"), verb))
 
 
 def _show_version(asked: bool) -> None:

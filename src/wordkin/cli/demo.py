@@ -1,22 +1,18 @@
 """``wordkin demo``"""
 
 from pathlib import Path
-from typing import Annotated
-
-from typer import Option
 
 import wordkin as wk
 from wordkin.cli import options
 from wordkin.cli.output import print_line, print_table, working
+from wordkin.corpus.options import Where
 
 _WORDS = {"war": "NOUN", "tax": "NOUN", "increase": "VERB", "strong": "ADJ", "France": "PROPN"}
 
 
 def demo(
-    output: Annotated[
-        Path, Option("-o", "--output", metavar="DIR", help="The folder to write.")
-    ] = Path("wordkin-demo"),
-    where: options.Where = None,
+    output: options.OutputFolder = Path("wordkin-demo"),
+    where: Where = None,
     threads: options.Threads = None,
 ) -> None:
     """Build from the State of the Union addresses, and show some neighbors."""

@@ -4,35 +4,36 @@ import tempfile
 import weakref
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import msgspec
 
 from wordkin.annotation.language import language_code
 from wordkin.core.errors import BuildError
 from wordkin.core.executor import Executor
+from wordkin.core.options import checked, pick
 from wordkin.core.store import writing
-from wordkin.corpus.corpus import read_corpus
 from wordkin.corpus.names import local_files
+from wordkin.corpus.options import ReadingOptions
 from wordkin.pipeline.corpora import open_corpus
 from wordkin.pipeline.fitting import fitted
 from wordkin.pipeline.folder import open_build
 from wordkin.pipeline.manifest import holds_grid
+from wordkin.pipeline.options import BuildOptions, RecipeOptions
 from wordkin.pipeline.recipe import Recipe, recipe_inputs
 from wordkin.pipeline.shards import store_corpus
 from wordkin.pipeline.stages import store_thesaurus
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 
+@checked
 def build(
     inputs: Any = None,
     output: str | PathLike[str] | None = None,
     *,
     recipe: str | Path | Recipe = "default",
     threads: int | Executor | None = None,
-    memory: str | int | None = None,
-    cluster: Any = None,
-    **options: Any,
+    **options: Unpack[BuildOptions],
 ) -> Thesaurus:
     """Build a thesaurus from a `Corpus`, an earlier build folder, or what `read_corpus` takes.
 
@@ -40,13 +41,13 @@ def build(
     `output` folder, the build lasts as long as the thesaurus does. `memory` is a limit such as
     "4GB". `cluster` is a Dask scheduler's address, or a `distributed.Client`.
     """
-    reading = {name: options.pop(name, None) for name in read_corpus.__kwdefaults__ or ()}
-    chosen, executor = Recipe.load(recipe, **options), Executor.of(threads)
+    reading, choices = pick(ReadingOptions, options), pick(RecipeOptions, options)
+    chosen, executor = Recipe.load(recipe, **choices), Executor.of(threads)
     corpus, earlier = open_corpus(inputs, **reading)
     named = inputs if isinstance(inputs, list | tuple) else [inputs]
     languages = {open_build(each).manifest.language for each in earlier}
     if len(named) > len(earlier):
-        languages.add(language_code(reading["lang"]) if reading["lang"] else None)
+        languages.add(language_code(lang) if (lang := reading.get("lang")) else None)
     language = languages.pop() if len(languages) == 1 else None
     scratch = None
     if output is None:
@@ -55,7 +56,7 @@ def build(
     if holds_grid(folder):
         raise BuildError(f"{folder} holds a grid. Give the build a folder of its own with -o.")
     with (
-        executor.within(memory, cluster) as executor,
+        executor.within(options.get("memory"), options.get("cluster")) as executor,
         writing(folder, earlier, durable=not scratch) as store,
     ):
         executor.check_shared(folder)
