@@ -3,7 +3,6 @@
 import errno
 import hashlib
 import io
-import mmap
 import os
 import shutil
 import tempfile
@@ -20,6 +19,8 @@ import numpy as np
 import polars as pl
 from numpy.lib import format as npy
 from numpy.typing import NDArray
+
+from wordkin.core.mapping import map_file
 
 PARTIAL = ".partial"
 # The file that marks a folder as a build, finished or not.
@@ -125,10 +126,9 @@ def load_arrays(folder: Path, *names: str) -> list[NDArray[Any]]:
 
 def _mapped(path: str) -> NDArray[Any]:
     """`np.load` with a memory map, in a fifth of the time: a large merge opens a million files."""
-    with open(path, "rb") as file:  # noqa: PTH123
-        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    start = data.find(b"\n", 10) + 1
-    shape, by_column, dtype = _npy_header(data[8:start])
+    data = map_file(path)
+    start = 10 + int.from_bytes(data[8:10].tobytes(), "little")
+    shape, by_column, dtype = _npy_header(data[8:start].tobytes())
     return np.ndarray(shape, dtype, data, start, order="F" if by_column else "C")
 
 

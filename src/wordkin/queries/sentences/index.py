@@ -13,6 +13,7 @@ from scipy import sparse
 from wordkin.core.arrays import Array
 from wordkin.core.executor import Executor
 from wordkin.core.jit import kernel
+from wordkin.core.mapping import map_file
 from wordkin.core.storage import load_arrays, load_table, save_table
 from wordkin.core.tokens import NONE
 from wordkin.corpus.corpus import Source
@@ -40,7 +41,7 @@ class SentenceIndex:
     @classmethod
     def load(cls, folder: Path) -> "SentenceIndex":
         text, marks, sentences = (
-            np.asarray(np.memmap(folder / name, kind, "r")) for name, kind in _STREAMS.items()
+            map_file(folder / name).view(kind) for name, kind in _STREAMS.items()
         )
         sources = load_table(folder / "sources.parquet").to_series()
         offsets, keys, tokens = load_arrays(folder, "offsets", "keys", "tokens")
