@@ -1,11 +1,18 @@
+import os
+import re
 import shutil
+import subprocess
+import sys
 
 import pytest
 from fastapi.testclient import TestClient
-from plantations import small
+from plantations import large, small
+from playwright.sync_api import expect, sync_playwright
 
 import wordkin as wk
 from wordkin.explorer.app import create_app
+
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
@@ -39,3 +46,46 @@ def connect():
 @pytest.fixture
 def client(connect, folders):
     return connect(folders)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    if not (program := next(filter(None, map(shutil.which, names)), None)):
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+
+
+@pytest.fixture(scope="module")
+def served(browser, originals, tmp_path_factory):
+    root = tmp_path_factory.mktemp("served")
+    for name in ("before", "after"):
+        shutil.copytree(originals / name, root / name)
+    for seed, (name, trade) in enumerate({"early": None, "late": {0: 60, 60: 0}}.items()):
+        wk.build(large(root / f"{name}-texts", seed, trade), root / name, pos="NOUN")
+    command = [sys.executable, "-m", "wordkin", "serve", "before", "after", "early", "late"]
+    with subprocess.Popen([*command, "--port", "0"], cwd=root, stdout=subprocess.PIPE) as server:
+        try:
+            yield re.search(r"http://127.0.0.1:\d+", server.stdout.readline().decode())[0], root
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def tab(browser, served):
+    """Opens a page. A script's error, a dialog or a request to elsewhere fails the test."""
+    (served[1] / "before" / "review.csv").unlink(missing_ok=True)
+    context, faults = browser.new_context(base_url=served[0]), []
+    context.on("weberror", lambda error: faults.append(error.error))
+    context.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    context.on("request", lambda r: r.url.startswith(served[0]) or faults.append(r.url))
+
+    def open_tab(address):
+        page = context.new_page()
+        page.goto(address)
+        return page
+
+    yield open_tab
+    context.close()
+    assert faults == []

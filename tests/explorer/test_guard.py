@@ -32,8 +32,9 @@ def test_writes_from_other_origins_are_refused(client, folders):
 
 
 def test_requests_are_bounded(client):
-    assert client.get("/word", params={"word": "a" * 9000}).status_code == 414
-    assert client.post("/api/decision", json=DECISION | {"word": "a" * 9000}).status_code == 413
+    assert client.get("/word", params={"word": "a" * 60_001}).status_code == 414
+    huge = DECISION | {"word": "a" * (1 << 20)}
+    assert client.post("/api/decision", json=huge).status_code == 413
     assert client.post("/api/decision", content=iter([b"{}"])).status_code == 411
 
 

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from wordkin.core.errors import OptionError
 from wordkin.explorer.app import create_app
-from wordkin.explorer.guard import Access
+from wordkin.explorer.guard import LONGEST_ADDRESS, Access
 
 
 def serve(
@@ -44,7 +44,14 @@ def serve(
         name = f"[{name}]" if ":" in name else name
         announce(f"http://{name}:{listener.getsockname()[1]}/{query}")
         # An access log would record the token. Only h11 bounds the size of a request's headers.
-        config = uvicorn.Config(app, http="h11", ws="none", log_level="warning", access_log=False)
+        config = uvicorn.Config(
+            app,
+            http="h11",
+            h11_max_incomplete_event_size=2 * LONGEST_ADDRESS,
+            ws="none",
+            log_level="warning",
+            access_log=False,
+        )
         try:
             # A page's matrices are tiny, and waking threads for them costs more than the sums.
             with threadpool_limits(1, "blas"):
