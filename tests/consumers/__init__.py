@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -46,6 +47,22 @@ def mythes_lookup(folder, words):
         word, *synonyms = line.split("\t")
         found.setdefault(word, []).append(synonyms)
     return found
+
+
+def typeset(file):
+    """Compile a LaTeX fragment with the engine and preamble that it states, and give TeX's log."""
+    if not shutil.which("lualatex"):
+        missing("Debian's texlive-luatex and texlive-latex-recommended")
+    text = file.read_text(encoding="utf-8")
+    engine = re.match(r"% Compile with (\w+)", text)
+    preamble = "\n".join(dict.fromkeys(re.findall(r"^%   (.*)", text, re.MULTILINE)))
+    body = rf"\begin{{document}}\input{{{file.name}}}\end{{document}}"
+    file.with_name("paper.tex").write_text(f"\\documentclass{{article}}\n{preamble}\n{body}\n")
+    command = [engine[1] if engine else "pdflatex", "-halt-on-error", "paper.tex"]
+    done = subprocess.run(command, cwd=file.parent, input=b"", capture_output=True)
+    log = file.with_name("paper.log").read_text(encoding="utf-8", errors="replace")
+    assert done.returncode == 0, log
+    return log
 
 
 def _lines(*command, given=""):

@@ -53,12 +53,12 @@ class Table:
         return table * bool(self.rows) + note
 
     def to_latex(self) -> str:
-        """A table environment that needs no package."""
+        """Write a table environment. Only letters beyond ASCII need a package."""
         plain = latex.escape
         rows = [list(map(plain, self.header)), *self._cells(plain, r"\textbf{%s}")]
         head, *body = (" & ".join(row) + r" \\" for row in rows)
         columns = "".join(side[0] for side in self._sides())
-        return "\n".join(
+        table = "\n".join(
             [
                 r"\begin{table}",
                 r"\centering\small",
@@ -69,6 +69,7 @@ class Table:
                 "\\end{table}\n",
             ]
         )
+        return table if table.isascii() else latex.UNICODE_NOTE + table
 
     def _cells(self, plain: Callable[[str], str], emphasis: str) -> list[list[str]]:
         return [

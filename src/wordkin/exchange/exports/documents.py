@@ -39,13 +39,15 @@ class Html(Export):
 
 @EXPORTS.register("latex")
 class Latex(Export):
-    """A paragraph for each word and its neighbors."""
+    """A paragraph for each word and its neighbors. Beyond ASCII, it needs lualatex."""
 
     suffixes = (".tex",)
 
     def write(self, selection: Selection, path: Path) -> None:
         tag = (r" \textsc{" + pl.col("pos").str.to_lowercase() + "}").replace(r" \textsc{_}", "")
         with path.open("wb") as file:
+            if not latex.escape("".join(selection.words["word"])).isascii():
+                file.write(latex.UNICODE_NOTE.encode())
             write_lines(
                 file,
                 selection.entries(latex.escape, ", "),
