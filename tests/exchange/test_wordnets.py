@@ -131,6 +131,28 @@ def test_a_multilingual_table_borrows_princetons_links(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("required", "dog", "entity"),
+    [("omw-en", "de-02084071-n", "de-00001740-n"), ("oewn", "de-1", "de-02084071-n")],
+)
+def test_a_wordnet_that_requires_another_has_the_links_of_both(tmp_path, required, dog, entity):
+    synsets = {"hund": (dog, "i46360"), "ding": (entity, "i35545"), "wuffi": ("de-own", "")}
+    own = f'<SynsetRelation relType="hypernym" target="{dog}"/>'
+    text = "".join(
+        f'<LexicalEntry id="e{word}"><Lemma writtenForm="{word}" partOfSpeech="n"/>'
+        f'<Sense id="s{word}" synset="{synset}"/></LexicalEntry>'
+        f'<Synset id="{synset}" ili="{ili}" partOfSpeech="n">{"" if ili else own}</Synset>'
+        for word, (synset, ili) in synsets.items()
+    )
+    text = f'<Lexicon><Requires id="{required}" version="1"/>{text}</Lexicon>'
+    (tmp_path / "de.xml").write_text(f"<LexicalResource>{text}</LexicalResource>", "utf-8")
+    net = read_wordnet(tmp_path / "de.xml")
+    named = {lemma: synset for synset, lemma in net.senses.rows()}
+    assert (named["hund"], named["ding"]) == ("02084071-n", "00001740-n")
+    extra = set(net.links.rows()) ^ set(read_wordnet().links.rows())
+    assert extra == {(named["wuffi"], named["hund"], "hypernym")}
+
+
+@pytest.mark.parametrize(
     ("name", "text", "message"),
     [
         ("data.noun", "00000001 00 n 02 dog\n", "data.noun, line 1"),

@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterable
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -17,6 +16,7 @@ from wordkin.thesaurus.matching import key
 _DATA_FILE = re.compile(r"data\.(noun|verb|adj|adv)")
 _MARKER = re.compile(r"\((a|p|ip)\)$")  # where an adjective may stand
 _OFFSET = re.compile(r"\d{8}-[nvasr]$")
+_PRINCETON_IDS = {"omw-en", "pwn"}  # WordNet 3.0, as a WN-LMF file requires it
 
 # Pointer symbols of wndb(5WN). Their inverses would add nothing.
 _POINTERS = {
@@ -37,7 +37,7 @@ Rows = list[tuple[str, ...]]
 
 
 def read_wordnet(file: str | Path = "") -> WordNet:
-    """The wordnet in a folder, a zip or a file. Without one, Princeton WordNet 3.0."""
+    """Read the wordnet in a folder, a zip or a file. The default is Princeton WordNet 3.0."""
     if not file:
         return princeton()
     path = Path(file).expanduser()
@@ -81,7 +81,8 @@ def _database(path: Path, texts: dict[Path, str]) -> WordNet:
 def _lmf(path: Path, text: str) -> WordNet:
     senses: dict[str, tuple[str, str]] = {}
     letters: dict[str, str] = {}
-    opposed, stated = [], []
+    ilis: dict[str, str] = {}
+    opposed, stated, required = [], [], set()
     try:
         for _, element in ElementTree.iterparse(io.StringIO(text)):
             if element.tag == "LexicalEntry":
@@ -96,30 +97,50 @@ def _lmf(path: Path, text: str) -> WordNet:
             elif element.tag == "Synset":
                 synset = element.attrib["id"]
                 letters.setdefault(synset, element.get("partOfSpeech", "x"))
+                ilis[synset] = element.get("ili", "")
                 for link in element.iterfind("SynsetRelation"):
                     kind = re.sub(r"^(holo|mero)_.*", r"\1", link.attrib["relType"])
                     stated.append((synset, link.attrib["target"], kind))
                 element.clear()
+            elif element.tag == "Requires":
+                required.add(element.get("id"))
     except ElementTree.ParseError as error:
         raise InputError.at(path, error.position[0], "this is not well-formed XML.") from None
     except KeyError as error:
         raise InputError(f"{path} is not WN-LMF: an element has no attribute {error}.") from None
-    if not stated and all(_OFFSET.search(synset) for synset, _ in senses.values()):
-        return _translated(path, [(synset[-10:], lemma) for synset, lemma in senses.values()])
+    only_lemmas = not stated and all(_OFFSET.search(synset) for synset, _ in senses.values())
+    borrowed: dict[str, str] = {}
+    if required or only_lemmas:
+        synsets = {synset: ilis.get(synset, "") for synset in letters}
+        borrowed = _in_princeton(synsets, by_offset=required <= _PRINCETON_IDS)
 
     def named(synset: str) -> str:
-        return _synset(synset, letters.get(synset, "x"))
+        return borrowed.get(synset) or _synset(synset, letters.get(synset, "x"))
 
     stated += [(senses[a][0], senses[b][0], "antonym") for a, b in opposed if b in senses]
     links: Rows = [
         (named(a), named(b), _FORWARD[kind]) for a, b, kind in stated if kind in _FORWARD
     ]
     links += [(named(b), named(a), _BACKWARD[kind]) for a, b, kind in stated if kind in _BACKWARD]
-    return _wordnet(path, [(named(synset), lemma) for synset, lemma in senses.values()], links)
+    lemmas: Rows = [(named(synset), lemma) for synset, lemma in senses.values()]
+    return _wordnet(path, lemmas, links + (princeton().links.rows() if borrowed else []))
+
+
+def _in_princeton(ilis: dict[str, str], by_offset: bool) -> dict[str, str]:
+    """Find WN-LMF synsets in WordNet 3.0, by the offset that ends their id or else by their ILI."""
+    # The Interlingual Index numbers WordNet 3.0's synsets by part of speech and then by offset.
+    ordered = sorted(princeton().synsets, key=lambda synset: "arvn".index(synset[-1]))
+    of_ili = {f"i{number}": synset for number, synset in enumerate(ordered, 1)}
+    known, found = set(ordered) if by_offset else set(), {}
+    for synset, ili in ilis.items():
+        offset = _synset(synset[-10:-2], synset[-1:])
+        if match := offset if offset in known else of_ili.get(ili):
+            found[synset] = match
+    return found
 
 
 def _table(path: Path, text: str) -> WordNet:
-    senses = []
+    senses: Rows = []
     for line, entry in enumerate(text.split("\n"), 1):
         if entry.strip() and not entry.startswith("#"):
             cells = [cell.strip() for cell in entry.split("\t")]
@@ -127,14 +148,8 @@ def _table(path: Path, text: str) -> WordNet:
                 expected = "an Open Multilingual Wordnet row, such as 02084071-n<tab>lemma<tab>cão"
                 raise InputError.at(path, line, f"expected {expected}.")
             if cells[1].rpartition(":")[2] == "lemma":
-                senses += [(cells[0], lemma) for lemma in cells[2:3]]
-    return _translated(path, senses)
-
-
-def _translated(path: Path, senses: Iterable[tuple[str, str]]) -> WordNet:
-    """Another language's lemmas on the synsets and links of WordNet 3.0."""
-    rows: Rows = [(_synset(*synset.split("-")), lemma) for synset, lemma in senses]
-    return WordNet(_wordnet(path, rows, []).senses, princeton().links)
+                senses += [(_synset(*cells[0].split("-")), lemma) for lemma in cells[2:3]]
+    return WordNet(_wordnet(path, senses, []).senses, princeton().links)
 
 
 def _synset(name: str, letter: str) -> str:
