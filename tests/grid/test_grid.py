@@ -1,4 +1,5 @@
 import random
+import sys
 
 import polars as pl
 import pytest
@@ -145,6 +146,21 @@ def test_words_stay_text_and_old_tables_go(corpus, grid, tmp_path):
     assert "<b>&_%" not in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
     (latex,) = (tmp_path / "out" / "tables").glob("*.tex")
     assert r"\&\_\%" in latex.read_text(encoding="utf-8")
+
+
+def test_without_matplotlib_every_table_is_given(corpus, grid, tmp_path, monkeypatch):
+    file, tables = (
+        grid(GRID + '[[show]]\nkind = "profile"\nwords = ["dog"]\n'),
+        tmp_path / "o/tables",
+    )
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "matplotlib", None)
+        report = str(wk.run_grid(file, corpus, tmp_path / "o"))
+    assert "rank 1" in report
+    assert "pip install matplotlib" in report
+    assert {path.suffix for path in tables.iterdir()} == {".csv", ".tex"}
+    assert "matplotlib" not in str(wk.run_grid(file, corpus, tmp_path / "o"))
+    assert {path.suffix for path in tables.iterdir()} == {".csv", ".tex", ".svg", ".pdf"}
 
 
 def test_other_folders_are_left_alone(corpus, grid, tmp_path):

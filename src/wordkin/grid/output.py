@@ -4,6 +4,7 @@ import base64
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
 from pathlib import Path
 from string import Template
@@ -16,12 +17,14 @@ from wordkin.evaluation.report import Report, Table, write_csv
 from wordkin.grid.cells import Cell
 from wordkin.grid.display import Section
 from wordkin.grid.plan import Plan
+from wordkin.grid.plots import can_plot
 from wordkin.grid.results import Results
 from wordkin.pipeline.manifest import CorpusSummary
 
 PAGE, RESULTS, TABLES, GRID = "report.html", "results.csv", "tables", "grid.toml"
 _OURS = re.compile(r"\d\d+-[a-z]+\.(csv|tex|svg|pdf)")
 _LONG = 24  # rows; a longer table under a plot is folded away
+_NO_PLOTS = " For plots, install the `plot` extra (pip install matplotlib) and run this again."
 
 
 def write_outputs(
@@ -31,9 +34,12 @@ def write_outputs(
     report = executor.progress or (lambda *_: None)
     (folder / TABLES).mkdir(exist_ok=True)
     tables, sections, written = [], [], []
+    lacks_plots = False
     for number, display in enumerate(plan.displays, 1):
         report("Drawing tables", number - 1, len(plan.displays))
         section = display.render(results, quiet)
+        if section.plot and not can_plot():
+            section, lacks_plots = replace(section, plot=None), True
         stem = folder / TABLES / f"{number:02}-{type(display).__name__.lower()}"
         files = section.plot.render() if section.plot else {}
         sections.append(_section_html(section, files.get("svg")))
@@ -54,7 +60,7 @@ def write_outputs(
     notes = _notes(plan, remarks)
     about = (
         f"{len(results.folders):,} cells built and {len(results.skipped):,} skipped, "
-        f"on {corpus.tokens:,} tokens."
+        f"on {corpus.tokens:,} tokens.{_NO_PLOTS * lacks_plots}"
     )
     page = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8")).substitute(
         title=escape(plan.title),
@@ -72,7 +78,7 @@ def write_outputs(
         [{**c.labels, "skipped": results.skipped.get(c)} for c in plan.cells],
         infer_schema_length=None,
     )
-    closing = Table(about, [], [], f"Everything, with the plots, is in {folder / PAGE}")
+    closing = Table(about, [], [], f"The whole report is in {folder / PAGE}")
     return Report(
         summary | {"built": len(results.folders)}, figures, items, [*tables, notes, closing]
     )

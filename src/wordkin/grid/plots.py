@@ -6,6 +6,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -25,9 +26,13 @@ _ACROSS, _WIDTH, _HEIGHT = 3, 3.5, 2.9
 _MARKERS = "os^Dv<>P*X"
 
 
+def can_plot() -> bool:
+    return find_spec("matplotlib") is not None
+
+
 class Plot(ABC):
     def render(self) -> dict[str, bytes]:
-        """The plot as SVG, for the page, and as PDF, for LaTeX."""
+        """Draw the plot as SVG, for the page, and as PDF, for LaTeX."""
         import matplotlib
         from matplotlib.figure import Figure
 
