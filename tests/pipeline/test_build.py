@@ -67,7 +67,7 @@ def test_a_measure_alone_gives_its_own_scores():
 def test_an_earlier_build_lends_its_parse_and_counts(texts, built, tmp_path, monkeypatch):
     fresh = wk.build(texts, min_count=8, measure="lin").to_frame()
     monkeypatch.setattr(Unread, "load", None)
-    monkeypatch.setattr(count_corpus, "tally_shard", None)
+    monkeypatch.setattr(count_corpus, "count_shard", None)
     assert wk.build(built.folder, tmp_path, min_count=8, measure="lin").to_frame().equals(fresh)
     wk.open_build(tmp_path).verify()
 

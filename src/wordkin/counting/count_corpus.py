@@ -17,10 +17,10 @@ from wordkin.core.tables import word_list
 from wordkin.corpus.corpus import Corpus
 from wordkin.corpus.shard import Annotation
 from wordkin.corpus.sources import Source
-from wordkin.counting.contexts import Contexts
-from wordkin.counting.count_shard import tally_shard
+from wordkin.counting.contexts import Context
+from wordkin.counting.count_shard import count_shard
 from wordkin.counting.discovery import discover_terms, function_words
-from wordkin.counting.merge import Pairs, merge_tallies
+from wordkin.counting.merge import Pairs, merge_counts
 from wordkin.counting.terms import Terms
 
 DISCOVER = "discover"
@@ -44,7 +44,7 @@ def resolve_terms(terms: Any, corpus: Corpus, executor: Executor) -> Terms:
 
 def tally_corpus(
     corpus: Corpus,
-    variants: Sequence[Variant[Contexts]],
+    variants: Sequence[Variant[Context]],
     terms: Terms,
     store: Store,
     executor: Executor,
@@ -63,7 +63,7 @@ def tally_corpus(
         raise InputError("The corpus has no words.")
     keys, folders = zip(*shards, strict=True)
     kinds = list(map(str, variants))
-    merged = merge_tallies(folders, fingerprint(keys, terms), kinds, store, executor)
+    merged = merge_counts(folders, fingerprint(keys, terms), kinds, store, executor)
     pairs = dict(zip(kinds, merged.pairs, strict=True))
     return Tally(merged.vocabulary, merged.forms, pairs, store)
 
@@ -74,7 +74,7 @@ class _Untagged(Exception):
 
 def _tally(
     store: Store,
-    variants: Sequence[Variant[Contexts]],
+    variants: Sequence[Variant[Context]],
     frequent: pl.Series | None,
     terms: Terms,
     source: Source,
@@ -83,7 +83,7 @@ def _tally(
         shard = source.load()
         if frequent is None and shard.annotation is Annotation.UNTAGGED:
             raise _Untagged
-        tally_shard(shard, variants, frequent, terms).save(folder)
+        count_shard(shard, variants, frequent, terms).save(folder)
 
     choices = list(map(str, variants)), None if frequent is None else frequent.to_list(), terms
     return source.key, store.made(part_name("tally", source.key, choices), save, passing=True)

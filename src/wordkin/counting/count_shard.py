@@ -16,7 +16,7 @@ from wordkin.core.storage import load_arrays, save_arrays, save_table
 from wordkin.core.strings import codes, distinct
 from wordkin.core.tokens import NONE, TAGS, UPOS
 from wordkin.corpus.shard import Annotation, Shard
-from wordkin.counting.contexts import Contexts, Meetings
+from wordkin.counting.contexts import Context, Cooccurrences
 from wordkin.counting.terms import Terms
 from wordkin.counting.words import Words
 
@@ -57,7 +57,7 @@ class ShardPairs(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class ShardTally:
+class ShardCounts:
     """A vocabulary (word, pos and count, sorted by word and pos), its words' inflected `forms`
     (see `Words.forms`), and their pairs for each kind of context.
     """
@@ -76,15 +76,15 @@ class ShardTally:
         (folder / RELATIONS).write_bytes(msgspec.json.encode([p.relations for p in self.pairs]))
 
 
-def tally_shard(
+def count_shard(
     shard: Shard,
-    variants: Sequence[Variant[Contexts]],
+    variants: Sequence[Variant[Context]],
     function_words: pl.Series | None,
     terms: Terms | None,
-) -> ShardTally:
+) -> ShardCounts:
     annotation = shard.annotation
     if annotation is Annotation.TRIPLES:
-        return _tally_triples(shard.table, variants)
+        return _count_triples(shard.table, variants)
     words = Words.of(shard, function_words, terms)
     pairs = []
     for variant in variants:
@@ -94,26 +94,26 @@ def tally_shard(
                 f"{shard.documents[0, 'name']} has no dependency trees, which {variant} contexts "
                 "need. Use --contexts window, or a --lang or --parser that gives trees."
             )
-        pairs.append(_tally_meetings(words, contexts.meetings(words)))
-    return ShardTally(words.vocabulary, words.forms(), pairs)
+        pairs.append(_count_cooccurrences(words, contexts.cooccurrences(words)))
+    return ShardCounts(words.vocabulary, words.forms(), pairs)
 
 
-def _tally_meetings(words: Words, met: Meetings) -> ShardPairs:
-    relations, relation_rank = np.unique(np.array(met.relations, object), return_inverse=True)
+def _count_cooccurrences(words: Words, found: Cooccurrences) -> ShardPairs:
+    relations, relation_rank = np.unique(np.array(found.relations, object), return_inverse=True)
     size = words.vocabulary.height
-    others = size if met.labels is None else len(met.labels)
-    # One number for each meeting: a plain sort is much faster than any grouping.
+    others = size if found.labels is None else len(found.labels)
+    # One number for each co-occurrence: a plain sort is much faster than any grouping.
     packing = _Packing(others, len(relations), size)
-    keys = packing.keys(words.tag, words.word).take(met.rows)
-    keys += packing.context_keys(met.other, relation_rank.take(met.relation))
+    keys = packing.keys(words.tag, words.word).take(found.tokens)
+    keys += packing.context_keys(found.other, relation_rank.take(found.relation))
     keys.sort()
     runs = _run_edges(keys)
     postings = packing.postings(keys.take(runs[:-1]), np.diff(runs))
-    labels = None if met.labels is None else _untagged(met.labels)
+    labels = None if found.labels is None else _untagged(found.labels)
     return ShardPairs(postings, relations.tolist(), labels)
 
 
-def _tally_triples(table: pl.DataFrame, variants: Sequence[Variant[Contexts]]) -> ShardTally:
+def _count_triples(table: pl.DataFrame, variants: Sequence[Variant[Context]]) -> ShardCounts:
     """Triples bring their own contexts, so they are the same for every variant."""
     words, relations, others = (distinct(table[name]) for name in ("word", "relation", "context"))
     packing = _Packing(len(others), len(relations), len(words))
@@ -126,7 +126,7 @@ def _tally_triples(table: pl.DataFrame, variants: Sequence[Variant[Contexts]]) -
     vocabulary = _untagged(words).with_columns(count=totals)
     forms = vocabulary.clear().select(pl.col("word").alias("form"), pl.all())
     pairs = ShardPairs(postings, relations.to_list(), _untagged(others))
-    return ShardTally(vocabulary, forms, [pairs] * len(variants))
+    return ShardCounts(vocabulary, forms, [pairs] * len(variants))
 
 
 class _Packing:

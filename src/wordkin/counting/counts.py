@@ -16,7 +16,7 @@ from wordkin.core.storage import load_table
 from wordkin.core.store import Store
 from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.corpus.corpus import Corpus
-from wordkin.counting.contexts import Contexts
+from wordkin.counting.contexts import Context
 from wordkin.counting.count_corpus import Tally, resolve_terms, tally_corpus
 from wordkin.counting.cuts import Cuts
 from wordkin.counting.mix import Mix, parse_mix
@@ -74,7 +74,7 @@ class Counts:
         counted = {tag for v in self.mix for tag in self.tally.pairs[str(v)].by_tag}
         return [t for t in CONTENT_TAGS if t in counted and (self.words["pos"] == t).any()]
 
-    def block(self, variant: Variant[Contexts], tag: str) -> Block | None:
+    def block(self, variant: Variant[Context], tag: str) -> Block | None:
         """None where this kind of context gives the part of speech nothing."""
         pairs, cuts = self.tally.pairs[str(variant)], self.cuts
         if tag not in pairs.by_tag:

@@ -147,7 +147,7 @@ def _coordination(words: Words, conjuncts: Array) -> Links:
     members = sorted_distinct(np.concatenate([firsts * size + firsts, firsts * size + conjuncts]))
     group, member = np.divmod(members, size)
     steps = range(1, NEAREST_CONJUNCTS + 1)
-    met = [np.flatnonzero(group[:-step] == group[step:]) for step in steps]
-    earlier = member[np.concatenate(met)]
-    later = member[np.concatenate([rows + step for rows, step in zip(met, steps, strict=True)])]
+    found = [np.flatnonzero(group[:-step] == group[step:]) for step in steps]
+    earlier = member[np.concatenate(found)]
+    later = member[np.concatenate([rows + step for rows, step in zip(found, steps, strict=True)])]
     return Links(earlier, later, np.full(len(later), KINDS.index(COORDINATION), np.int32), [])

@@ -50,7 +50,7 @@ class Merged:
     pairs: list[Pairs]
 
 
-def merge_tallies(
+def merge_counts(
     shards: Sequence[Path], key: str, kinds: Sequence[str], store: Store, executor: Executor
 ) -> Merged:
     """`key` stands for the corpus, and `kinds` name the tallies' kinds of context."""

@@ -5,9 +5,9 @@ from decimal import Decimal
 
 from wordkin.core.errors import OptionError
 from wordkin.core.registry import Variant
-from wordkin.counting.contexts import CONTEXTS, Contexts
+from wordkin.counting.contexts import CONTEXTS, Context
 
-Mix = dict[Variant[Contexts], float]
+Mix = dict[Variant[Context], float]
 
 _PLUS = re.compile(r"\+(?![^()]*\))")
 _WEIGHTED = re.compile(r"\s*(?:(\d*\.?\d+)\s*\*)?(.*)", re.DOTALL)

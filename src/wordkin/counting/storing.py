@@ -11,7 +11,7 @@ from wordkin.core.registry import Variant
 from wordkin.core.storage import remove
 from wordkin.core.store import Store, part_name
 from wordkin.corpus.corpus import Corpus
-from wordkin.counting.contexts import Contexts
+from wordkin.counting.contexts import Context
 from wordkin.counting.count_corpus import Tally, tally_corpus
 from wordkin.counting.merge import Pairs
 from wordkin.counting.terms import Terms
@@ -36,7 +36,7 @@ class _Index(msgspec.Struct):
 
 def stored_tally(
     corpus: Corpus,
-    variants: Sequence[Variant[Contexts]],
+    variants: Sequence[Variant[Context]],
     terms: Terms,
     store: Store,
     executor: Executor,
@@ -45,7 +45,7 @@ def stored_tally(
     shards = [source.key for source in corpus.sources()]
     names = {variant: part_name("pairs", shards, terms, str(variant)) for variant in variants}
 
-    def index_of(variant: Variant[Contexts]) -> _Index:
+    def index_of(variant: Variant[Context]) -> _Index:
         return msgspec.json.decode((store.path(names[variant]) / _INDEX).read_bytes(), type=_Index)
 
     def within(path: Path) -> str:

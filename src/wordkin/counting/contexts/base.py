@@ -1,4 +1,4 @@
-"""What a kind of context must give: the meetings of words with contexts in one shard."""
+"""What a kind of context must give: the co-occurrences of words and contexts in one shard."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -13,24 +13,24 @@ from wordkin.counting.words import Words
 
 
 @dataclass(frozen=True, eq=False)
-class Meetings:
-    """The token at `rows[i]` met the context ``(relations[relation[i]], other[i])``.
+class Cooccurrences:
+    """The token in row `tokens[i]` has the context ``(relations[relation[i]], other[i])``.
 
     `other` numbers a word in the shard's vocabulary, or else one of `labels`, which are sorted.
     """
 
-    rows: Array
+    tokens: Array
     relation: Array
     other: Array
     relations: Sequence[str]
     labels: pl.Series | None = None
 
 
-class Contexts(ABC):
+class Context(ABC):
     needs_trees: ClassVar[bool] = False
 
     @abstractmethod
-    def meetings(self, words: Words) -> Meetings: ...
+    def cooccurrences(self, words: Words) -> Cooccurrences: ...
 
 
-CONTEXTS: Registry[Contexts] = Registry("context")
+CONTEXTS: Registry[Context] = Registry("context")

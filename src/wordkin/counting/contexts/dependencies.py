@@ -5,13 +5,13 @@
 import numpy as np
 
 from wordkin.core.arrays import Array
-from wordkin.counting.contexts.base import CONTEXTS, Contexts, Meetings
+from wordkin.counting.contexts.base import CONTEXTS, Context, Cooccurrences
 from wordkin.counting.links import COORDINATION, PREPOSITION, Links, find_links
 from wordkin.counting.words import Words
 
 
 @CONTEXTS.register("syntax")
-class Syntax(Contexts):
+class Syntax(Context):
     """Each dependency, seen from both of its ends; coordination too."""
 
     needs_trees = True
@@ -22,15 +22,15 @@ class Syntax(Contexts):
     def entries(self, words: Words) -> Array:
         return words.content
 
-    def meetings(self, words: Words) -> Meetings:
+    def cooccurrences(self, words: Words) -> Cooccurrences:
         links = self.chosen(words, find_links(words))
         rows = np.concatenate([links.head, links.dependent])
         others = np.concatenate([links.dependent, links.head])
         relation = np.concatenate([links.kind, links.kind + len(links.kinds)])
         inverses = [kind if kind == COORDINATION else f"{kind}-of" for kind in links.kinds]
-        met = np.flatnonzero(self.entries(words).take(rows))
-        other = words.word.take(others.take(met))
-        return Meetings(rows.take(met), relation.take(met), other, links.kinds + inverses)
+        found = np.flatnonzero(self.entries(words).take(rows))
+        other = words.word.take(others.take(found))
+        return Cooccurrences(rows.take(found), relation.take(found), other, links.kinds + inverses)
 
 
 @CONTEXTS.register("cocompositional")

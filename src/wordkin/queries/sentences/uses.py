@@ -36,10 +36,10 @@ def meetings(words: Words, contexts: str) -> Iterator[tuple[Array, Array]]:
     """For each kind of context in a recipe: tokens, and the keys of the contexts that they met."""
     vocabulary = keys_of(words.vocabulary.select(context="word", context_pos="pos"))
     for variant in parse_mix(contexts):
-        met = variant().meetings(words)
+        met = variant().cooccurrences(words)
         others = vocabulary
         if met.labels is not None:
             labels = met.labels.to_frame("context")
             others = keys_of(labels.with_columns(context_pos=pl.lit(NONE)))
         relations = keys_of(pl.DataFrame({"relation": list(met.relations)}))
-        yield met.rows, relations[met.relation] + others[met.other]
+        yield met.tokens, relations[met.relation] + others[met.other]
