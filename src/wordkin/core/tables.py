@@ -1,46 +1,278 @@
-"""Small tables that people type or save from a spreadsheet: word lists, rated pairs, reviews.
+"""Users' tables as text: finding the separator and the header, and splitting rows into cells.
 
-Cells may be separated by tabs, semicolons, commas, bars or spaces. Empty rows, rows that begin
-with ``# ``, and a title or a header above the table are not data.
+Every reader of a table calls `detect_dialect` and `find_header` on its first lines. `read_table`
+does so for small tables that people type: word lists, rated pairs, reviews.
 """
 
+import csv
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice, pairwise
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
-from wordkin.core.cells import csv_rows, unquoted
-from wordkin.core.errors import InputError
+from wordkin.core.errors import InputError, unknown
 from wordkin.core.strings import normalize
 from wordkin.core.text import read_text
 
-_SEPARATORS = "\t;|,"  # a comma comes last, as it may be a decimal mark beside any other
-_LONGEST_PREAMBLE = 6
-_WORD = {"word": ["words", "lemma", "lemmas", "term", "terms"]}
-_NOT_DATA = re.compile(r"\s*$|#+ +\S|\"?sep=.\"?\s*$")
+SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
+SAMPLED_ROWS = 200
+
+_MARKS = "\t;|,"
+_SAMPLED_CHARACTERS = 100_000  # below the csv module's limit on a cell
+_LONGEST_PREAMBLE = 10
+_SEP_LINE = re.compile(r'"?sep=(.)"?[\s,;]*$', re.MULTILINE)  # Excel's way to state the separator
+_COMMENT = re.compile(r"#+ +\S")
+_SENTENCE = re.compile(r"(\S+\s+){2,}\S*[.!]\W*$|(\S+\s+){6,}\S*[^?:\s]$")
+
+# Gives the position of each role that a row names as a header, and nothing for any other row.
+ColumnFinder = Callable[[list[str]], Mapping[str, int]]
 
 
 class Row(NamedTuple):
+    """Cells, and the first and last line that they stand on, counted from 1."""
+
     line: int
     cells: list[str]
+    last_line: int
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a table is written. A space as the `separator` stands for any run of spaces and tabs.
+
+    Where cells are `quoted` as in CSV, they may hold separators and line ends. Elsewhere a row is
+    a line, and a lone quotation mark is text.
+    """
+
+    separator: str = ","
+    quoted: bool = True
+
+    @property
+    def name(self) -> str:
+        """The separator in a word."""
+        return next((n for n, mark in SEPARATORS.items() if mark == self.separator), self.separator)
+
+    def rows(
+        self, lines: Iterable[str], file: str = "", *, comments: bool = False
+    ) -> Iterator[Row]:
+        """Split lines, which end in line feeds, into the rows that are not empty.
+
+        An unclosed quotation mark is an error that names the `file`. A sample has no such name,
+        and may end anywhere. With `comments`, rows that begin with ``# `` are left out.
+        """
+        last = 0
+
+        def data() -> Iterator[str]:
+            for at, line in enumerate(lines):
+                aside = (comments and _COMMENT.match(line)) or (not at and _SEP_LINE.match(line))
+                if aside and at == last:  # not inside a quoted cell
+                    yield "\n"
+                else:  # the csv module allows no space after a closing quotation mark
+                    yield line.rstrip(" \n") + "\n" if line.endswith(" \n") else line
+
+        reader = csv.reader(
+            data(), delimiter=self.separator, skipinitialspace=self.quoted, strict=bool(file)
+        )
+        try:
+            for cells in reader if self.quoted else map(self._split, data()):
+                first, last = last + 1, reader.line_num or last + 1
+                if any(map(str.strip, cells)):
+                    yield Row(first, cells, last)
+        except csv.Error:
+            problem = "a quotation mark is not closed at a cell's end."
+            raise InputError.at(file, last + 1, problem) from None
+
+    def sample(self, text: str) -> list[Row]:
+        """The first rows of a text."""
+        return list(islice(self.rows(_lines(text[:_SAMPLED_CHARACTERS])), SAMPLED_ROWS))
+
+    def join(self, cells: Iterable[str]) -> str:
+        """Write cells as a line. Unless it is `quoted`, no cell may hold a separator."""
+        special = re.compile(f'["\n{re.escape(self.separator)}]')
+        written = ('"' + c.replace('"', '""') + '"' if special.search(c) else c for c in cells)
+        return self.separator.join(written) + "\n"
+
+    def _split(self, line: str) -> list[str]:
+        if self.separator == " ":
+            return list(map(unquoted, re.split("[ \t]+", line.strip(" \t\n"))))
+        return [unquoted(cell.strip(" ")) for cell in line.rstrip("\n").split(self.separator)]
+
+
+def detect_dialect(
+    file: str, text: str, find: ColumnFinder, *, min_columns: int = 1, separator: str = ""
+) -> Dialect:
+    """Tell from the start of a file's text how its table is written.
+
+    A `separator` that the user has named is kept. A table of one column counts as tab-separated.
+    """
+    text = text[:_SAMPLED_CHARACTERS]
+    if separator:
+        if separator not in SEPARATORS:
+            raise unknown("separator", separator, SEPARATORS)
+        return _dialect(SEPARATORS[separator], text)
+    if stated := _SEP_LINE.match(text):
+        return _dialect(stated[1], text)
+    # In "Paris, Texas" and in prose, a space follows the mark.
+    unpunctuated = re.sub(r'(?<!")[,;] ', " ", text)
+    written = {mark: _dialect(mark, text).sample(text) for mark in _MARKS}
+    bare = {mark: _dialect(mark, text).sample(unpunctuated) for mark in _MARKS}
+
+    def splits_most(rows: list[Row]) -> bool:
+        # Only in a table of several columns can a title be told from a row.
+        rows = rows[min(len(rows) // 2, _LONGEST_PREAMBLE) :] if min_columns > 1 else rows
+        return 2 * sum(len(row.cells) >= max(min_columns, 2) for row in rows) > len(rows)
+
+    def is_named_in_header(mark: str) -> bool:
+        top = written[mark][:_LONGEST_PREAMBLE]
+        first = any(len(row.cells) > 1 and find(row.cells) for row in bare[mark][:1])
+        return first or any(len(find(row.cells)) > 1 for row in top)
+
+    def is_spaced_out(mark: str) -> bool:
+        if not splits_most(rows := written[mark]):
+            return False
+        headed = len(rows[0].cells) > 1 and (find(rows[0].cells) or _header_evidence(rows) > 0)
+        return min_columns > 1 or bool(headed)
+
+    top = written["\t"][:2]
+    if [row.line for row in top] == [1, 2] and len(top[0].cells) == 1 and find(top[0].cells):
+        return _dialect("\t", text)  # the header of a single column
+    marks = (
+        list(filter(is_named_in_header, _MARKS))
+        or [mark for mark in _MARKS if splits_most(bare[mark])]
+        or list(filter(is_spaced_out, _MARKS))
+    )
+    if not marks:
+        if min_columns == 1:
+            return _dialect("\t", text)
+        if splits_most((spaced := _dialect(" ", text)).sample(text)):
+            return spaced
+        marks = [max(_MARKS, key=text.count)]  # so that an error names the row that is short
+    if len(marks) > 1 and marks[0] != "\t":  # no one types a tab inside a cell
+        return Dialect(_most_regular(file, unpunctuated, marks))
+    return _dialect(marks[0], text)
+
+
+def _dialect(separator: str, text: str) -> Dialect:
+    """Between tabs, quoting is CSV's only if all cells that open with a quotation mark close."""
+    if separator != "\t" or '"' not in text:
+        return Dialect(separator, quoted=separator not in " \t")
+    opening = r'(?m)(?:^|\t)"'
+    rest, closed = re.subn(opening + r'(?!\t)(?:[^"]|"")*+(?:"(?=\t|$)|\Z)', "", text)
+    # Only the sample's end may leave one open, and only if others have shown the convention.
+    return Dialect("\t", quoted=closed > text.count('"') % 2 and not re.search(opening, rest))
+
+
+def _most_regular(file: str, text: str, marks: list[str]) -> str:
+    """The mark that gives the most rows of one shape, by CleverCSV's measure.
+
+    The other half of that measure, the share of cells of a known type, counts against prose.
+    """
+    from clevercsv.detect_pattern import pattern_score
+    from clevercsv.dialect import SimpleDialect
+
+    if not re.search(r"\D,|,\D", text):  # decimal commas
+        marks = [mark for mark in marks if mark != ","]
+    scores = {mark: pattern_score(text, SimpleDialect(mark, '"', "")) for mark in marks}
+    best, *tied = (mark for mark in marks if scores[mark] == max(scores.values()))
+    if tied:
+        raise InputError(
+            f"{file} may be separated by {best!r} or by {tied[0]!r}. Say which in a first line, "
+            f"as in: sep={best}"
+        )
+    return best
+
+
+def find_header(
+    rows: Sequence[Row], find: ColumnFinder, *, min_columns: int = 1, guess: bool = False
+) -> tuple[Row | None, int]:
+    """Find the header among a table's first rows, and the index of the first row of data.
+
+    Titles and notes above are neither. With `guess`, a header needs no heading that `find` knows.
+    """
+    top = rows[:_LONGEST_PREAMBLE]
+    widths = [sum(bool(cell.strip()) for cell in row.cells) for row in top]
+    gap_below = [below.line > row.last_line + 1 for row, below in pairwise(top)] + [False]
+    for at, row in enumerate(top):
+        # A lone "word" or "text" further down is data.
+        above = max(widths[:at], default=0)
+        stands_out = above < widths[at] or (above == 1 and gap_below[at - 1])
+        if len(find(row.cells)) >= (1 if stands_out else 2):
+            return row, at + 1
+    # A title has one cell, or too few and a gap below. Any other short row lacks a value.
+    titles = [
+        w == 1 or (w < min_columns and gap) for w, gap in zip(widths, gap_below, strict=False)
+    ]
+    start = titles.index(False) if False in titles else 0
+    if guess and rows and _header_evidence(rows[start:]) >= 0:
+        return rows[start], start + 1
+    return None, start if min_columns > 1 else 0
+
+
+def _header_evidence(rows: Sequence[Row]) -> int:
+    """1 if the first row is unlike those below, -1 if it is like data, and 0 if nothing tells."""
+    columns = [
+        (head.strip()[:200], [c for row in rows[1:] for c in row.cells[at : at + 1] if c.strip()])
+        for at, head in enumerate(rows[0].cells)
+        if head.strip()
+    ]
+    if any(number(head) is not None for head, _ in columns):
+        return -1
+    votes = set()
+    for head, cells in columns:
+        words = len(head.split())
+        usual = median(len(cell[:200].split()) for cell in cells) if cells else 0
+        numeric = 2 * sum(cell.lstrip(" -")[:1].isdigit() for cell in cells) > len(cells)
+        if numeric and usual < 3 and not head[0].isdigit():
+            return 1
+        if head.endswith(("?", ":")) and 2 * sum(c.endswith(head[-1]) for c in cells) <= len(cells):
+            votes.add(1)  # a survey's question
+        elif _SENTENCE.match(head) or (usual >= 3 and words >= 3):
+            votes.add(-1)
+        elif usual >= 3:
+            votes.add(1)
+    return min(votes, default=0)
+
+
+def by_headings(roles: Mapping[str, Sequence[str]], required: int = 0) -> ColumnFinder:
+    """Know each role by its name or its other headings. A header has the first `required` roles."""
+
+    def plain(heading: str) -> str:
+        return re.sub(r"[\W_]+", "", normalize(heading[:200]).lower())
+
+    names = {role: [*filter(None, map(plain, (role, *others)))] for role, others in roles.items()}
+
+    def find(cells: list[str]) -> dict[str, int]:
+        headings = list(map(plain, cells))
+        found = {
+            role: headings.index(known[0])
+            for role in roles
+            if (known := [name for name in names[role] if name in headings])
+        }
+        return found if all(role in found for role in list(roles)[:required]) else {}
+
+    return find
 
 
 @dataclass(frozen=True)
 class TypedTable:
-    """A file's rows. `columns` gives the position of each role that the table has.
+    """A small table. `columns` gives the position of each role that it has.
 
-    To edit the file, one also needs its `separator` (None for spaces) and the `margin` of empty
-    columns on its left.
+    The cells of `header` and `rows` are normalised, and lack the `margin` of empty columns on
+    the left. `lines` are the file's own, so that a change can leave all else as it was typed.
     """
 
     path: Path
-    rows: list[Row]
-    header: list[str] | None
-    columns: dict[str, int]
-    separator: str | None
+    lines: list[str]
+    dialect: Dialect
     margin: int
+    header: list[str] | None
+    header_line: int
+    rows: list[Row]
+    columns: Mapping[str, int]
 
     def error(self, row: Row, problem: str) -> InputError:
         return InputError.at(self.path, row.line, problem)
@@ -50,6 +282,36 @@ class TypedTable:
         column = self.columns.get(role, len(row.cells))
         return row.cells[column] if column < len(row.cells) else ""
 
+    def raw_cells(self, row: Row) -> list[str]:
+        """All the row's cells as they were typed, the margin included."""
+        return next(self.dialect.rows(self.lines[row.line - 1 : row.last_line])).cells
+
+
+def parse_table(
+    path: Path, text: str, roles: Mapping[str, Sequence[str]], *, required: int = 1
+) -> TypedTable:
+    """Take a file's text apart as `read_table` does, but let rows lack any value."""
+    lines, find = _lines(text), by_headings(roles, required)
+    sample = "".join("\n" if _COMMENT.match(line) else line for line in lines[: 5 * SAMPLED_ROWS])
+    dialect = detect_dialect(str(path), sample, find, min_columns=required)
+    rows = list(dialect.rows(lines, str(path), comments=True))
+    for row in rows:
+        row.cells[:] = (" ".join(normalize(cell).split()) for cell in row.cells)
+        while row.cells and not row.cells[-1]:
+            row.cells.pop()
+    if margin := empty_margin(rows):
+        for row in rows:
+            del row.cells[:margin]
+    header, start = find_header(rows, find, min_columns=required)
+    if not header:
+        columns = {role: at for at, role in enumerate(roles)}
+        return TypedTable(path, lines, dialect, margin, None, 0, rows[start:], columns)
+    # A header comes again where files were joined, but a lone heading is a word too.
+    rows = [row for row in rows[start:] if row.cells != header.cells or len(row.cells) == 1]
+    return TypedTable(
+        path, lines, dialect, margin, header.cells, header.line, rows, find(header.cells)
+    )
+
 
 def read_table(
     path: Path | str,
@@ -57,54 +319,22 @@ def read_table(
     *,
     required: int = 1,
     is_data: Callable[[list[str]], bool] | None = None,
-    may_be_empty: bool = False,
 ) -> TypedTable:
     """Read a table whose columns play `roles`, each given with the other headings it may have.
 
     Every row must have the first `required` roles. A header that names them may put the columns
     in any order; without one they are in the order of `roles`. `is_data` lets a reader tell its
-    first row from a title or a header in unforeseen words.
+    first row from a header in unforeseen words. Rows that begin with ``# `` are comments.
     """
-    lines = _lines(Path(path))
-    written = [line for line in lines if line]
-    separator = _separator_of_header(written, roles) or _separator(written, required)
-    return _table(Path(path), lines, separator, roles, required, is_data, may_be_empty)
-
-
-def _table(
-    path: Path,
-    lines: list[str],
-    separator: str | None,
-    roles: Mapping[str, Sequence[str]],
-    required: int = 1,
-    is_data: Callable[[list[str]], bool] | None = None,
-    may_be_empty: bool = False,
-) -> TypedTable:
-    header, columns = None, {role: column for column, role in enumerate(roles)}
+    table = parse_table(Path(path), read_text(path), roles, required=required)
+    if is_data and not table.header:
+        top = (row.cells for row in table.rows[:_LONGEST_PREAMBLE])
+        begins = [len(cells) < required or is_data(cells) for cells in top]
+        del table.rows[: begins.index(True) if True in begins else 0]
     needed = list(roles)[:required]
-    rows, margin = _rows(path, lines, separator)
-    for position, row in enumerate(rows[:_LONGEST_PREAMBLE]):
-        named = _named_columns(row.cells, roles)
-        # In a list of single words, "word" is a heading only at the top or under a title and a gap.
-        stands_out = len(named) > 1 or position == 0 or row.line > rows[position - 1].line + 1
-        if named and stands_out and all(role in named for role in needed):
-            header, columns = row.cells, named
-            # A header comes again where files were joined, but a lone heading is a word too.
-            rows = [r for r in rows[position + 1 :] if r.cells != header or len(header) == 1]
-            break
-    else:
-        for position, row in enumerate(rows[:_LONGEST_PREAMBLE]):
-            if len(row.cells) >= required:
-                begins = is_data is None or is_data(row.cells)
-            else:  # a title has one cell or a gap below it; anything else lacks a value
-                begins = len(row.cells) > 1 and row.line + 1 in (below.line for below in rows)
-            if begins:
-                rows = rows[position:]
-                break
-    table = TypedTable(path, rows, header, columns, separator, margin)
-    if not rows and not may_be_empty:
+    if not table.rows:
         raise InputError(f"{path} has no rows. Each needs: {', '.join(needed)}.")
-    for row in rows:
+    for row in table.rows:
         if missing := [role for role in needed if not table.cell(row, role)]:
             raise table.error(row, f"no {missing[0]}. Each row needs: {', '.join(needed)}.")
     return table
@@ -113,8 +343,27 @@ def _table(
 def word_list(given: Iterable[str] | str | Path) -> list[str]:
     """The distinct words of a list, or of the file that holds one."""
     if isinstance(given, str | Path):
-        given = _listed(Path(given))
+        given = _listed_words(Path(given))
     return sorted({normalize(str(word)) for word in given})
+
+
+def _listed_words(path: Path) -> list[str]:
+    """Each line is an entry, commas and all, unless the file is plainly a table."""
+    roles, text = {"word": ["words", "lemma", "lemmas", "term", "terms"]}, read_text(path)
+    if path.suffix.lower() not in (".csv", ".tsv") and "\t" not in text:
+        rows = list(Dialect("\t", quoted=False).rows(_lines(text), comments=True))
+        entries, find = [" ".join(row.cells[0].split()) for row in rows], by_headings(roles)
+        start = "\n".join(entries[:SAMPLED_ROWS])
+        dialect = detect_dialect(str(path), start, find)
+        if entries and (dialect.name == "tab" or not find_header(dialect.sample(start), find)[0]):
+            return entries
+    table = read_table(path, roles)
+    return [table.cell(row, "word") for row in table.rows]
+
+
+def empty_margin(rows: Iterable[Row]) -> int:
+    """How many columns on the left are empty in every row."""
+    return min((next((i for i, c in enumerate(r.cells) if c.strip()), 0) for r in rows), default=0)
 
 
 def number(cell: str) -> float | None:
@@ -126,81 +375,13 @@ def number(cell: str) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def _lines(path: Path) -> list[str]:
-    """Those that are not data are emptied, so that the others keep their numbers."""
-    lines = normalize(read_text(path)).split("\n")
-    return ["" if _NOT_DATA.match(line) else line for line in lines]
+def unquoted(cell: str) -> str:
+    """Remove the quotation marks that a spreadsheet has put around a cell. A lone one is text."""
+    wrapped = len(cell) > 1 and cell[0] == cell[-1] == '"'
+    if wrapped and '"' not in cell[1:-1].replace('""', ""):
+        return cell[1:-1].replace('""', '"')
+    return cell
 
 
-def _listed(path: Path) -> list[str]:
-    """Each line is an entry, commas and all, unless the file is plainly a table."""
-    lines = _lines(path)
-    written = [line.strip() for line in lines if line]
-    sheet = path.suffix.lower() in (".csv", ".tsv")
-    separator = _list_separator(written, sheet)
-    if written and not separator and not sheet:
-        return [" ".join(unquoted(line).split()) for line in written]
-    table = _table(path, lines, separator or "\t", _WORD)
-    return [table.cell(row, "word") for row in table.rows]
-
-
-def _list_separator(lines: list[str], sheet: bool) -> str | None:
-    """A tab, the mark in a header, or one that a spreadsheet has put in most lines."""
-    for mark in _SEPARATORS:
-        # In "Paris, Texas" a space follows the mark, and no quotation mark precedes it.
-        bare = [n for n in lines if re.search(rf'[{mark}](?! )|"[{mark}]', n)]
-        regular = lines[:1] == bare[:1] or all(mark in line for line in lines)
-        headed = bool(lines) and regular and _named_columns(lines[0].split(mark), _WORD)
-        tabbed = mark == "\t" and any(mark in line for line in lines)
-        if tabbed or (headed and mark in lines[0]) or (sheet and 2 * len(bare) > len(lines)):
-            return mark
-    return None
-
-
-def _rows(path: Path, lines: list[str], separator: str | None) -> tuple[list[Row], int]:
-    if separator in (";", ",", "|"):
-        ended = (line.rstrip() + "\n" for line in lines)
-        rows = [Row(*row) for row in csv_rows(str(path), ended, separator)]
-    else:
-        rows = [
-            Row(at, [unquoted(cell.strip()) for cell in text.split(separator)])
-            for at, text in enumerate(lines, 1)
-        ]
-    rows = [Row(row.line, [" ".join(cell.split()) for cell in row.cells]) for row in rows]
-    rows = [row for row in rows if any(row.cells)]
-    margin = min((next(i for i, c in enumerate(row.cells) if c) for row in rows), default=0)
-    for row in rows:
-        del row.cells[:margin]
-        while not row.cells[-1]:
-            row.cells.pop()
-    return rows, margin
-
-
-def _separator_of_header(lines: list[str], roles: Mapping[str, Sequence[str]]) -> str | None:
-    """The mark between known headings. Notes in the rows below may be full of the other marks."""
-    splits = ((m, line.split(m)) for line in lines[:_LONGEST_PREAMBLE] for m in _SEPARATORS)
-    return next((m for m, cells in splits if len(_named_columns(cells, roles)) > 1), None)
-
-
-def _separator(lines: list[str], required: int) -> str | None:
-    """The mark that most lines have. None stands for runs of spaces."""
-    for mark in _SEPARATORS:
-        if 2 * sum(line.count(mark) >= max(required - 1, 1) for line in lines) > len(lines):
-            return mark
-    if required == 1 or any("\t" in line and " " in line for line in lines):
-        return "\t"
-    # Two rows under a title and a note are still a table.
-    marks = (m for m in _SEPARATORS if lines and lines[-1].count(m) >= required - 1)
-    return next(marks, None) if lines and len(lines[-1].split()) < required else None
-
-
-def _named_columns(cells: list[str], roles: Mapping[str, Sequence[str]]) -> dict[str, int]:
-    def plain(heading: str) -> str:
-        return re.sub(r"[\W_]+", "", heading.lower())
-
-    headings = [plain(cell) for cell in cells]
-    named = {}
-    for role, others in roles.items():
-        if found := [name for name in map(plain, (role, *others)) if name in headings]:
-            named[role] = headings.index(found[0])
-    return named
+def _lines(text: str) -> list[str]:
+    return [f"{line}\n" for line in text.removesuffix("\n").split("\n") if text]

@@ -23,7 +23,7 @@ import polars as pl
 from wordkin.core.errors import InputError, OptionError, unknown
 from wordkin.core.spreadsheets import guarded_cell, unguarded
 from wordkin.core.storage import replacing
-from wordkin.core.tables import Row, TypedTable, read_table
+from wordkin.core.tables import Dialect, Row, TypedTable, parse_table
 from wordkin.core.text import read_text
 from wordkin.review.decisions import ACCEPT, DECISIONS, ONE_WAY, REJECT, Decision, undecided
 from wordkin.thesaurus.filters import Filter, word_key
@@ -119,7 +119,7 @@ class Review:
     def _table(self) -> TypedTable:
         if not self.path.exists():
             return _empty_table(self.path)
-        table = read_table(self.path, _ROLES, required=2, may_be_empty=True)
+        table = parse_table(self.path, read_text(self.path), _ROLES, required=2)
         if "decision" not in table.columns:
             raise InputError(f"{self.path} is not a review file: it has no column named decision.")
         return table
@@ -159,11 +159,13 @@ def _decision_in(table: TypedTable, row: Row) -> Decision | None:
     if not (decision := _spelled(typed)):
         raise table.error(row, f"{typed!r} is not a decision. Write {', '.join(DECISIONS)}.")
     word, neighbor, note = (unguarded(table.cell(row, r)) for r in ("word", "neighbor", "note"))
+    if not (word and neighbor):
+        raise table.error(row, f"no {'neighbor' if word else 'word'}.")
     return Decision(word, neighbor, decision, note)
 
 
 def _empty_table(path: Path) -> TypedTable:
-    return TypedTable(path, [], None, {c: at for at, c in enumerate(COLUMNS)}, ",", 0)
+    return TypedTable(path, [], Dialect(), 0, None, 0, [], {c: at for at, c in enumerate(COLUMNS)})
 
 
 class _Sheet:
@@ -175,8 +177,8 @@ class _Sheet:
         if not table.header and not table.rows:
             self.table = replace(_empty_table(table.path), header=list(COLUMNS))
             self._lines = [*filter(_COMMENT.match, self._lines), self._line(list(COLUMNS))]
-        elif table.separator is None:  # Spaces cannot part words that hold spaces, so commas do.
-            self.table = replace(table, separator=",")
+        elif table.dialect.name == "space":  # Spaces cannot part words that hold spaces.
+            self.table = replace(table, dialect=Dialect())
             self._lines = [
                 line if _COMMENT.match(line) else self._line(line.split()) for line in self._lines
             ]
@@ -200,7 +202,7 @@ class _Sheet:
             width = max(column + 1, self.table.margin + len(self.table.header or ()))
             cells += [""] * (width - len(cells))
             cells[column] = guarded_cell(" ".join(value.split()))
-            if self.table.separator == "\t" and '"' in value:
+            if self.table.dialect.separator == "\t" and '"' in value:
                 cells[column] = '"' + cells[column].replace('"', '""') + '"'
         self._lines[start : start + reader.line_num] = [self._line(cells)]
 
@@ -218,6 +220,6 @@ class _Sheet:
         return line.getvalue()
 
     def _dialect(self) -> dict[str, Any]:
-        if self.table.separator == "\t":  # where a lone quotation mark is a word
+        if self.table.dialect.separator == "\t":  # where a lone quotation mark is a word
             return {"delimiter": "\t", "quoting": csv.QUOTE_NONE, "quotechar": None}
-        return {"delimiter": self.table.separator}
+        return {"delimiter": self.table.dialect.separator}
