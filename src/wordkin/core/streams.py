@@ -28,7 +28,7 @@ def is_remote(path: object) -> bool:
 
 
 @contextmanager
-def blaming(name: object) -> Iterator[None]:
+def wrap_read_errors(name: object) -> Iterator[None]:
     """For calls into file systems and decompressors, which have no class of error in common."""
     try:
         yield
@@ -41,7 +41,7 @@ def blaming(name: object) -> Iterator[None]:
 
 def open_raw(path: str | PathLike[str]) -> IO[bytes]:
     """A file's bytes as they are stored."""
-    with blaming(path):
+    with wrap_read_errors(path):
         if not is_remote(path):
             return Path(path).open("rb")
         from fsspec.core import url_to_fs
@@ -59,7 +59,7 @@ def expanded(raw: IO[bytes], name: str) -> io.BufferedReader:
         if re.match(magic, stream.peek()):
             from fsspec.compression import compr
 
-            with blaming(name):
+            with wrap_read_errors(name):
                 unpacked = compr[compression](stream, mode="rb")
             return io.BufferedReader(_Metered(unpacked, name, packed), START_BYTES)
     return stream
@@ -84,7 +84,7 @@ class _Metered(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        with blaming(self._name):
+        with wrap_read_errors(self._name):
             size: int = self._stream.readinto(buffer)
         self.passed += size
         if self._packed:

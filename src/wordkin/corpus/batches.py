@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from wordkin.core.registry import Variant
-from wordkin.corpus.formats import Format, Reading
+from wordkin.corpus.formats import Format, ParseOptions
 from wordkin.corpus.shard import Piece, ShardSummary
 from wordkin.corpus.sources import Source, Stored, Unread, piece_key
 
 
 @dataclass(frozen=True)
-class Cut:
+class SplitFile:
     """One file's pieces. `small` is the only piece of a file that may share a shard."""
 
     format: Variant[Format]
@@ -20,7 +20,7 @@ class Cut:
     size: int
 
     @classmethod
-    def of(cls, format: Variant[Format], pieces: Iterator[Piece], size: int | None) -> "Cut":
+    def of(cls, format: Variant[Format], pieces: Iterator[Piece], size: int | None) -> "SplitFile":
         size = size or format().shard_bytes
         first = list(islice(pieces, 1))
         if first and 2 * len(first[0].data) < size:
@@ -30,18 +30,18 @@ class Cut:
         return cls(format, chain(first, pieces), None, size)
 
 
-def batched(cuts: Iterable[Cut], reading: Reading) -> Iterator[Source]:
+def batched(split_files: Iterable[SplitFile], options: ParseOptions) -> Iterator[Source]:
     """A large file's shards come in their order."""
     batches: dict[Variant[Format], list[Piece]] = {}
     filled = 0
 
     def flush() -> Iterator[Source]:
         nonlocal filled
-        yield from (Unread(pieces, format, reading) for format, pieces in batches.items())
+        yield from (Unread(pieces, format, options) for format, pieces in batches.items())
         batches.clear()
         filled = 0
 
-    for cut in cuts:
+    for cut in split_files:
         if cut.small:
             batches.setdefault(cut.format, []).append(cut.small)
             filled += len(cut.small.data)
@@ -49,13 +49,13 @@ def batched(cuts: Iterable[Cut], reading: Reading) -> Iterator[Source]:
                 yield from flush()
         for piece in () if cut.small else cut.pieces:
             yield from flush()
-            yield Unread([piece], cut.format, reading)
+            yield Unread([piece], cut.format, options)
     yield from flush()
 
 
 def resumed(
-    cuts: Callable[[Collection[str] | None], Iterable[Cut]],
-    reading: Reading,
+    split_files: Callable[[Collection[str] | None], Iterable[SplitFile]],
+    options: ParseOptions,
     stored: Sequence[Stored],
 ) -> Iterator[Source]:
     """Reuse each stored shard whose pieces all turn up again, and batch only the other files.
@@ -67,18 +67,18 @@ def resumed(
     held = {key for keys in holdings.values() for key in keys}
     met: dict[str, str] = {}
 
-    def new_cuts() -> Iterator[Cut]:
-        for cut in cuts(None):
-            if cut.small and (key := piece_key(cut.small, cut.format, reading)) in held:
+    def new_cuts() -> Iterator[SplitFile]:
+        for cut in split_files(None):
+            if cut.small and (key := piece_key(cut.small, cut.format, options)) in held:
                 met[key] = cut.small.file
             else:
                 yield cut
 
-    yield from batched(new_cuts(), reading)
+    yield from batched(new_cuts(), options)
     for shard, keys in holdings.items():
         if all(key in met for key in keys):
             yield shard
             for key in keys:
                 del met[key]
     if met:
-        yield from batched(cuts(set(met.values())), reading)
+        yield from batched(split_files(set(met.values())), options)

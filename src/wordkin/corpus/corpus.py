@@ -15,20 +15,19 @@ from wordkin.core.errors import InputError, OptionError
 from wordkin.core.text import check_encoding
 from wordkin.corpus.batches import batched, resumed
 from wordkin.corpus.conditions import Condition
-from wordkin.corpus.duplicates import without_duplicates
-from wordkin.corpus.formats import FORMATS, Reading
-from wordkin.corpus.inputs import Inputs
+from wordkin.corpus.document_index import DocumentIndex, joined_documents, without_duplicates
+from wordkin.corpus.file_set import FileSet
+from wordkin.corpus.formats import FORMATS, ParseOptions
 from wordkin.corpus.metadata import SideTable, SideTableLike
 from wordkin.corpus.objects import as_paths, object_sample, object_sources
-from wordkin.corpus.outline import Outline, joined_documents
 from wordkin.corpus.sampling import MIXED, check_language
 from wordkin.corpus.shard import Shard
-from wordkin.corpus.sources import Source, Stored, outline_of, revising
+from wordkin.corpus.sources import Source, Stored, index_of, revising
 
 __all__ = ["Corpus", "Paths", "Source", "Stored", "read_corpus"]
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
-Step = Callable[[Outline], Outline]
+Step = Callable[[DocumentIndex], DocumentIndex]
 
 
 @dataclass(frozen=True, repr=False)
@@ -95,7 +94,7 @@ class Corpus:
 
     def documents(self) -> pl.DataFrame:
         """Each document's name, file and metadata, in the order of their names."""
-        frames = [outline_of(source).documents for source in self.sources()]
+        frames = [index_of(source).documents for source in self.sources()]
         frame = joined_documents(frames or [pl.DataFrame(schema={"name": pl.String})])
         return frame.unique("name", keep="first", maintain_order=True).sort("name")
 
@@ -122,11 +121,11 @@ class Corpus:
         """The documents whose metadata meets a condition, such as ``"year < 1900"``."""
         holds = Condition(condition).holds
 
-        def keep(outline: Outline) -> Outline:
-            mask = holds(outline.documents)
-            unknown = outline.count_documents(mask.is_null())
+        def keep(index: DocumentIndex) -> DocumentIndex:
+            mask = holds(index.documents)
+            unknown = index.count_documents(mask.is_null())
             notes = {"documents left out for lack of a value that --where needs": unknown}
-            return replace(outline.keep_documents(mask), notes=notes)
+            return replace(index.keep_documents(mask), notes=notes)
 
         return self._then(f"where {condition}", keep)
 
@@ -134,11 +133,11 @@ class Corpus:
         """The documents with these names, as `documents` gives them."""
         wanted = pl.Series([names] if isinstance(names, str) else list(names), dtype=pl.String)
 
-        def keep(outline: Outline) -> Outline:
-            known = outline.documents["name"]
+        def keep(index: DocumentIndex) -> DocumentIndex:
+            known = index.documents["name"]
             if len(absent := wanted.filter(~wanted.is_in(known.implode()))):
                 raise OptionError(f"The corpus has no document named {absent[0]!r}.")
-            return outline.keep_documents(known.is_in(wanted.implode()))
+            return index.keep_documents(known.is_in(wanted.implode()))
 
         return self._then(f"{wanted.n_unique():,} named documents", keep)
 
@@ -147,12 +146,12 @@ class Corpus:
         return self._then("without duplicates", without_duplicates)
 
     def selected(self, steps: Sequence[Step]) -> "Corpus":
-        """Choosing needs every shard's outline, so a corpus that is not stored is read twice."""
+        """Choosing needs every shard's index, so a corpus that is not stored is read twice."""
 
-        def revise(outline: Outline) -> Outline:
-            return reduce(lambda so_far, step: step(so_far), steps, outline)
+        def revise(index: DocumentIndex) -> DocumentIndex:
+            return reduce(lambda so_far, step: step(so_far), steps, index)
 
-        plan = cache(lambda: revising(list(map(outline_of, self.sources())), revise))
+        plan = cache(lambda: revising(list(map(index_of, self.sources())), revise))
         return replace(
             self,
             sources=lambda: plan()(iter(self.sources())),
@@ -198,7 +197,7 @@ def read_corpus(
     """
     mixed, lang = lang.strip().lower().endswith(MIXED), language_code(lang)
     side_table = None if metadata is None else SideTable.of(metadata)
-    reading = Reading(PARSERS.parse(parser)(lang), lang, skip_bad)
+    reading = ParseOptions(PARSERS.parse(parser)(lang), lang, skip_bad)
     paths, objects = as_paths(inputs)
     if texts is not None and inputs is not None:
         raise OptionError("Give either inputs or texts=, not both.")
@@ -207,20 +206,20 @@ def read_corpus(
         corpus = Corpus(sources.copy, shards=len(sources))
         sample: Callable[[], str] = partial(object_sample, sources)
     else:
-        files = Inputs(
+        files = FileSet(
             paths,
             FORMATS.parse(format) if format else None,
             encoding and check_encoding(encoding),
             {name: value for name, value in (("column", column), ("layout", layout)) if value},
             side_table.identity if side_table else None,
         )
-        cuts, sample = partial(files.cuts, shard_bytes), files.sample
+        split_files, sample = partial(files.split_files, shard_bytes), files.sample
         corpus = Corpus(
-            lambda: batched(cuts(), reading),
+            lambda: batched(split_files(), reading),
             files.files,
             files.skipped,
             files.encodings,
-            resumed=partial(resumed, cuts, reading),
+            resumed=partial(resumed, split_files, reading),
             identities=files.identities,
         )
     if not mixed and (text := sample()):

@@ -10,13 +10,13 @@ import polars as pl
 from wordkin.core.errors import InputError
 from wordkin.core.streams import expanded
 from wordkin.core.strings import normalize
+from wordkin.corpus.document_index import DocumentIndex
 from wordkin.corpus.documents import Document, document_table
-from wordkin.corpus.file import File, plain_name
-from wordkin.corpus.files import Entry
 from wordkin.corpus.formats import FORMATS
 from wordkin.corpus.formats.rows import Row, frame_rows
 from wordkin.corpus.formats.tables import Csv, Table
-from wordkin.corpus.outline import Outline
+from wordkin.corpus.input_file import InputFile, plain_name
+from wordkin.corpus.listing import Location
 
 
 class SideTable:
@@ -26,7 +26,7 @@ class SideTable:
         if isinstance(table, pl.DataFrame):
             self.name, self.identity, rows = "a data frame", "", frame_rows([table])
         else:
-            entry = Entry.at(os.fspath(table))
+            entry = Location.at(os.fspath(table))
             self.name, self.identity, rows = entry.name, entry.identity, _rows(entry)
         self._rows = list(rows)
         for row in self._rows:
@@ -37,7 +37,7 @@ class SideTable:
     def of(cls, table: "SideTableLike") -> "SideTable":
         return table if isinstance(table, SideTable) else cls(table)
 
-    def describe(self, outline: Outline) -> Outline:
+    def describe(self, outline: DocumentIndex) -> DocumentIndex:
         """Add the table's columns to the documents. Its values win over their own."""
         documents = outline.documents
         files = documents["file"]
@@ -63,17 +63,17 @@ class SideTable:
         )
         unlisted = outline.count_documents(pl.Series([not cells for cells in found]))
         notes = {"documents have no row in the metadata": unlisted}
-        return Outline(documents.with_columns(merged), outline.sentences, notes=notes)
+        return DocumentIndex(documents.with_columns(merged), outline.sentences, notes=notes)
 
 
 SideTableLike = str | PathLike[str] | pl.DataFrame | SideTable
 
 
-def _rows(entry: Entry) -> Iterator[Row]:
+def _rows(entry: Location) -> Iterator[Row]:
     formats = (FORMATS.parse(name)() for name in FORMATS)
     table = next((f for f in formats if isinstance(f, Table) and entry.suffix in f.suffixes), Csv())
     with entry.open() as raw:
-        yield from table.rows(File(entry.name, expanded(raw, entry.name)))
+        yield from table.rows(InputFile(entry.name, expanded(raw, entry.name)))
 
 
 def _key(text: str) -> str:

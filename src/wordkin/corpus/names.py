@@ -34,7 +34,7 @@ def download_name(url: str) -> str:
 
 
 @contextmanager
-def discreetly() -> Iterator[None]:
+def redact_credentials() -> Iterator[None]:
     """File systems quote the whole address when they fail."""
     try:
         yield

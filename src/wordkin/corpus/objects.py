@@ -15,7 +15,7 @@ from wordkin.core.errors import InputError
 from wordkin.core.registry import Variant
 from wordkin.core.storage import fingerprint
 from wordkin.corpus.documents import Document, document_table
-from wordkin.corpus.formats import FORMATS, Format, Reading
+from wordkin.corpus.formats import FORMATS, Format, ParseOptions
 from wordkin.corpus.formats.rows import frame_rows
 from wordkin.corpus.formats.tables import table_records
 from wordkin.corpus.formats.text import Record, Text, record_pieces
@@ -44,12 +44,14 @@ def as_paths(inputs: object) -> tuple[list[str], Any]:
     return list(map(os.fspath, paths)), None
 
 
-def object_sources(texts: Any, column: str, reading: Reading, size: int | None) -> list[Source]:
+def object_sources(
+    texts: Any, column: str, options: ParseOptions, size: int | None
+) -> list[Source]:
     """Each item is a document. A mapping gives them their names."""
     size = size or Text.shard_bytes
     if _is_frame(texts):
         records = table_records(NAME, frame_rows(_polars(texts).iter_slices()), column)
-        return list(_unread(records, reading, size))
+        return list(_unread(records, options, size))
     if isinstance(texts, Mapping):
         named: Iterable[tuple[str, Any]] = ((str(key), text) for key, text in texts.items())
     else:
@@ -58,9 +60,9 @@ def object_sources(texts: Any, column: str, reading: Reading, size: int | None) 
     sources: list[Source] = []
     for kind, group in groupby(named, key=lambda item: _kind(*item)):
         if kind == "text":
-            sources += _unread(_records(group), reading, size)
+            sources += _unread(_records(group), options, size)
         for batch in _batches(group, size // _BYTES_PER_TOKEN):
-            sources.append(_parsed(batch, reading) if kind == "doc" else _split(batch, reading))
+            sources.append(_parsed(batch, options) if kind == "doc" else _split(batch, options))
     return sources
 
 
@@ -112,10 +114,10 @@ def _records(texts: Iterable[tuple[str, Any]]) -> Iterator[Record]:
         yield Record(name, text.encode(errors="replace").decode())
 
 
-def _unread(records: Iterable[Record], reading: Reading, size: int) -> Iterator[Source]:
+def _unread(records: Iterable[Record], options: ParseOptions, size: int) -> Iterator[Source]:
     # Every table's pieces are lists of records, so any of those formats reads these.
     format = FORMATS.parse("jsonl")
-    return (Unread([piece], format, reading) for piece in record_pieces(NAME, records, size))
+    return (Unread([piece], format, options) for piece in record_pieces(NAME, records, size))
 
 
 def _batches(items: Iterable[tuple[str, Any]], tokens: int) -> Iterator[list[tuple[str, Any]]]:
@@ -134,7 +136,7 @@ def _batches(items: Iterable[tuple[str, Any]], tokens: int) -> Iterator[list[tup
 _Split = list[tuple[str, list[list[str]]]]
 
 
-def _split(batch: list[tuple[str, Any]], reading: Reading) -> Source:
+def _split(batch: list[tuple[str, Any]], options: ParseOptions) -> Source:
     """A list of strings is a sentence, and a list of such lists a document of several."""
     documents = [
         (name, [list(item)] if isinstance(next(iter(item), ""), str) else list(item))
@@ -144,15 +146,15 @@ def _split(batch: list[tuple[str, Any]], reading: Reading) -> Source:
         data = msgspec.json.encode(msgspec.convert(documents, _Split), enc_hook=str)
     except (msgspec.ValidationError, UnicodeError) as error:
         raise InputError(f"A token list must hold strings, or lists of them: {error}") from None
-    return Unread([Piece(NAME, data)], Variant("tokens", {}, _Tokens), reading)
+    return Unread([Piece(NAME, data)], Variant("tokens", {}, _Tokens), options)
 
 
 class _Tokens(Format):
-    def read(self, pieces: Sequence[Piece], reading: Reading) -> Shard:
+    def read(self, pieces: Sequence[Piece], options: ParseOptions) -> Shard:
         documents = msgspec.json.decode(pieces[0].data, type=_Split)
         sentences = [sentence for _, document in documents for sentence in document]
         numbers = [number for number, (_, document) in enumerate(documents) for _ in document]
-        table = reading.parser.annotate_tokens(sentences, numbers)
+        table = options.parser.annotate_tokens(sentences, numbers)
         return Shard(table, document_table(Document(name, NAME) for name, _ in documents))
 
 
@@ -165,8 +167,8 @@ class _Held:
         return self.shard
 
 
-def _parsed(batch: list[tuple[str, Any]], reading: Reading) -> Source:
-    table = completed(from_spacy(doc for _, doc in batch), reading)
+def _parsed(batch: list[tuple[str, Any]], options: ParseOptions) -> Source:
+    table = completed(from_spacy(doc for _, doc in batch), options)
     documents = document_table(Document(name, NAME) for name, _ in batch)
     key = fingerprint(table.write_csv().encode(), documents.write_csv())
     return _Held(key, Shard(table, documents))

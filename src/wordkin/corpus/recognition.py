@@ -6,8 +6,8 @@ from functools import cache
 
 from wordkin.core.errors import InputError
 from wordkin.core.registry import Variant
-from wordkin.corpus.file import File, NotCorpus, plain_name
 from wordkin.corpus.formats import FORMATS, Format
+from wordkin.corpus.input_file import InputFile, NotCorpus, plain_name
 
 _BINARY = re.compile(rb"%PDF-|\{\\rtf|PK\x03\x04|PAR1|\xd0\xcf\x11\xe0|\x89PNG|SQLite format 3")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -36,7 +36,7 @@ _SHAPES = {
 }
 
 
-def recognize(file: File, chosen: Variant[Format] | None) -> Variant[Format]:
+def recognize(file: InputFile, chosen: Variant[Format] | None) -> Variant[Format]:
     """`chosen` is the user's word, which overrides everything but a file that is not text."""
     suffix = plain_name(file.name).suffix.lower()
     named = chosen or _by_suffix().get(suffix)
@@ -68,7 +68,7 @@ def _by_suffix() -> dict[str, Variant[Format]]:
     return {suffix: v for v in map(FORMATS.parse, FORMATS) for suffix in v().suffixes}
 
 
-def _is_binary(file: File, *, sure: bool) -> bool:
+def _is_binary(file: InputFile, *, sure: bool) -> bool:
     """Where a name makes us `sure` of text, bytes that do not decode are the encoding's fault."""
     if _BINARY.match(raw := file.stream.peek()):
         return True
@@ -82,7 +82,7 @@ def _is_binary(file: File, *, sure: bool) -> bool:
     return nulls or len(_CONTROL.findall(start)) > max(len(start) // 50, 2 * sure)
 
 
-def _by_lines(file: File) -> str:
+def _by_lines(file: InputFile) -> str:
     start = file.start
     if re.search(r"(?m)^(gr-list: 1|\(\|\w+\| .*\|[^|]+:\d+_[^|]+\|.*\))$", start[:8192]):
         return "rasp"
@@ -107,7 +107,7 @@ def _by_lines(file: File) -> str:
     return "vertical" if len(tags) > 1 and _most(re.compile(r"\S+$"), rows) else "text"
 
 
-def _rows(file: File) -> list[str]:
+def _rows(file: InputFile) -> list[str]:
     """The first lines that are neither comments nor tags."""
     lines = (line[:2000] for line in file.start.split("\n", 300)[:300])
     return [line for line in lines if line.strip() and not _ASIDE.match(line)]
@@ -131,7 +131,7 @@ def _is_regular(rows: list[str]) -> bool:
     return len(rows) > 1 and 2 * max(widths.values()) > len(rows)
 
 
-def _is_vertical(file: File) -> bool:
+def _is_vertical(file: InputFile) -> bool:
     try:
         return "tag" in FORMATS.parse("vertical")().settings(file)["layout"].split(",")
     except InputError:

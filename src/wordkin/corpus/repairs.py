@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from wordkin.annotation.sentences import LONGEST_SENTENCE
 from wordkin.core.tokens import COLUMNS, NONE, RELATION
 from wordkin.corpus.columns import Column
-from wordkin.corpus.formats.base import Reading
+from wordkin.corpus.formats.base import ParseOptions
 from wordkin.corpus.tagsets import universal_tags, unknown_tags
 
 Array = NDArray[Any]
@@ -74,7 +74,7 @@ def single_rooted(head: Array, sentence: Array) -> tuple[Array, Array]:
     return head, roots[~first]
 
 
-def completed(table: pl.DataFrame, reading: Reading) -> pl.DataFrame:
+def completed(table: pl.DataFrame, options: ParseOptions) -> pl.DataFrame:
     """Give trees to the tagged sentences that have none, and leave the others as they are."""
     unlinked, sentence = (table["relation"] == NONE).to_numpy(), table["sentence"].to_numpy()
     if not unlinked.any():
@@ -83,11 +83,11 @@ def completed(table: pl.DataFrame, reading: Reading) -> pl.DataFrame:
     bare[sentence[(table["upos"] != NONE).to_numpy()]] = True
     bare[sentence[~unlinked]] = False
     if bare.all():
-        return reading.parser.attach(table)
+        return options.parser.attach(table)
     if not bare.any():
         return table
     rows = np.flatnonzero(bare[sentence])
-    parsed = reading.parser.attach(table[rows].with_columns(pl.col("sentence").rle_id()))
+    parsed = options.parser.attach(table[rows].with_columns(pl.col("sentence").rle_id()))
     return table.with_columns(
         table[name].clone().scatter(rows, parsed[name]) for name in ("head", "relation")
     )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from wordkin.core.errors import InputError
-from wordkin.corpus.formats import Reading
+from wordkin.corpus.formats import ParseOptions
 
 # After a language's code, this says that the user knows of other languages in the corpus.
 MIXED = "-mixed"
@@ -17,7 +17,7 @@ _BYTES_PER_PLACE = 32 << 10
 def sample(sizes: Sequence[int], texts_of: Callable[[int, int], Sequence[str]]) -> str:
     """Stretches from all over, so that neither a foreign preface nor many tiny files decide.
 
-    `texts_of` is given a part's number, and how many of its bytes are worth reading.
+    `texts_of` is given a part's number, and how many of its bytes are worth options.
     """
     if not any(sizes):
         return ""
@@ -31,9 +31,9 @@ def sample(sizes: Sequence[int], texts_of: Callable[[int, int], Sequence[str]]) 
     return " ".join(stretches)
 
 
-def check_language(text: str, reading: Reading) -> None:
+def check_language(text: str, options: ParseOptions) -> None:
     try:
-        reading.parser.check_language(text)
+        options.parser.check_language(text)
     except InputError as error:
-        advice = f"To read a mixed corpus as it is, pass --lang {reading.lang}{MIXED}."
+        advice = f"To read a mixed corpus as it is, pass --lang {options.lang}{MIXED}."
         raise InputError(f"{error} {advice}") from None

@@ -18,7 +18,7 @@ from wordkin.core.storage import fingerprint, load_table, save_table
 from wordkin.core.strings import distinct
 from wordkin.core.text import count_lines, decode
 from wordkin.core.tokens import NONE
-from wordkin.corpus.outline import Outline
+from wordkin.corpus.document_index import DocumentIndex
 
 _CODED = ("form", "lemma", "word", "context")
 SENTENCES = "sentences.parquet"
@@ -128,7 +128,7 @@ class Shard:
             save_table(distinct(self.table[name]).to_frame(name), folder / f"{name}.parquet")
         save_table(self.table.with_columns(pl.col(coded).to_physical()), folder / "table.parquet")
         save_table(self.documents, folder / "documents.parquet")
-        save_table(Outline.of(self.table, self.documents).sentences, folder / SENTENCES)
+        save_table(DocumentIndex.of(self.table, self.documents).sentences, folder / SENTENCES)
         (folder / "summary.json").write_bytes(msgspec.json.encode(self.summary()))
 
     @classmethod
@@ -141,6 +141,6 @@ class Shard:
         return cls(table, load_table(folder / "documents.parquet"), notes)
 
     @staticmethod
-    def load_outline(folder: Path) -> Outline:
+    def load_index(folder: Path) -> DocumentIndex:
         names = ("documents.parquet", SENTENCES)
-        return Outline(*(load_table(folder / name) for name in names))
+        return DocumentIndex(*(load_table(folder / name) for name in names))

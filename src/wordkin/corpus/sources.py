@@ -12,8 +12,8 @@ import polars as pl
 from wordkin.core.errors import InputError
 from wordkin.core.registry import Variant
 from wordkin.core.storage import fingerprint
-from wordkin.corpus.formats import Format, Reading
-from wordkin.corpus.outline import Outline
+from wordkin.corpus.document_index import DocumentIndex
+from wordkin.corpus.formats import Format, ParseOptions
 from wordkin.corpus.shard import Piece, Shard
 
 _VERSION = 6  # raised with any change to a reader that changes its shards
@@ -33,24 +33,24 @@ class Unread:
 
     pieces: list[Piece]
     format: Variant[Format]
-    reading: Reading
+    options: ParseOptions
 
     @cached_property
     def piece_keys(self) -> tuple[str, ...]:
-        return tuple(piece_key(piece, self.format, self.reading) for piece in self.pieces)
+        return tuple(piece_key(piece, self.format, self.options) for piece in self.pieces)
 
     @cached_property
     def key(self) -> str:
         return fingerprint(self.piece_keys)
 
     def load(self) -> Shard:
-        shard = self.format().read(self.pieces, self.reading)
+        shard = self.format().read(self.pieces, self.options)
         return replace(shard, pieces=self.piece_keys) if len(self.pieces) > 1 else shard
 
 
-def piece_key(piece: Piece, format: Variant[Format], reading: Reading) -> str:
-    options = (_VERSION, str(format), reading.parser.fingerprint, reading.skip_bad)
-    return fingerprint(options, piece.digest)
+def piece_key(piece: Piece, format: Variant[Format], options: ParseOptions) -> str:
+    method = (_VERSION, str(format), options.parser.fingerprint, options.skip_bad)
+    return fingerprint(method, piece.digest)
 
 
 @dataclass(frozen=True)
@@ -90,27 +90,27 @@ class Revised:
         return Shard(table, documents, shard.notes)
 
 
-def outline_of(source: Source) -> Outline:
+def index_of(source: Source) -> DocumentIndex:
     if isinstance(source, Stored):
-        return Shard.load_outline(source.folder)
+        return Shard.load_index(source.folder)
     shard = source.load()
-    return Outline.of(shard.table, shard.documents)
+    return DocumentIndex.of(shard.table, shard.documents)
 
 
 def revising(
-    outlines: Sequence[Outline], revise: Callable[[Outline], Outline]
+    indexes: Sequence[DocumentIndex], revise: Callable[[DocumentIndex], DocumentIndex]
 ) -> Callable[[Iterator[Source]], Iterator[Source]]:
-    """Plan a change to a whole corpus. The result applies it to the outlines' sources."""
-    if not outlines or all(outline.sentences.is_empty() for outline in outlines):
+    """Plan a change to a whole corpus. The result applies it to the indexes' sources."""
+    if not indexes or all(index.sentences.is_empty() for index in indexes):
         raise InputError("There are no sentences to choose from: triples have no documents.")
-    whole = revise(Outline.concat(outlines))
+    whole = revise(DocumentIndex.concat(indexes))
     if whole.sentences.is_empty():
         raise InputError("No document is selected. Check the condition against the metadata.")
     kept = whole.sentences.select("shard", "number").partition_by("shard", as_dict=True)
 
     def revised(sources: Iterator[Source]) -> Iterator[Source]:
         start = 0
-        for shard, (source, before) in enumerate(zip(sources, outlines, strict=True)):
+        for shard, (source, before) in enumerate(zip(sources, indexes, strict=True)):
             documents = whole.documents.slice(start, before.documents.height)
             documents = documents.select(c.name for c in documents if c.count())
             start += before.documents.height

@@ -12,10 +12,9 @@ from wordkin.core.executor import Executor
 from wordkin.core.storage import load_table
 from wordkin.core.store import Store
 from wordkin.corpus.corpus import Corpus, Step
-from wordkin.corpus.duplicates import without_duplicates
-from wordkin.corpus.outline import Outline
+from wordkin.corpus.document_index import DocumentIndex, without_duplicates
 from wordkin.corpus.shard import Annotation, ShardSummary
-from wordkin.corpus.sources import Source, Stored, outline_of
+from wordkin.corpus.sources import Source, Stored, index_of
 from wordkin.pipeline.manifest import CorpusSummary
 
 _PREFIX = "tokens-"
@@ -67,8 +66,8 @@ def store_corpus(corpus: Corpus, store: Store, executor: Executor) -> tuple[Corp
     return replace(stored, sources=shards.copy, shards=len(shards)), summary
 
 
-def _noting(notes: Counter[str], step: Step, outline: Outline) -> Outline:
-    revised = step(outline)
+def _noting(notes: Counter[str], step: Step, index: DocumentIndex) -> DocumentIndex:
+    revised = step(index)
     notes.update(revised.notes)
     return revised
 
@@ -101,14 +100,14 @@ def _count_documents(shards: Sequence[Stored]) -> int:
 
 def _repeated_tokens(shards: Sequence[Stored]) -> int:
     """How many tokens are duplicates, if they are many."""
-    outlines, sentences = [], 0
-    for outline in map(outline_of, shards):
-        outlines.append(Outline(outline.documents.select("name"), outline.sentences))
-        if (sentences := sentences + outline.sentences.height) >= _MOST_SENTENCES:
+    indexes, sentences = [], 0
+    for index in map(index_of, shards):
+        indexes.append(DocumentIndex(index.documents.select("name"), index.sentences))
+        if (sentences := sentences + index.sentences.height) >= _MOST_SENTENCES:
             break
-    whole = Outline.concat(outlines)
+    whole = DocumentIndex.concat(indexes)
     before, after = (
-        int(outline.sentences["length"].cast(pl.Int64).sum())
-        for outline in (whole, without_duplicates(whole))
+        int(index.sentences["length"].cast(pl.Int64).sum())
+        for index in (whole, without_duplicates(whole))
     )
     return before - after if before - after >= _MANY_REPEATS * before else 0

@@ -74,7 +74,7 @@ def test_an_open_quotation_mark_does_not_swallow_the_rest(tmp_path):
 
 
 def test_a_line_over_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("wordkin.corpus.file.LONGEST_LINE", 1000)
+    monkeypatch.setattr("wordkin.corpus.input_file.LONGEST_LINE", 1000)
     with pytest.raises(wk.InputError, match="line 2: the line is over"):
         words(tmp_path, "a.jsonl", '{"text":"Fine"}\n' + "x" * 2000)
 

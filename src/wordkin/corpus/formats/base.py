@@ -10,7 +10,7 @@ from wordkin.annotation.parsers import Parser
 from wordkin.core.errors import InputError
 from wordkin.core.registry import Registry
 from wordkin.core.text import count_lines
-from wordkin.corpus.file import File
+from wordkin.corpus.input_file import InputFile
 from wordkin.corpus.shard import Piece, Shard
 
 # How far past a shard's size a place to cut is looked for.
@@ -19,7 +19,7 @@ SKIP_ADVICE = "--skip-bad skips and counts such faults."
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParseOptions:
     """The options that reach a format."""
 
     parser: Parser
@@ -40,21 +40,21 @@ class Format(ABC):
     # Whether it holds raw text, which `texts` gives.
     raw: ClassVar[bool] = False
 
-    def settings(self, file: File) -> dict[str, Any]:
+    def settings(self, file: InputFile) -> dict[str, Any]:
         """The settings that a file's first lines show, so that all its pieces are read alike."""
         return {}
 
-    def check(self, file: File) -> None:  # noqa: B027
-        """Raise early what `cut` would raise at its start. It may use the file up."""
+    def check(self, file: InputFile) -> None:  # noqa: B027
+        """Raise early what `split` would raise at its start. It may use the file up."""
 
     @abstractmethod
-    def read(self, pieces: Sequence[Piece], reading: Reading) -> Shard:
+    def read(self, pieces: Sequence[Piece], options: ParseOptions) -> Shard:
         """Runs as a task, side by side with others."""
 
-    def cut(self, file: File, size: int) -> Iterator[Piece]:
+    def split(self, file: InputFile, size: int) -> Iterator[Piece]:
         """Runs in order, so it does little more than pass bytes on."""
         opening = None
-        for line, data in self.stretches(file.name, file.blocks(), size):
+        for line, data in self.segments(file.name, file.blocks(), size):
             if not data.isspace():
                 yield Piece(file.name, data, line, opening)
             if (start := self.last_opening(data)) >= 0:
@@ -68,7 +68,7 @@ class Format(ABC):
         """Where the last line that opens a document starts, or -1."""
         return -1
 
-    def stretches(
+    def segments(
         self, name: str, blocks: Iterable[bytes], size: int
     ) -> Iterator[tuple[int, bytes]]:
         """The first line and the bytes of each stretch of a little over `size`."""

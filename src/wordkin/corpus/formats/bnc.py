@@ -16,9 +16,9 @@ import polars as pl
 from wordkin.core.errors import InputError
 from wordkin.corpus.columns import Column, split_columns, unescaped
 from wordkin.corpus.documents import marked_documents
-from wordkin.corpus.file import File
-from wordkin.corpus.formats.base import FORMATS, LONGEST_STRETCH, Format, Reading
+from wordkin.corpus.formats.base import FORMATS, LONGEST_STRETCH, Format, ParseOptions
 from wordkin.corpus.formats.markup import DEEPEST, parsing, year_in
+from wordkin.corpus.input_file import InputFile
 from wordkin.corpus.repairs import Array, completed, sentence_numbers, tagged_table
 from wordkin.corpus.shard import JoinedPieces, Piece, Shard
 
@@ -49,7 +49,7 @@ class Bnc(Format):
     shard_bytes = 64 << 20
     boundaries = (rb"</s>",)
 
-    def cut(self, file: File, size: int) -> Iterator[Piece]:
+    def split(self, file: InputFile, size: int) -> Iterator[Piece]:
         blocks = _shallow(file.name, parsing(file, _Nothing()))
         start, body = b"", None
         while not body and len(start) < LONGEST_STRETCH and (block := next(blocks, None)):
@@ -61,12 +61,12 @@ class Bnc(Format):
             raise InputError(f"{file.name} declares entities, which BNC XML does not.")
         metadata = _metadata(start[: body.end()].decode())
         rest = (data for part in ([start[body.end() :]], blocks) for data in part)
-        for _, data in self.stretches(file.name, rest, size):
+        for _, data in self.segments(file.name, rest, size):
             if b"<!" in data:
                 data = _HIDING_TAGS.sub(_plain_text, data)
             yield Piece(file.name, data, metadata=metadata)
 
-    def read(self, pieces: Sequence[Piece], reading: Reading) -> Shard:
+    def read(self, pieces: Sequence[Piece], options: ParseOptions) -> Shard:
         lines = JoinedPieces(
             [replace(p, data=p.data.translate(_A_LINE_FOR_EACH_TAG) + b"\n") for p in pieces]
         )
@@ -95,7 +95,7 @@ class Bnc(Format):
         as_written = tag.each(lambda s: s.str.contains("^(NP0|PU)"))
         notes = Counter[str]()
         table = tagged_table(form, tag, lemma.replaced(as_written, form), about, notes)
-        return Shard(completed(table, reading), documents, +notes)
+        return Shard(completed(table, options), documents, +notes)
 
 
 def _shallow(name: str, blocks: Iterable[bytes]) -> Iterator[bytes]:

@@ -13,8 +13,8 @@ from wordkin.core.errors import InputError
 from wordkin.core.tokens import COLUMNS, NONE, TAGS, UPOS
 from wordkin.corpus.columns import Column, split_columns
 from wordkin.corpus.documents import marked_documents
-from wordkin.corpus.file import File
-from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, Reading, last_line
+from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, ParseOptions, last_line
+from wordkin.corpus.input_file import InputFile
 from wordkin.corpus.repairs import Array, completed, lemmas_or_forms, single_rooted
 from wordkin.corpus.shard import JoinedPieces, Piece, Shard
 from wordkin.corpus.tagsets import universal_tags, unknown_tags
@@ -36,7 +36,7 @@ class Conllu(Format):
     # Whether a sentence has one root, and a word a universal tag.
     universal: ClassVar[bool] = True
 
-    def check(self, file: File) -> None:
+    def check(self, file: InputFile) -> None:
         forms = (line[1] for line in re.finditer(r"(?m)^\d+\t([^\t\n]*)\t", file.start))
         if [next(forms, ""), next(forms, "")] == [NONE, NONE] and set(forms) <= {NONE}:
             raise InputError(f"{file.name}: this file has annotation but no words.")
@@ -47,17 +47,17 @@ class Conllu(Format):
         except InputError as error:
             raise InputError(f"{file.name}: {error}") from None
 
-    def cut(self, file: File, size: int) -> Iterator[Piece]:
+    def split(self, file: InputFile, size: int) -> Iterator[Piece]:
         self.check(file)
-        return super().cut(file, size)
+        return super().split(file, size)
 
     def last_opening(self, data: bytes) -> int:
         return last_line(data, _NEW_DOCUMENT.encode())
 
-    def read(self, pieces: Sequence[Piece], reading: Reading) -> Shard:
+    def read(self, pieces: Sequence[Piece], options: ParseOptions) -> Shard:
         lines = JoinedPieces(pieces)
         (ids, *fields), widths = split_columns(lines, [0, 1, 2, 3, 6, 7, 9])
-        words = _Words(lines, ids, widths, fields, reading.skip_bad, self.universal)
+        words = _Words(lines, ids, widths, fields, options.skip_bad, self.universal)
         rows = words.rows
         form, lemma, tag, _, relation, misc = (field[rows] for field in fields)
         marks = np.flatnonzero(ids.each(lambda s: s.str.starts_with(_NEW_DOCUMENT))).tolist()
@@ -86,7 +86,7 @@ class Conllu(Format):
             }
         )
         table = to_universal(table.select(COLUMNS), notes)
-        return Shard(completed(table, reading), documents, +notes)
+        return Shard(completed(table, options), documents, +notes)
 
 
 @FORMATS.register("conllx")

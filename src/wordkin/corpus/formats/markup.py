@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar
 
 from wordkin.core.errors import InputError
-from wordkin.corpus.file import File
 from wordkin.corpus.formats.base import FORMATS
 from wordkin.corpus.formats.text import Record, Records
+from wordkin.corpus.input_file import InputFile
 
 DEEPEST = 256
 _LONGEST_RECORD = 1 << 20
 _PARAGRAPH = "\n\n"
 
 
-def parsing(file: File, target: Any, *, html: bool = False) -> Iterator[bytes]:
+def parsing(file: InputFile, target: Any, *, html: bool = False) -> Iterator[bytes]:
     """Feed a file to an lxml target, and pass each block on once it is known to be sound.
 
     No tree is kept, and neither a DTD nor an external entity is ever loaded.
@@ -210,7 +210,7 @@ class Html(Records):
 
     suffixes = (".html", ".htm", ".xhtml")
 
-    def records(self, file: File) -> Iterator[Record]:
+    def records(self, file: InputFile) -> Iterator[Record]:
         page = _Page(file.name)
         return page.collect(parsing(file, page, html=True))
 
@@ -221,6 +221,6 @@ class Tei(Records):
 
     suffixes = (".tei",)
 
-    def records(self, file: File) -> Iterator[Record]:
+    def records(self, file: InputFile) -> Iterator[Record]:
         edition = _Edition(file.name)
         return edition.collect(parsing(file, edition))

@@ -17,9 +17,9 @@ from wordkin.core.errors import InputError
 from wordkin.core.tokens import NONE
 from wordkin.corpus.columns import Column, split_columns
 from wordkin.corpus.documents import marked_documents
-from wordkin.corpus.file import File
-from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, Reading
+from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, ParseOptions
 from wordkin.corpus.formats.relations import Relations, tree_of
+from wordkin.corpus.input_file import InputFile
 from wordkin.corpus.repairs import Array, lowered, tagged_table
 from wordkin.corpus.shard import JoinedPieces, Piece, Shard
 
@@ -39,11 +39,11 @@ class Rasp(Format):
     shard_bytes = 48 << 20
     boundaries = (rb"\n\n(?=\(.*\) -?\d+ ; \()",)
 
-    def check(self, file: File) -> None:
+    def check(self, file: InputFile) -> None:
         if re.search(r"(?m)^[a-z-]+: 1$", file.start) and "gr-list: 1" not in file.start:
             raise InputError(f"{file.name} has no gr-list. Run RASP with the option -og.")
 
-    def read(self, pieces: Sequence[Piece], reading: Reading) -> Shard:
+    def read(self, pieces: Sequence[Piece], options: ParseOptions) -> Shard:
         lines = JoinedPieces(pieces)
         text = pl.Series([piece.text().removesuffix("\n") for piece in pieces])
         text = text.str.split("\n").explode().str.strip_chars_end()
@@ -57,7 +57,7 @@ class Rasp(Format):
         form = written.text.replaced(written.place > 0, written.part("lemma"))
         slots = [_Slot(field[rows].compact()) for field in fields]
         faulty[rows] |= _align(slots[1:], sentence[rows], form, sizes)
-        if faulty.any() and not reading.skip_bad:
+        if faulty.any() and not options.skip_bad:
             problem = f"this is not a RASP sentence, or a relation between its words. {SKIP_ADVICE}"
             raise lines.error(int(faulty.argmax()), problem)
         sound = ~np.isin(np.arange(len(sizes)), sentence[faulty])

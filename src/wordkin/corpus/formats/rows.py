@@ -17,9 +17,9 @@ import polars as pl
 
 from wordkin.core.cells import csv_rows, unquoted
 from wordkin.core.errors import InputError
-from wordkin.core.streams import blaming
-from wordkin.corpus.file import LONGEST_LINE, File
-from wordkin.corpus.files import open_zip
+from wordkin.core.streams import wrap_read_errors
+from wordkin.corpus.input_file import LONGEST_LINE, InputFile
+from wordkin.corpus.listing import open_zip
 
 _LONGEST_PREAMBLE = 10
 _CHUNK_ROWS = 10_000
@@ -33,7 +33,7 @@ class Row(NamedTuple):
     fault: str = ""
 
 
-def delimited_rows(file: File, usual: str, heading: str = "") -> Iterator[Row]:
+def delimited_rows(file: InputFile, usual: str, heading: str = "") -> Iterator[Row]:
     """CSV and its kin. `usual` is the separator that the file's name suggests."""
     lines = file.start.split("\n", 200)[:200]
     stated = re.fullmatch(r'"?sep=(.)"?\s*', lines[0])
@@ -108,11 +108,11 @@ def _is_header(cells: list[str], heading: str) -> bool:
     return any(c and c.lower() in known for c in cells) or not any(map(data.match, cells))
 
 
-def sheet_rows(file: File, sheet: str = "", heading: str = "") -> Iterator[Row]:
+def sheet_rows(file: InputFile, sheet: str = "", heading: str = "") -> Iterator[Row]:
     """A workbook's named sheet, or else the visible one whose first rows hold the most text."""
     from openpyxl import load_workbook
 
-    with _seekable(file) as copy, blaming(file.name), warnings.catch_warnings():
+    with _seekable(file) as copy, wrap_read_errors(file.name), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and extensions, which are not read
         open_zip(copy, file.name)
         book = load_workbook(copy, read_only=True, data_only=True)
@@ -132,7 +132,7 @@ def _amount_of_text(sheet: Any) -> int:
     return sum(len("".join(cells)) for cells in islice(_sheet_cells(sheet), 500))
 
 
-def json_rows(file: File) -> Iterator[Row]:
+def json_rows(file: InputFile) -> Iterator[Row]:
     """An object to a line. Nested keys are joined with dots, and a bare string is a text."""
     decode = msgspec.json.Decoder().decode
     for line, text in enumerate(file.lines(), 1):
@@ -147,10 +147,10 @@ def json_rows(file: File) -> Iterator[Row]:
             yield Row(line, cells)
 
 
-def parquet_rows(file: File) -> Iterator[Row]:
+def parquet_rows(file: InputFile) -> Iterator[Row]:
     from polars.exceptions import PanicException
 
-    with _seekable(file) as copy, blaming(file.name):
+    with _seekable(file) as copy, wrap_read_errors(file.name):
         try:
             yield from frame_rows(pl.scan_parquet(copy).collect_batches(chunk_size=_CHUNK_ROWS))
         except PanicException:
@@ -186,7 +186,7 @@ def _spelled(value: object) -> str:
 
 
 @contextmanager
-def _seekable(file: File) -> Iterator[IO[bytes]]:
+def _seekable(file: InputFile) -> Iterator[IO[bytes]]:
     """These formats keep their index at the end, and the file may be a stream from an archive."""
     with tempfile.TemporaryFile() as copy:
         shutil.copyfileobj(file.stream, copy)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from wordkin.core.errors import InputError
-from wordkin.corpus.file import File, NotCorpus, plain_name
 from wordkin.corpus.formats.base import FORMATS
 from wordkin.corpus.formats.rows import Row, delimited_rows, json_rows, parquet_rows, sheet_rows
 from wordkin.corpus.formats.text import Record, Records
+from wordkin.corpus.input_file import InputFile, NotCorpus, plain_name
 
 _TEXT_HEADINGS = {"text", "texts", "body", "content", "fulltext", "full_text", "texto", "texte"}
 _FILE_HEADINGS = {"file", "filename", "file_name", "file name", "fileid", "file_id", "path"}
@@ -23,12 +23,12 @@ class Table(Records):
     column: str = ""
 
     @abstractmethod
-    def rows(self, file: File) -> Iterator[Row]: ...
+    def rows(self, file: InputFile) -> Iterator[Row]: ...
 
-    def check(self, file: File) -> None:
+    def check(self, file: InputFile) -> None:
         next(self.records(file), None)
 
-    def records(self, file: File) -> Iterator[Record]:
+    def records(self, file: InputFile) -> Iterator[Record]:
         stems = file.stems if file.found else None
         return table_records(file.name, self.rows(file), self.column, stems)
 
@@ -86,7 +86,7 @@ class Csv(Table):
 
     suffixes = (".csv",)
 
-    def rows(self, file: File) -> Iterator[Row]:
+    def rows(self, file: InputFile) -> Iterator[Row]:
         return delimited_rows(file, ",", self.column)
 
 
@@ -96,7 +96,7 @@ class Tsv(Table):
 
     suffixes = (".tsv", ".tab")
 
-    def rows(self, file: File) -> Iterator[Row]:
+    def rows(self, file: InputFile) -> Iterator[Row]:
         return delimited_rows(file, "\t", self.column)
 
 
@@ -106,7 +106,7 @@ class JsonLines(Table):
 
     suffixes = (".jsonl", ".ndjson")
 
-    def rows(self, file: File) -> Iterator[Row]:
+    def rows(self, file: InputFile) -> Iterator[Row]:
         return json_rows(file)
 
 
@@ -117,7 +117,7 @@ class Parquet(Table):
     suffixes = (".parquet",)
     binary = True
 
-    def rows(self, file: File) -> Iterator[Row]:
+    def rows(self, file: InputFile) -> Iterator[Row]:
         return parquet_rows(file)
 
 
@@ -131,5 +131,5 @@ class Workbook(Table):
     suffixes = (".xlsx", ".xlsm")
     binary = True
 
-    def rows(self, file: File) -> Iterator[Row]:
+    def rows(self, file: InputFile) -> Iterator[Row]:
         return sheet_rows(file, self.sheet, self.column)

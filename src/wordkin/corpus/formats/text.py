@@ -10,8 +10,8 @@ import msgspec
 
 from wordkin.core.errors import InputError
 from wordkin.corpus.documents import Document, document_table
-from wordkin.corpus.file import File
-from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, Reading
+from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, ParseOptions
+from wordkin.corpus.input_file import InputFile
 from wordkin.corpus.shard import Piece, Shard
 
 _ENTITY = re.compile("&(?:lt|gt|amp|quot|apos);")
@@ -29,9 +29,9 @@ class Text(Format):
     def texts(self, piece: Piece) -> list[str]:
         return [piece.text()]
 
-    def read(self, pieces: Sequence[Piece], reading: Reading) -> Shard:
+    def read(self, pieces: Sequence[Piece], options: ParseOptions) -> Shard:
         documents = document_table(Document(piece.file, piece.file) for piece in pieces)
-        return Shard(reading.parser.annotate([_plain(p.text()) for p in pieces]), documents)
+        return Shard(options.parser.annotate([_plain(p.text()) for p in pieces]), documents)
 
 
 class Record(msgspec.Struct, array_like=True):
@@ -50,22 +50,22 @@ class Records(Format):
     raw = True
 
     @abstractmethod
-    def records(self, file: File) -> Iterator[Record]: ...
+    def records(self, file: InputFile) -> Iterator[Record]: ...
 
-    def cut(self, file: File, size: int) -> Iterator[Piece]:
+    def split(self, file: InputFile, size: int) -> Iterator[Piece]:
         return record_pieces(file.name, self.records(file), size)
 
     def texts(self, piece: Piece) -> list[str]:
         return [record.text for record in _decoded(piece)]
 
-    def read(self, pieces: Sequence[Piece], reading: Reading) -> Shard:
+    def read(self, pieces: Sequence[Piece], options: ParseOptions) -> Shard:
         records = [(piece.file, record) for piece in pieces for record in _decoded(piece)]
         faults = [record.fault for _, record in records if record.fault]
-        if faults and not reading.skip_bad:
+        if faults and not options.skip_bad:
             raise InputError(f"{faults[0]} {SKIP_ADVICE}")
         records = [(file, record) for file, record in records if not record.fault]
         documents = [Document(record.name, file, record.metadata) for file, record in records]
-        table = reading.parser.annotate([_plain(record.text) for _, record in records])
+        table = options.parser.annotate([_plain(record.text) for _, record in records])
         notes = Counter({"bad rows skipped": len(faults)})
         return Shard(table, document_table(documents, notes), +notes)
 
@@ -88,7 +88,7 @@ def record_pieces(file: str, records: Iterable[Record], size: int) -> Iterator[P
 
 def _parts(record: Record, size: int) -> Iterator[Record]:
     if len(record.text) > size:
-        for _, data in Text().stretches(record.name, [record.text.encode()], size):
+        for _, data in Text().segments(record.name, [record.text.encode()], size):
             yield Record(record.name, data.decode(), record.metadata)
     elif record.fault or record.text.strip():
         yield record

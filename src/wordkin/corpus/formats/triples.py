@@ -16,8 +16,8 @@ from wordkin.core.errors import InputError, OptionError
 from wordkin.core.tokens import NONE
 from wordkin.corpus.columns import Column, parse_layout, split_columns
 from wordkin.corpus.documents import Document, document_table
-from wordkin.corpus.file import File
-from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, Reading
+from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, ParseOptions
+from wordkin.corpus.input_file import InputFile
 from wordkin.corpus.shard import JoinedPieces, Piece, Shard
 
 _HEADINGS = {
@@ -50,7 +50,7 @@ class Triples(Format):
     suffixes = (".triples", ".pairs", ".sm", ".contexts")
     shard_bytes = 32 << 20
 
-    def settings(self, file: File) -> dict[str, Any]:
+    def settings(self, file: InputFile) -> dict[str, Any]:
         lines = file.start.split("\n", _SAMPLED_LINES)[:_SAMPLED_LINES]
         filled = [line for line in lines if line.strip()]
         if self.separator and self.separator not in _SEPARATORS:
@@ -74,7 +74,7 @@ class Triples(Format):
         skip = self.skip or skip
         return {"layout": ",".join(layout), "separator": separator, "skip": skip, "uniq": uniq}
 
-    def read(self, pieces: Sequence[Piece], reading: Reading) -> Shard:
+    def read(self, pieces: Sequence[Piece], reading: ParseOptions) -> Shard:
         lines = JoinedPieces([replace(piece, data=self._tabbed(piece)) for piece in pieces])
         layout = self.layout.split(",")
         found, widths = split_columns(lines, range(len(layout) - self.uniq))

@@ -13,8 +13,8 @@ import polars as pl
 from wordkin.core.errors import InputError, OptionError
 from wordkin.corpus.columns import Column, parse_layout, split_columns, unescaped
 from wordkin.corpus.documents import marked_documents
-from wordkin.corpus.file import File
-from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, Reading, last_line
+from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, ParseOptions, last_line
+from wordkin.corpus.input_file import InputFile
 from wordkin.corpus.repairs import Array, completed, lemmas_or_forms, sentence_numbers, tagged_table
 from wordkin.corpus.shard import JoinedPieces, Piece, Shard
 from wordkin.corpus.tagsets import LEMPOS, universal_tag
@@ -49,7 +49,7 @@ class Vertical(Format):
         stop = rb"|\n[.!?](?:\t.*)?\n(?!<g ?/>)" * self.stops
         return (rb"\n</(?:s|p|doc|text)>\n|\n\n" + stop, rb"\n")
 
-    def settings(self, file: File) -> dict[str, Any]:
+    def settings(self, file: InputFile) -> dict[str, Any]:
         if self.document and not re.fullmatch(_NAME, self.document):
             raise OptionError(f"document={self.document!r} is not a tag's name, such as chapter.")
         lines = file.start.split("\n")
@@ -69,7 +69,7 @@ class Vertical(Format):
     def last_opening(self, data: bytes) -> int:
         return last_line(data, f"<{self.document} ".encode(), f"<{self.document}>\n".encode())
 
-    def read(self, pieces: Sequence[Piece], reading: Reading) -> Shard:
+    def read(self, pieces: Sequence[Piece], options: ParseOptions) -> Shard:
         lines, layout = JoinedPieces(pieces), self.layout.split(",")
         places = sorted({0, *(layout.index(role) for role in _ROLES if role in layout)})
         found, widths = split_columns(lines, places)
@@ -92,7 +92,7 @@ class Vertical(Format):
         # A lemma may be missing from a line's end, but not everything after the word.
         short = widths[rows] <= min(places[-1], max(1, layout.index("word")))
         if short.any() and places[-1]:
-            if not reading.skip_bad:
+            if not options.skip_bad:
                 problem = f"expected the tab-separated columns {self.layout}. {SKIP_ADVICE}"
                 raise lines.error(rows[short.argmax()], problem)
             sentence = sentence_numbers(breaks, rows)
@@ -108,11 +108,11 @@ class Vertical(Format):
             "space": ~glued[rows],
         }
         words = {role: column[rows] for role, column in columns.items() if role in _ROLES}
-        return Shard(_table(words, about, reading, notes), documents, +notes)
+        return Shard(_table(words, about, options, notes), documents, +notes)
 
 
 def _table(
-    words: dict[str, Column], about: dict[str, Array], reading: Reading, notes: Counter[str]
+    words: dict[str, Column], about: dict[str, Array], options: ParseOptions, notes: Counter[str]
 ) -> pl.DataFrame:
     form = words["word"].compact().mapped(lambda s: unescaped(s).str.strip_chars(" "))
     tag, lemma = words.get("tag"), words.get("lemma")
@@ -122,18 +122,18 @@ def _table(
     if lemma:
         lemma = lemma.mapped(_plain_lemmas)
     if tag and lemma:
-        return completed(tagged_table(form, tag, lemma, about, notes), reading)
+        return completed(tagged_table(form, tag, lemma, about, notes), options)
     # What the file lacks comes from the parser, run on the file's own words and sentences.
     frame = pl.DataFrame({"form": form.strings.gather(form.codes), **about})
     sentences = frame.group_by("sentence", maintain_order=True).agg("form", pl.first("document"))
-    table = reading.parser.annotate_tokens(
+    table = options.parser.annotate_tokens(
         sentences["form"].to_list(), sentences["document"].to_list()
     )
     if table.height != frame.height:
         raise InputError("The parser split the file's words. Use --parser rules.")
     if tag:
         own = tagged_table(form, tag, form, about, notes)
-        return completed(own.with_columns(table["lemma"]), reading)
+        return completed(own.with_columns(table["lemma"]), options)
     if lemma:
         table = table.with_columns(lemma=lemmas_or_forms(lemma, form, table["upos"], notes))
     return table.with_columns(frame["space"])

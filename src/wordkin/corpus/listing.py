@@ -19,9 +19,9 @@ from typing import IO
 from wordkin.core.errors import InputError
 from wordkin.core.storage import BUILD_MARK
 from wordkin.core.store import DATA
-from wordkin.core.streams import blaming, check_expansion, expanded, is_remote, open_raw
-from wordkin.corpus.file import plain_name
-from wordkin.corpus.names import discreetly, download_name, public_name, real_name
+from wordkin.core.streams import check_expansion, expanded, is_remote, open_raw, wrap_read_errors
+from wordkin.corpus.input_file import plain_name
+from wordkin.corpus.names import download_name, public_name, real_name, redact_credentials
 
 STANDARD_INPUT = "-"
 _ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2", ".txz")
@@ -35,7 +35,7 @@ _ABOUT_THE_CORPUS = re.compile(
 
 
 @dataclass(frozen=True)
-class Entry:
+class Location:
     """A file, and where its bytes are. It was `found` if a folder or a pattern led to it."""
 
     name: str
@@ -47,7 +47,7 @@ class Entry:
         return plain_name(self.name).suffix.lower()
 
     @classmethod
-    def at(cls, location: object, *, found: bool = False) -> "Entry":
+    def at(cls, location: object, *, found: bool = False) -> "Location":
         return cls(public_name(location), str(location), found)
 
     @cached_property
@@ -66,7 +66,7 @@ class Entry:
         return _USUAL_BYTES if is_remote(self._path) else Path(self._path).stat().st_size
 
     def open(self) -> IO[bytes]:
-        with discreetly():
+        with redact_credentials():
             return open_raw(self._path)
 
     def is_archive(self) -> bool:
@@ -87,11 +87,11 @@ class _Spooled:
             shutil.copyfileobj(pipe, copy)
 
 
-def list_entries(inputs: Iterable[str], skipped: list[str]) -> list[Entry]:
+def list_entries(inputs: Iterable[str], skipped: list[str]) -> list[Location]:
     """Each file once, in an order that does not depend on how the files were named."""
-    entries: dict[str, Entry] = {}
+    entries: dict[str, Location] = {}
     passed: list[str] = []
-    with discreetly():
+    with redact_credentials():
         for given in dict.fromkeys(inputs):
             for entry in _remote(given, passed) if is_remote(given) else _local(given, passed):
                 rivals = (entry, entries.get(entry.identity, entry))
@@ -100,9 +100,9 @@ def list_entries(inputs: Iterable[str], skipped: list[str]) -> list[Entry]:
     return sorted(entries.values(), key=lambda entry: entry.name)
 
 
-def _local(given: str, skipped: list[str]) -> Iterator[Entry]:
+def _local(given: str, skipped: list[str]) -> Iterator[Location]:
     if given == STANDARD_INPUT:
-        yield Entry("<stdin>", _Spooled(sys.stdin.buffer))
+        yield Location("<stdin>", _Spooled(sys.stdin.buffer))
         return
     path = Path(given)
     try:
@@ -123,13 +123,13 @@ def _local(given: str, skipped: list[str]) -> Iterator[Entry]:
             f"use wk.open_build({str(build)!r}).corpus, or give that folder to wordkin build."
         )
     elif path.is_dir():
-        with blaming(path):
+        with wrap_read_errors(path):
             yield from _walk(path.iterdir(), skipped, {path.resolve()})
     elif path.is_file():
-        yield Entry.at(path)
+        yield Location.at(path)
     else:
         with open_raw(path) as pipe:
-            yield Entry(public_name(given), _Spooled(pipe))
+            yield Location(public_name(given), _Spooled(pipe))
 
 
 def _build_of(name: str) -> Path | None:
@@ -139,9 +139,9 @@ def _build_of(name: str) -> Path | None:
     return next((folder for folder in folders if os.path.lexists(folder / BUILD_MARK)), None)
 
 
-def _walk(paths: Iterable[Path], skipped: list[str], seen: set[Path]) -> Iterator[Entry]:
+def _walk(paths: Iterable[Path], skipped: list[str], seen: set[Path]) -> Iterator[Location]:
     for path in sorted(paths):
-        with blaming(path):
+        with wrap_read_errors(path):
             folder = path.is_dir()
             aside = (path / BUILD_MARK).exists() if folder else _ABOUT_THE_CORPUS.match(path.name)
             if aside or _HIDDEN.match(path.name):
@@ -150,23 +150,23 @@ def _walk(paths: Iterable[Path], skipped: list[str], seen: set[Path]) -> Iterato
                 seen.add(path.resolve())
                 yield from _walk(path.iterdir(), skipped, seen)
             elif path.is_file():
-                yield Entry.at(path, found=True)
+                yield Location.at(path, found=True)
             elif not folder:  # a broken link, a pipe or a device
                 skipped.append(str(path))
 
 
-def _remote(url: str, skipped: list[str]) -> Iterator[Entry]:
+def _remote(url: str, skipped: list[str]) -> Iterator[Location]:
     from fsspec.core import url_to_fs
 
-    with blaming(url):
+    with wrap_read_errors(url):
         system, root = url_to_fs(url)
         # To fsspec, a page with links would be a folder; and not every server lets a reader seek.
         if url.startswith("http"):
             with system.open(root, block_size=0) as download:
-                yield Entry(download_name(url), _Spooled(download))
+                yield Location(download_name(url), _Spooled(download))
             return
         if "::" in url or system.isfile(root):
-            yield Entry.at(url)
+            yield Location.at(url)
             return
         paths = [p for p in system.glob(root) if system.isfile(p)] or system.find(root)
     if not paths:
@@ -177,7 +177,7 @@ def _remote(url: str, skipped: list[str]) -> Iterator[Entry]:
         if _is_aside(inside) or path.startswith(builds):
             skipped.append(name)
         else:
-            yield Entry.at(name, found=True)
+            yield Location.at(name, found=True)
 
 
 def _is_aside(member: str) -> bool:
@@ -185,7 +185,7 @@ def _is_aside(member: str) -> bool:
     return any(map(_HIDDEN.match, path.parts)) or bool(_ABOUT_THE_CORPUS.match(path.name))
 
 
-def streams(entry: Entry, skipped: list[str]) -> Iterator[tuple[str, io.BufferedReader]]:
+def streams(entry: Location, skipped: list[str]) -> Iterator[tuple[str, io.BufferedReader]]:
     """The entry's name and bytes or, for an archive, each member's. Nothing is unpacked to disk."""
     with entry.open() as raw:
         if not entry.is_archive():
@@ -194,7 +194,7 @@ def streams(entry: Entry, skipped: list[str]) -> Iterator[tuple[str, io.Buffered
         stream = expanded(raw, entry.name)
         zipped = stream.peek().startswith(b"PK") and stream.peek()[257:262] != b"ustar"
         seen: set[str] = set()
-        with blaming(entry.name):
+        with wrap_read_errors(entry.name):
             for member, data in _zipped(raw, entry.name) if zipped else _tarred(stream):
                 name = public_name(f"{entry.name}/{PurePosixPath(member.lstrip('/'))}")
                 if data is None or _is_aside(member) or name in seen:

@@ -12,13 +12,15 @@ from wordkin.core.strings import codes, distinct
 
 _SENTENCE = {"document": pl.UInt32, "length": pl.UInt32, "digest": pl.UInt64}
 MOST_COLUMNS = 2000
+# Tokens. A shorter run, such as "Yes." or "Thank you very much.", recurs by nature.
+SHORTEST_PASSAGE = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Outline:
+class DocumentIndex:
     """`sentences` has each one's row in `documents`, its length, and a digest of its forms.
 
-    `notes` are what the step that made this outline has to tell the user.
+    `notes` are what the step that made this index has to tell the user.
     """
 
     documents: pl.DataFrame
@@ -26,7 +28,7 @@ class Outline:
     notes: Mapping[str, int] = field(default_factory=dict, kw_only=True)
 
     @classmethod
-    def of(cls, table: pl.DataFrame, documents: pl.DataFrame) -> "Outline":
+    def of(cls, table: pl.DataFrame, documents: pl.DataFrame) -> "DocumentIndex":
         if "sentence" not in table.columns or table.is_empty():
             return cls(documents, pl.DataFrame(schema=_SENTENCE))
         lengths = np.bincount(table["sentence"].to_numpy())
@@ -44,8 +46,8 @@ class Outline:
         return cls(documents, pl.DataFrame(dict(zip(_SENTENCE, columns, strict=True)), _SENTENCE))
 
     @classmethod
-    def concat(cls, parts: Sequence["Outline"]) -> "Outline":
-        """One outline, whose sentences also have their `shard` and their `number` in it."""
+    def concat(cls, parts: Sequence["DocumentIndex"]) -> "DocumentIndex":
+        """One index, whose sentences also have their `shard` and their `number` in it."""
         offsets = np.cumsum([0, *(part.documents.height for part in parts)]).tolist()
         sentences = (
             part.sentences.with_row_index("number").with_columns(
@@ -55,10 +57,10 @@ class Outline:
         )
         return cls(joined_documents([part.documents for part in parts]), pl.concat(sentences))
 
-    def keep_documents(self, mask: pl.Series) -> "Outline":
+    def keep_documents(self, mask: pl.Series) -> "DocumentIndex":
         """Only sentences are removed, so the documents keep their rows."""
         kept = mask.fill_null(False).gather(self.sentences["document"])
-        return Outline(self.documents, self.sentences.filter(kept))
+        return DocumentIndex(self.documents, self.sentences.filter(kept))
 
     def count_documents(self, mask: pl.Series) -> int:
         """How many of those that are still selected the mask marks. A long one has several rows."""
@@ -74,3 +76,22 @@ def joined_documents(tables: Sequence[pl.DataFrame]) -> pl.DataFrame:
             f"with up to {MOST_COLUMNS:,}. Remove the keys that you do not need from the files."
         )
     return pl.concat(tables, how="diagonal")
+
+
+def without_duplicates(index: DocumentIndex) -> DocumentIndex:
+    """Keep the first copy of each document and paragraph, with documents in the order of names.
+
+    Most formats do not mark paragraphs, so a repeated paragraph is a run of sentences that have
+    all been seen before.
+    """
+    digest, name = pl.col("digest"), pl.col("name")
+    names = index.documents["name"].rank("dense").gather(index.sentences["document"])
+    sentences = index.sentences.with_columns(names).sort("name", maintain_order=True)
+    documents = sentences.group_by("name", maintain_order=True).agg(digest)
+    originals = documents.filter(digest.is_first_distinct())["name"]
+    sentences = sentences.filter(name.is_in(originals.implode()))
+    runs = sentences.with_columns(new=digest.is_first_distinct()).with_columns(
+        run=((name != name.shift()) | (pl.col("new") != pl.col("new").shift())).cum_sum()
+    )
+    kept = runs.filter(pl.col("new") | (pl.col("length").sum().over("run") < SHORTEST_PASSAGE))
+    return DocumentIndex(index.documents, kept.select(index.sentences.columns))

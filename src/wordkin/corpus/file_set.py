@@ -6,17 +6,17 @@ from dataclasses import fields, replace
 
 from wordkin.core.errors import InputError, OptionError
 from wordkin.core.registry import Variant
-from wordkin.corpus.batches import Cut
-from wordkin.corpus.file import File, NotCorpus, plain_name
-from wordkin.corpus.files import Entry, list_entries, streams
+from wordkin.corpus.batches import SplitFile
 from wordkin.corpus.formats import Format
+from wordkin.corpus.input_file import InputFile, NotCorpus, plain_name
+from wordkin.corpus.listing import Location, list_entries, streams
 from wordkin.corpus.recognition import recognize
 from wordkin.corpus.sampling import sample
 
 _ANNOTATED = (".conllu", ".conll", ".conllx", ".vert", ".vrt", ".rasp")
 
 
-class Inputs:
+class FileSet:
     """`options` are settings such as `column`, for the formats that have them.
 
     `side_table` is the real name of a file that is no part of the corpus.
@@ -42,7 +42,7 @@ class Inputs:
         # A treebank's folder, or one that was parsed in place, has each text twice.
         annotated = {_stem(e) for e in entries if e.suffix in _ANNOTATED and not chosen}
         self._formats: dict[str, Variant[Format]] = {}
-        self._entries: list[Entry] = []
+        self._entries: list[Location] = []
         for entry in entries:
             other = only and entry.suffix not in only and not entry.is_archive()
             twin = entry.suffix == ".txt" and _stem(entry) in annotated
@@ -59,7 +59,9 @@ class Inputs:
                 name = next(iter(self._formats.values())).name
                 raise OptionError(f"--{option} does not apply to {name} files. Is --format needed?")
 
-    def cuts(self, size: int | None, only: Collection[str] | None = None) -> Iterator[Cut]:
+    def split_files(
+        self, size: int | None, only: Collection[str] | None = None
+    ) -> Iterator[SplitFile]:
         """Each file's format and pieces, or those of the files named in `only`."""
         passed, read = list[str](), list[str]()
         for entry in self._entries:
@@ -70,7 +72,9 @@ class Inputs:
                     continue
                 try:
                     variant = self._formats.get(file.name) or self._format_of(file)
-                    cut = Cut.of(variant, variant().cut(file, size or variant().shard_bytes), size)
+                    cut = SplitFile.of(
+                        variant, variant().split(file, size or variant().shard_bytes), size
+                    )
                 except NotCorpus:
                     passed.append(file.name)
                     continue
@@ -87,25 +91,27 @@ class Inputs:
         raw = [e for e in self._entries if e.name not in known or known[e.name]().raw]
         return sample([e.size() for e in raw], lambda part, size: self._texts(raw[part], size))
 
-    def _texts(self, entry: Entry, size: int) -> list[str]:
+    def _texts(self, entry: Location, size: int) -> list[str]:
         """About the first `size` bytes of raw text, as streams can be read only in order."""
         texts: list[str] = []
         with suppress(InputError):  # the reading itself reports a fault
             for file in self._open(entry, []):
                 with suppress(NotCorpus):
                     format = (self._formats.get(file.name) or self._format_of(file))()
-                    if format.raw and (piece := next(format.cut(file, size), None)):
+                    if format.raw and (piece := next(format.split(file, size), None)):
                         texts += format.texts(piece)
                         size -= len(piece.data)
                     if size <= 0 or not format.raw:
                         break
         return texts
 
-    def _open(self, entry: Entry, skipped: list[str]) -> Iterator[File]:
+    def _open(self, entry: Location, skipped: list[str]) -> Iterator[InputFile]:
         for name, stream in streams(entry, skipped):
-            yield File(name, stream, self._encoding, entry.found or name != entry.name, self._stems)
+            yield InputFile(
+                name, stream, self._encoding, entry.found or name != entry.name, self._stems
+            )
 
-    def _is_corpus(self, entry: Entry) -> bool:
+    def _is_corpus(self, entry: Location) -> bool:
         """Of an archive, which can be read only in order, no more than the start is checked."""
         for file in self._open(entry, []):
             if file.name != entry.name:
@@ -120,7 +126,7 @@ class Inputs:
             self._formats[file.name] = variant
         return True
 
-    def _format_of(self, file: File) -> Variant[Format]:
+    def _format_of(self, file: InputFile) -> Variant[Format]:
         variant = recognize(file, self._chosen)
         own = {field.name for field in fields(variant())}
         given = {option: value for option, value in self._options.items() if option in own}
@@ -136,5 +142,5 @@ class Inputs:
             )
 
 
-def _stem(entry: Entry) -> str:
+def _stem(entry: Location) -> str:
     return str(plain_name(entry.name).with_suffix(""))

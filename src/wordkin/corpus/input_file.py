@@ -28,7 +28,7 @@ def plain_name(name: str) -> PurePosixPath:
 
 
 @dataclass(eq=False)
-class File:
+class InputFile:
     """`found` says that a folder or an archive held it, among files with the `stems`."""
 
     name: str
