@@ -54,13 +54,14 @@ def scipy_taus(first: wk.Thesaurus, second: wk.Thesaurus, rows: Any, k: int) -> 
         lists = []
         for thesaurus in (first, second):
             part = slice(
-                thesaurus.offsets[row], min(thesaurus.offsets[row + 1], thesaurus.offsets[row] + k)
+                thesaurus.lists.offsets[row],
+                min(thesaurus.lists.offsets[row + 1], thesaurus.lists.offsets[row] + k),
             )
             lists.append(
                 dict(
                     zip(
-                        thesaurus.neighbors[part].tolist(),
-                        thesaurus.scores[part].tolist(),
+                        thesaurus.lists.neighbors[part].tolist(),
+                        thesaurus.lists.scores[part].tolist(),
                         strict=True,
                     )
                 )
@@ -84,7 +85,7 @@ def main(source: str, folder: str) -> None:
         either_way = nltk_scores(reader, measure, pairs, both_ways=True)  # also fills NLTK's caches
         one_way, theirs = timed(nltk_scores, reader, measure, pairs, both_ways=False)
         theirs *= verbs.height * (verbs.height - 1) / 2 / len(pairs)
-        scores = built[measure].pair_scores(*sample.T)
+        scores = built[measure].lists.pair_scores(*sample.T)
         equal = [np.isclose(scores, expected).sum() for expected in (one_way, either_way)]
         print(
             f"{measure}, {verbs.height:,} verbs: {ours:.2f} s, NLTK {theirs:,.0f} s, "
@@ -97,7 +98,7 @@ def main(source: str, folder: str) -> None:
         statistics._draws.cache_clear()  # or an earlier call would have paid for the resamples
         report, ours = timed(wk.compare, first, second, k=k, threads=1)
         words = report.items.sample(SAMPLED_WORDS, seed=0)
-        rows = [first.index.find(word) for word in words["word"]]
+        rows = [first.resolver.find(word) for word in words["word"]]
         expected, theirs = timed(scipy_taus, first, second, rows, VERBS if k == "all" else k)
         theirs *= report["n"] / len(rows)
         gap = np.nanmax(np.abs(words["kendall"].to_numpy() - expected))

@@ -30,12 +30,12 @@ SIMPLE = {"home": "/", "about": "/about"}
 
 def addresses(thesaurus: "wk.Thesaurus") -> dict[str, list[str]]:
     """Pages for the 1,000 most frequent words and the 1,000 rarest, and for their best pairs."""
-    listed = np.flatnonzero(np.diff(thesaurus.offsets))
+    listed = np.flatnonzero(np.diff(thesaurus.lists.offsets))
     ranked = listed[np.argsort(-thesaurus.words["count"].to_numpy()[listed], kind="stable")]
     size, random = ROUNDS * EACH, np.random.default_rng(0)
     pages = {name: [path] * size for name, path in SIMPLE.items()}
     for band, rows in (("frequent", ranked[:size]), ("rare", ranked[-size:])):
-        entries = [thesaurus.entry(row, 1) for row in random.permutation(rows).tolist()]
+        entries = [thesaurus.lists.entry(row, 1) for row in random.permutation(rows).tolist()]
         queries = [urlencode({"word": entry.word, "pos": entry.pos}) for entry in entries]
         pages[f"word, {band}"] = [f"/word?{query}" for query in queries]
         pages[f"pair, {band}"] = [

@@ -84,7 +84,7 @@ def race(name, matrix, k, threads, runs):
     timed = [best_of(runs, work) for work in peers(matrix, k, threads).values()]
     theirs = sparse.csr_array(timed[-1][1])
     for word in range(0, matrix.shape[0], 499):
-        found = thesaurus.scores[slice(*thesaurus.offsets[word : word + 2])]
+        found = thesaurus.lists.scores[slice(*thesaurus.lists.offsets[word : word + 2])]
         np.testing.assert_allclose(found, np.sort(theirs[[word]].data)[-2::-1], atol=1e-4)
     times = [time for time, _ in timed]
     row(

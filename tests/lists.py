@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from wordkin.thesaurus.lists import Lists
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 
@@ -17,13 +18,14 @@ def thesaurus_of(lists, pos="NOUN", counts=None, is_distance=False):
     counts = counts or {}
     words = list(dict.fromkeys([*scored, *(w for s in scored.values() for w in s), *counts]))
     rows = [scored.get(word, {}) for word in words]
-    return Thesaurus(
+    lists = Lists(
         pl.DataFrame({"word": words, "pos": pos, "count": [counts.get(w, 0) for w in words]}),
         np.cumsum([0, *map(len, rows)]),
         np.array([words.index(other) for row in rows for other in row], np.int32),
         np.array([score for row in rows for score in row.values()], np.float32),
         is_distance,
     )
+    return Thesaurus(lists)
 
 
 def lists_of(thesaurus):

@@ -26,6 +26,7 @@ from .pipeline.folder import Build as Build
 from .pipeline.folder import load as load
 from .pipeline.folder import open_build as open_build
 from .pipeline.recipe import Recipe as Recipe
+from .pipeline.saving import save as save
 from .queries.change import changes as changes
 from .queries.change import shift as shift
 from .queries.sentences.passages import Use as Use

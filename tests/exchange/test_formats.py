@@ -17,6 +17,7 @@ from lists import lists_of, thesaurus_of
 import wordkin as wk
 from wordkin.core.spreadsheets import unguarded
 from wordkin.exchange.exports import EXPORTS
+from wordkin.thesaurus.lists import Lists
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 AWKWARD = [
@@ -155,7 +156,7 @@ def test_jsonl_has_the_shape_of_a_look_up(tmp_path):
 def two_tags():
     nouns = thesaurus_of({"run": "jog trip", "pick up": "van"}, counts={"run": 2})
     verbs = thesaurus_of({"run": "walk", "pick up": {"lift up": 0.25}}, "VERB", {"run": 9})
-    return Thesaurus.concat([nouns, verbs])
+    return Thesaurus(Lists.concat([nouns.lists, verbs.lists]))
 
 
 def test_skos_has_a_stable_uri_for_each_word_and_tag(tmp_path):

@@ -10,7 +10,8 @@ from consumers import lucene_rules, mythes_lookup
 from lists import thesaurus_of
 
 import wordkin as wk
-from wordkin.thesaurus.lookup import Lexicon
+from wordkin.counting.corpus_words import CorpusWords
+from wordkin.thesaurus.lists import Lists
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 THESAURUS = thesaurus_of({"sofa": "couch bed", "hot": "cold", "bank": "shore lender"})
@@ -50,7 +51,7 @@ def test_with_nothing_accepted_both_ways_forward_are_named(tmp_path, to):
 def test_inflected_forms_bring_no_rejected_pair_back(tmp_path):
     forms = {"form": ["saw", "sees", "'s", "views"], "word": ["see", "see", "see", "view"]}
     forms = pl.LazyFrame({**forms, "pos": "VERB", "count": [4, 3, 2, 1]})
-    verbs = replace(thesaurus_of({"see": "view"}, "VERB"), lexicon=lambda: Lexicon(forms, forms))
+    verbs = replace(thesaurus_of({"see": "view"}, "VERB"), corpus_words=CorpusWords(forms, forms))
     decisions = ["see view one-way", "saw view reject"]
     assert solr(tmp_path, decisions, verbs, "solr(inflect=true)") == (
         "saw => saw, see, sees, views\n"
@@ -72,7 +73,12 @@ def test_mythes_finds_every_entry_of_the_extension(tmp_path):
     nouns = thesaurus_of({word: {"thé": 1, "a|b": 1, "x" * 300: 1} for word in words})
     many = {f"{n:0>170}": 1 for n in range(100)}
     verbs = thesaurus_of({"Zoo": "go run", "long": many, "y" * 300: "go"}, "VERB")
-    wk.export(Thesaurus.concat([nouns, verbs]), tmp_path / "t.oxt", unreviewed=True, k=100)
+    wk.export(
+        Thesaurus(Lists.concat([nouns.lists, verbs.lists])),
+        tmp_path / "t.oxt",
+        unreviewed=True,
+        k=100,
+    )
     with ZipFile(tmp_path / "t.oxt") as extension:
         extension.extractall(tmp_path)
     expected = {word.lower(): [["thé"]] for word in words}

@@ -15,15 +15,15 @@ def test_a_loaded_thesaurus_outlasts_a_rebuild(tmp_path):
     wk.build(texts, folder, recipe="plain", weighting="log")
     assert old.similar("Kettles").word == "kettle"
     assert old.explain("hot", "salty").shared.height
-    with pytest.raises(wk.BuildError, match="has been rebuilt"):
-        wk.export(old, tmp_path / "shared", "share")
+    wk.export(old, tmp_path / "shared", "share")
+    assert wk.load(tmp_path / "shared").to_frame().equals(old.to_frame())
 
 
 def test_a_temporary_build_goes_with_its_thesaurus(tmp_path):
     gc.disable()
     try:
         thesaurus = wk.build(write_prose(tmp_path, 1), recipe="plain")
-        folder = thesaurus.folder
+        folder = thesaurus.origin.review.parent
         assert thesaurus.score("cook", "cook") == pytest.approx(1)
         del thesaurus
         assert not folder.exists()

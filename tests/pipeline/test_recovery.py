@@ -43,7 +43,7 @@ def clean(texts, tmp_path_factory):
 def earlier(tmp_path):
     """A folder that holds a build of other texts, and that build's pairs."""
     thesaurus = wk.build(write_prose(tmp_path / "old", 1, seed=1), tmp_path / "out", recipe="plain")
-    return thesaurus.folder, thesaurus.to_frame()
+    return thesaurus.origin.review.parent, thesaurus.to_frame()
 
 
 def test_killed_again_and_again(texts, clean, earlier):

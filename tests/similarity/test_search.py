@@ -46,8 +46,8 @@ def assert_exact(thesaurus, matrix, name, k, shared_only=False):
             listed &= ((matrix != 0) & (vector != 0)).any(1)
         listed[row] = False
         best = np.sort(scores[listed])[:: 1 if distance else -1][:k]
-        part = slice(*thesaurus.offsets[row : row + 2])
-        neighbors, found = thesaurus.neighbors[part], thesaurus.scores[part]
+        part = slice(*thesaurus.lists.offsets[row : row + 2])
+        neighbors, found = thesaurus.lists.neighbors[part], thesaurus.lists.scores[part]
         assert len(set(neighbors)) == len(best)
         assert listed[neighbors].all()
         np.testing.assert_allclose(found, best, **TOLERANCE)
@@ -85,7 +85,9 @@ def test_every_measure_equals_its_formula(name, seed, kind, k, tile, as_sparse):
     assert_exact(thesaurus, matrix, name, k)
     others = np.arange(1, len(matrix))
     expected = reference.MEASURES[name](matrix[0], matrix)[1:]
-    np.testing.assert_allclose(thesaurus.pair_scores(0 * others, others), expected, **TOLERANCE)
+    np.testing.assert_allclose(
+        thesaurus.lists.pair_scores(0 * others, others), expected, **TOLERANCE
+    )
 
 
 @pytest.mark.parametrize("name", ["cosine", "overlap-bin", "euclidean", "lin"])
@@ -140,7 +142,7 @@ def test_long_rows_of_one_value_keep_their_digits():
     matrix = np.full((3, 200_000), 0.1)
     matrix[1, ::2] = 0
     thesaurus = wk.search(space_of(sparse.csr_array(matrix)), "cosine")
-    np.testing.assert_allclose(thesaurus.scores[:2], [1, 0.5**0.5], rtol=1e-7)
+    np.testing.assert_allclose(thesaurus.lists.scores[:2], [1, 0.5**0.5], rtol=1e-7)
 
 
 def test_memory_follows_words_times_k_when_all_share_one_context():
@@ -151,13 +153,13 @@ def test_memory_follows_words_times_k_when_all_share_one_context():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 60_000 * 10 * 200
-    assert thesaurus.neighbors[-10:].tolist() == list(range(10))
+    assert thesaurus.lists.neighbors[-10:].tolist() == list(range(10))
 
 
 @pytest.mark.parametrize("shape", [(1, 3), (2, 0), (0, 0)])
 def test_a_space_without_pairs_gives_empty_lists(shape):
     thesaurus = wk.search(space_of(sparse.csr_array(np.ones(shape))))
-    assert (len(thesaurus), len(thesaurus.neighbors)) == (shape[0], 0)
+    assert (len(thesaurus), len(thesaurus.lists.neighbors)) == (shape[0], 0)
 
 
 def test_from_matrix_sums_repeats_drops_zeros_and_leaves_its_input_alone():

@@ -30,8 +30,8 @@ def test_completion(thesaurus, typed, words):
 
 
 def test_ranks_and_links(thesaurus):
-    car, van, park = map(thesaurus.index.find, ("car", "van", "park"))
-    assert [n.word for n in thesaurus.entry(car, 3)] == ["café", "truck", "van"]
+    car, van, park = map(thesaurus.resolver.find, ("car", "van", "park"))
+    assert [n.word for n in thesaurus.lists.entry(car, 3)] == ["café", "truck", "van"]
     assert (rank_of(thesaurus, car, van), rank_of(thesaurus, car, park)) == (3, None)
     assert links_among(thesaurus, car, 3) == [(0, 1), (0, 2), (1, 2)]
 

@@ -30,7 +30,7 @@ def test_a_filter_keeps_what_its_definition_does(lists, k, mutual, floor, chosen
     ]
     thesaurus = thesaurus_of(lists)
     pairs = Filter(k=k, mutual=mutual, min_score=floor, words=chosen).pairs(thesaurus)
-    assert thesaurus.to_frame(pairs).select("word", "neighbor").rows() == expected
+    assert thesaurus.lists.to_frame(pairs).select("word", "neighbor").rows() == expected
 
 
 def test_distances_take_a_ceiling_and_not_a_floor():

@@ -30,7 +30,9 @@ def agreement(
 
     The thesauri are aligned with one vocabulary. An undefined value is null.
     """
-    targets = np.flatnonzero((np.diff(first.offsets) > 0) & (np.diff(second.offsets) > 0))
+    targets = np.flatnonzero(
+        (np.diff(first.lists.offsets) > 0) & (np.diff(second.lists.offsets) > 0)
+    )
     depth = min(k or len(first), len(first))
     harmonic = np.append(0, np.cumsum(1 / np.arange(1, depth + 1)))
     a, b = _lists(first), _lists(second)
@@ -43,9 +45,9 @@ def agreement(
 def _lists(thesaurus: Thesaurus) -> Lists:
     """Read-only arrays of one type, so that the kernel is compiled once."""
     return (
-        frozen(np.ascontiguousarray(thesaurus.offsets, np.int64)),
-        frozen(np.ascontiguousarray(thesaurus.neighbors, np.int32)),
-        frozen(np.ascontiguousarray(thesaurus.scores, np.float32)),
+        frozen(np.ascontiguousarray(thesaurus.lists.offsets, np.int64)),
+        frozen(np.ascontiguousarray(thesaurus.lists.neighbors, np.int32)),
+        frozen(np.ascontiguousarray(thesaurus.lists.scores, np.float32)),
     )
 
 

@@ -51,7 +51,7 @@ def compare(
     items, figures = pl.concat(all_items), pl.concat(all_figures)
     if items.is_empty():
         raise OptionError("The thesauri have no word in common, with the same part of speech.")
-    inputs = [file for thesaurus in thesauri for file in thesaurus.inputs]
+    inputs = [file for thesaurus in thesauri for file in thesaurus.origin.inputs]
     if len(names) > 2:
         return Report({"thesauri": names}, figures, items, _matrices(names, figures), inputs)
     first_depth = pl.col("k") == str(depths[0])
@@ -91,7 +91,7 @@ def parse_depths(k: Depths) -> list[int | str]:
 def _tables(
     thesauri: Mapping[str, Thesaurus], figures: pl.DataFrame, each: pl.DataFrame
 ) -> list[Table]:
-    listed = [int((t.offsets[1:] > t.offsets[:-1]).sum()) for t in thesauri.values()]
+    listed = [int((t.lists.offsets[1:] > t.lists.offsets[:-1]).sum()) for t in thesauri.values()]
     note = f"{each.height:,} words have a list in both, of {listed[0]:,} and {listed[1]:,}."
     rows = [
         [row["k"], row["metric"], with_interval(row, 3), f"{each.height - row['n']:,}"]

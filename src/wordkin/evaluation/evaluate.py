@@ -40,9 +40,9 @@ def evaluate(
     systems = [thesaurus] if against is None else [thesaurus, against]
     if variant.name in ("wordnet", "wbst") and not variant.settings.get("file"):
         for system in systems:
-            if system.language not in (None, "en"):
+            if (language := system.origin.language) not in (None, "en"):
                 raise OptionError(
-                    f"The built-in WordNet is English, and this build has --lang {system.language}."
+                    f"The built-in WordNet is English, and this build has --lang {language}."
                     f' Give a wordnet of that language: --gold "{variant.name}(FILE)".'
                 )
     shared = vocabulary(
@@ -56,7 +56,7 @@ def evaluate(
         report = _single_report(heading, summary, task, results[0])
     else:
         report = _paired_report(heading, summary, task, results)
-    inputs = [file for system in systems for file in system.inputs]
+    inputs = [file for system in systems for file in system.origin.inputs]
     return replace(report, inputs=inputs + local_files(words, variant.settings.get("file")))
 
 

@@ -16,7 +16,6 @@ from wordkin.exchange.exports import EXPORTS, Selection
 from wordkin.exchange.exports.review import ReviewSheet
 from wordkin.exchange.guard import File, check_target
 from wordkin.exchange.imports.opening import open_thesaurus
-from wordkin.pipeline.folder import open_build
 from wordkin.review.review import Review
 from wordkin.thesaurus.filters import Filter, entry_words
 from wordkin.thesaurus.thesaurus import Thesaurus
@@ -45,12 +44,12 @@ def export(
         raise OptionError(f"--to {variant.name} is not text, so it needs -o and a name.")
     if not isinstance(thesaurus, Thesaurus):
         thesaurus = open_thesaurus(thesaurus)
-    build = open_build(thesaurus.folder) if thesaurus.folder else None
-    reviews = ([] if review is None else [_chosen(review)]) + ([build.review] if build else [])
+    own = thesaurus.origin.review
+    reviews = ([] if review is None else [_chosen(review)]) + ([Review(own)] if own else [])
     if target:
         check_target(
             target,
-            [*thesaurus.inputs, *local_files(words)],
+            [*thesaurus.origin.inputs, *local_files(words)],
             reviews=[each.path for each in reviews],
             is_folder=writer.kind == "folder",
             is_sheet=isinstance(writer, ReviewSheet),

@@ -23,7 +23,6 @@ from wordkin.queries.change import changes
 from wordkin.queries.sentences.quoter import Quoter
 from wordkin.review.queue import Queue
 from wordkin.thesaurus.completion import Completer
-from wordkin.thesaurus.neighborhood import sample_rows
 
 T = TypeVar("T")
 
@@ -41,7 +40,8 @@ class LoadedBuild:
         self.thesaurus = self.opened.thesaurus
         self.quoter = Quoter(self.opened)
         self.completer = Completer(self.thesaurus)
-        self.samples = [self.thesaurus.entry(r, 4).to_dict() for r in sample_rows(self.thesaurus)]
+        lists = self.thesaurus.lists
+        self.samples = [lists.entry(row, 4).to_dict() for row in lists.sample_rows()]
         self.queue = lru_cache(4)(partial(Queue, self.thesaurus))
         self.closed = False
         self._background = background

@@ -33,9 +33,11 @@ def review(
 
     `words`, separated by commas, limits the candidates to those words' neighbors.
     """
-    index = build.thesaurus.index
+    index = build.thesaurus.resolver
     typed = filter(str.strip, words.split(","))
-    chosen = tuple(index.columns[0][index.find(word, pos or None)] for word in typed)
+    chosen = tuple(
+        build.thesaurus.lists.columns[0][index.find(word, pos or None)] for word in typed
+    )
     queue = build.queue(Filter(k=k, mutual=mutual, words=chosen or None, pos=pos or None))
     decisions = build.opened.review.decisions()
     decided = by_pair(decisions)

@@ -12,8 +12,8 @@ from wordkin.explorer.wording import tag
 from wordkin.queries.change import shift
 from wordkin.queries.sentences.passages import Use
 from wordkin.queries.sketch import DEPTH, by_relation, sketch_difference, strongest_contexts
+from wordkin.thesaurus.entry import Entry
 from wordkin.thesaurus.neighborhood import links_among, rank_of, senses_among
-from wordkin.thesaurus.thesaurus import Entry
 
 Data = dict[str, Any]
 Text = Annotated[str, Query(max_length=300)]
@@ -44,15 +44,15 @@ def complete(build: LoadedBuild, prefix: Text) -> Data:
 def word(build: LoadedBuild, word: Text, pos: Text = "", k: Listed = 24) -> Data:
     """A word's neighbors, their senses and links, and its strongest contexts, with sentences."""
     thesaurus = build.thesaurus
-    row = thesaurus.index.find(word, pos or None)
-    entry, groups = thesaurus.entry(row, k), senses_among(thesaurus, row, k)
+    row = thesaurus.resolver.find(word, pos or None)
+    entry, groups = thesaurus.lists.entry(row, k), senses_among(thesaurus, row, k)
     sense_of = {at: sense for sense, group in enumerate(groups) for at in group}
     contexts = strongest_contexts(build.opened, entry.word, entry.pos)
-    homographs = (thesaurus.entry(other, 1) for other in thesaurus.index.rows(entry.word))
+    homographs = (thesaurus.lists.entry(other, 1) for other in thesaurus.resolver.rows(entry.word))
     return entry.to_dict() | {
         "typed": word,
         "is_distance": thesaurus.is_distance,
-        "listed": int(thesaurus.offsets[row + 1] - thesaurus.offsets[row]),
+        "listed": int(thesaurus.lists.offsets[row + 1] - thesaurus.lists.offsets[row]),
         "homographs": [{"pos": e.pos, "count": e.count} for e in homographs if e.pos != entry.pos],
         "neighbors": [n._asdict() | {"sense": sense_of[at]} for at, n in enumerate(entry)],
         "senses": groups,
@@ -84,8 +84,8 @@ def pair(build: LoadedBuild, word: Text, other: Text, pos: Text = "") -> Data:
     """Two words' score step by step, their shared and own contexts by relation, and sentences."""
     thesaurus = build.thesaurus
     why = thesaurus.explain(word, other, pos or None, most=DEPTH)
-    row, other_row = thesaurus.index.find_pair(why.word, why.other, why.pos)
-    counts = thesaurus.index.columns[2]
+    row, other_row = thesaurus.resolver.find_pair(why.word, why.other, why.pos)
+    counts = thesaurus.lists.columns[2]
     return {
         "word": why.word,
         "other": why.other,
@@ -115,9 +115,9 @@ def sentences(
     most: Annotated[int, Query(ge=1, le=200)] = 10,
 ) -> Data:
     """Sentences with a word, and perhaps another, in one context. This scans the corpus."""
-    index = build.thesaurus.index
+    index = build.thesaurus.resolver
     rows = index.find_pair(word, other, pos or None) if other else [index.find(word, pos or None)]
-    words, tags, _ = index.columns
+    words, tags, _ = build.thesaurus.lists.columns
     uses = [Use(words[row], tags[row], relation, context, context_pos) for row in rows]
     found = build.quoter.concordance(uses, most)
     return uses[0]._asdict() | {

@@ -42,7 +42,7 @@ def save_cell(
     for number, (gold, (items, figures)) in enumerate(evaluated.items()):
         save_table(items, folder / f"items-{number}.parquet")
         frames.append(figures.with_columns(gold=pl.lit(gold)))
-    lengths = np.diff(thesaurus.offsets)
+    lengths = np.diff(thesaurus.lists.offsets)
     sizes = [float(len(lengths)), lengths.mean(), lengths.std()]
     frames.append(pl.DataFrame({"group": OVERALL, "metric": SIZES, "value": sizes}))
     save_table(pl.concat(frames, how="diagonal"), folder / "figures.parquet")

@@ -68,7 +68,7 @@ def build(
         read = local_files(*corpus.inputs, *named, *recipe_inputs(recipe), *lists)
         msgspec.structs.replace(manifest, inputs=read, language=language).write(folder)
         store.keep_only([*summary.shards, *summary.spare_shards, *manifest.parts.values()])
-        built = open_build(folder)
+        thesaurus = open_build(folder).thesaurus
         if scratch:
-            weakref.finalize(built, scratch.cleanup)
-        return built.open_thesaurus()
+            weakref.finalize(thesaurus.lists.scorer, scratch.cleanup)
+        return thesaurus

@@ -7,19 +7,44 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import msgspec
+
 from wordkin.core.errors import BuildError
 from wordkin.core.store import BLOCK, Store, Thoroughness, fault_in
 from wordkin.pipeline.manifest import Manifest, damaged, rebuilt
-from wordkin.thesaurus.lookup import ScanningIndex
+from wordkin.similarity.scorer import SpaceScorer
+from wordkin.thesaurus.entry import Entry
+from wordkin.thesaurus.lookup import ScanningResolver
 from wordkin.thesaurus.storing import load_thesaurus
-from wordkin.thesaurus.thesaurus import Entry, Thesaurus
+from wordkin.thesaurus.thesaurus import Origin, Thesaurus
 
 if TYPE_CHECKING:
     from wordkin.corpus.corpus import Corpus
     from wordkin.counting.terms import Terms
     from wordkin.review.review import Review
-    from wordkin.similarity.scorer import SpaceScorer
     from wordkin.space.space import Space
+
+
+@dataclass(frozen=True, eq=False)
+class _StoredParts:
+    """The parts that a manifest names, each checked as it is read."""
+
+    folder: Path
+    manifest: Manifest
+
+    @cached_property
+    def space(self) -> "Space":
+        from wordkin.space.storing import load_space
+
+        return load_space(self.checked(self.manifest.parts["space"], thorough=True))
+
+    def checked(self, name: str, *, thorough: Thoroughness) -> Path:
+        path = Store(self.folder).path(name)
+        if fault := fault_in(path, thorough=thorough):
+            if Manifest.read(self.folder) != self.manifest:
+                raise rebuilt(self.folder)
+            raise damaged(self.folder, fault)
+        return path
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,24 +54,24 @@ class Build:
 
     @cached_property
     def thesaurus(self) -> Thesaurus:
-        return self.open_thesaurus()
+        from wordkin.review.review import REVIEW_FILE
 
-    def open_thesaurus(self) -> Thesaurus:
-        """One that the build does not refer back to, so that dropping it frees both at once."""
-        lists = replace(
-            self._lists,
-            folder=self.folder,
-            part=self.manifest.parts["thesaurus"],
-            inputs=self.manifest.inputs,
-            language=self.manifest.language,
+        manifest, recipe = self.manifest, self.manifest.recipe
+        stored = load_thesaurus(self.part("thesaurus"), manifest.is_distance)
+        scorer = SpaceScorer(self._parts, recipe.measure, recipe.rerank, stored.lists.profiles)
+        origin = Origin(
+            recipe=msgspec.to_builtins(recipe),
+            corpus=msgspec.to_builtins(manifest.corpus),
+            removed=manifest.removed,
+            inputs=manifest.inputs,
+            language=manifest.language,
+            review=self.folder / REVIEW_FILE,
         )
-        return lists.backed_by(lambda: self._scorer)
+        return replace(stored, lists=replace(stored.lists, scorer=scorer), origin=origin)
 
-    @cached_property
+    @property
     def space(self) -> "Space":
-        from wordkin.space.storing import load_space
-
-        return load_space(self.part("space"))
+        return self._parts.space
 
     @cached_property
     def corpus(self) -> "Corpus":
@@ -56,7 +81,7 @@ class Build:
         about = self.manifest.corpus
         if not about.shards:
             raise BuildError(f"{self.folder} was exported for sharing, so it holds no corpus.")
-        sources = [Stored(self._sound(name, thorough=True)) for name in about.shards]
+        sources = [Stored(self._parts.checked(name, thorough=True)) for name in about.shards]
         found = about.files, about.skipped, about.encodings
         return Corpus(
             lambda: sources,
@@ -81,7 +106,7 @@ class Build:
         return Review(self.folder / REVIEW_FILE)
 
     def part(self, stage: str) -> Path:
-        return self._sound(self.manifest.parts[stage], thorough=True)
+        return self._parts.checked(self.manifest.parts[stage], thorough=True)
 
     def look_up(self, word: str, pos: str | None = None, k: int = 10) -> list[Entry]:
         """The entries that a query may mean, likeliest first.
@@ -95,42 +120,24 @@ class Build:
                 return places
             return () if file.startswith("profiles/") else None
 
-        thesaurus = load_thesaurus(self._sound(name, thorough=blocks), self.manifest.is_distance)
-        thesaurus = replace(thesaurus, indexing=ScanningIndex)
-        rows = thesaurus.index.meanings(word, pos)
-        for start, end in (thesaurus.offsets[row : row + 2].tolist() for row in rows):
+        thesaurus = load_thesaurus(
+            self._parts.checked(name, thorough=blocks), self.manifest.is_distance
+        )
+        rows = ScanningResolver(thesaurus.lists, thesaurus.corpus_words).meanings(word, pos)
+        for start, end in (thesaurus.lists.offsets[row : row + 2].tolist() for row in rows):
             # A value has four bytes, and the header may push the last into a further block.
             places.update(range(4 * start // BLOCK, 4 * end // BLOCK + 2))
-        self._sound(name, thorough=lambda file: blocks(file) or ())
-        return [thesaurus.entry(row, k) for row in rows]
+        self._parts.checked(name, thorough=lambda file: blocks(file) or ())
+        return [thesaurus.lists.entry(row, k) for row in rows]
 
     def verify(self, *, thorough: bool = True) -> None:
         """Raise `BuildError` if a stored byte, or unless `thorough` a file's size, has changed."""
         for name in (*self.manifest.corpus.shards, *self.manifest.parts.values()):
-            self._sound(name, thorough=thorough)
+            self._parts.checked(name, thorough=thorough)
 
     @cached_property
-    def _lists(self) -> Thesaurus:
-        return load_thesaurus(self.part("thesaurus"), self.manifest.is_distance)
-
-    @cached_property
-    def _scorer(self) -> "SpaceScorer":
-        from wordkin.similarity.measures import MEASURES
-        from wordkin.similarity.reranking import RERANKERS
-        from wordkin.similarity.scorer import SpaceScorer
-
-        recipe = self.manifest.recipe
-        reranker = RERANKERS.parse(recipe.rerank)() if recipe.rerank else None
-        measure = MEASURES.parse(recipe.measure)
-        return SpaceScorer(self.space, measure, reranker, self._lists.profiles)
-
-    def _sound(self, name: str, *, thorough: Thoroughness) -> Path:
-        path = Store(self.folder).path(name)
-        if fault := fault_in(path, thorough=thorough):
-            if Manifest.read(self.folder) != self.manifest:
-                raise rebuilt(self.folder)
-            raise damaged(self.folder, fault)
-        return path
+    def _parts(self) -> _StoredParts:
+        return _StoredParts(self.folder, self.manifest)
 
 
 def open_build(folder: str | PathLike[str]) -> Build:

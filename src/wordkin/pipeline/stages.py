@@ -10,6 +10,7 @@ from wordkin.core.storage import load_table
 from wordkin.core.store import Store, part_name
 from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.corpus.corpus import Corpus
+from wordkin.counting.corpus_words import CorpusWords
 from wordkin.counting.count_corpus import resolve_terms
 from wordkin.counting.counts import Counts
 from wordkin.counting.mix import parse_mix
@@ -22,7 +23,6 @@ from wordkin.similarity.search import search
 from wordkin.space.space import Space
 from wordkin.space.storing import load_space, weigh_into
 from wordkin.space.weigh import NO_CONTEXTS, Weigher, weigh
-from wordkin.thesaurus.lookup import Lexicon
 from wordkin.thesaurus.storing import save_thesaurus
 from wordkin.thesaurus.thesaurus import Thesaurus
 
@@ -71,7 +71,7 @@ def store_thesaurus(
     lexicon = _lexicon(counts, pl.concat(entries.values()), Terms.load(store.path(parts["terms"])))
     if not store.has(name):
         thesaurus = thesaurus_of(space, recipe, executor, (store, name))
-        store.put(name, partial(save_thesaurus, replace(thesaurus, lexicon=lambda: lexicon)))
+        store.put(name, partial(save_thesaurus, replace(thesaurus, corpus_words=lexicon)))
     reasons = lexicon.removed.filter(pl.col("pos").is_in(CONTENT_TAGS)).group_by("reason").len()
     words_removed = reasons.sort("len", "reason", descending=True).collect().rows()
     return Manifest(
@@ -84,7 +84,7 @@ def store_thesaurus(
     )
 
 
-def _lexicon(counts: Counts, entries: pl.DataFrame, terms: Terms) -> Lexicon:
+def _lexicon(counts: Counts, entries: pl.DataFrame, terms: Terms) -> CorpusWords:
     removed = counts.judged.join(entries, on=["word", "pos"], how="anti", maintain_order="left")
     removed = removed.select("word", "pos", "count", pl.col("reason").fill_null(NO_CONTEXTS))
     forms = load_table(counts.tally.forms)
@@ -96,4 +96,4 @@ def _lexicon(counts: Counts, entries: pl.DataFrame, terms: Terms) -> Lexicon:
         pl.col("count") * 0
     )
     forms = pl.concat([forms, keys.select(forms.columns)])
-    return Lexicon(forms.lazy(), removed.lazy())
+    return CorpusWords(forms.lazy(), removed.lazy())

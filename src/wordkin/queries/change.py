@@ -28,8 +28,9 @@ from wordkin.evaluation.agreement import agreement
 from wordkin.evaluation.report import Report, Table, figure
 from wordkin.pipeline.build import build
 from wordkin.pipeline.folder import Build
+from wordkin.thesaurus.entry import Entry
 from wordkin.thesaurus.matching import align, vocabulary
-from wordkin.thesaurus.thesaurus import Entry, Thesaurus
+from wordkin.thesaurus.thesaurus import Thesaurus
 
 DEPTH = 25
 LEAST_COUNT = 20
@@ -162,7 +163,7 @@ def _half(opened: Build, names: set[str], words: pl.DataFrame, executor: Executo
     recipe = opened.manifest.recipe.changed(words=words["word"].to_list(), min_count=1, k=2 * DEPTH)
     built = build(opened.corpus.subset(names), recipe=recipe, threads=executor)
     # A scorer would keep the temporary build on the disk.
-    return replace(align(built, words), scorer=None)
+    return Thesaurus(replace(align(built, words).lists, scorer=None))
 
 
 def _agreements(a: Thesaurus, b: Thesaurus, executor: Executor) -> Array:
@@ -200,7 +201,10 @@ def _discoveries(z: Array) -> Array:
 def _turnover(first: Thesaurus, second: Thesaurus, most: int = 5) -> pl.DataFrame:
     """For each word of two aligned thesauri, its best neighbors that only one of them has."""
     lists = [
-        [[neighbor.word for neighbor in thesaurus.entry(row, DEPTH)] for row in range(len(first))]
+        [
+            [neighbor.word for neighbor in thesaurus.lists.entry(row, DEPTH)]
+            for row in range(len(first))
+        ]
         for thesaurus in (first, second)
     ]
     columns = {

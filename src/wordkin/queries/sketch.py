@@ -27,7 +27,7 @@ def strongest_contexts(
     """A word's heaviest contexts, as relation, context, context_pos and weight."""
     if most < 1:
         raise OptionError(f"Ask for at least 1 context, not {most}.")
-    row = build.thesaurus.index.find(word, pos)
+    row = build.thesaurus.resolver.find(word, pos)
     vectors, first = build.space.part_of(row)
     vectors = vectors.unreduced or vectors
     matrix = vectors.matrix

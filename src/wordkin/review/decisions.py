@@ -29,7 +29,7 @@ class Decision(NamedTuple):
 
 
 def verdicts(thesaurus: Thesaurus, pairs: pl.DataFrame, decisions: Sequence[Decision]) -> pl.Series:
-    """For rows of `Thesaurus.pairs`: true if accepted, false if rejected, null if undecided."""
+    """For rows of `Lists.pairs`: true if accepted, false if rejected, null if undecided."""
     if not decisions:
         return pl.repeat(None, pairs.height, dtype=pl.Boolean, eager=True)
     numbers, keyed = _keyed(thesaurus, pairs)
@@ -52,7 +52,7 @@ def undecided(thesaurus: Thesaurus, wanted: Filter, decisions: Sequence[Decision
     either_way = pair_id(pl.min_horizontal("a", "b"), pl.max_horizontal("a", "b"))
     first = either_way.is_first_distinct() & (pl.col("a") != pl.col("b"))
     pairs = pairs.filter(_keyed(thesaurus, pairs)[1].select(first).to_series())
-    return thesaurus.to_frame(pairs).with_columns(pairs["rank"])
+    return thesaurus.lists.to_frame(pairs).with_columns(pairs["rank"])
 
 
 def _keyed(thesaurus: Thesaurus, pairs: pl.DataFrame) -> tuple[dict[str, int], pl.DataFrame]:

@@ -15,7 +15,7 @@ from wordkin.core.arrays import Array, Floats
 from wordkin.core.executor import Executor
 from wordkin.core.registry import Registry
 from wordkin.thesaurus.explanation import Step
-from wordkin.thesaurus.thesaurus import Thesaurus
+from wordkin.thesaurus.lists import Lists
 
 # A re-ranker sees at least so many of each word's nearest by the measure.
 CANDIDATES = 100
@@ -30,7 +30,7 @@ class Reranker(ABC):
     """A similarity is multiplied by factors, to x. The new score is x / (1 + x)."""
 
     @abstractmethod
-    def profiles(self, thesaurus: Thesaurus) -> Profiles:
+    def profiles(self, lists: Lists) -> Profiles:
         """What the factors need to know about each word. It is stored with the thesaurus."""
 
     @abstractmethod
@@ -68,23 +68,23 @@ class Neighborhood(Reranker):
     frequency: Strength = 0.18
     spelling: Strength = 0.1
 
-    def profiles(self, thesaurus: Thesaurus) -> Profiles:
+    def profiles(self, lists: Lists) -> Profiles:
         from wordkin.similarity.likeness import AFFIX, CIRCLE, CROWD
 
-        lengths, starts = np.diff(thesaurus.offsets), thesaurus.offsets[:-1]
+        lengths, starts = np.diff(lists.offsets), lists.offsets[:-1]
         crowding, circles = np.zeros(len(starts)), np.full((len(starts), CIRCLE + 1), -1, np.int32)
         circles[:, 0] = np.arange(len(starts))
         for rank in range(CROWD):
             rows = np.flatnonzero(lengths > rank)
-            crowding[rows] += thesaurus.scores[starts[rows] + rank]
+            crowding[rows] += lists.scores[starts[rows] + rank]
             if rank < CIRCLE:
-                circles[rows, rank + 1] = thesaurus.neighbors[starts[rows] + rank]
-        lower = thesaurus.words["word"].str.to_lowercase()
+                circles[rows, rank + 1] = lists.neighbors[starts[rows] + rank]
+        lower = lists.words["word"].str.to_lowercase()
         ends = pl.concat([lower, lower.str.reverse()]).to_numpy().astype(f"U{AFFIX}")
         return {
             "crowding": np.where(lengths > 0, crowding / lengths.clip(1, CROWD), 1),
             "circles": circles,
-            "counts": thesaurus.words["count"].to_numpy().clip(min=1).astype(np.float64),
+            "counts": lists.words["count"].to_numpy().clip(min=1).astype(np.float64),
             "affixes": np.ascontiguousarray(
                 ends.view(np.uint32).reshape(2, -1, AFFIX).swapaxes(0, 1)
             ),
@@ -106,26 +106,26 @@ class Neighborhood(Reranker):
         }
 
 
-def reranked(thesaurus: Thesaurus, reranker: Reranker, k: int, executor: Executor) -> Thesaurus:
-    profiles, offsets = reranker.profiles(thesaurus), thesaurus.offsets
+def reranked(lists: Lists, reranker: Reranker, k: int, executor: Executor) -> Lists:
+    profiles, offsets = reranker.profiles(lists), lists.offsets
     marks = np.arange(0, offsets[-1], _PAIRS_PER_TASK)
-    edges = np.unique([0, *np.searchsorted(offsets, marks), len(thesaurus)]).tolist()
+    edges = np.unique([0, *np.searchsorted(offsets, marks), len(lists)]).tolist()
     jobs = [
         (
             first,
             np.diff(offsets[first : end + 1]),
-            thesaurus.neighbors[part],
-            thesaurus.scores[part],
+            lists.neighbors[part],
+            lists.scores[part],
         )
         for first, end in pairwise(edges)
         if (part := slice(offsets[first], offsets[end]))
     ]
-    lists = list(executor.map(partial(_rerank_rows, reranker, profiles, k), jobs, "Re-ranking"))
+    ranked = list(executor.map(partial(_rerank_rows, reranker, profiles, k), jobs, "Re-ranking"))
     return replace(
-        thesaurus,
+        lists,
         offsets=np.concatenate([[0], np.cumsum(np.diff(offsets).clip(max=k))]),
-        neighbors=np.concatenate([thesaurus.neighbors[:0], *(rows for rows, _ in lists)]),
-        scores=np.concatenate([thesaurus.scores[:0], *(scores for _, scores in lists)]),
+        neighbors=np.concatenate([lists.neighbors[:0], *(rows for rows, _ in ranked)]),
+        scores=np.concatenate([lists.scores[:0], *(scores for _, scores in ranked)]),
         profiles=profiles,
     )
 

@@ -1,5 +1,7 @@
 """From a space to a thesaurus."""
 
+from dataclasses import replace
+
 from wordkin.core.errors import OptionError
 from wordkin.core.executor import Executor
 from wordkin.core.store import Store
@@ -7,9 +9,10 @@ from wordkin.similarity.checkpoints import Checkpoints
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.operands import Operands, check_measure, has_negatives
 from wordkin.similarity.reranking import CANDIDATES, RERANKERS, reranked
-from wordkin.similarity.scorer import SpaceScorer
+from wordkin.similarity.scorer import InMemory, SpaceScorer
 from wordkin.space.space import Space
-from wordkin.thesaurus.thesaurus import Thesaurus
+from wordkin.thesaurus.lists import Lists
+from wordkin.thesaurus.thesaurus import Origin, Thesaurus
 
 
 def search(
@@ -39,14 +42,16 @@ def search(
         check_measure(
             variant, reduced=vectors.contexts is None, signed=signed, reranked=bool(rerank)
         )
-    parts = []
+    by_tag = []
     for tag, vectors in space.parts.items():
         checkpoints = Checkpoints(resume[0], (resume[1], tag)) if resume else None
         operands = Operands.of(vectors.matrix, chosen)
-        lists = nearest(operands, depth, executor, f"Searching {tag}", checkpoints)
-        parts.append(Thesaurus(vectors.words, *lists, chosen.closing.distance))
-    thesaurus = Thesaurus.concat(parts)
+        found = nearest(operands, depth, executor, f"Searching {tag}", checkpoints)
+        by_tag.append(Lists(vectors.words, *found, chosen.closing.distance))
+    lists = Lists.concat(by_tag)
     if reranker:
-        thesaurus = reranked(thesaurus, reranker, k, executor)
-    scorer = SpaceScorer(space, variant, reranker, thesaurus.profiles)
-    return thesaurus.backed_by(lambda: scorer)
+        lists = reranked(lists, reranker, k, executor)
+    scorer = SpaceScorer(InMemory(space), str(variant), rerank, lists.profiles)
+    recipe = {"measure": str(variant), "rerank": rerank, "k": k}
+    origin = Origin(recipe=recipe, removed=space.removed)
+    return Thesaurus(replace(lists, scorer=scorer), origin=origin)

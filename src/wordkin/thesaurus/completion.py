@@ -8,7 +8,8 @@ import polars as pl
 
 from wordkin.core.errors import UnknownWordError
 from wordkin.core.strings import normalize
-from wordkin.thesaurus.thesaurus import Entry, Thesaurus
+from wordkin.thesaurus.entry import Entry
+from wordkin.thesaurus.thesaurus import Thesaurus
 
 
 class Completer:
@@ -21,7 +22,7 @@ class Completer:
         If none does, they are the entries that it is an inflection or a misspelling of. Each has
         its first three neighbors.
         """
-        index, typed = self._thesaurus.index, " ".join(normalize(typed).split())
+        index, typed = self._thesaurus.resolver, " ".join(normalize(typed).split())
         if not typed:
             return []
         prefix = _folded(pl.Series([typed])).item()
@@ -34,7 +35,7 @@ class Completer:
                 rows = index.candidates(typed)
             except UnknownWordError as missing:
                 rows = [row for word in missing.suggestions for row in index.rows(word)]
-        return [self._thesaurus.entry(row, 3) for row in list(dict.fromkeys(rows))[:most]]
+        return [self._thesaurus.lists.entry(row, 3) for row in list(dict.fromkeys(rows))[:most]]
 
     @cached_property
     def _sorted(self) -> tuple[list[str], np.ndarray, np.ndarray]:

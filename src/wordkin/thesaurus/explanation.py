@@ -5,6 +5,9 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from wordkin.core.layout import cell_text
+from wordkin.thesaurus.display import ROWS_SHOWN, table_html
+
 
 class Step(NamedTuple):
     """One line of a score's working. The last step's value is the score."""
@@ -37,9 +40,25 @@ class Explanation:
         return self.steps[-1].value
 
     def _repr_html_(self) -> str:
-        from wordkin.thesaurus.display import explanation_html
-
-        return explanation_html(self)
+        steps = [(step.name, step.meaning, cell_text(step.value)) for step in self.steps]
+        names = ("relation", "context")
+        shared = f"They share {self.shared.height:,} contexts"
+        tables = [
+            (shared, (*names, self.word, self.other, "part"), self.shared),
+            (f"Only {self.word} has {self.only_word.height:,}", (*names, "weight"), self.only_word),
+            (
+                f"Only {self.other} has {self.only_other.height:,}",
+                (*names, "weight"),
+                self.only_other,
+            ),
+        ]
+        working = table_html(
+            f"{self.word} and {self.other} ({self.pos})", ("step", "", "value"), steps
+        )
+        return working + "".join(
+            table_html(title, header, table.head(ROWS_SHOWN).drop("context_pos").rows())
+            for title, header, table in tables
+        )
 
     def to_dict(self, contexts: int | None = None) -> dict[str, Any]:
         """With at most so many `contexts` from each table."""

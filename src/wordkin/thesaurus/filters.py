@@ -29,9 +29,9 @@ def entry_words(
     """The entries that typed words may mean, as in a look-up. Words that mean none are logged."""
     # A look-up that fails is slow, as it seeks suggestions.
     known = set(word_keys(thesaurus.words["word"]))
-    if thesaurus.lexicon:
-        known.update(word_keys(thesaurus.lexicon().forms.select("form").collect()["form"]))
-    index, tags = thesaurus.index, [None] if pos is None else content_tags(pos)
+    if thesaurus.corpus_words:
+        known.update(word_keys(thesaurus.corpus_words.forms.select("form").collect()["form"]))
+    index, tags = thesaurus.resolver, [None] if pos is None else content_tags(pos)
     found, missing = [], []
     for word in dict.fromkeys(typed):
         rows: list[int] = []
@@ -78,10 +78,10 @@ class Filter:
         return kept
 
     def pairs(self, thesaurus: Thesaurus) -> pl.DataFrame:
-        """The rows of `Thesaurus.pairs` that pass."""
+        """The rows of `Lists.pairs` that pass."""
         if thesaurus.is_distance and self.min_score is not None and self.max_score is None:
             raise OptionError("These scores are distances: the best are lowest. Use --max-score.")
-        pairs = thesaurus.pairs()
+        pairs = thesaurus.lists.pairs()
         if self.k is not None:
             pairs = pairs.filter(pl.col("rank") <= min(self.k, len(thesaurus)))
         if self.mutual:

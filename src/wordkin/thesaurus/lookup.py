@@ -1,8 +1,6 @@
 """From a word as a user types it to its entry, or to the reason that it has none."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -11,32 +9,20 @@ import polars as pl
 from wordkin.core.errors import UnknownWordError
 from wordkin.core.strings import normalize
 from wordkin.core.tokens import CONTENT_TAGS, content_tags
+from wordkin.counting.corpus_words import CorpusWords
+from wordkin.thesaurus.lists import Lists
 
 
-@dataclass(frozen=True)
-class Lexicon:
-    """What the corpus held besides the entries.
-
-    `forms` has form (lower case), word, pos and count, for the entries' inflected forms.
-    `removed` has word, pos, count and reason, for the words that have no entry.
-    """
-
-    forms: pl.LazyFrame
-    removed: pl.LazyFrame
-
-
-class WordIndex:
+class Resolver:
     """Finds rows of a thesaurus's table of words."""
 
-    def __init__(self, words: pl.DataFrame, lexicon: Callable[[], Lexicon] | None) -> None:
-        self._words = words
-        self._lexicon = lexicon
+    def __init__(self, lists: Lists, corpus_words: CorpusWords | None) -> None:
+        self._lists, self._words = lists, lists.words
+        self._lexicon = corpus_words
 
     @cached_property
     def columns(self) -> tuple[list[str], list[str], list[int]]:
-        """Words, tags and counts as lists, which answer single look-ups far faster than a frame."""
-        words = self._words
-        return words["word"].to_list(), words["pos"].to_list(), words["count"].to_list()
+        return self._lists.columns
 
     @cached_property
     def _row_by_tag(self) -> dict[str, dict[str, int]]:
@@ -102,7 +88,7 @@ class WordIndex:
     def _inflected(self, word: str, pos: str | None) -> list[int]:
         if not self._lexicon:
             return []
-        lemmas = _matching(self._lexicon().forms, "form", word, pos).select("word", "pos")
+        lemmas = _matching(self._lexicon.forms, "form", word, pos).select("word", "pos")
         return [row for lemma, tag in lemmas.rows() for row in self.rows(lemma, tag)]
 
     def _missing(self, word: str, pos: str | None) -> UnknownWordError:
@@ -124,7 +110,7 @@ class WordIndex:
         message = f"No entry for {word!r}" + (f" as {pos}." if pos else ".")
         removed_as = []
         if self._lexicon:
-            removed = _matching(self._lexicon().removed, "word", word, pos)
+            removed = _matching(self._lexicon.removed, "word", word, pos)
             removed_as = removed.head(1).select("count", "reason").rows()
         for count, reason in removed_as:
             message += f" Seen {'once' if count == 1 else f'{count:,} times'}, {reason}."
@@ -137,7 +123,7 @@ class WordIndex:
         return UnknownWordError(message, suggestions)
 
 
-class ScanningIndex(WordIndex):
+class ScanningResolver(Resolver):
     """For one look-up, which takes less time than making the tables that make many fast."""
 
     @cached_property

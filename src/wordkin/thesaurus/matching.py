@@ -1,6 +1,7 @@
 """Putting thesauri and gold standards on one vocabulary, so that row numbers compare."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
@@ -10,7 +11,8 @@ from scipy import sparse
 
 from wordkin.core.errors import OptionError
 from wordkin.core.tokens import NONE, content_tags
-from wordkin.thesaurus.thesaurus import Rows, Thesaurus
+from wordkin.thesaurus.lists import Lists, Rows, Scorer
+from wordkin.thesaurus.thesaurus import Thesaurus
 
 Links: TypeAlias = "sparse.csr_array[np.bool_, tuple[int, int]]"
 
@@ -65,15 +67,8 @@ def align(thesaurus: Thesaurus, words: pl.DataFrame) -> Thesaurus:
     """The thesaurus over a `vocabulary`. Its words gain `known`: whether they had an entry."""
     old, new = _old_rows(thesaurus.words, words), np.full(len(thesaurus), -1, np.int32)
     new[old[old >= 0]] = np.flatnonzero(old >= 0)
-
-    def scorer(rows: Rows, others: Rows) -> NDArray[np.float64]:
-        scores = np.full(len(rows), np.nan)
-        both = (old[rows] >= 0) & (old[others] >= 0)
-        if both.any():
-            scores[both] = thesaurus.pair_scores(old[rows[both]], old[others[both]])
-        return scores
-
-    offsets, neighbors, scores = thesaurus.offsets, thesaurus.neighbors, thesaurus.scores
+    lists = thesaurus.lists
+    offsets, neighbors, scores = lists.offsets, lists.neighbors, lists.scores
     if not np.array_equal(old, np.arange(len(thesaurus))):
         lengths = np.append(np.diff(offsets), 0)[old]
         starts = np.cumsum(lengths) - lengths
@@ -83,7 +78,22 @@ def align(thesaurus: Thesaurus, words: pl.DataFrame) -> Thesaurus:
         offsets = np.searchsorted(kept, np.append(starts, len(taken)))
         neighbors, scores = neighbors[kept], scores[taken[kept]]
     marked = words.with_columns(known=pl.Series(old >= 0))
-    return Thesaurus(marked, offsets, neighbors, scores, thesaurus.is_distance, scorer)
+    scorer = _AlignedScorer(lists, old)
+    return Thesaurus(Lists(marked, offsets, neighbors, scores, lists.is_distance, scorer))
+
+
+@dataclass(frozen=True, eq=False)
+class _AlignedScorer(Scorer):
+    """Scores a vocabulary's rows by the `old` rows that they have in some lists."""
+
+    lists: Lists
+    old: NDArray[np.int64]
+
+    def scores(self, rows: Rows, others: Rows) -> NDArray[np.float64]:
+        rows, others, scores = self.old[rows], self.old[others], np.full(len(rows), np.nan)
+        if (both := (rows >= 0) & (others >= 0)).any():
+            scores[both] = self.lists.pair_scores(rows[both], others[both])
+        return scores
 
 
 def _old_rows(own: pl.DataFrame, words: pl.DataFrame) -> NDArray[np.int64]:

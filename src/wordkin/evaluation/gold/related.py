@@ -184,9 +184,9 @@ def _task(relation: Relation, words: pl.DataFrame, k: int, only: str | None = No
 
 def _lists(thesaurus: Thesaurus, tag: NDArray[np.int64], depth: int) -> NDArray[np.int64]:
     """Each word's first neighbors of its own part of speech, and then -1."""
-    rows = np.repeat(np.arange(len(thesaurus)), np.diff(thesaurus.offsets))
-    alike = tag[rows] == tag[thesaurus.neighbors]
-    rows, neighbors = rows[alike], thesaurus.neighbors[alike]
+    rows = np.repeat(np.arange(len(thesaurus)), np.diff(thesaurus.lists.offsets))
+    alike = tag[rows] == tag[thesaurus.lists.neighbors]
+    rows, neighbors = rows[alike], thesaurus.lists.neighbors[alike]
     rank = np.arange(len(rows)) - np.searchsorted(rows, np.arange(len(thesaurus)))[rows]
     lists = np.full((len(thesaurus), depth), -1)
     lists[rows[rank < depth], rank[rank < depth]] = neighbors[rank < depth]

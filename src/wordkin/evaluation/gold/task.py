@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from wordkin.core.registry import Registry
 from wordkin.evaluation.statistics import summarize
-from wordkin.thesaurus.thesaurus import Rows, Thesaurus
+from wordkin.thesaurus.lists import Rows
+from wordkin.thesaurus.thesaurus import Thesaurus
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,5 +53,5 @@ def closeness(thesaurus: Thesaurus, rows: Rows, others: Rows) -> NDArray[np.floa
     """Score pairs so that higher is nearer. Row -1, or a pair without a score, gives -inf."""
     scores = np.full(len(rows), np.nan)
     both = (rows >= 0) & (others >= 0)
-    scores[both] = thesaurus.pair_scores(rows[both], others[both])
+    scores[both] = thesaurus.lists.pair_scores(rows[both], others[both])
     return np.where(np.isnan(scores), -np.inf, -scores if thesaurus.is_distance else scores)

@@ -35,7 +35,7 @@ class Selection:
 
     @cached_property
     def pairs(self) -> pl.DataFrame:
-        """The rows of `Thesaurus.pairs` that pass the filter and are not rejected."""
+        """The rows of `Lists.pairs` that pass the filter and are not rejected."""
         pairs = self.filter.pairs(self.thesaurus)
         if self.decisions:
             pairs = pairs.filter(verdicts(self.thesaurus, pairs, self.decisions).fill_null(True))
@@ -52,7 +52,7 @@ class Selection:
         """`pairs` as word, pos, neighbor, neighbor_pos and score. Each word is spelled once."""
         words = self.thesaurus.words
         words = words if spelling is None else words.with_columns(word=spelling)
-        return replace(self.thesaurus, words=words).to_frame(self.pairs)
+        return replace(self.thesaurus.lists, words=words).to_frame(self.pairs)
 
     def entries(self, spell: Callable[[str], str], separator: str) -> pl.DataFrame:
         """Each word that has neighbors, as row, word, pos and its neighbors in one string."""

@@ -67,7 +67,9 @@ class LibreOffice(Export):
         sizes = pl.col("entry").str.len_bytes().cast(pl.Int64)
         offsets = sizes.cum_sum() - sizes + len(_ENCODING)
         index = entries.select(pl.format("{}|{}\n", "word", offsets)).to_series()
-        locales = self.locale.replace("_", "-").split() or _locales(selection.thesaurus.language)
+        locales = self.locale.replace("_", "-").split() or _locales(
+            selection.thesaurus.origin.language
+        )
         about = {"name": locales[0], "locale": " ".join(locales)}
         files = {
             "META-INF/manifest.xml": _MANIFEST,

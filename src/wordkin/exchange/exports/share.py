@@ -13,11 +13,11 @@ from wordkin.core.storage import BUILD_MARK, fingerprint
 from wordkin.core.store import Store
 from wordkin.exchange.exports.base import EXPORTS, Export, Selection
 from wordkin.exchange.exports.review import ReviewSheet
-from wordkin.exchange.exports.spaces import anonymous_space, build_of
+from wordkin.exchange.exports.spaces import anonymous_space
 from wordkin.pipeline.manifest import CorpusSummary, Manifest
+from wordkin.pipeline.saving import manifest_of
 from wordkin.review.review import REVIEW_FILE
 from wordkin.thesaurus.filters import word_key, word_keys
-from wordkin.thesaurus.lookup import Lexicon
 from wordkin.thesaurus.storing import save_thesaurus
 from wordkin.thesaurus.thesaurus import Thesaurus
 
@@ -31,16 +31,16 @@ class Shareable(Export):
     def write(self, selection: Selection, path: Path) -> None:
         from wordkin.space.storing import save_space
 
-        build = build_of(selection)
+        thesaurus = selection.thesaurus
         saves = {
-            "space": partial(save_space, anonymous_space(build)),
+            "space": partial(save_space, anonymous_space(thesaurus)),
             "thesaurus": partial(save_thesaurus, _listed(selection)),
         }
         # Under the original's names, a later build in this folder would take these for its own.
-        parts = {s: f"{s}-{fingerprint('shared', build.manifest.parts[s])}" for s in saves}
+        parts = {s: f"{s}-{fingerprint('shared', thesaurus.origin.recipe)}" for s in saves}
         for stage, save in saves.items():
             Store(path).put(parts[stage], save)
-        manifest = _anonymous(build.manifest, parts, selection.thesaurus)
+        manifest = _anonymous(manifest_of(thesaurus, parts), parts, thesaurus)
         manifest.write(path)
         (path / BUILD_MARK).touch()
         if selection.decisions:
@@ -51,15 +51,13 @@ class Shareable(Export):
 def _listed(selection: Selection) -> Thesaurus:
     """Only the selected pairs, and none of the words too rare for an entry, such as addresses."""
     thesaurus, pairs = selection.thesaurus, selection.pairs
-    assert thesaurus.lexicon
-    lexicon = thesaurus.lexicon()
-    return replace(
-        thesaurus,
+    lists = replace(
+        thesaurus.lists,
         offsets=np.searchsorted(pairs["row"].to_numpy(), np.arange(len(thesaurus) + 1)),
         neighbors=pairs["neighbor_row"].to_numpy(),
         scores=pairs["score"].to_numpy(),
-        lexicon=lambda: Lexicon(lexicon.forms, lexicon.removed.clear()),
     )
+    return Thesaurus(lists, thesaurus.corpus_words and thesaurus.corpus_words.for_sharing())
 
 
 def _anonymous(manifest: Manifest, parts: dict[str, str], thesaurus: Thesaurus) -> Manifest:

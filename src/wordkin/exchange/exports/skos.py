@@ -31,7 +31,7 @@ class Skos(Export):
 
     def write(self, selection: Selection, path: Path) -> None:
         words, pairs = selection.thesaurus.words, selection.pairs
-        lang = self.lang or selection.thesaurus.language
+        lang = self.lang or selection.thesaurus.origin.language
         names = ":" + words["pos"].cast(pl.String) + "-" + spelled(words["word"], _local_name)
         related = pairs.select("row", related=names[pairs["neighbor_row"]])
         related = related.group_by("row", maintain_order=True).agg(pl.col("related").str.join(", "))

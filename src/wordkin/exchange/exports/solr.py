@@ -41,9 +41,9 @@ def _escaped(text: pl.Expr) -> pl.Expr:
 
 def _inflected(selection: Selection, pairs: pl.DataFrame) -> pl.DataFrame:
     """Every form of each word, mapped to its other forms and to every form of its neighbors."""
-    if not selection.thesaurus.lexicon:
+    if not selection.thesaurus.corpus_words:
         raise OptionError("This thesaurus has only lists of neighbors, with no inflected forms.")
-    seen = selection.thesaurus.lexicon().forms.filter(pl.col("count") > 0).collect()
+    seen = selection.thesaurus.corpus_words.forms.filter(pl.col("count") > 0).collect()
     form = pl.col("form")
     # A clitic such as 's is a form of several unrelated words.
     seen = seen.filter(form != pl.col("word").str.to_lowercase(), ~form.str.starts_with("'"))

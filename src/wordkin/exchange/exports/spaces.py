@@ -1,4 +1,4 @@
-"""The build and the vectors behind a selection."""
+"""The vectors behind a selection."""
 
 import re
 from dataclasses import replace
@@ -11,21 +11,11 @@ from numpy.typing import NDArray
 from wordkin.core.errors import OptionError
 from wordkin.core.tokens import NONE
 from wordkin.exchange.exports.base import Selection
-from wordkin.pipeline.folder import Build, open_build
-from wordkin.pipeline.manifest import rebuilt
 from wordkin.thesaurus.filters import Filter
+from wordkin.thesaurus.thesaurus import Thesaurus
 
 if TYPE_CHECKING:
     from wordkin.space.space import Space, Vectors
-
-
-def build_of(selection: Selection) -> Build:
-    if selection.thesaurus.folder is None:
-        raise OptionError("This format needs a build folder, not only lists of neighbors.")
-    build = open_build(selection.thesaurus.folder)
-    if build.manifest.parts["thesaurus"] != selection.thesaurus.part:
-        raise rebuilt(build.folder)
-    return build
 
 
 def chosen_vectors(selection: Selection) -> list[tuple["Vectors", NDArray[np.intp]]]:
@@ -33,7 +23,7 @@ def chosen_vectors(selection: Selection) -> list[tuple["Vectors", NDArray[np.int
     wanted = selection.filter
     if wanted != Filter(words=wanted.words, pos=wanted.pos):
         raise OptionError("Vectors have no pairs to filter. Only --words and --pos apply to them.")
-    parts = anonymous_space(build_of(selection)).parts.values()
+    parts = anonymous_space(selection.thesaurus).parts.values()
     masks = ((vectors, wanted.entries(vectors.words)) for vectors in parts)
     chosen = [(vectors, np.flatnonzero(mask.to_numpy())) for vectors, mask in masks if mask.any()]
     if not chosen:
@@ -41,10 +31,11 @@ def chosen_vectors(selection: Selection) -> list[tuple["Vectors", NDArray[np.int
     return chosen
 
 
-def anonymous_space(build: Build) -> "Space":
-    """The build's space with its documents numbered: as contexts, they are named by their paths."""
-    space = build.space
-    if not re.search(r"\bdocument\b", build.manifest.recipe.contexts):
+def anonymous_space(thesaurus: Thesaurus) -> "Space":
+    """The space with its documents numbered: as contexts, they are named by their paths."""
+    if not (space := thesaurus.space):
+        raise OptionError("This format needs a build folder, not only lists of neighbors.")
+    if not re.search(r"\bdocument\b", thesaurus.origin.recipe.get("contexts", "document")):
         return space
     is_document = (pl.col("relation") == "in") & (pl.col("context_pos") == NONE)
     tables = ((v.unreduced or v).context_table for v in space.parts.values())

@@ -7,7 +7,7 @@ import polars as pl
 
 from wordkin.core.spreadsheets import guarded
 from wordkin.exchange.exports.base import EXPORTS, Export, Selection, on_one_line
-from wordkin.thesaurus.thesaurus import THIN_COUNT
+from wordkin.thesaurus.entry import THIN_COUNT
 
 
 @EXPORTS.register("tsv")

@@ -13,6 +13,7 @@ from wordkin.core.registry import Registry
 from wordkin.core.strings import codes, distinct, encode, map_distinct, normalized
 from wordkin.core.text import Utf8Blocks, decode, open_bytes
 from wordkin.core.tokens import NONE, TAGS, UPOS
+from wordkin.thesaurus.lists import Lists
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 IMPORTS: Registry[Thesaurus] = Registry("thesaurus format")
@@ -192,10 +193,11 @@ def _thesaurus(
     pair = pl.col("row").cast(pl.Int64) * len(distinct(ends)) + pl.col("other")
     ranked = ranked.filter(pair.is_first_distinct())
     words = distinct(ends).str.splitn("\t", 2).struct.rename_fields(["pos", "word"]).struct.unnest()
-    return Thesaurus(
+    lists = Lists(
         words.select("word", pl.col("pos").cast(UPOS), count=pl.lit(0, pl.Int64)),
         np.searchsorted(ranked["row"].to_numpy(), np.arange(words.height + 1)),
         ranked["other"].to_numpy(),
         ranked["score"].to_numpy(),
         is_distance,
     )
+    return Thesaurus(lists)

@@ -31,7 +31,8 @@ def open_thesaurus(source: str | PathLike[str]) -> Thesaurus:
         variant = IMPORTS.parse(f"{_format(path)}(file=_)").with_settings(file=str(path))
     thesaurus = variant()
     read = local_files(variant.settings.get("file"))
-    return replace(thesaurus, inputs=[*thesaurus.inputs, *read])
+    origin = replace(thesaurus.origin, inputs=[*thesaurus.origin.inputs, *read])
+    return replace(thesaurus, origin=origin)
 
 
 @IMPORTS.register("word2vec")
@@ -41,7 +42,7 @@ def word2vec(*, file: str, k: Positive = 100, max_words: Positive | None = None)
     from wordkin.similarity.search import search
 
     # Any pair has a score, but there are no contexts to explain it by.
-    return replace(search(read_vectors(file, max_words), "cosine", k), evidence=None)
+    return search(read_vectors(file, max_words), "cosine", k)
 
 
 @IMPORTS.register("wordnet")

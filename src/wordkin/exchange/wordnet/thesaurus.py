@@ -20,8 +20,9 @@ from wordkin.core.jit import kernel
 from wordkin.corpus.names import local_files
 from wordkin.exchange.wordnet.files import read_wordnet
 from wordkin.exchange.wordnet.wordnet import HYPERNYM, LETTERS, WordNet
+from wordkin.thesaurus.lists import Lists, Rows, Scorer
 from wordkin.thesaurus.matching import links, vocabulary
-from wordkin.thesaurus.thesaurus import Rows, Thesaurus
+from wordkin.thesaurus.thesaurus import Origin, Thesaurus
 
 MEASURES = ("lch", "wup", "path")
 Ints = NDArray[np.int64]
@@ -41,6 +42,26 @@ class _Index(NamedTuple):
     member_links: Ints
     h: Ints
     priority: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class _WordNetScorer(Scorer):
+    index: _Index
+    lch_depth: int | None  # for Leacock-Chodorow only
+
+    def against_all(self, rows: Rows) -> NDArray[np.float32]:
+        scores = _score(self.index, rows.astype(np.int64))
+        if self.lch_depth is not None:
+            np.log(scores * (2 * self.lch_depth), out=scores, where=scores > 0)
+        return scores.astype(np.float32)
+
+    def scores(self, rows: Rows, others: Rows) -> NDArray[np.float64]:
+        scores = np.zeros(len(rows))
+        for block in _blocks(np.unique(rows)):
+            asked = np.isin(rows, block)
+            places = np.searchsorted(block, rows[asked])
+            scores[asked] = self.against_all(block)[places, others[asked]]
+        return scores
 
 
 def wordnet_thesaurus(
@@ -79,14 +100,10 @@ def wordnet_thesaurus(
     taxonomy = _taxonomy(net, LETTERS[pos], root)
     index = _index(net, entries["word"], pos, taxonomy, by_sense=measure == "wup")
 
-    def scores_of(rows: Rows) -> NDArray[np.float32]:
-        scores = _score(index, rows.astype(np.int64))
-        if measure == "lch":
-            np.log(scores * (2 * taxonomy.depth), out=scores, where=scores > 0)
-        return scores.astype(np.float32)
+    scorer = _WordNetScorer(index, taxonomy.depth if measure == "lch" else None)
 
     def lists_of(rows: Rows) -> tuple[Ints, NDArray[np.int32], NDArray[np.float32]]:
-        scores = scores_of(rows)
+        scores = scorer.against_all(rows)
         scores[np.arange(len(rows)), rows] = 0
         # Positive floats sort as their bits do, and the words are in the order of the tie rule.
         keys = -(scores.view(np.int32).astype(np.int64) << 32) + np.arange(entries.height)
@@ -94,18 +111,12 @@ def wordnet_thesaurus(
         ranked = np.take_along_axis(scores, order, axis=1)
         return (ranked > 0).sum(axis=1), order[ranked > 0], ranked[ranked > 0]
 
-    def scorer(rows: Rows, others: Rows) -> NDArray[np.float64]:
-        scores = np.zeros(len(rows))
-        for block in _blocks(np.unique(rows)):
-            asked = np.isin(rows, block)
-            scores[asked] = scores_of(block)[np.searchsorted(block, rows[asked]), others[asked]]
-        return scores
-
     parts = executor.map(lists_of, _blocks(np.arange(entries.height)), "Ranking")
     lengths, neighbors, scores = map(np.concatenate, zip(*parts, strict=True))
     offsets = np.append(0, np.cumsum(lengths))
-    inputs = [*(words.inputs if isinstance(words, Thesaurus) else ()), *local_files(file)]
-    return Thesaurus(entries, offsets, neighbors, scores, scorer=scorer, inputs=inputs)
+    inputs = [*(words.origin.inputs if isinstance(words, Thesaurus) else ()), *local_files(file)]
+    lists = Lists(entries, offsets, neighbors, scores, scorer=scorer)
+    return Thesaurus(lists, origin=Origin(inputs=inputs))
 
 
 @dataclass(frozen=True)

@@ -24,8 +24,8 @@ from wordkin.counting.words import Words
 from wordkin.pipeline.folder import Build
 from wordkin.queries.sentences.passages import Passages, Quote, Use
 from wordkin.queries.sentences.uses import key_of, meetings
+from wordkin.thesaurus.entry import Entry
 from wordkin.thesaurus.explanation import Explanation
-from wordkin.thesaurus.thesaurus import Entry
 
 if TYPE_CHECKING:
     from wordkin.queries.sentences.index import SentenceIndex
@@ -83,7 +83,7 @@ class Quoter:
         """One good sentence for each use that the corpus has."""
         if not self._index:
             return {use: found[0] for use, found in self.concordance(uses, 1).items() if found}
-        rows = self._build.thesaurus.index.rows
+        rows = self._build.thesaurus.resolver.rows
         quotes = (self._index.quote(row, use) for use in uses for row in rows(use.word, use.pos))
         return {quote.use: self._cited(quote) for quote in quotes if quote}
 

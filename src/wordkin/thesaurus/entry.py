@@ -1,0 +1,66 @@
+"""What a look-up gives: a word, its neighbors and its senses."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import polars as pl
+
+from wordkin.thesaurus.display import table_html
+
+# An entry for a word seen less often than this is marked as resting on little evidence.
+THIN_COUNT = 20
+
+
+class Neighbor(NamedTuple):
+    word: str
+    pos: str
+    score: float
+    count: int  # type: ignore[assignment]
+
+
+@dataclass(frozen=True, eq=False)
+class Sense:
+    """Neighbors that belong together, and the relation, context, context_pos and weight of the
+    contexts that are typical of them.
+    """
+
+    neighbors: list[Neighbor]
+    contexts: pl.DataFrame
+
+    def to_dict(self) -> dict[str, object]:
+        neighbors = [neighbor._asdict() for neighbor in self.neighbors]
+        return {"neighbors": neighbors, "contexts": self.contexts.to_dicts()}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A word and its neighbors. Iterating or indexing gives the neighbors."""
+
+    word: str
+    pos: str
+    count: int
+    neighbors: list[Neighbor]
+
+    @property
+    def thin(self) -> bool:
+        """Whether the word was seen too seldom for its neighbors to be trusted."""
+        return 0 < self.count < THIN_COUNT
+
+    def __iter__(self) -> Iterator[Neighbor]:
+        return iter(self.neighbors)
+
+    def __len__(self) -> int:
+        return len(self.neighbors)
+
+    def __getitem__(self, rank: int) -> Neighbor:
+        return self.neighbors[rank]
+
+    def _repr_html_(self) -> str:
+        title = f"{self.word} ({self.pos}, seen {self.count:,} times)"
+        rows = [(n.word, n.count, n.score) for n in self]
+        return table_html(title, ("neighbor", "count", "score"), rows)
+
+    def to_dict(self) -> dict[str, object]:
+        neighbors = [neighbor._asdict() for neighbor in self.neighbors]
+        return {**vars(self), "neighbors": neighbors, "thin": self.thin}
