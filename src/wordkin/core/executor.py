@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wordkin.core.errors import OptionError
+from wordkin.core.forks import check_not_forked
 from wordkin.core.machine import parse_size, spell_size, usable_cores, usable_memory
 
 if TYPE_CHECKING:
@@ -96,6 +97,7 @@ class Executor:
         drawn just before they run, so few are in memory, and a generator of jobs may use the
         results so far. A failure or Ctrl-C cancels the jobs that have not begun.
         """
+        check_not_forked()
         report = self.progress or (lambda *_: None)
         total = len(jobs) if isinstance(jobs, list | tuple | range) else total
         fitting = (

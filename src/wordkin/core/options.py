@@ -16,6 +16,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, ParamSpec, TypeVar, Union, Unpack, get_args, get_origin
 
 from wordkin.core.errors import OptionError, unknown
+from wordkin.core.forks import check_not_forked
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -41,6 +42,7 @@ def checked(function: Callable[P, T]) -> Callable[P, T]:
     """Make a public function raise `OptionError` for an unknown option or a wrong kind of value.
 
     The options of its ``**options: Unpack[Group]`` join its signature and its docstring's Args.
+    As every public job starts here, this also refuses to run where a fork would make it hang.
     """
     written, parameters = inspect.signature(function), parameters_of(function)
     kinds = {p.name: alternatives(p.annotation) for p in parameters}
@@ -51,6 +53,7 @@ def checked(function: Callable[P, T]) -> Callable[P, T]:
 
     @wraps(function)
     def call(*args: Any, **options: Any) -> Any:
+        check_not_forked()
         for name, value in options.items():
             if name not in keywords:
                 raise unknown("option", name, keywords)

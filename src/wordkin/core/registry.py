@@ -9,18 +9,25 @@ import inspect
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Annotated, Any, Generic, TypeVar
 
 import msgspec
 
+from wordkin.core.code import code_fingerprint, package_of
 from wordkin.core.errors import OptionError, unknown
+from wordkin.core.plugins import is_loading_plugin, load_plugins
 
 T = TypeVar("T")
 Definition = TypeVar("Definition", bound=Callable[..., Any])
 
 Positive = Annotated[int, msgspec.Meta(ge=1)]
 
-_CALL = re.compile(r"\s*([\w.-]+)\s*(?:\((.*)\))?\s*", re.DOTALL)
+# The packages and modules, other than this one, that have registered a variant.
+OUTSIDE_PACKAGES: set[str] = set()
+
+_NAME = r"[\w.-]+"
+_CALL = re.compile(rf"\s*({_NAME})\s*(?:\((.*)\))?\s*", re.DOTALL)
 _SETTING = re.compile(r"""\s*(?:([\w-]+)\s*=)?\s*(?:"([^"]*)"|'([^']*)'|([^,]*?))\s*(?:,|\Z)""")
 
 
@@ -35,9 +42,31 @@ class Variant(Generic[T]):
     def __call__(self, *data: Any) -> T:
         return self.definition(*data, **self.settings)
 
-    def with_settings(self, **settings: Any) -> "Variant[T]":
-        """Values are taken as they are, so a path may hold any of the marks of the text form."""
+    def with_settings(self, **settings: object) -> "Variant[T]":
+        """Set values as they are, so that a path may hold any of the marks of the text form.
+
+        Args:
+            settings: Values for the definition's keyword-only parameters.
+
+        Returns:
+            A new variant.
+
+        Example:
+            >>> str(wk.CONTEXTS.parse("window").with_settings(size=3))
+            'window(size=3)'
+        """
         return replace(self, settings=self.settings | settings)
+
+    @cached_property
+    def key(self) -> str:
+        """What names this variant's stored work: its text form and, if it is a user's, its code."""
+        if package_of(self.definition) == "wordkin":
+            return str(self)
+        return f"{self} {code_fingerprint(self.definition)}"
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A worker must name its work as this process would.
+        return vars(self) | {"key": self.key}
 
     def __hash__(self) -> int:
         return hash(str(self))
@@ -53,33 +82,90 @@ class Registry(Generic[T]):
         self.kind = kind
         self._definitions: dict[str, Callable[..., T]] = {}
 
+    def __repr__(self) -> str:
+        return f"<Registry of each {self.kind}: {', '.join(self)}>"
+
     def __iter__(self) -> Iterator[str]:
-        return iter(self._definitions)
+        load_plugins()
+        return iter(list(self._definitions))
+
+    def __contains__(self, name: object) -> bool:
+        # Plugins cannot replace a name, so they are sought only for one that is missing.
+        return name in self._definitions or name in list(self)
 
     def register(self, name: str) -> Callable[[Definition], Definition]:
+        """Offer a class or a function under a name, wherever a variant of this kind is chosen.
+
+        Args:
+            name: Letters, digits, hyphens and dots. A built-in name cannot be taken.
+
+        Returns:
+            A decorator, which leaves the definition as it is.
+
+        Example:
+            >>> @wk.WEIGHTINGS.register("squared")
+            ... class Squared(wk.Weighting):
+            ...     def weigh(self, cells):
+            ...         return cells.observed**2
+            >>> "car" in wk.build("my-texts", weighting="squared")
+            True
+        """
+        if not (isinstance(name, str) and re.fullmatch(_NAME, name)):
+            raise OptionError(f'Name the {self.kind} in one word, as in register("my-name").')
+        key = name.lower()
+
         def add(definition: Definition) -> Definition:
-            self._definitions[name] = definition
+            package = package_of(definition)
+            owner = package_of(self._definitions.get(key, definition))
+            # Users may redefine their own, as a notebook does when a cell runs again.
+            if owner != package and (owner == "wordkin" or is_loading_plugin()):
+                raise OptionError(
+                    f"{owner} already has the {self.kind} {key!r}. Choose another name."
+                )
+            if package != "wordkin":
+                OUTSIDE_PACKAGES.add(package)
+            self._definitions[key] = definition
             return definition
 
         return add
 
     def parse(self, text: "str | Variant[T]") -> Variant[T]:
-        """Check a text form. Settings that equal their default are left out of the result."""
+        """Check a text form, and find its definition.
+
+        Args:
+            text: A name, or a name with settings.
+
+        Returns:
+            The variant, without the settings that equal their defaults.
+
+        Example:
+            >>> str(wk.CONTEXTS.parse("Window(3)"))
+            'window(size=3)'
+        """
         if isinstance(text, Variant):
             return text
         call = _CALL.fullmatch(str(text))
         if not call:
             raise OptionError(f"Write a {self.kind} as name or name(setting=value), not {text!r}.")
         name = call[1].lower()
-        if name not in self._definitions:
-            raise unknown(self.kind, call[1], self)
+        if name not in self:
+            raise OptionError(" ".join([str(unknown(self.kind, call[1], self)), *load_plugins()]))
         definition = self._definitions[name]
         return Variant(name, _settings(name, definition, (call[2] or "").strip()), definition)
 
     def describe(self) -> dict[str, str]:
-        """Each variant's text form with its default settings, and its one-line summary."""
+        """List the variants on offer.
+
+        Returns:
+            Each variant's text form with its default settings, and its one-line summary.
+
+        Example:
+            >>> "window(size=2)" in wk.CONTEXTS.describe()
+            True
+        """
         summaries = {}
-        for name, definition in self._definitions.items():
+        for name in self:
+            definition = self._definitions[name]
             defaults = {
                 key: "..." if parameter.default is parameter.empty else parameter.default
                 for key, parameter in _parameters(definition).items()

@@ -20,6 +20,7 @@ import polars as pl
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
+from wordkin.core.forks import check_not_forked
 from wordkin.core.mapping import map_file
 
 PARTIAL = ".partial"
@@ -147,6 +148,7 @@ def save_table(table: pl.DataFrame, path: Path) -> None:
 
 
 def load_table(path: Path) -> pl.DataFrame:
+    check_not_forked()
     return pl.read_parquet(path, glob=False)
 
 
