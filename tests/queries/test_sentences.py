@@ -51,6 +51,25 @@ def test_the_two_words_in_another_relation_are_no_example(tmp_path, quoter_of):
     assert [quote.text for quote in found.values()] == ["They poured the hot teas.", "Tea pours"]
 
 
+def test_the_marked_context_is_the_token_that_was_counted(tmp_path, quoter_of):
+    lemmas = [("for", "ADP"), ("tea", "NOUN"), ("pour", "VERB"), ("for", "ADP"), ("we", "PRON")]
+    rows = [(lemma, lemma, tag, 0 if tag == "VERB" else 3, "dep", "_") for lemma, tag in lemmas]
+    text = conllu(rows) + sentence("park", "fast", "car")
+    build = built(tmp_path, text, contexts="function-window", min_count=1, weighting="count")
+    after, before = (
+        wk.Use("tea", "NOUN", relation, "for", "ADP")
+        for relation in ("followed-by-2", "preceded-by-1")
+    )
+    found = quoter_of(build).examples([after, before])
+    assert found[after].parts[:4] == [
+        ("for ", ""),
+        ("tea", "word"),
+        (" pour ", ""),
+        ("for", "context"),
+    ]
+    assert found[before].parts[0] == ("for", "context")
+
+
 def test_joined_words_are_marked_whole(tmp_path, quoter_of):
     rows = [
         ("New", "New", "PROPN", 2, "compound", "_"),

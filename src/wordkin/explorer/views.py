@@ -10,7 +10,7 @@ from wordkin.core.tokens import content_tags
 from wordkin.explorer.builds import LoadedBuild
 from wordkin.explorer.wording import tag
 from wordkin.queries.change import shift
-from wordkin.queries.sentences.passages import Use
+from wordkin.queries.sentences.uses import Use
 from wordkin.queries.sketch import DEPTH, by_relation, sketch_difference, strongest_contexts
 from wordkin.thesaurus.entry import Entry
 from wordkin.thesaurus.neighborhood import links_among, rank_of, senses_among

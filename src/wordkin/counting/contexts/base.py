@@ -17,6 +17,7 @@ class Cooccurrences:
     """The token in row `tokens[i]` has the context ``(relations[relation[i]], other[i])``.
 
     `other` numbers a word in the shard's vocabulary, or else one of `labels`, which are sorted.
+    `other_tokens` are the rows of those words, which quoted sentences then mark.
     """
 
     tokens: Array
@@ -24,6 +25,7 @@ class Cooccurrences:
     other: Array
     relations: Sequence[str]
     labels: pl.Series | None = None
+    other_tokens: Array | None = None
 
 
 class Context(ABC):

@@ -29,8 +29,9 @@ class Syntax(Context):
         relation = np.concatenate([links.kind, links.kind + len(links.kinds)])
         inverses = [kind if kind == COORDINATION else f"{kind}-of" for kind in links.kinds]
         found = np.flatnonzero(self.entries(words).take(rows))
-        other = words.word.take(others.take(found))
-        return Cooccurrences(rows.take(found), relation.take(found), other, links.kinds + inverses)
+        rows, relation, others = rows.take(found), relation.take(found), others.take(found)
+        names = links.kinds + inverses
+        return Cooccurrences(rows, relation, words.word.take(others), names, other_tokens=others)
 
 
 @CONTEXTS.register("cocompositional")

@@ -31,7 +31,7 @@ class Window(Context):
 
     def cooccurrences(self, words: Words) -> Cooccurrences:
         placed = np.flatnonzero(self.takes_place(words))
-        sentence, word = words.sentence[placed], words.word[placed]
+        sentence, token = words.sentence[placed], placed.astype(np.int32)
         entry, is_context = words.content[placed], self.is_context(words)[placed]
         offsets = [offset for offset in range(-self.size, self.size + 1) if offset]
         rows, others = [], []
@@ -43,10 +43,11 @@ class Window(Context):
                 (sentence[own] == sentence[other]) & entry[own] & is_context[other]
             )
             rows.append(placed[own].take(found))
-            others.append(word[other].take(found))
+            others.append(token[other].take(found))
         relation = np.repeat(np.arange(len(offsets), dtype=np.uint8), list(map(len, rows)))
         names = [self.relation(offset) for offset in offsets]
-        return Cooccurrences(np.concatenate(rows), relation, np.concatenate(others), names)
+        tokens, near = np.concatenate(rows), np.concatenate(others)
+        return Cooccurrences(tokens, relation, words.word[near], names, other_tokens=near)
 
 
 @CONTEXTS.register("ordered-window")

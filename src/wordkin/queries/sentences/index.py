@@ -15,37 +15,41 @@ from wordkin.core.executor import Executor
 from wordkin.core.jit import kernel
 from wordkin.core.mapping import map_file
 from wordkin.core.storage import load_arrays, load_table, save_table
-from wordkin.core.tokens import NONE
 from wordkin.corpus.corpus import Source
 from wordkin.corpus.shard import Shard
 from wordkin.counting.words import Words
 from wordkin.pipeline.folder import Build
-from wordkin.queries.sentences.passages import Passages, Quote, Use
-from wordkin.queries.sentences.uses import key_of, keys_of, meetings
+from wordkin.queries.sentences.passages import Passages, Quote
+from wordkin.queries.sentences.uses import Occurrences, Use, find_occurrences, key_of, keys_of
 
-_STREAMS = {"text": np.uint8, "marks": np.uint16, "sentences": np.int64}
+_STREAMS = {"text": np.uint8, "checksums": np.uint16, "sentences": np.int64}
 
 
 @dataclass(frozen=True, eq=False)
 class SentenceIndex:
     """A thesaurus row's contexts are ``keys[offsets[row]:offsets[row + 1]]``, sorted.
 
-    Beside each key, `tokens` has the place in the corpus of its best example, counted from 1.
+    Beside each key, `tokens` has the place in the corpus of its best example, counted from 1,
+    and `distances` says how far on the context's token is.
     """
 
     offsets: Array
     keys: Array
     tokens: Array
+    distances: Array
     passages: Passages
 
     @classmethod
     def load(cls, folder: Path) -> "SentenceIndex":
-        text, marks, sentences = (
+        text, checksums, sentences = (
             map_file(folder / name).view(kind) for name, kind in _STREAMS.items()
         )
         sources = load_table(folder / "sources.parquet").to_series()
-        offsets, keys, tokens = load_arrays(folder, "offsets", "keys", "tokens")
-        return cls(offsets, keys, tokens, Passages(text, marks, sentences.reshape(-1, 3), sources))
+        passages = Passages(text, checksums, sentences.reshape(-1, 3), sources)
+        offsets, keys, tokens, distances = load_arrays(
+            folder, "offsets", "keys", "tokens", "distances"
+        )
+        return cls(offsets, keys, tokens, distances, passages)
 
     def quote(self, row: int, use: Use) -> Quote | None:
         start, end = self.offsets[row : row + 2].tolist()
@@ -53,48 +57,44 @@ class SentenceIndex:
         at = start + int(self.keys[start:end].searchsorted(np.uint32(key)))
         if at == end or self.keys[at] != key or not self.tokens[at]:
             return None
-        quote = self.passages.quote(int(self.tokens[at]) - 1, use)
-        # Two contexts may share a key, and then the sentence lacks this one's word.
-        return quote if use.context_pos == NONE or _shows_context(quote) else None
-
-
-def _shows_context(quote: Quote) -> bool:
-    return any(role == "context" for _, role in quote.parts)
+        return self.passages.quote(use, int(self.tokens[at]) - 1, int(self.distances[at]))
 
 
 def write_index(
     build: Build, words_of: Callable[[Shard], Words], executor: Executor, folder: Path
 ) -> None:
-    """Work goes a shard at a time, straight to the files, so the corpus need not fit in memory."""
+    """Write the index a shard at a time, so that the corpus need not fit in memory."""
     offsets, keys = _write_keys(build, folder)
     place = np.min_scalar_type(max(build.manifest.corpus.tokens, 1 << 16))
-    tokens = _created(folder / "tokens.npy", place, len(keys))
-    held = np.zeros(len(keys), np.uint8)
+    tokens = _mapped_zeros(folder / "tokens.npy", place, len(keys))
+    distances = _mapped_zeros(folder / "distances.npy", np.int16, len(keys))
+    best = np.zeros(len(keys), np.uint8), tokens, distances
     entries = build.thesaurus.words.select("word", "pos").with_row_index("row")
 
-    def read(source: Source) -> tuple[Passages, Array, list[tuple[Array, Array]]]:
+    def read(source: Source) -> tuple[Passages, Array, list[tuple[Occurrences, Array]]]:
         words = words_of(source.load())
         passages = Passages.of(words)
         rows = words.vocabulary.join(entries, ["word", "pos"], "left", maintain_order="left")
         row_of = np.append(rows["row"].cast(pl.Int64).fill_null(-1).to_numpy(), -1)[words.word]
         found = [
-            (met, _cells(offsets, keys, row_of[met], contexts))
-            for met, contexts in meetings(words, build.manifest.recipe.contexts)
+            (each, _cells(offsets, keys, row_of[each.tokens], each.keys))
+            for each in find_occurrences(words, build.manifest.recipe.contexts)
         ]
-        return passages, passages.merits()[words.sentence], found
+        return passages, passages.example_scores()[words.sentence], found
 
     corpus, sources, before = build.corpus, [], np.zeros(3, np.int64)
-    for passages, merits, found in executor.map(
+    for passages, scores, found in executor.map(
         read, corpus.sources(), "Indexing sentences", corpus.shards
     ):
-        for met, cells in found:
-            _keep_best(tokens, held, cells, met + before[0] + 1, merits[met])
-        arrays = passages.text, passages.marks, passages.sentences + before
+        for each, cells in found:
+            places = each.tokens + before[0] + 1
+            _keep_best(best, cells, (scores[each.tokens], places, each.distances))
+        arrays = passages.text, passages.checksums, passages.sentences + before
         for name, array in zip(_STREAMS, arrays, strict=True):
             with (folder / name).open("ab") as stream:
                 stream.write(array.tobytes())
         sources.append(passages.sources)
-        before += (len(passages.marks), len(passages.text), len(passages.sources))
+        before += (len(passages.checksums), len(passages.text), len(passages.sources))
     save_table(pl.concat(sources).to_frame(), folder / "sources.parquet")
 
 
@@ -103,7 +103,7 @@ def _write_keys(build: Build, folder: Path) -> tuple[Array, Array]:
     matrices = [sparse.csr_array(vectors.matrix) for vectors in parts]
     offsets = np.cumsum(np.concatenate([[0], *(np.diff(m.indptr) for m in matrices)]))
     np.save(folder / "offsets.npy", offsets)
-    keys = _created(folder / "keys.npy", np.uint32, offsets[-1])
+    keys = _mapped_zeros(folder / "keys.npy", np.uint32, offsets[-1])
     filled = 0
     for vectors, matrix in zip(parts, matrices, strict=True):
         key_of_column = keys_of(vectors.context_table)
@@ -113,7 +113,7 @@ def _write_keys(build: Build, folder: Path) -> tuple[Array, Array]:
     return offsets, keys
 
 
-def _created(path: Path, kind: Any, size: int) -> Array:
+def _mapped_zeros(path: Path, kind: Any, size: int) -> Array:
     # Real zeros, not a hole: a full disk then raises here, rather than kill the process later.
     zeros = np.broadcast_to(np.zeros(1, kind), size)
     np.save(path, zeros)
@@ -122,7 +122,7 @@ def _created(path: Path, kind: Any, size: int) -> Array:
 
 @kernel
 def _cells(offsets: Array, keys: Array, rows: Array, contexts: Array) -> Array:
-    """Each meeting's place among the keys, or -1 if a cut removed it."""
+    """Find each occurrence's place among the keys, or -1 if a cut removed it."""
     cells = np.full(len(rows), -1, np.int64)
     for i, row in enumerate(rows):
         if row >= 0:
@@ -133,7 +133,13 @@ def _cells(offsets: Array, keys: Array, rows: Array, contexts: Array) -> Array:
 
 
 @kernel
-def _keep_best(best: Array, held: Array, cells: Array, tokens: Array, merits: Array) -> None:
+def _keep_best(
+    index: tuple[Array, Array, Array], cells: Array, found: tuple[Array, Array, Array]
+) -> None:
+    """Keep each cell's best occurrence. Both tuples have scores, tokens and distances."""
+    (best_scores, best_tokens, best_distances), (scores, tokens, distances) = index, found
     for i, cell in enumerate(cells):
-        if cell >= 0 and merits[i] > held[cell]:
-            best[cell], held[cell] = tokens[i], merits[i]
+        # A link that is too long to store would make no example anyway.
+        if cell >= 0 and scores[i] > best_scores[cell] and abs(distances[i]) < 1 << 15:
+            best_scores[cell], best_tokens[cell] = scores[i], tokens[i]
+            best_distances[cell] = distances[i]

@@ -1,8 +1,6 @@
 """Sentences as flat arrays, from which one is cut out and marked up in constant time."""
 
-import zlib
 from bisect import bisect_right
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -12,24 +10,18 @@ import polars as pl
 from wordkin.core.arrays import Array
 from wordkin.core.strings import map_distinct
 from wordkin.counting.words import Words
+from wordkin.queries.sentences.uses import Use, checksums
 
 # A quotation shows at most so many tokens beyond the words that it marks.
 _REACH = 25
 _IDEAL_LENGTH = 18
 
 
-class Use(NamedTuple):
-    """A word in a context."""
-
-    word: str
-    pos: str
-    relation: str
-    context: str
-    context_pos: str
-
-
 class Quote(NamedTuple):
-    """A sentence as stretches of text, each with its role: "word", "context" or ""."""
+    """A sentence that shows a `use`, from the document named `source`.
+
+    `parts` are stretches of its text, each with its role: "word", "context" or "".
+    """
 
     use: Use
     source: str
@@ -37,27 +29,33 @@ class Quote(NamedTuple):
 
     @property
     def text(self) -> str:
+        """The sentence as plain text."""
         return "".join(text for text, _ in self.parts)
 
     def to_dict(self) -> dict[str, Any]:
+        """Give the quote as the JSON API does.
+
+        Returns:
+            The fields of its use, with `text`, `source` and `parts`.
+
+        Example:
+            >>> quote, *_ = wk.Quoter(build).evidence(thesaurus.explain("car", "van"))
+            >>> quote.to_dict()["word"]
+            'car'
+        """
         return {**self.use._asdict(), "text": self.text, "source": self.source, "parts": self.parts}
-
-
-def checksums(strings: Iterable[str]) -> Array:
-    """Numbers that stand for strings alike in every shard, process and version."""
-    return np.array([zlib.crc32(string.encode()) for string in strings], np.uint32)
 
 
 @dataclass(frozen=True, eq=False)
 class Passages:
-    """`text` is UTF-8 with a tab after each token, and `marks` has a checksum of each token's word.
+    """The text of some sentences, as UTF-8 with a tab after each token.
 
-    Row i of `sentences` has where sentence i ends in `marks` and in `text`, and its place in
-    `sources`.
+    `checksums` has one for each token's word, or 0 if the token was joined to another. Row i of
+    `sentences` has where sentence i ends in `checksums` and in `text`, and its place in `sources`.
     """
 
     text: Array
-    marks: Array
+    checksums: Array
     sentences: Array
     sources: pl.Series
 
@@ -73,11 +71,11 @@ class Passages:
         last = np.flatnonzero(np.diff(words.sentence, append=-1))
         ends = spelled.str.len_bytes().to_numpy().cumsum(dtype=np.int64)[last]
         sentences = np.column_stack([last + 1, ends, table["document"].to_numpy()[last]])
-        marks = np.append(checksums(words.vocabulary["word"]), 0).astype(np.uint16)
-        return cls(text, marks[words.word], sentences, words.shard.documents["name"])
+        by_word = np.append(checksums(words.vocabulary["word"]), 0).astype(np.uint16)
+        return cls(text, by_word[words.word], sentences, words.shard.documents["name"])
 
-    def merits(self) -> Array:
-        """How well each sentence serves as an example, from 1.
+    def example_scores(self) -> Array:
+        """Rate each sentence as an example, from 1 to 255.
 
         The best are of middling length, and free of the digits and brackets of lists and tables.
         """
@@ -87,33 +85,31 @@ class Passages:
         faults += 2 * np.add.reduceat(clutter, ends[:-1], dtype=np.int64)
         return np.clip(255 - faults, 1, None).astype(np.uint8)
 
-    def quote(self, token: int, use: Use) -> Quote:
-        """The sentence of a token, which is the word of `use`."""
-        number = self._sentence_of(token)
+    def quote(self, use: Use, token: int, distance: int) -> Quote | None:
+        """Cut out a token's sentence, and mark it and the context token `distance` further on.
+
+        Returns None if that token is another word, as two contexts may share a key.
+        """
+        if distance and self.checksums[token + distance] != checksums([use.context])[0] & 0xFFFF:
+            return None
+        # NumPy's search would first copy the whole column, which is strided.
+        number = bisect_right(self.sentences[:, 0], token)
         first, start, _ = self.sentences[number - 1].tolist() if number else (0, 0, 0)
         end, stop, source = self.sentences[number].tolist()
         tokens = self.text[start:stop].tobytes().decode().split("\t")[:-1]
-        own, mark = token - first, zlib.crc32(use.context.encode()) & 0xFFFF
-        marks = self.marks[first:end].tolist()
-        roles = dict.fromkeys(_spread(tokens, marks, own, use.word), "word")
-        if others := [at for at, found in enumerate(marks) if found == mark and at != own]:
-            other = min(others, key=lambda at: abs(at - own))
-            roles = dict.fromkeys(_spread(tokens, marks, other, use.context), "context") | roles
+        joined = np.flatnonzero(self.checksums[first:end] == 0).tolist()
+        own = token - first
+        context = _tokens_of(use.context, own + distance, tokens, joined) if distance else []
+        word = _tokens_of(use.word, own, tokens, joined)
+        roles = dict.fromkeys(context, "context") | dict.fromkeys(word, "word")
         return Quote(use, self.sources[source], _parts(tokens, roles))
 
-    def _sentence_of(self, token: int) -> int:
-        # NumPy's search would first copy the whole column, which is strided.
-        return bisect_right(self.sentences[:, 0], token)
 
-
-def _spread(tokens: list[str], marks: list[int], head: int, word: str) -> list[int]:
-    """The tokens of a word such as "pick up": its head, and the nearest that were joined to it."""
-    if len(parts := word.lower().split(" ")) == 1:
-        return [head]
-    joined = [
-        at for at, mark in enumerate(marks) if not mark and tokens[at].lower().strip() in parts
-    ]
-    return [head, *sorted(joined, key=lambda at: abs(at - head))[: len(parts) - 1]]
+def _tokens_of(word: str, head: int, tokens: list[str], joined: list[int]) -> list[int]:
+    """Find the tokens of a word such as "pick up": its head, and the nearest joined to it."""
+    parts = word.lower().split(" ")
+    members = [at for at in joined if tokens[at].lower().strip() in parts]
+    return [head, *sorted(members, key=lambda at: abs(at - head))[: len(parts) - 1]]
 
 
 def _parts(tokens: list[str], roles: dict[int, str]) -> list[tuple[str, str]]:

@@ -22,19 +22,29 @@ from wordkin.corpus.shard import Shard
 from wordkin.counting.discovery import function_words
 from wordkin.counting.words import Words
 from wordkin.pipeline.folder import Build
-from wordkin.queries.sentences.passages import Passages, Quote, Use
-from wordkin.queries.sentences.uses import key_of, meetings
+from wordkin.queries.sentences.passages import Passages, Quote
+from wordkin.queries.sentences.uses import Use, find_occurrences, key_of
 from wordkin.thesaurus.entry import Entry
 from wordkin.thesaurus.explanation import Explanation
 
 if TYPE_CHECKING:
     from wordkin.queries.sentences.index import SentenceIndex
 
-_INDEX_VERSION = 1
+_INDEX_VERSION = 2
 
 
 class Quoter:
-    """Finds sentences in a build. If it has no text, `unavailable_reason` says why."""
+    """Finds the sentences in which a build counted a word in a context.
+
+    A build without text, such as a shared one, gives none, and `unavailable_reason` says why.
+
+    Args:
+        build: An open build.
+
+    Example:
+        >>> wk.Quoter(build).unavailable_reason is None
+        True
+    """
 
     def __init__(self, build: Build) -> None:
         self._build = build
@@ -51,12 +61,25 @@ class Quoter:
 
     @property
     def indexed(self) -> bool:
+        """Whether `make_index` has been run on this build."""
         return self._index is not None
 
     def make_index(self, threads: int | Executor | None = None) -> None:
         """Make `examples` take constant time, here and in later runs, until the next rebuild.
 
         If the build's folder cannot be written, the index lasts only as long as this object.
+
+        Args:
+            threads: How many threads to use, or an `Executor`. The default is one for each core.
+
+        Returns:
+            Nothing. The index is stored in the build's folder.
+
+        Example:
+            >>> quoter = wk.Quoter(build)
+            >>> quoter.make_index()
+            >>> quoter.indexed
+            True
         """
         if self.unavailable_reason or self.indexed:
             return
@@ -80,7 +103,19 @@ class Quoter:
             shutil.rmtree(store.folder, ignore_errors=True)
 
     def examples(self, uses: Sequence[Use]) -> dict[Use, Quote]:
-        """One good sentence for each use that the corpus has."""
+        """Find one good sentence for each use.
+
+        Args:
+            uses: Words in contexts, spelled as the build spells them.
+
+        Returns:
+            A quote for each use that has one.
+
+        Example:
+            >>> use = wk.Use("soup", "NOUN", "object-of", "stir", "VERB")
+            >>> wk.Quoter(build).examples([use])[use].text
+            'The ... stirred the ... soup...'
+        """
         if not self._index:
             return {use: found[0] for use, found in self.concordance(uses, 1).items() if found}
         rows = self._build.thesaurus.resolver.rows
@@ -88,20 +123,60 @@ class Quoter:
         return {quote.use: self._cited(quote) for quote in quotes if quote}
 
     def evidence(self, why: Explanation, contexts: int = 3) -> list[Quote]:
-        """Each of two words in each of the strongest contexts that they share."""
-        shared = _telling(why.shared, contexts)
+        """Quote two words in the strongest contexts that they share.
+
+        Args:
+            why: What `Thesaurus.explain` gives for the two words.
+            contexts: How many contexts to quote.
+
+        Returns:
+            For each context, a quote of the first word and then one of the second.
+
+        Example:
+            >>> quotes = wk.Quoter(build).evidence(thesaurus.explain("car", "van"), 1)
+            >>> [quote.use.word for quote in quotes]
+            ['car', 'van']
+        """
+        shared = _informative(why.shared, contexts)
         uses = [
             Use(word, why.pos, *context) for context in shared for word in (why.word, why.other)
         ]
         return list(self.examples(uses).values())
 
     def illustrations(self, entry: Entry, contexts: pl.DataFrame, most: int = 5) -> list[Quote]:
-        """Different sentences for a word, in the first of some contexts."""
-        uses = [Use(entry.word, entry.pos, *context) for context in _telling(contexts, most)]
+        """Quote a word in several contexts.
+
+        Args:
+            entry: The word's entry.
+            contexts: Its contexts, best first, as `strongest_contexts` gives them.
+            most: The most sentences to return.
+
+        Returns:
+            Quotes of different sentences.
+
+        Example:
+            >>> entry, contexts = thesaurus.similar("soup"), wk.strongest_contexts(build, "soup")
+            >>> [quote.text for quote in wk.Quoter(build).illustrations(entry, contexts, 1)]
+            ['The ... soup...']
+        """
+        uses = [Use(entry.word, entry.pos, *context) for context in _informative(contexts, most)]
         return list({quote.text: quote for quote in self.examples(uses).values()}.values())
 
     def concordance(self, uses: Iterable[Use], most: int) -> dict[Use, list[Quote]]:
-        """Up to `most` sentences for each use, by a scan that stops as soon as it has them."""
+        """Find several sentences for each use, by a scan that stops as soon as it has them.
+
+        Args:
+            uses: Words in contexts, spelled as the build spells them.
+            most: The most sentences for each use.
+
+        Returns:
+            Each use's quotes.
+
+        Example:
+            >>> use = wk.Use("soup", "NOUN", "object-of", "stir", "VERB")
+            >>> len(wk.Quoter(build).concordance([use], 3)[use])
+            3
+        """
         found: dict[Use, list[Quote]] = {use: [] for use in uses}
         for source in () if self.unavailable_reason else self._build.corpus.sources():
             if not (wanted := [use for use, quotes in found.items() if len(quotes) < most]):
@@ -117,16 +192,17 @@ class Quoter:
             return
         words = self._words(shard)
         passages, vocabulary = Passages.of(words), words.vocabulary
-        merits = passages.merits().astype(np.int64)
-        met = meetings(words, self._build.manifest.recipe.contexts)
-        tokens, keys = map(np.concatenate, zip(*met, strict=True))
+        scores = passages.example_scores().astype(np.int64)
+        found = find_occurrences(words, self._build.manifest.recipe.contexts)
+        tokens, keys, distances = map(np.concatenate, zip(*found, strict=True))
         for use in uses:
             is_word = ((vocabulary["word"] == use.word) & (vocabulary["pos"] == use.pos)).to_numpy()
-            hits = tokens[keys == key_of(use)]
-            hits = hits[is_word[words.word[hits]]]
-            sentences, firsts = np.unique(words.sentence[hits], return_index=True)
-            for token in hits[firsts][np.argsort(-merits[sentences], kind="stable")][:most]:
-                yield passages.quote(int(token), use)
+            hits = np.flatnonzero(keys == key_of(use))
+            hits = hits[is_word[words.word[tokens[hits]]]]
+            sentences, firsts = np.unique(words.sentence[tokens[hits]], return_index=True)
+            for hit in hits[firsts][np.argsort(-scores[sentences], kind="stable")][:most]:
+                if quote := passages.quote(use, int(tokens[hit]), int(distances[hit])):
+                    yield quote
 
     def _words(self, shard: Shard) -> Words:
         return Words.of(shard, self._function_words, self._build.terms)
@@ -153,8 +229,8 @@ class Quoter:
         return "".join(folder for folder, _ in pairs)
 
 
-def _telling(contexts: pl.DataFrame, most: int) -> list[tuple[str, str, str]]:
-    """The first contexts with different words. Function words say little, so they come last."""
+def _informative(contexts: pl.DataFrame, most: int) -> list[tuple[str, str, str]]:
+    """Take the first contexts with different words. Function words say little, and come last."""
     rows = [row[:3] for row in contexts.head(10 * most).rows()]
     first: dict[str, tuple[str, str, str]] = {}
     for row in sorted(rows, key=lambda row: row[2] not in CONTENT_TAGS):
@@ -163,7 +239,7 @@ def _telling(contexts: pl.DataFrame, most: int) -> list[tuple[str, str, str]]:
 
 
 def _sentences_with(shard: Shard, words: set[str]) -> Shard:
-    """The sentences that may hold any of the words: far less to link up than a whole shard."""
+    """Keep the sentences that may hold any of the words, so that only they are searched."""
     table = shard.table
     parts = [part for word in words for part in (word.lower(), *word.lower().split(" "))]
     holds = np.zeros(table.height, np.bool_)

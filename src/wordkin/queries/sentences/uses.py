@@ -1,7 +1,8 @@
-"""Finding again where words met their contexts, with a number for each context."""
+"""A word in a context, and the tokens of a shard where each occurs."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -11,11 +12,41 @@ from wordkin.core.strings import codes, distinct, encode
 from wordkin.core.tokens import NONE
 from wordkin.counting.mix import parse_mix
 from wordkin.counting.words import Words
-from wordkin.queries.sentences.passages import Use, checksums
 
 # A context's key is the sum of its three checksums times these, in 32 bits.
 # Of a word's 100,000 contexts, about two share a key, and one of them goes without a sentence.
 _FACTORS = {"relation": 0x9E3779B1, "context": 0x85EBCA6B, "context_pos": 0xC2B2AE35}
+
+
+class Use(NamedTuple):
+    """A word in a context. The last three fields are a row of `strongest_contexts`.
+
+    Example:
+        >>> wk.Use("soup", "NOUN", "object-of", "stir", "VERB").context
+        'stir'
+    """
+
+    word: str
+    pos: str
+    relation: str
+    context: str
+    context_pos: str
+
+
+class Occurrences(NamedTuple):
+    """Tokens, the key of the context that each has, and how far on that context's token is.
+
+    The distance is 0 for a context that is no token, such as a document.
+    """
+
+    tokens: Array
+    keys: Array
+    distances: Array
+
+
+def checksums(strings: Iterable[str]) -> Array:
+    """Number strings in a way that is the same in every shard, process and version."""
+    return np.array([zlib.crc32(string.encode()) for string in strings], np.uint32)
 
 
 def key_of(use: Use) -> int:
@@ -24,7 +55,7 @@ def key_of(use: Use) -> int:
 
 
 def keys_of(contexts: pl.DataFrame) -> Array:
-    """`key_of` for each row. Keys of some of the three columns add up to the whole key."""
+    """Compute `key_of` for each row. Keys of some of the three columns add up to the whole key."""
     keys = np.zeros(contexts.height, np.uint32)
     for column in contexts:
         coded = column if isinstance(column.dtype, pl.Enum) else encode(column)
@@ -32,14 +63,16 @@ def keys_of(contexts: pl.DataFrame) -> Array:
     return keys
 
 
-def meetings(words: Words, contexts: str) -> Iterator[tuple[Array, Array]]:
-    """For each kind of context in a recipe: tokens, and the keys of the contexts that they met."""
+def find_occurrences(words: Words, contexts: str) -> Iterator[Occurrences]:
+    """Find what the build counted in a shard, for each kind of context in its recipe."""
     vocabulary = keys_of(words.vocabulary.select(context="word", context_pos="pos"))
     for variant in parse_mix(contexts):
-        met = variant().cooccurrences(words)
+        found = variant().cooccurrences(words)
         others = vocabulary
-        if met.labels is not None:
-            labels = met.labels.to_frame("context")
+        if found.labels is not None:
+            labels = found.labels.to_frame("context")
             others = keys_of(labels.with_columns(context_pos=pl.lit(NONE)))
-        relations = keys_of(pl.DataFrame({"relation": list(met.relations)}))
-        yield met.tokens, relations[met.relation] + others[met.other]
+        relations = keys_of(pl.DataFrame({"relation": list(found.relations)}))
+        other_tokens = found.tokens if found.other_tokens is None else found.other_tokens
+        keys = relations[found.relation] + others[found.other]
+        yield Occurrences(found.tokens, keys, (other_tokens - found.tokens).astype(np.int32))
