@@ -15,6 +15,10 @@ from numpy.typing import NDArray
 from wordkin.core.tokens import NONE, TAGS, UPOS, among
 from wordkin.corpus.columns import Column
 
+# JoBimText's parsers use Penn's tags, often cut to two letters, or for German those of STTS.
+_JOBIM_TAGS = {"NNP": "PROPN", "NP": "PROPN", "NE": "PROPN", "PROPN": "PROPN", "NUM": "NUM"}
+_JOBIM_TAGS |= {"N": "NOUN", "V": "VERB", "J": "ADJ", "ADJ": "ADJ", "RB": "ADV", "ADV": "ADV"}
+
 # The first pattern that fits wins.
 _PATTERNS = {
     "PROPN": r"NNPS?|NPS?|NP[0-2]|NP[DM][12]?|NAM",
@@ -102,3 +106,13 @@ def universal_tags(tag: Column, form: Column, sentence: NDArray[np.uint32]) -> p
     upos[helpers[before_verb(helpers)]] = TAGS.index("AUX")
     upos[tos[~before_verb(tos)]] = TAGS.index("ADP")
     return pl.Series("upos", TAGS, dtype=UPOS).gather(upos)
+
+
+def split_jobim_tag(text: pl.Expr) -> tuple[pl.Expr, pl.Expr]:
+    """Split words such as ``mouse#NN`` into the word and its UPOS. Other words are untagged."""
+    parts = text.str.extract_groups(r"^(.+)#([A-Z$]+)$").struct
+    tag = parts[1].str.extract(f"^({'|'.join(_JOBIM_TAGS)})")
+    pos = tag.replace_strict(_JOBIM_TAGS, default="X")
+    return pl.coalesce(parts[0], text), pl.when(parts[1].is_null()).then(pl.lit(NONE)).otherwise(
+        pos
+    )

@@ -16,6 +16,7 @@ from wordkin.core.storage import load_arrays, save_arrays, save_table
 from wordkin.core.strings import codes, distinct
 from wordkin.core.tokens import NONE, TAGS, UPOS
 from wordkin.corpus.shard import Annotation, Shard
+from wordkin.corpus.tagsets import split_jobim_tag
 from wordkin.counting.contexts import Context, Cooccurrences
 from wordkin.counting.terms import Terms
 from wordkin.counting.words import Words
@@ -116,14 +117,19 @@ def _count_cooccurrences(words: Words, found: Cooccurrences) -> ShardPairs:
 def _count_triples(table: pl.DataFrame, variants: Sequence[Variant[Context]]) -> ShardCounts:
     """Triples bring their own contexts, so they are the same for every variant."""
     words, relations, others = (distinct(table[name]) for name in ("word", "relation", "context"))
-    packing = _Packing(len(others), len(relations), len(words))
+    word, pos = split_jobim_tag(pl.col("word"))
+    tagged = words.to_frame("word").select(word=word, pos=pos.cast(UPOS))
+    vocabulary = tagged.unique().sort("word", "pos").with_row_index()
+    rows = tagged.join(vocabulary, ["word", "pos"], maintain_order="left")
+    packing = _Packing(len(others), len(relations), vocabulary.height)
     keys = packing.context_keys(codes(table["context"]), codes(table["relation"]))
-    keyed = pl.DataFrame({"key": keys + codes(table["word"]), "count": table["count"]})
+    keys += packing.keys(codes(rows["pos"]), rows["index"].to_numpy()).take(codes(table["word"]))
+    keyed = pl.DataFrame({"key": keys, "count": table["count"]})
     summed = keyed.group_by("key").sum().filter(pl.col("count") > 0).sort("key")
     postings = packing.postings(summed["key"].to_numpy(), summed["count"].to_numpy())
-    totals = np.zeros(len(words), np.int64)
+    totals = np.zeros(vocabulary.height, np.int64)
     np.add.at(totals, postings.word, summed["count"].to_numpy())
-    vocabulary = _untagged(words).with_columns(count=totals)
+    vocabulary = vocabulary.drop("index").with_columns(count=totals)
     forms = vocabulary.clear().select(pl.col("word").alias("form"), pl.all())
     pairs = ShardPairs(postings, relations.to_list(), _untagged(others))
     return ShardCounts(vocabulary, forms, [pairs] * len(variants))

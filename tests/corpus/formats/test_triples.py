@@ -34,7 +34,7 @@ def test_the_same_triples_however_they_are_written(tmp_path, text):
     ("text", "word", "context"),
     [
         ("drive car 2\n", "drive", "car"),  # minimantics and DISSECT
-        ("drive#VB\tcar#NN#dobj\t2\n", "drive#VB", "car#NN#dobj"),  # JoBimText
+        ("drive#VB\tcar#NN#dobj\t2\n", "drive", "car#NN#dobj"),  # JoBimText
         ("drive dobj_car\ndrive dobj_car\n", "drive", "dobj_car"),  # word2vecf
         ("      2 1984 1985\n", "1984", "1985"),
     ],
