@@ -1,6 +1,7 @@
 import pytest
-from lists import lists_of
+from lists import lists_of, thesaurus_of
 
+import wordkin as wk
 from wordkin.core.errors import WordkinError
 from wordkin.exchange.imports.lists import IMPORTS, format_of
 
@@ -11,7 +12,7 @@ MINIMANTICS = "target\tid_target\tneighbor\tid_neighbor\tcosine\tl1\n"
 def read(tmp_path, text, name="file", settings=""):
     path = tmp_path / name
     path.write_text(text, encoding="utf-8")
-    kind = format_of(text.splitlines())
+    kind = format_of(name, text)
     return IMPORTS.parse(f'{kind}("{path}"{settings})')()
 
 
@@ -26,6 +27,25 @@ def test_a_tsv_export_may_have_been_through_r(tmp_path):
     rows = [TSV.split(), ["w", "NOUN", "a", "NOUN", "1"]]
     text = "".join("\t".join(f'"{cell}"' for cell in row) + "\n" for row in rows)
     assert lists_of(read(tmp_path, text)) == {("w", "NOUN"): ["a"]}
+
+
+@pytest.mark.parametrize("to", ["tsv", "csv", "csv(semicolons=true)"])
+def test_an_export_comes_back_under_a_title(tmp_path, to):
+    thesaurus = thesaurus_of({"w": dict.fromkeys(["a,b", "a;b", "=x", '"', "it's", "a b"], 0.5)})
+    wk.export(thesaurus, tmp_path / "out", to)
+    text = (tmp_path / "out").read_text(encoding="utf-8-sig")
+    assert read(tmp_path, f"My lists\n\n{text}").to_frame().rows() == thesaurus.to_frame().rows()
+
+
+def test_jobimtexts_counts_and_similarities_have_the_same_words(tmp_path):
+    rows = "cup#NN\tfill\t3\ncup#NNS\tfill\t2\nmug#NN\tfill\t9\ncup#VB\thand\t1\nC#\tcode\t1\n"
+    (tmp_path / "a.triples").write_text(rows, encoding="utf-8")
+    built = wk.build(tmp_path / "a.triples", recipe="plain")
+    assert set(built.words.rows()) == {
+        *(("cup", "NOUN", 5), ("mug", "NOUN", 9), ("cup", "VERB", 1), ("C#", "_", 1))
+    }
+    listed = read(tmp_path, "cup#NN\tmug#NN\t1\nmug#NN\tcup#NN\t1\n")
+    assert wk.compare(built, listed)["jaccard"] == 1
 
 
 def test_rising_scores_are_distances(tmp_path):

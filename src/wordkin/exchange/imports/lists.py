@@ -1,7 +1,7 @@
 """Other tools' lists of neighbors, as thesauri. They have no counts, and only listed scores."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -10,41 +10,46 @@ import polars as pl
 
 from wordkin.core.errors import InputError, unknown
 from wordkin.core.registry import Registry
+from wordkin.core.spreadsheets import unguarded
 from wordkin.core.strings import codes, distinct, encode, map_distinct, normalized
+from wordkin.core.tables import Dialect, Row, by_headings, detect_dialect, find_header
 from wordkin.core.text import Utf8Blocks, decode, open_bytes
 from wordkin.core.tokens import NONE, TAGS, UPOS
+from wordkin.corpus.tagsets import split_jobim_tag
 from wordkin.thesaurus.lists import Lists
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 IMPORTS: Registry[Thesaurus] = Registry("thesaurus format")
 
-FIRST_LINES = 10  # a header may lie under a title
-
+_FIRST_LINES = 10  # a title may lie above the data
 _TSV = ("word", "pos", "neighbor", "neighbor_pos", "score")
 _MINIMANTICS = ("target", "id_target", "neighbor", "id_neighbor")
 _MINIMANTICS_DISTANCES = ("l1", "l2", "jsd", "askew")
 _LIN_ENTRY = r'^\("?(.+?)"? \(desc [^)]*\) \(sims\s*$'
 _LIN_TAGS = {"simn": "NOUN", "simv": "VERB", "sima": "ADJ"}
-# JoBimText's parsers use Penn's tags, often cut to two letters, or for German those of STTS.
-_JOBIM_TAGS = {"NNP": "PROPN", "NP": "PROPN", "NE": "PROPN", "N": "NOUN", "V": "VERB"}
-_JOBIM_TAGS |= {"J": "ADJ", "ADJ": "ADJ", "RB": "ADV", "ADV": "ADV"}
-
-_SIGNATURES: dict[str, Callable[[str], object]] = {
-    "tsv": re.compile(r'(^|\t)[ "]*neighbor_pos[ "]*(\t|$)', re.IGNORECASE).search,
-    "minimantics": re.compile("\t".join(_MINIMANTICS)).match,
-    "lin": re.compile(_LIN_ENTRY).match,
-    "jobimtext": re.compile(r"[^\t]+\t[^\t]+\t[-+.\deE]+(\t|\s*$)").match,
-}
+_JOBIM_ROW = r"[^\t]+\t[^\t]+\t[-+.\deE]+(\t|\s*$)"
 
 
-def format_of(first_lines: list[str]) -> str | None:
-    """The name of the format that a file's first lines show, if any."""
-    return next((name for name, fits in _SIGNATURES.items() if any(map(fits, first_lines))), None)
+def format_of(file: str, start: str) -> str | None:
+    """Name the format that the start of a file's text shows, if any."""
+    lines = start.lstrip().split("\n", _FIRST_LINES)[:_FIRST_LINES]
+    if any(re.match(_LIN_ENTRY, line) for line in lines):
+        return "lin"
+    for name, columns in (("tsv", _TSV), ("minimantics", _MINIMANTICS)):
+        if _header(file, start, columns)[1]:
+            return name
+    return "jobimtext" if any(re.match(_JOBIM_ROW, line) for line in lines) else None
+
+
+def start_of(file: str | Path) -> str:
+    """Read the first block of a file's text."""
+    with open_bytes(file) as stream:
+        return next(iter(Utf8Blocks(stream, str(file)))).decode(errors="replace")
 
 
 @IMPORTS.register("tsv")
 def tsv(*, file: str) -> Thesaurus:
-    """A TSV export: word, pos, neighbor, neighbor_pos and score, best first."""
+    """A TSV or CSV export: word, pos, neighbor, neighbor_pos and score, best first."""
 
     def checked(pairs: pl.DataFrame) -> pl.DataFrame:
         tags = pl.col("pos", "neighbor_pos")
@@ -55,7 +60,7 @@ def tsv(*, file: str) -> Thesaurus:
             _refuse(file, pairs.filter(strange), problem)
         return pairs
 
-    return _thesaurus(file, map(checked, _headed(file, _TSV)[1]), is_distance=None)
+    return _thesaurus(file, map(checked, _read_table(file, _TSV)[1]), is_distance=None)
 
 
 def lin_tag(file: str) -> str:
@@ -89,11 +94,7 @@ def jobimtext(*, file: str) -> Thesaurus:
     """JoBimText's similarities: word, neighbor and score, with or without tags as in mouse#NN."""
     tagged = {}
     for word, pos in (("word", "pos"), ("neighbor", "neighbor_pos")):
-        parts = pl.col(word).str.extract_groups(r"^(.+)#([A-Z$]+)$").struct
-        tag = parts[1].str.extract(f"^({'|'.join(_JOBIM_TAGS)})")
-        known = tag.replace_strict(_JOBIM_TAGS, default="X")
-        tagged[word] = pl.coalesce(parts[0], word)
-        tagged[pos] = pl.when(parts[1].is_null()).then(pl.lit(NONE)).otherwise(known)
+        tagged[word], tagged[pos] = split_jobim_tag(pl.col(word))
     blocks = (_columns(lines, {"word": 0, "neighbor": 1, "score": 2}) for lines in _lines(file))
     return _thesaurus(file, (pairs.with_columns(**tagged) for pairs in blocks))
 
@@ -101,7 +102,7 @@ def jobimtext(*, file: str) -> Thesaurus:
 @IMPORTS.register("minimantics")
 def minimantics(*, file: str, score: str = "") -> Thesaurus:
     """The output of minimantics's calculate_similarity, by its first score or a named one."""
-    header, blocks = _headed(file, _MINIMANTICS)
+    header, blocks = _read_table(file, _MINIMANTICS)
     scores = [name for name in header if name not in _MINIMANTICS]
     score = score or "".join(scores[:1])
     if score not in scores:
@@ -115,7 +116,7 @@ def minimantics(*, file: str, score: str = "") -> Thesaurus:
 
 
 def _lines(file: str) -> Iterator[pl.DataFrame]:
-    """The lines that are not empty, with their numbers, a block at a time."""
+    """Read the lines that are not empty, with their numbers, a block at a time."""
     with open_bytes(file) as stream:
         rest, first = b"", 1
         for block in chain(Utf8Blocks(stream, file), [b"\n"]):
@@ -132,22 +133,43 @@ def _columns(lines: pl.DataFrame, positions: dict[str, int]) -> pl.DataFrame:
     return cells.select("line", **{n: pl.col("text").struct[at] for n, at in positions.items()})
 
 
-def _headed(file: str, needed: tuple[str, ...]) -> tuple[list[str], Iterator[pl.DataFrame]]:
-    """The header's names, and the rows below it. Joined files may repeat the header."""
-    blocks = _lines(file)
-    first = next(blocks)
-    for line, text in first.head(FIRST_LINES).rows():
-        header = [name.strip(' "').lower() for name in text.split("\t")]
-        if set(needed) <= set(header):
-            below = (pl.col("line") > line) & (pl.col("text") != text)
-            positions = {name: at for at, name in enumerate(header) if name not in ("", "line")}
-            rows = (lines.filter(below) for lines in chain([first], blocks))
-            cells = (_columns(lines, positions) for lines in rows)
-            if text.startswith('"'):  # R quotes every string; elsewhere a quote is part of a word
-                bare = pl.col(pl.String).str.replace(r'^"(.*)"$', "$1").str.replace_all('""', '"')
-                cells = (block.with_columns(bare) for block in cells)
-            return list(positions), cells
-    raise InputError(f"{file} should begin with the header {' '.join(needed)}, separated by tabs.")
+def _header(file: str, start: str, columns: tuple[str, ...]) -> tuple[Dialect, Row | None]:
+    find = by_headings(dict.fromkeys(columns, ()), required=len(columns))
+    dialect = detect_dialect(file, start, find, min_columns=len(columns))
+    return dialect, find_header(dialect.sample(start), find)[0]
+
+
+def _read_table(file: str, columns: tuple[str, ...]) -> tuple[list[str], Iterator[pl.DataFrame]]:
+    """Read the header's names, and the rows below it in blocks."""
+    start = start_of(file)
+    dialect, header = _header(file, start, columns)
+    if not header:
+        raise InputError(f"{file} should begin with the header {' '.join(columns)}.")
+    names = [cell.strip().lower() for cell in header.cells]
+    positions = {name: at for at, name in enumerate(names) if name not in ("", "line")}
+    positions |= by_headings(dict.fromkeys(columns, ()))(header.cells)
+    # Joined files repeat the header.
+    text, heading = pl.col("text"), start.split("\n", header.line)[header.line - 1]
+    is_data = pl.col("line") > header.line, text != heading, text.str.contains(r"[^\s,;|]")
+    blocks = (_with_tabs(lines.filter(is_data), dialect) for lines in _lines(file))
+    return list(positions), (_columns(lines, positions) for lines in blocks)
+
+
+def _with_tabs(lines: pl.DataFrame, dialect: Dialect) -> pl.DataFrame:
+    """Rewrite lines with tabs between bare cells, as a TSV export has them."""
+    if dialect == Dialect("\t", quoted=False):
+        return lines
+
+    def rewritten(line: str) -> str:
+        cells = [cell for row in dialect.rows([line]) for cell in row.cells]
+        return "\t".join(cells if dialect.name == "tab" else map(unguarded, cells))
+
+    # Only these few lines need the slow reader.
+    text = lines["text"]
+    marked = text.str.contains(f"[\"']|[{re.escape(dialect.separator)}] ").arg_true()
+    bare = pl.Series(map(rewritten, text.gather(marked)), dtype=pl.String)
+    text = text.str.replace_all(dialect.separator, "\t", literal=True)
+    return lines.with_columns(text.scatter(marked, bare))
 
 
 def _refuse(file: str, rows: pl.DataFrame, problem: str) -> None:
@@ -156,7 +178,7 @@ def _refuse(file: str, rows: pl.DataFrame, problem: str) -> None:
 
 
 def _coded(file: str, pairs: pl.DataFrame, names: pl.Categorical) -> pl.DataFrame:
-    """A block as numbers, so that no file's text is ever held whole."""
+    """Turn a block into numbers, so that no file's text is ever held whole."""
     score = pl.col("score").str.strip_chars().str.replace(",", ".", literal=True)
     coded = pairs.select(
         "line",
@@ -165,7 +187,7 @@ def _coded(file: str, pairs: pl.DataFrame, names: pl.Categorical) -> pl.DataFram
         other=pl.concat_str("neighbor_pos", "neighbor", separator="\t").cast(names),
     )
     whole = (pairs["word"] != "") & (pairs["neighbor"] != "") & coded["score"].is_finite()
-    problem = "expected a word, a neighbor and a score, separated by tabs."
+    problem = "expected a word, a neighbor and a score."
     _refuse(file, coded.filter(~whole.fill_null(False)), problem)
     return coded.drop("line")
 
@@ -176,7 +198,7 @@ def _thesaurus(
     is_distance: bool | None = False,
     above: float = -np.inf,
 ) -> Thesaurus:
-    """Rank each word's neighbors by their scores `above` a floor. Ties keep the file's order."""
+    """Rank each word's neighbors by their scores `above` a minimum. Ties keep the file's order."""
     names = pl.Categorical(pl.Categories.random())
     pairs = pl.concat(_coded(file, block, names) for block in blocks)
     if pairs.is_empty():

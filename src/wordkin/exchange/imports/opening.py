@@ -7,9 +7,9 @@ from typing import Literal
 
 from wordkin.core.errors import InputError
 from wordkin.core.registry import Positive
-from wordkin.core.text import Utf8Blocks, open_bytes
+from wordkin.core.text import open_bytes
 from wordkin.corpus.names import local_files
-from wordkin.exchange.imports.lists import FIRST_LINES, IMPORTS, format_of
+from wordkin.exchange.imports.lists import IMPORTS, format_of, start_of
 from wordkin.pipeline.folder import load
 from wordkin.thesaurus.thesaurus import Thesaurus
 
@@ -66,11 +66,9 @@ def _format(path: Path) -> str:
         sizes = stream.readline(100).split()
     if len(sizes) == 2 and all(size.isdigit() for size in sizes):  # the rest may not be text
         return "word2vec"
-    with open_bytes(path) as stream:
-        start = next(iter(Utf8Blocks(stream, str(path)))).decode(errors="replace")
-    if name := format_of(start.lstrip().split("\n", FIRST_LINES)[:FIRST_LINES]):
+    if name := format_of(str(path), start_of(path)):
         return name
     raise InputError(
-        f"{path} is not a thesaurus in a known format. Give a build folder, a TSV export (with "
-        "tabs), word2vec vectors, or a file of Lin's, JoBimText's or minimantics's."
+        f"{path} is not a thesaurus in a known format. Give a build folder, a TSV or CSV "
+        "export, word2vec vectors, or a file of Lin's, JoBimText's or minimantics's."
     )
