@@ -79,7 +79,9 @@ class Store:
             if fault_in(self.path(name), thorough=False):
                 raise
 
-    def made(self, name: str, save: Callable[[Path], object], *, passing: bool = False) -> Path:
+    def get_or_create(
+        self, name: str, save: Callable[[Path], object], *, passing: bool = False
+    ) -> Path:
         """The part's folder, saved now unless it is here already."""
         if not self.has(name):
             self.put(name, save, passing=passing)

@@ -86,4 +86,6 @@ def _tally(
         count_shard(shard, variants, frequent, terms).save(folder)
 
     choices = list(map(str, variants)), None if frequent is None else frequent.to_list(), terms
-    return source.key, store.made(part_name("tally", source.key, choices), save, passing=True)
+    return source.key, store.get_or_create(
+        part_name("tally", source.key, choices), save, passing=True
+    )

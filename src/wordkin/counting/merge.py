@@ -115,7 +115,7 @@ def _unite(store: Store, job: tuple[str, str, list[Path]]) -> tuple[str, Path]:
         keys = [column for column in stacked.collect_schema() if column != "count"]
         save_table(stacked.group_by(keys).sum().sort(keys).collect(), folder / "table.parquet")
 
-    return name, store.made(part, save) / "table.parquet"
+    return name, store.get_or_create(part, save) / "table.parquet"
 
 
 def _renumbered(store: Store, vocabulary: Path, pairs: list[Pairs], shards: Sequence[Path]) -> Path:
@@ -146,7 +146,7 @@ def _renumbered(store: Store, vocabulary: Path, pairs: list[Pairs], shards: Sequ
             save_arrays(folder, **{f"samples-{kind}": np.concatenate(samples)})
 
     name = part_name("numbers", vocabulary.parent.name, [shard.name for shard in shards])
-    return store.made(name, save, passing=True)
+    return store.get_or_create(name, save, passing=True)
 
 
 def _rows_in(whole: Path, tables: list[Path]) -> list[Array]:
@@ -201,7 +201,9 @@ def _sum_range(
         contexts = (found >> _TAG_SHIFT).astype(np.uint8), other.astype(np.int32), narrow(relation)
         Postings(*contexts, counts.indptr, counts.indices, narrow(counts.data)).save(folder)
 
-    return store.made(part_name("counts", keys[chosen.kind], chosen.start, chosen.end), save)
+    return store.get_or_create(
+        part_name("counts", keys[chosen.kind], chosen.start, chosen.end), save
+    )
 
 
 def _stretch(

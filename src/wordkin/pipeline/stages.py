@@ -33,7 +33,9 @@ def store_counts(
     """The recipe's counts, and the names of their parts. Cuts are applied only on reading."""
     mix = parse_mix(recipe.contexts)
     name = part_name("terms", [source.key for source in corpus.sources()], recipe.terms)
-    folder = store.made(name, lambda into: resolve_terms(recipe.terms, corpus, executor).save(into))
+    folder = store.get_or_create(
+        name, lambda into: resolve_terms(recipe.terms, corpus, executor).save(into)
+    )
     tally, parts = stored_tally(corpus, list(mix), Terms.load(folder), store, executor)
     return Counts(tally, mix, recipe.cuts), {"terms": name} | {part: part for part in parts}
 
@@ -65,7 +67,7 @@ def store_thesaurus(
     parts["space"] = part_name("space", parts["terms"], space_choices(recipe))
     name = part_name("thesaurus", parts["space"], recipe.measure, recipe.rerank, recipe.k)
     weigher = Weigher.of(counts, recipe.weighting, recipe.select, recipe.reduce)
-    weighed = store.made(parts["space"], partial(weigh_into, weigher, executor))
+    weighed = store.get_or_create(parts["space"], partial(weigh_into, weigher, executor))
     space = load_space(weighed, one_at_a_time=True)
     entries = {tag: vectors.words for tag, vectors in space.parts.items()}
     lexicon = _lexicon(counts, pl.concat(entries.values()), Terms.load(store.path(parts["terms"])))
