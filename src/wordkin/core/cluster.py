@@ -1,17 +1,21 @@
 """The same tasks on Dask distributed. This file is all that knows of it."""
 
 import logging
+import pickle
+import sys
 import uuid
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from wordkin.core.errors import ClusterError
+from wordkin.core.registry import OUTSIDE_PACKAGES
 
 CONNECT_SECONDS = 10
 # A batch system may take this long to start the first worker.
@@ -52,8 +56,8 @@ class Cluster:
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
                 # Unlike scattered data, this is made again if the workers that held it are lost.
-                shared = self.client.submit(_Task(task).itself, pure=False)
-                yield lambda job: pool.submit(_Task(job).run, shared)
+                shared = self.client.submit(_Parcel.of(task).itself, pure=False)
+                yield lambda job: pool.submit(_Parcel.of(job).run, shared)
         except (distributed.KilledWorker, distributed.CancelledError, OSError) as error:
             if isinstance(error, OSError) and not isinstance(error, CommClosedError):
                 raise
@@ -66,15 +70,38 @@ class Cluster:
 
 
 @dataclass(frozen=True, eq=False)
-class _Task:
+class _Parcel:
     """Hides a value from Dask, which would take lists and tuples for parts of its own graph."""
 
-    value: Any
+    content: Any
+    is_pickled: bool = False
 
-    def itself(self) -> "_Task":
+    @classmethod
+    def of(cls, value: Any) -> "_Parcel":
+        """Users' variants travel as code, so that a worker needs no copy, and runs no stale one."""
+        import cloudpickle
+
+        known = cloudpickle.list_registry_pickle_by_value()
+        modules = [sys.modules[name] for name in (OUTSIDE_PACKAGES - known) & sys.modules.keys()]
+        with ExitStack() as restoring:
+            for module in modules:
+                cloudpickle.register_pickle_by_value(module)
+                restoring.callback(cloudpickle.unregister_pickle_by_value, module)
+            return cls(cloudpickle.dumps(value), True) if OUTSIDE_PACKAGES else cls(value)
+
+    @cached_property
+    def value(self) -> Any:
+        try:
+            return pickle.loads(self.content) if self.is_pickled else self.content
+        except ImportError as error:
+            raise ClusterError(
+                f"A variant of yours needs {error.name}, which a worker lacks. Install it there."
+            ) from None
+
+    def itself(self) -> "_Parcel":
         return self
 
-    def run(self, task: "_Task") -> Any:
+    def run(self, task: "_Parcel") -> Any:
         return task.value(self.value)
 
 

@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar, get_args
 
 import msgspec
 
@@ -175,6 +175,16 @@ class Registry(Generic[T]):
         return summaries
 
 
+def converted(value: object, kind: Any, refusal: str) -> Any:
+    """Convert a setting, which may be text, to its annotated type, or refuse it with the reason."""
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError as error:
+        choices = [choice for choice in get_args(kind) if isinstance(choice, str)]
+        advice = f"Choose from: {', '.join(choices)}" if choices else error
+        raise OptionError(f"{refusal}. {advice}.") from None
+
+
 def _parameters(definition: Callable[..., Any]) -> dict[str, inspect.Parameter]:
     parameters = inspect.signature(definition, eval_str=True).parameters
     return {name: p for name, p in parameters.items() if p.kind is p.KEYWORD_ONLY}
@@ -193,13 +203,9 @@ def _settings(name: str, definition: Callable[..., Any], text: str) -> dict[str,
             raise OptionError(f"{name}({text}) gives {key} twice.")
         value = match[2] or match[3] or match[4] or ""
         expected = parameters[key].annotation
-        try:
-            kind = str if expected is inspect.Parameter.empty else expected
-            given[key] = msgspec.convert(re.sub(r"^\.(?=\d+$)", "0.", value), kind, strict=False)
-        except msgspec.ValidationError as error:
-            choices = [a for a in getattr(expected, "__args__", ()) if isinstance(a, str)]
-            advice = f"Choose from: {', '.join(choices)}" if choices else error
-            raise OptionError(f"{name}({key}={value}) is not valid. {advice}.") from None
+        kind = str if expected is inspect.Parameter.empty else expected
+        spelled = re.sub(r"^\.(?=\d+$)", "0.", value)
+        given[key] = converted(spelled, kind, f"{name}({key}={value}) is not valid")
     for key, parameter in parameters.items():
         if key not in given and parameter.default is parameter.empty:
             raise OptionError(f"{name} needs a setting: write {name}({key}=...).")

@@ -49,7 +49,7 @@ class Unread:
 
 
 def piece_key(piece: Piece, format: Variant[Format], options: ParseOptions) -> str:
-    method = (_VERSION, str(format), options.parser.fingerprint, options.skip_bad)
+    method = (_VERSION, format.key, options.parser.fingerprint, options.skip_bad)
     return fingerprint(method, piece.digest)
 
 

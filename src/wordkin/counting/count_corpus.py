@@ -62,9 +62,9 @@ def tally_corpus(
     if not shards:
         raise InputError("The corpus has no words.")
     keys, folders = zip(*shards, strict=True)
-    kinds = list(map(str, variants))
+    kinds = [variant.key for variant in variants]
     merged = merge_counts(folders, fingerprint(keys, terms), kinds, store, executor)
-    pairs = dict(zip(kinds, merged.pairs, strict=True))
+    pairs = dict(zip(map(str, variants), merged.pairs, strict=True))
     return Tally(merged.vocabulary, merged.forms, pairs, store)
 
 
@@ -85,7 +85,7 @@ def _tally(
             raise _Untagged
         count_shard(shard, variants, frequent, terms).save(folder)
 
-    choices = list(map(str, variants)), None if frequent is None else frequent.to_list(), terms
+    choices = [v.key for v in variants], None if frequent is None else frequent.to_list(), terms
     return source.key, store.get_or_create(
         part_name("tally", source.key, choices), save, passing=True
     )

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import polars as pl
@@ -11,6 +11,7 @@ import polars as pl
 from wordkin.core.arrays import Array
 from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
+from wordkin.core.options import checked
 from wordkin.core.registry import Variant
 from wordkin.core.storage import load_table
 from wordkin.core.store import Store
@@ -20,6 +21,7 @@ from wordkin.counting.contexts import Context
 from wordkin.counting.count_corpus import Tally, resolve_terms, tally_corpus
 from wordkin.counting.cuts import Cuts
 from wordkin.counting.mix import Mix, parse_mix
+from wordkin.counting.options import CutOptions, WordList
 from wordkin.counting.slices import Slice, cut_slices
 
 
@@ -51,7 +53,17 @@ class Counts:
     def __repr__(self) -> str:
         return f"<Counts of {self.words.height:,} words in {' + '.join(map(str, self.mix))}>"
 
-    def cut(self, **cuts: Any) -> "Counts":
+    @checked
+    def cut(self, **cuts: Unpack[CutOptions]) -> "Counts":
+        """View the same counts through other cuts, without counting again. None lifts a cut.
+
+        Returns:
+            The new view. These counts stay as they are.
+
+        Example:
+            >>> wk.count(wk.read_corpus("my-texts")).cut(pos="ADJ", max_words=3)
+            <Counts of 3 words in syntax>
+        """
         return replace(self, cuts=self.cuts.changed(**cuts))
 
     @cached_property
@@ -110,20 +122,29 @@ class Counts:
         return pl.concat(frames).cast({pl.Enum: pl.String}).sort(pl.exclude("count"))
 
 
+@checked
 def count(
     corpus: Corpus,
     contexts: str = "syntax",
     *,
-    terms: Any = None,
+    terms: WordList | None = None,
     threads: int | Executor | None = None,
-    **cuts: Any,
+    **cuts: Unpack[CutOptions],
 ) -> Counts:
-    """Count how often each word meets each context.
+    """Count how often each word meets each context. No cut applies unless it is given.
 
-    `terms` are multiword entries: a list, its file, or "discover". The cuts, none of which applies
-    by default, are: `pos` (such as "NOUN,VERB"), `words` (a list), `wordlike` (no numbers, marks or
-    fragments), `min_count` and `max_words` for words, `min_pair` for pairs, and `max_contexts`.
-    With ``marginals="before"``, weights ignore the cuts.
+    Args:
+        corpus: What `read_corpus` returns.
+        contexts: One kind of context, or a weighted sum such as "syntax + 0.5 * window".
+        terms: Multiword entries: a list, its file, or "discover".
+        threads: Their number, or an `Executor`.
+
+    Returns:
+        The counts, which `weigh` takes.
+
+    Example:
+        >>> wk.count(wk.read_corpus("my-texts"), "window(3)", pos="ADJ", max_words=3)
+        <Counts of 3 words in window(size=3)>
     """
     mix, chosen, executor = parse_mix(contexts), Cuts().changed(**cuts), Executor.of(threads)
     store = Store.temporary()

@@ -1,45 +1,53 @@
 """Cuts by frequency: which words get entries, and which pairs and contexts count."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import Literal, Self, Unpack
 
+import msgspec
 import polars as pl
 
-from wordkin.core.errors import OptionError, unknown
+from wordkin.core.options import checked, flag
+from wordkin.core.registry import Positive, converted
 from wordkin.core.tables import word_list
 from wordkin.core.tokens import CONTENT_TAGS, content_tags
 from wordkin.counting.junk import junk_tests
+from wordkin.counting.options import CutOptions
 
 
-@dataclass(frozen=True, kw_only=True)
-class Cuts:
-    """`max_words` and `max_contexts` hold for each part of speech. See `count` for the rest."""
+class Cuts(msgspec.Struct, frozen=True, kw_only=True):
+    """The checked values of `CutOptions`. The limits hold for each part of speech."""
 
     pos: tuple[str, ...] = CONTENT_TAGS
     words: tuple[str, ...] | None = None
     wordlike: bool = False
-    min_count: int = 1
-    max_words: int | None = None
-    min_pair: int = 1
-    max_contexts: int | None = None
+    min_count: Positive = 1
+    max_words: Positive | None = None
+    min_pair: Positive = 1
+    max_contexts: Positive | None = None
     marginals: Literal["after", "before"] = "after"
 
-    def __post_init__(self) -> None:
-        for name in ("min_count", "max_words", "min_pair", "max_contexts"):
-            if (value := getattr(self, name)) is not None and value < 1:
-                raise OptionError(f"--{name.replace('_', '-')} must be at least 1, not {value}.")
-        if self.marginals not in ("after", "before"):
-            raise OptionError(f"--marginals is after or before, not {self.marginals!r}.")
+    @checked
+    def changed(self, **cuts: Unpack[CutOptions]) -> Self:
+        """Return these cuts with others in their place. None lifts a cut."""
+        lifted = msgspec.structs.asdict(Cuts())
+        return self._with({k: lifted.get(k) if v is None else v for k, v in cuts.items()})
 
-    def changed(self, **cuts: Any) -> "Cuts":
-        """With other cuts, as a caller gives them."""
-        for name in cuts.keys() - self.__dataclass_fields__.keys():
-            raise unknown("cut", name, self.__dataclass_fields__)
-        if "pos" in cuts:
-            cuts["pos"] = content_tags(cuts["pos"] or CONTENT_TAGS)
-        if cuts.get("words") is not None:
-            cuts["words"] = tuple(word_list(cuts["words"]))
-        return replace(self, **cuts)
+    def _with(self, choices: Mapping[str, object]) -> Self:
+        """Set fields from values as a user gives them: "none", say, or a word list's file."""
+        kinds = {field.name: field.type for field in msgspec.structs.fields(self)}
+        changes = {}
+        for name, given in choices.items():
+            value = given
+            if isinstance(given, str) and given.strip().lower() == "none":
+                value = None
+            elif name == "pos":
+                value = content_tags(given if isinstance(given, Iterable) else str(given))
+            elif name in ("words", "terms") and isinstance(given, Iterable | PathLike):
+                is_keyword = name == "terms" and isinstance(given, str) and given == "discover"
+                value = given if is_keyword else word_list(given)
+            changes[name] = converted(value, kinds[name], f"{flag(name)} cannot be {given!r}")
+        return msgspec.structs.replace(self, **changes)
 
     def judge_words(self, vocabulary: pl.DataFrame) -> pl.DataFrame:
         """The words by tag, frequency and code point, each with its `row` in the vocabulary, and

@@ -43,7 +43,7 @@ def stored_tally(
 ) -> tuple[Tally, list[str]]:
     """The tally of a stored corpus, counting only the kinds that the store lacks, and its parts."""
     shards = [source.key for source in corpus.sources()]
-    names = {variant: part_name("pairs", shards, terms, str(variant)) for variant in variants}
+    names = {variant: part_name("pairs", shards, terms, variant.key) for variant in variants}
 
     def index_of(variant: Variant[Context]) -> _Index:
         return msgspec.json.decode((store.path(names[variant]) / _INDEX).read_bytes(), type=_Index)

@@ -7,7 +7,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import polars as pl
 
 from wordkin.core.errors import BuildError, OptionError, WordkinError
@@ -28,12 +27,10 @@ from wordkin.grid.output import write_outputs
 from wordkin.grid.plan import Plan, System, read_plan
 from wordkin.grid.results import Results, save_cell
 from wordkin.pipeline.corpora import open_corpus
-from wordkin.pipeline.fitting import fitted, unfit
 from wordkin.pipeline.manifest import CorpusSummary
-from wordkin.pipeline.recipe import Recipe
+from wordkin.pipeline.recipe import Recipe, fit_to_corpus, search_key, space_key, unbuildable_reason
 from wordkin.pipeline.shards import store_corpus
 from wordkin.pipeline.stages import (
-    space_choices,
     space_of,
     store_counts,
     thesaurus_of,
@@ -145,13 +142,20 @@ def _thesaurus(space: Space, system: System, executor: Executor) -> Thesaurus:
 def _run(plan: Plan, corpus: Corpus, summary: CorpusSummary, builder: _Builder) -> Results:
     store, executor = builder.store, builder.executor
     planned = {
-        cell: replace(system, recipe=fitted(system.recipe, summary, system.given))
+        cell: replace(
+            system,
+            recipe=fit_to_corpus(system.recipe, summary.tokens, summary.annotation, system.given),
+        )
         for cell, system in plan.cells.items()
         if isinstance(system, System)
     }
     names = _part_names(planned, summary)
     systems = {names[cell]: system for cell, system in planned.items()}
-    failed = {name: why for name, s in systems.items() if (why := unfit(s.recipe, summary))}
+    failed = {
+        name: why
+        for name, s in systems.items()
+        if (why := unbuildable_reason(s.recipe, summary.annotation))
+    }
     finished = {name for name in systems if name in failed or store.has(name)}
     report = executor.progress or (lambda *_: None)
     kept = [*summary.shards, *summary.spare_shards, *systems]
@@ -165,7 +169,7 @@ def _run(plan: Plan, corpus: Corpus, summary: CorpusSummary, builder: _Builder) 
         kept += parts.values()
         report("Building systems", len(finished), len(systems))
         pending = {name: system for name, system in alike.items() if name not in finished}
-        for sharing in _grouped(pending, space_choices):
+        for sharing in _grouped(pending, space_key):
             for name, reason in builder.build(counts, sharing):
                 failed |= {name: reason} if reason else {}
                 finished.add(name)
@@ -186,7 +190,8 @@ def _part_names(systems: dict[Cell, System], corpus: CorpusSummary) -> dict[Cell
     names = {}
     for cell, system in systems.items():
         golds = [contents(file) for file in _gold_files([system])]
-        choices = msgspec.to_builtins(system.recipe), system.wordnet, list(map(str, system.golds))
+        recipe = space_key(system.recipe), search_key(system.recipe), system.recipe.terms
+        choices = recipe, system.wordnet, [gold.key for gold in system.golds]
         names[cell] = part_name("cell", corpus.shards, choices, golds)
     return names
 

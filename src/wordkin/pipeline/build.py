@@ -16,11 +16,10 @@ from wordkin.core.store import writing
 from wordkin.corpus.names import local_files
 from wordkin.corpus.options import ReadingOptions
 from wordkin.pipeline.corpora import open_corpus
-from wordkin.pipeline.fitting import fitted
 from wordkin.pipeline.folder import open_build
 from wordkin.pipeline.manifest import holds_grid
 from wordkin.pipeline.options import BuildOptions, RecipeOptions
-from wordkin.pipeline.recipe import Recipe, recipe_inputs
+from wordkin.pipeline.recipe import Recipe, fit_to_corpus, recipe_inputs
 from wordkin.pipeline.shards import store_corpus
 from wordkin.pipeline.stages import store_thesaurus
 from wordkin.thesaurus.thesaurus import Thesaurus
@@ -62,7 +61,7 @@ def build(
         executor.check_shared(folder)
         stored, summary = store_corpus(corpus, store, executor)
         given = {name for name, value in options.items() if value is not None}
-        chosen = fitted(chosen, summary, given)
+        chosen = fit_to_corpus(chosen, summary.tokens, summary.annotation, given)
         manifest = store_thesaurus(stored, summary, chosen, store, executor)
         lists = options.get("words"), options.get("terms")
         read = local_files(*corpus.inputs, *named, *recipe_inputs(recipe), *lists)

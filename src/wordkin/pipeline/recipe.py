@@ -2,26 +2,24 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, Self, Unpack
 
 import msgspec
 
-from wordkin.core.errors import InputError, OptionError, unknown
-from wordkin.core.registry import Positive
-from wordkin.core.tables import word_list
+from wordkin.core.errors import InputError, unknown
+from wordkin.core.options import checked
+from wordkin.core.registry import Positive, Registry, Variant
 from wordkin.core.text import read_text
-from wordkin.core.tokens import CONTENT_TAGS, content_tags
-
-if TYPE_CHECKING:
-    from wordkin.counting.cuts import Cuts
+from wordkin.counting.cuts import Cuts
+from wordkin.pipeline.options import RecipeOptions
 
 _FOLDER = Path(__file__).parent / "recipes"
 
 
-class Recipe(msgspec.Struct, frozen=True, kw_only=True):
-    """The fields are the options of ``wordkin build``. `load` checks them."""
+class Recipe(Cuts, frozen=True, kw_only=True):
+    """One choice for each stage, and the cuts. The fields are the options of ``wordkin build``."""
 
     contexts: str = "syntax"
     weighting: str = "log-llr"
@@ -30,24 +28,27 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
     measure: str = "cosine"
     rerank: str | None = None
     k: Positive = 100
-    pos: tuple[str, ...] = CONTENT_TAGS
-    words: tuple[str, ...] | None = None
     terms: tuple[str, ...] | Literal["discover"] | None = None
-    wordlike: bool = False
     min_count: Positive = 5
-    max_words: Positive | None = None
-    min_pair: Positive = 1
-    max_contexts: Positive | None = None
-    marginals: Literal["after", "before"] = "after"
     # Other choices for smaller corpora: a number of tokens, a field and its value, largest first.
     under: tuple[tuple[int, str, Any], ...] = ()
 
     @classmethod
-    def load(cls, source: "str | Path | Recipe" = "default", **options: Any) -> "Recipe":
-        """A recipe by name or from a TOML file, overridden by the options that are not None.
+    @checked
+    def load(
+        cls, source: "str | Path | Recipe" = "default", **options: Unpack[RecipeOptions]
+    ) -> "Recipe":
+        """Load a recipe, and override it with options as `changed` does.
 
-        "none" turns a stage or a cut off. `words` and `terms` are lists, or their files. A
-        `measure` without a `rerank` gives that measure's own scores.
+        Args:
+            source: A built-in recipe's name, or a TOML file.
+
+        Returns:
+            The checked recipe, which `build` takes.
+
+        Example:
+            >>> wk.Recipe.load("lin", k=20).weighting
+            'ppmi(by=relation)'
         """
         if isinstance(source, Recipe):
             return source.changed(**options)
@@ -67,69 +68,121 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
             raise InputError(f"{path}: {error}") from None
         return msgspec.structs.replace(written, under=tuple(under)).changed(**options)
 
-    def for_size(self, tokens: int) -> "Recipe":
-        """The recipe as it applies to a corpus of so many tokens."""
-        changes = {name: value for limit, name, value in self.under if tokens < limit}
-        return msgspec.structs.replace(self, under=(), **changes).changed()
+    @checked
+    def changed(self, **options: Unpack[RecipeOptions]) -> Self:
+        """Override some choices. None leaves one as it is, and "none" turns it off.
 
-    def changed(self, **options: Any) -> "Recipe":
-        """This recipe with other choices, checked, and each spelled in its one way."""
-        from wordkin.counting.mix import parse_mix, spell_mix
-        from wordkin.similarity.measures import MEASURES
+        A `measure` without a `rerank` turns re-ranking off, to give that measure's own scores.
+
+        Returns:
+            A new, checked recipe, with each choice in its standard spelling.
+
+        Example:
+            >>> wk.Recipe().changed(contexts="Window(3)").contexts
+            'window(size=3)'
+        """
+        from wordkin.counting.mix import spell_mix
         from wordkin.similarity.operands import check_measure
-        from wordkin.similarity.reranking import RERANKERS
-        from wordkin.space.reduction import REDUCTIONS
-        from wordkin.space.selection import SELECTIONS
-        from wordkin.space.weighting import WEIGHTINGS
 
         given = _implied({name: value for name, value in options.items() if value is not None})
         recipe = self._with(given)
-        weighting, measure = WEIGHTINGS.parse(recipe.weighting), MEASURES.parse(recipe.measure)
+        variants = recipe._variants()
         check_measure(
-            measure,
+            variants["measure"],
             reduced=bool(recipe.reduce),
-            signed=weighting().can_be_negative,
+            signed=variants["weighting"]().can_be_negative,
             reranked=bool(recipe.rerank),
         )
         return msgspec.structs.replace(
             recipe,
             under=tuple(choice for choice in recipe.under if choice[1] not in given),
-            contexts=spell_mix(parse_mix(recipe.contexts)),
-            weighting=str(weighting),
-            select=recipe.select and str(SELECTIONS.parse(recipe.select)),
-            reduce=recipe.reduce and str(REDUCTIONS.parse(recipe.reduce)),
-            measure=str(measure),
-            rerank=recipe.rerank and str(RERANKERS.parse(recipe.rerank)),
+            contexts=spell_mix(recipe._mix()),
+            **{stage: str(variant) for stage, variant in variants.items()},
         )
 
+    def for_size(self, tokens: int) -> Self:
+        """Apply the ``[under.N]`` tables that hold for a corpus.
+
+        Args:
+            tokens: The corpus's size.
+
+        Returns:
+            A recipe that has no such tables.
+
+        Example:
+            >>> [wk.Recipe.load().for_size(tokens).select for tokens in (10**6, 10**8)]
+            [None, 'shared(n=3)']
+        """
+        changes = {name: value for limit, name, value in self.under if tokens < limit}
+        return msgspec.structs.replace(self, under=(), **changes).changed()
+
     @property
-    def cuts(self) -> "Cuts":
-        from wordkin.counting.cuts import Cuts
+    def cuts(self) -> Cuts:
+        return Cuts(**{name: getattr(self, name) for name in Cuts.__struct_fields__})
 
-        return Cuts(**{name: getattr(self, name) for name in Cuts.__dataclass_fields__})
+    def _mix(self) -> dict[Variant[Any], float]:
+        from wordkin.counting.mix import parse_mix
 
-    def _with(self, choices: Mapping[str, Any]) -> "Recipe":
-        kinds = {field.name: field.type for field in msgspec.structs.fields(self)[:-1]}
-        changes = {}
-        for name, value in choices.items():
-            if name not in kinds:
-                raise unknown("option", name, kinds)
-            if isinstance(value, str) and value.strip().lower() == "none":
-                value = None
-            elif name == "pos":
-                value = content_tags(value if isinstance(value, list | tuple | set) else str(value))
-            elif name == "words" or (
-                name == "terms" and not (isinstance(value, str) and value == "discover")
-            ):
-                value = word_list(value) if isinstance(value, Iterable | Path) else value
-            try:
-                changes[name] = msgspec.convert(value, kinds[name], strict=False)
-            except msgspec.ValidationError as error:
-                choices_ = getattr(kinds[name], "__args__", ()) if name == "marginals" else ()
-                advice = f"Choose from: {', '.join(choices_)}" if choices_ else error
-                flag = "-k" if name == "k" else f"--{name.replace('_', '-')}"
-                raise OptionError(f"{flag} cannot be {choices[name]!r}. {advice}.") from None
-        return msgspec.structs.replace(self, **changes)
+        return parse_mix(self.contexts)
+
+    def _variants(self) -> dict[str, Variant[Any]]:
+        """Parse the choice of each stage after counting, unless it is turned off."""
+        # Opening a build reads its recipe, and must load neither SciPy nor Numba.
+        from wordkin.similarity.measures import MEASURES
+        from wordkin.similarity.reranking import RERANKERS
+        from wordkin.space.reduction import REDUCTIONS
+        from wordkin.space.selection import SELECTIONS
+        from wordkin.space.weighting import WEIGHTINGS
+
+        registries: dict[str, Registry[Any]] = {
+            "weighting": WEIGHTINGS,
+            "select": SELECTIONS,
+            "reduce": REDUCTIONS,
+            "measure": MEASURES,
+            "rerank": RERANKERS,
+        }
+        chosen = {stage: getattr(self, stage) for stage in registries}
+        return {s: registries[s].parse(text) for s, text in chosen.items() if text is not None}
+
+
+def space_key(recipe: Recipe) -> tuple[object, ...]:
+    """List what a space depends on, beside its corpus. That includes its variants' code."""
+    contexts = [(variant.key, weight) for variant, weight in recipe._mix().items()]
+    return contexts, recipe.cuts, _keys(recipe, "weighting", "select", "reduce")
+
+
+def search_key(recipe: Recipe) -> tuple[object, ...]:
+    """List what a thesaurus depends on, beside its space."""
+    return _keys(recipe, "measure", "rerank"), recipe.k
+
+
+def _keys(recipe: Recipe, *stages: str) -> dict[str, str]:
+    return {stage: variant.key for stage, variant in recipe._variants().items() if stage in stages}
+
+
+def fit_to_corpus(recipe: Recipe, tokens: int, annotation: str, given: Collection[str]) -> Recipe:
+    """Adapt a recipe to a corpus's size and annotation.
+
+    Without trees, windows take the place of syntax, unless the contexts are among those `given`.
+    """
+    from wordkin.counting.mix import spell_mix
+
+    recipe = recipe.for_size(tokens)
+    if annotation == "triples":
+        # The user has chosen the words and the contexts.
+        return recipe.changed(contexts="syntax", wordlike=None if "wordlike" in given else False)
+    if annotation == "parsed" or "contexts" in given:
+        return recipe
+    mix = {kind: share for kind, share in recipe._mix().items() if not kind().needs_trees}
+    return recipe.changed(contexts=spell_mix(mix) or "window")
+
+
+def unbuildable_reason(recipe: Recipe, annotation: str) -> str | None:
+    """Say why a recipe cannot be built from a corpus even after `fit_to_corpus`, if so."""
+    needs_trees = any(kind().needs_trees for kind in recipe._mix())
+    if needs_trees and annotation not in ("parsed", "triples"):
+        return f"{recipe.contexts} contexts need dependency trees, which this corpus lacks."
+    return None
 
 
 def recipe_files() -> dict[str, Path]:
@@ -137,7 +190,7 @@ def recipe_files() -> dict[str, Path]:
 
 
 def recipe_inputs(source: "str | Path | Recipe") -> list[Path]:
-    """The file of a user's own recipe, which has loaded, and the lists that it names."""
+    """List the files that a user's own recipe reads: itself and its word lists."""
     if isinstance(source, Recipe) or str(source).lower() in recipe_files():
         return []
     path = Path(source)
@@ -147,12 +200,12 @@ def recipe_inputs(source: "str | Path | Recipe") -> list[Path]:
 
 
 def field_name(typed: str) -> str:
-    """A TOML key in one spelling, whatever its case or hyphens."""
+    """Spell a TOML key as a field, whatever its case or hyphens."""
     return re.sub(r"[ -]", "_", typed.strip().lower())
 
 
 def files_beside(folder: Path, choices: dict[str, Any]) -> dict[str, Any]:
-    """A TOML file's choices, with the lists that it names found in its folder."""
+    """Resolve the word lists that a TOML file names against the file's folder."""
     return choices | {
         name: folder / file
         for name in ("words", "terms")
@@ -166,5 +219,5 @@ def _choices(table: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def _implied(choices: dict[str, Any]) -> dict[str, Any]:
-    """Whoever names a measure, and no re-ranking, means that measure's own scores."""
+    """Turn re-ranking off where the choices name a measure and no re-ranking."""
     return {"rerank": "none"} | choices if "measure" in choices else choices

@@ -1,6 +1,6 @@
 """Each stage of a build, run only if the store lacks its result."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 
 import polars as pl
@@ -17,7 +17,7 @@ from wordkin.counting.mix import parse_mix
 from wordkin.counting.storing import stored_tally
 from wordkin.counting.terms import Terms
 from wordkin.pipeline.manifest import CorpusSummary, Manifest
-from wordkin.pipeline.recipe import Recipe
+from wordkin.pipeline.recipe import Recipe, search_key, space_key
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search import search
 from wordkin.space.space import Space
@@ -40,11 +40,6 @@ def store_counts(
     return Counts(tally, mix, recipe.cuts), {"terms": name} | {part: part for part in parts}
 
 
-def space_choices(recipe: Recipe) -> tuple[object, ...]:
-    """The choices that a space depends on."""
-    return recipe.contexts, asdict(recipe.cuts), recipe.weighting, recipe.select, recipe.reduce
-
-
 def space_of(counts: Counts, recipe: Recipe, executor: Executor) -> Space:
     return weigh(
         counts, recipe.weighting, select=recipe.select, reduce=recipe.reduce, threads=executor
@@ -64,8 +59,8 @@ def store_thesaurus(
 ) -> Manifest:
     """Count, weigh and search."""
     counts, parts = store_counts(corpus, recipe, store, executor)
-    parts["space"] = part_name("space", parts["terms"], space_choices(recipe))
-    name = part_name("thesaurus", parts["space"], recipe.measure, recipe.rerank, recipe.k)
+    parts["space"] = part_name("space", parts["terms"], space_key(recipe))
+    name = part_name("thesaurus", parts["space"], search_key(recipe))
     weigher = Weigher.of(counts, recipe.weighting, recipe.select, recipe.reduce)
     weighed = store.get_or_create(parts["space"], partial(weigh_into, weigher, executor))
     space = load_space(weighed, one_at_a_time=True)
