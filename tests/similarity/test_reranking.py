@@ -16,19 +16,21 @@ def space():
 
 
 def formula(plain, a, b):
-    def crowding(word):
+    def hubness(word):
         return np.mean([n.score for n in plain.similar(word, k=50)] or [1])
 
-    def circle(word):
+    def top_neighbors(word):
         members = [word, *(n.word for n in plain.similar(word, k=20))]
         return {member: 1 / (rank + 3) for rank, member in enumerate(members)}
 
-    shared = sum(weight * circle(b).get(word, 0) for word, weight in circle(a).items())
+    shared = sum(
+        weight * top_neighbors(b).get(word, 0) for word, weight in top_neighbors(a).items()
+    )
     overlap = shared / sum((rank + 3) ** -2 for rank in range(21))
     sizes = range(1, min(len(a), len(b)) + 1)
     letters = max((n for n in sizes if a[:n] == b[:n] or a[-n:] == b[-n:]), default=0)
     own, other = plain.similar(a).count, plain.similar(b).count
-    x = plain.score(a, b) / crowding(b) ** 0.9 / crowding(a) ** 0.1
+    x = plain.score(a, b) / hubness(b) ** 0.9 / hubness(a) ** 0.1
     x *= (max(other / own, 1) * math.sqrt(100 / own)) ** 0.18
     x *= math.exp(0.65 * overlap + 0.1 * min(max(letters - 2, 0), 4))
     return x / (1 + x)

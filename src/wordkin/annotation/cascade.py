@@ -9,13 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from numba.cpython.unsafe.numbers import leading_zeros
 from numpy.typing import NDArray
 
 from wordkin.annotation.characters import Bytes
 from wordkin.annotation.grammar import EDGE, ROOT, Grammar, Test
 from wordkin.annotation.tagger import COARSE, FINE_TAGS
-from wordkin.core.jit import helper, kernel
+from wordkin.core.jit import helper, kernel, leading_zeros
 from wordkin.core.strings import codes, distinct
 from wordkin.core.tokens import RELATION, RELATIONS, TAGS, among
 
@@ -130,7 +129,7 @@ def _stretches(sentence: Indices, breaks: Indices) -> Rows:
 @helper
 def _last(bits: int) -> int:
     """The position of the highest bit, which must exist."""
-    return 63 - leading_zeros(bits)  # type: ignore[call-arg]
+    return 63 - leading_zeros(bits)
 
 
 @kernel

@@ -1,5 +1,6 @@
 """Array types, and the few operations on sparse rows that SciPy lacks or makes copies for."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ Floats = NDArray[np.float64]
 
 
 def narrow(numbers: Array) -> Array:
-    """The smallest type that holds the numbers, for keeping. Widen before computing."""
+    """Cast numbers to the smallest type that holds them, for storage. Widen before computing."""
     return numbers.astype(np.min_scalar_type(int(numbers.max(initial=0))))
 
 
@@ -20,7 +21,7 @@ def with_data(matrix: sparse.csr_array, values: Array) -> sparse.csr_array:
 
 
 def masked(matrix: sparse.csr_array, kept: Array) -> sparse.csr_array:
-    """The matrix with only some of its stored values."""
+    """Keep only the stored values that a mask selects."""
     offsets = np.zeros_like(matrix.indptr)
     np.cumsum(row_sums(matrix, kept, offsets.dtype), out=offsets[1:])
     places = (np.compress(kept, matrix.data), np.compress(kept, matrix.indices), offsets)
@@ -28,26 +29,32 @@ def masked(matrix: sparse.csr_array, kept: Array) -> sparse.csr_array:
 
 
 def row_sums(matrix: sparse.csr_array, values: Array, dtype: Any = np.float64) -> Array:
-    """Each row's sum of the values that lie beside its stored ones."""
+    """Sum `values`, which has one for each stored value of the matrix, within each row."""
     sums = np.zeros(matrix.shape[0], dtype)
     filled = np.flatnonzero(np.diff(matrix.indptr))
     sums[filled] = np.add.reduceat(values, matrix.indptr[filled], dtype=dtype)
     return sums
 
 
+def row_blocks(offsets: Array, size: int) -> list[slice]:
+    """Split the rows into runs that hold about `size` stored values each."""
+    edges = np.unique([0, *np.searchsorted(offsets, range(0, offsets[-1], size)), len(offsets) - 1])
+    return [slice(*ends) for ends in pairwise(edges.tolist())]
+
+
 def by_row(matrix: sparse.csr_array, values: Array) -> Array:
-    """Each row's value, beside each of its stored ones."""
+    """Repeat each row's value once for each stored value in that row."""
     return np.repeat(values, np.diff(matrix.indptr))
 
 
 def frozen(array: Array) -> Array:
-    """A read-only view. Stored arrays are read-only, and Numba would compile once for each kind."""
+    """View an array as read-only, as stored ones are, so that Numba compiles only one version."""
     view = array.view()
     view.flags.writeable = False
     return view
 
 
 def sorted_distinct(numbers: Array) -> Array:
-    """`np.unique`, which would hash, and take several times as long as this sort."""
+    """Do as `np.unique`, but by sorting, which is several times faster than its hashing."""
     ordered = np.sort(numbers, axis=None)
     return np.compress(np.diff(ordered, prepend=ordered[:1] - 1), ordered)

@@ -1,18 +1,31 @@
-"""How loops are compiled.
+"""How loops are compiled, and every use of Numba's private API and of llvmlite.
 
 Kernels are serial and release the interpreter lock; the executor runs them side by side. Numba's
 own ``parallel=True`` aborts the process after a fork, or when two threads call it.
 """
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
-from numba.extending import register_jitable
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils, event
+from numba.cpython.unsafe import numbers
+from numba.extending import intrinsic, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# The zero bits at either end of an integer, for use in kernels.
+leading_zeros: Any = numbers.leading_zeros
+trailing_zeros: Any = numbers.trailing_zeros
+
+# How many doubles `simd_sum` adds at once. LLVM splits them over the processor's own registers.
+SIMD_WIDTH = 32
+_DOUBLES = ir.VectorType(ir.DoubleType(), SIMD_WIDTH)
 
 
 def kernel(function: Function) -> Function:
@@ -45,6 +58,89 @@ def helper(function: Function) -> Function:
     loop that calls a helper for every token.
     """
     return register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function)
+
+
+def _prefetch(_: Any, array: Any, place: Any) -> Any:
+    """Ask the cache for ``array[place]``, without waiting for it."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        call = builder.module.declare_intrinsic("llvm.prefetch", [cgutils.voidptr_t], kind)
+        read, keep, of_data = map(cgutils.int32_t, (0, 3, 1))
+        builder.call(call, [address, read, keep, of_data])
+
+    return types.void(array, types.intp), generate
+
+
+prefetch: Any = intrinsic(_prefetch)
+
+
+@dataclass(frozen=True)
+class Simd:
+    """`SIMD_WIDTH` doubles in registers. Arithmetic on them writes LLVM's instructions."""
+
+    builder: Any
+    value: Any
+
+    def __add__(self, other: "Simd") -> "Simd":
+        return Simd(self.builder, self.builder.fadd(self.value, other.value))
+
+    def __sub__(self, other: "Simd") -> "Simd":
+        return Simd(self.builder, self.builder.fsub(self.value, other.value))
+
+    def __mul__(self, other: "Simd | float") -> "Simd":
+        factor = other.value if isinstance(other, Simd) else _DOUBLES(other)
+        return Simd(self.builder, self.builder.fmul(self.value, factor, flags=["contract"]))
+
+    def __array_ufunc__(self, ufunc: np.ufunc, _: str, x: "Simd", y: "Simd") -> Any:
+        if ufunc is not np.minimum:
+            return NotImplemented
+        less = self.builder.fcmp_ordered("<", x.value, y.value)
+        return Simd(self.builder, self.builder.select(less, x.value, y.value))
+
+    def where(self, other: "Simd") -> "Simd":
+        """Put 0 wherever the other has 0."""
+        nonzero = self.builder.fcmp_ordered("!=", other.value, _DOUBLES(0.0))
+        return Simd(self.builder, self.builder.select(nonzero, self.value, _DOUBLES(0.0)))
+
+
+def simd_sum(term: Callable[[int, Simd, Simd], Simd], kinds: Iterable[int]) -> Any:
+    """Make a loop for kernels to call, as Numba cannot keep an array in registers through its own.
+
+    ``loop(kind, xs, places, ys, sums)`` sets the first `SIMD_WIDTH` values of `sums` to the sum
+    over i of ``term(kind, xs[i], ys[places[i]:][:SIMD_WIDTH])``.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        kind = arguments[0]
+        xs, places, ys, sums = (
+            context.make_array(array)(context, builder, value)
+            for array, value in zip(signature.args[1:], arguments[1:], strict=True)
+        )
+        total = cgutils.alloca_once_value(builder, _DOUBLES(0.0))
+        everywhere = ir.VectorType(cgutils.int32_t, SIMD_WIDTH)(0)
+        for code in kinds:
+            with (
+                builder.if_then(builder.icmp_signed("==", kind, kind.type(int(code)))),
+                cgutils.for_range(builder, xs.nitems) as loop,
+            ):
+                x = builder.load(builder.gep(xs.data, [loop.index]))
+                x = builder.insert_element(_DOUBLES(None), x, cgutils.int32_t(0))
+                x = builder.shuffle_vector(x, x, everywhere)
+                place = builder.load(builder.gep(places.data, [loop.index]))
+                address = builder.gep(ys.data, [builder.zext(place, cgutils.intp_t)])
+                y = builder.load(builder.bitcast(address, _DOUBLES.as_pointer()), align=8)
+                added = term(code, Simd(builder, x), Simd(builder, y)).value
+                builder.store(builder.fadd(builder.load(total), added, flags=["contract"]), total)
+        result = builder.bitcast(sums.data, _DOUBLES.as_pointer())
+        builder.store(builder.load(total), result, align=8)
+
+    def typed(_: Any, kind: Any, xs: Any, places: Any, ys: Any, sums: Any) -> Any:
+        return types.void(types.intp, xs, places, ys, sums), generate
+
+    return intrinsic(typed)
 
 
 class _Announcer(event.Listener):

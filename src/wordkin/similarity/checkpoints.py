@@ -10,12 +10,12 @@ from wordkin.core.storage import fingerprint, load_arrays, remove, save_arrays
 from wordkin.core.store import Store
 
 SECONDS = 15.0
-_ARRAYS = ("keys", "lengths", "floors", "jobs", "done")
+_ARRAYS = ("keys", "lengths", "thresholds", "jobs", "done")
 
 
 @dataclass
 class Checkpoints:
-    """`key` changes with anything that would change the search."""
+    """The saved states of one search. `key` changes with anything that would change its result."""
 
     store: Store
     key: object
@@ -27,8 +27,8 @@ class Checkpoints:
                 return dict(zip(_ARRAYS, load_arrays(self.store.path(name), *_ARRAYS), strict=True))
         return None
 
-    def offer(self, **state: Array) -> None:
-        """Save the state if the last save is long enough ago, or less long if it is the last."""
+    def save_if_due(self, **state: Array) -> None:
+        """Save the state if enough time has passed. A finished search is worth saving sooner."""
         finished = int(np.count_nonzero(state["done"]))
         wait = SECONDS / 3 if finished == len(state["done"]) else SECONDS
         if time.monotonic() - self.saved_at >= wait:
@@ -44,7 +44,7 @@ class Checkpoints:
 
     @property
     def _prefix(self) -> str:
-        return f"tiles-{fingerprint(self.key)[:16]}"
+        return f"tiles-{fingerprint(self.key, _ARRAYS)[:16]}"
 
     def _names(self) -> list[str]:
         return sorted(path.name for path in self.store.path("").glob(f"{self._prefix}*"))

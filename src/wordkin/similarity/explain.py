@@ -1,10 +1,10 @@
-"""Taking a pair's score apart, context by context."""
+"""The contexts behind a pair's score, and behind each of a word's senses."""
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
-from wordkin.core.arrays import Array
+from wordkin.core.arrays import Array, row_sums
 from wordkin.core.registry import Variant
 from wordkin.similarity.formulas import divisor
 from wordkin.similarity.measures import Measure
@@ -13,12 +13,13 @@ from wordkin.space.space import Vectors
 from wordkin.thesaurus.explanation import Explanation, Step
 
 _FIRST, _SECOND = np.array([0]), np.array([1])
+_TYPICAL_CONTEXTS = 20
 
 
 def heaviest(weights: Array, most: int | None) -> Array:
-    """The places of the `most` largest weights, largest first and then in their order."""
-    floor = np.partition(weights, -most)[-most] if most and len(weights) > most else -np.inf
-    top = np.flatnonzero(weights >= floor)
+    """Find the places of the `most` largest weights, largest first and then in their order."""
+    threshold = np.partition(weights, -most)[-most] if most and len(weights) > most else -np.inf
+    top = np.flatnonzero(weights >= threshold)
     return top[np.argsort(-weights[top], kind="stable")[:most]]
 
 
@@ -35,11 +36,11 @@ def explain_pair(
         Step("a", f"{measure.size_meaning}, for {word}", a),
         Step("b", f"the same for {other}", b),
         Step(
-            str(variant), measure.formula, float(operands.closed(np.array([s]), _FIRST, _SECOND)[0])
+            str(variant), measure.formula, float(operands.close(np.array([s]), _FIRST, _SECOND)[0])
         ),
     ]
     below = 1 if measure.closing.distance else divisor(measure.closing, s, a, b)
-    parts = measure.closing.shared * terms / below if below > 0 else 0 * terms
+    shares = measure.closing.shared * terms / below if below > 0 else 0 * terms
 
     plain = vectors.unreduced or vectors
     pair = sparse.csr_array(plain.matrix[rows] if vectors.unreduced else both_rows)
@@ -64,8 +65,31 @@ def explain_pair(
         # A measure may have made a column of each sign, and a shared context may add nothing.
         columns = columns % pair.shape[1]
         adds = np.isin(columns, shared, kind="table")
-        part = np.bincount(np.searchsorted(shared, columns[adds]), parts[adds], len(shared))
+        part = np.bincount(np.searchsorted(shared, columns[adds]), shares[adds], len(shared))
     order = np.lexsort((-x_shared * y_shared, -part))
     both = table(shared, order, weight=x_shared, other_weight=y_shared, part=part)
     only = alone(x_columns, x, in_x), alone(y_columns, y, in_y)
     return Explanation(word, other, vectors.words[0, "pos"], str(variant), steps, both, *only)
+
+
+def typical_contexts(vectors: Vectors, row: int, groups: list[Array]) -> list[pl.DataFrame]:
+    """Find the contexts that mark each group of a word's neighbors as one of its senses.
+
+    They are strong for the word, strong for that group and not the others, and rare among words.
+    """
+    plain = vectors.unreduced or vectors
+    own = sparse.csr_array(plain.matrix[[row]])
+    means = []
+    for group in groups:
+        members = sparse.csr_array(plain.matrix[group])
+        lengths = np.sqrt(row_sums(members, members.data**2)).clip(min=1e-12)
+        means.append(((1 / lengths / len(group)) @ members)[own.indices].clip(min=0))
+    rarity = np.log1p(plain.words.height / plain.context_words[own.indices]) ** 2
+    tables = []
+    for mean in means:
+        weight = own.data * rarity * mean * mean / np.sum(means, axis=0).clip(min=1e-12)
+        best = heaviest(weight, _TYPICAL_CONTEXTS)
+        best = best[weight[best] > 0]
+        named = plain.context_table[own.indices[best]].cast(pl.String)
+        tables.append(named.with_columns(weight=weight[best]))
+    return tables

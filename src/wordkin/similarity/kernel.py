@@ -12,11 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordkin.core.arrays import Floats
-from wordkin.core.jit import inline, leaf
+from wordkin.core.jit import SIMD_WIDTH, Simd, inline, leaf, prefetch, simd_sum
 from wordkin.similarity import formulas
-from wordkin.similarity.candidates import Offers, Rows, offer_all, offer_some
+from wordkin.similarity.candidates import Candidates, Rows, add_all, add_some
 from wordkin.similarity.formulas import Term
-from wordkin.similarity.lanes import LANES, prefetch, sum_lanes
 
 U = np.uint64
 Places = NDArray[np.uint32]
@@ -26,15 +25,26 @@ BATCH = 256
 _DENSE = 0xFFFFFFFF
 _AHEAD = 12
 
+# The terms that can be summed in vector registers.
+SIMD_TERMS = (Term.PRODUCT, Term.MINIMUM, Term.SUM, Term.SKETCH)
+
+
+def _panel_term(kind: int, x: Simd, y: Simd) -> Simd:
+    """Give a dense context's term. A word that lacks the context has y = 0, and adds nothing."""
+    added: Simd = formulas.term(kind, x, y)
+    return added if kind in (Term.PRODUCT, Term.MINIMUM) else added.where(y)
+
+
 term = inline(formulas.term)
+sum_panel = simd_sum(_panel_term, SIMD_TERMS)
 
 
 class Index(NamedTuple):
-    """A tile by context, filled as its words are met.
+    """A tile by context, filled one word after another.
 
     A context's postings are ``words[i]`` and ``weights[i]`` within ``spans[context]``. For a dense
     context the span holds its place in a panel instead, and ends in `_DENSE`. `weights` starts with
-    the panels, each `panel` long and for `LANES` words.
+    the panels, each `panel` long and for `SIMD_WIDTH` words.
     """
 
     spans: Places
@@ -61,17 +71,24 @@ class Batch(NamedTuple):
 
 
 def search_sparse(
-    rows: Rows, contexts: int, kind: Term, dense_share: float, offers: Offers, stretch: range
+    rows: Rows,
+    contexts: int,
+    kind: Term,
+    dense_share: float,
+    candidates: Candidates,
+    row_range: range,
 ) -> None:
-    """Offer the pairs that the stretch's rows make with the tile's earlier words."""
-    size = len(offers.best.floors)
-    width = -(-size // LANES) * LANES
+    """Add the pairs that the rows in a range make with the tile's earlier words."""
+    size = len(candidates.best.thresholds)
+    width = -(-size // SIMD_WIDTH) * SIMD_WIDTH
     # NumPy makes the large arrays, since it asks for huge pages and Numba does not.
     spans = np.zeros((contexts, 2), np.uint32)
     least = max(dense_share * width, 4)
-    panel, filled = _lay_out(rows, offers.first, offers.first + size, spans, least, width // LANES)
+    panel, filled = _lay_out(
+        rows, candidates.first, candidates.first + size, spans, least, width // SIMD_WIDTH
+    )
     index = Index(spans, np.zeros(filled + 4, np.uint16), _aligned(filled + 4), panel)
-    edges = np.append(np.arange(offers.first, stretch.stop, BATCH), stretch.stop)
+    edges = np.append(np.arange(candidates.first, row_range.stop, BATCH), row_range.stop)
     longest = 2 * np.diff(rows.offsets[edges]).max() + _AHEAD + 1
     batch = Batch(
         np.zeros((BATCH + 1, 2), np.int64),
@@ -84,7 +101,7 @@ def search_sparse(
         _aligned(width + 8),
         np.empty(width, np.uint16),
     )
-    _search(rows, int(kind), index, batch, offers, stretch.start, stretch.stop)
+    _search(rows, int(kind), index, batch, candidates, row_range.start, row_range.stop)
 
 
 def _aligned(size: int) -> Floats:
@@ -103,13 +120,13 @@ def _lay_out(
         spans[rows.columns[i], 1] += 1
     panel = 0
     for context in range(len(spans)):
-        panel += LANES * (spans[context, 1] >= least)
+        panel += SIMD_WIDTH * (spans[context, 1] >= least)
     place, filled = 0, panel * panels
     for context in range(len(spans)):
         words = spans[context, 1]
         if words >= least:
             spans[context, 0], spans[context, 1] = place, _DENSE
-            place += LANES
+            place += SIMD_WIDTH
         else:
             spans[context, 0] = spans[context, 1] = filled
             filled += words
@@ -118,9 +135,9 @@ def _lay_out(
 
 @leaf
 def _search(
-    rows: Rows, kind: int, index: Index, batch: Batch, offers: Offers, start: int, end: int
+    rows: Rows, kind: int, index: Index, batch: Batch, candidates: Candidates, start: int, end: int
 ) -> None:
-    first, size = offers.first, len(offers.best.floors)
+    first, size = candidates.first, len(candidates.best.thresholds)
     ends, sums, dense_sums, stride = batch.ends, batch.sums, batch.dense_sums, len(batch.sums)
     for row in range(first, min(start, first + size)):
         _gather(rows, row, row - first, index, batch, 0)
@@ -130,12 +147,13 @@ def _search(
             _gather(
                 rows, top + r, top + r - first if top + r - first < size else -1, index, batch, r
             )
-        for lane in range(0, size if ends[height, 0] else 0, LANES):
-            panel = lane // LANES * index.panel
-            for r in range(max(0, first + lane + 1 - top), height):
-                if ends[r, 0] < ends[r + 1, 0]:
-                    entries = batch.places, batch.dense_weights, ends[r, 0], ends[r + 1, 0]
-                    sum_lanes(kind, index.weights, panel, *entries, dense_sums, r * stride + lane)
+        for left in range(0, size if ends[height, 0] else 0, SIMD_WIDTH):
+            panel = index.weights[left // SIMD_WIDTH * index.panel :]
+            for r in range(max(0, first + left + 1 - top), height):
+                low, high = ends[r, 0], ends[r + 1, 0]
+                if low < high:
+                    entries = batch.dense_weights[low:high], batch.places[low:high]
+                    sum_panel(kind, *entries, panel, dense_sums[r * stride + left :])
         for r in range(height):
             earlier = min(size, top + r - first)
             any_dense = ends[r, 0] < ends[r + 1, 0]
@@ -143,8 +161,8 @@ def _search(
                 for word in range(U(earlier)):
                     sums[word] = dense_sums[U(r * stride) + word]
             work = _scatter(kind, index, batch, ends[r, 1], ends[r + 1, 1])
-            if any_dense or 8 * work > earlier or offers.ranks_strangers:
-                offer_all(offers, rows, top + r, sums, earlier)
+            if any_dense or 8 * work > earlier or candidates.include_disjoint:
+                add_all(candidates, rows, top + r, sums, earlier)
             elif work:
                 # A very sparse space does not pay for the pairs that share nothing.
                 work = 0
@@ -152,7 +170,7 @@ def _search(
                     for place in range(batch.spans[entry, 0], batch.spans[entry, 1]):
                         batch.touched[work] = index.words[place]
                         work += 1
-                offer_some(offers, rows, top + r, sums, batch.touched, work)
+                add_some(candidates, rows, top + r, sums, batch.touched, work)
 
 
 @leaf
@@ -162,7 +180,7 @@ def _gather(rows: Rows, row: int, word: int, index: Index, batch: Batch, r: int)
     No branch here depends on the data, so the cache misses overlap.
     """
     d, s = U(batch.ends[r, 0]), U(batch.ends[r, 1])
-    in_panel = U(word // LANES * index.panel + word % LANES)
+    in_panel = U(word // SIMD_WIDTH * index.panel + word % SIMD_WIDTH)
     last = U(len(rows.columns) - 1)
     for i in range(U(rows.offsets[row]), U(rows.offsets[row + 1])):
         prefetch(index.spans, U(2) * rows.columns[min(i + U(4 * _AHEAD), last)])

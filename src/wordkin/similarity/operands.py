@@ -1,12 +1,11 @@
 """A part of speech's vectors, as one measure takes them."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
-from wordkin.core.arrays import Array, Floats, by_row, masked, row_sums, with_data
+from wordkin.core.arrays import Array, Floats, by_row, masked, row_blocks, row_sums, with_data
 from wordkin.core.errors import OptionError
 from wordkin.core.registry import Variant
 from wordkin.similarity.formulas import CANCELLED, Term, divisor, term
@@ -34,7 +33,7 @@ def check_measure(
 
 @dataclass(frozen=True, eq=False)
 class Operands:
-    """The rows that terms are summed over, and each word's number. Only products stay dense."""
+    """The rows that terms are summed over, and each size (a or b). Only products stay dense."""
 
     measure: Measure
     matrix: Matrix
@@ -45,12 +44,15 @@ class Operands:
         plain_product = measure.takes is Takes.ANY and measure.term is Term.PRODUCT
         if isinstance(matrix, np.ndarray) and plain_product:
             return cls(measure, matrix, measure.size((matrix**measure.power).sum(axis=1)))
-        rows = _taken(matrix, measure)
-        sizes = measure.size(_power_sums(rows, measure.power))
-        return cls(measure, rows, sizes)
+        rows = _prepared(matrix, measure)
+        sums = np.zeros(rows.shape[0])
+        for block in row_blocks(rows.indptr, 1 << 17):  # which spares a copy of all the weights
+            some = rows[block]
+            sums[block] = row_sums(some, some.data**measure.power)
+        return cls(measure, rows, measure.size(sums))
 
     def terms(self, rows: Array, others: Array) -> tuple[Array, Array, Floats]:
-        """For pairs of rows: each shared context's pair, its column, and what it adds to s."""
+        """List the contexts that pairs of rows share: each one's pair, column and term."""
         if isinstance(self.matrix, np.ndarray):
             products = self.matrix[rows] * self.matrix[others]
             pair, column = np.indices(products.shape).reshape(2, -1)
@@ -61,12 +63,12 @@ class Operands:
         return *np.divmod(shared, width), term(self.measure.term, x[in_x], y[in_y])
 
     def scores(self, rows: Array, others: Array) -> Floats:
-        """The measure for pairs of rows. A similarity whose divisor is not positive is 0."""
+        """Score pairs of rows. A similarity whose divisor is not positive is 0."""
         pair, _, terms = self.terms(rows, others)
-        return self.closed(np.bincount(pair, terms, len(rows)).astype(np.float64), rows, others)
+        return self.close(np.bincount(pair, terms, len(rows)).astype(np.float64), rows, others)
 
-    def closed(self, s: Floats, rows: Array, others: Array) -> Floats:
-        """`scores`, given each pair's sum of terms."""
+    def close(self, s: Floats, rows: Array, others: Array) -> Floats:
+        """Apply the closing formula to each pair's sum of terms."""
         a, b, closing = self.sizes[rows], self.sizes[others], self.measure.closing
         if not closing.distance:
             below = divisor(closing, s, a, b)
@@ -75,13 +77,13 @@ class Operands:
             return scores
         distances: Floats = np.maximum(a + b - closing.shared * s, 0)
         if self.measure.term is not Term.ENTROPY:
-            close = np.flatnonzero(distances < CANCELLED * (a + b))
-            differences = abs(self.matrix[rows[close]] - self.matrix[others[close]])
-            distances[close] = (differences**self.measure.power).sum(axis=1)
+            near = np.flatnonzero(distances < CANCELLED * (a + b))
+            differences = abs(self.matrix[rows[near]] - self.matrix[others[near]])
+            distances[near] = (differences**self.measure.power).sum(axis=1)
         return np.sqrt(distances) if closing.root else distances
 
 
-def _taken(matrix: Matrix, measure: Measure) -> sparse.csr_array:
+def _prepared(matrix: Matrix, measure: Measure) -> sparse.csr_array:
     takes = measure.takes
     if takes is Takes.ALL_DIMENSIONS and has_negatives(matrix):
         if not isinstance(matrix, np.ndarray):
@@ -115,15 +117,3 @@ def _entries(matrix: sparse.csr_array, rows: Array) -> tuple[Array, Floats]:
         return matrix.indices[own].astype(np.int64), matrix.data[own]
     chosen = matrix[rows]
     return by_row(chosen, np.arange(len(rows)) * matrix.shape[1]) + chosen.indices, chosen.data
-
-
-def _power_sums(rows: sparse.csr_array, power: int, step: int = 1 << 17) -> Floats:
-    """Σ x^power for each row, some rows at a time to spare a copy of the whole."""
-    edges = np.unique([0, *np.searchsorted(rows.indptr, range(0, rows.nnz, step)), rows.shape[0]])
-    sums = np.zeros(rows.shape[0])
-    for first, end in pairwise(edges.tolist()):
-        starts = rows.indptr[first : end + 1] - rows.indptr[first]
-        filled = np.flatnonzero(np.diff(starts))
-        values = rows.data[rows.indptr[first] : rows.indptr[end]] ** power
-        sums[first + filled] = np.add.reduceat(values, starts[filled])
-    return sums

@@ -20,6 +20,7 @@ from wordkin.thesaurus.lists import Lists
 # A re-ranker sees at least so many of each word's nearest by the measure.
 CANDIDATES = 100
 _PAIRS_PER_TASK = 1 << 19
+_HUBNESS_DEPTH = 50  # a word's hubness is the mean of so many of its best scores
 _USUAL = 100  # the count at which a word's own frequency does not move its scores
 
 Profiles = Mapping[str, Array]
@@ -31,11 +32,11 @@ class Reranker(ABC):
 
     @abstractmethod
     def profiles(self, lists: Lists) -> Profiles:
-        """What the factors need to know about each word. It is stored with the thesaurus."""
+        """Compute what the factors need to know about each word. It is stored with the lists."""
 
     @abstractmethod
     def factors(self, profiles: Profiles, rows: Array, others: Array) -> dict[str, Floats]:
-        """For each of `others` as a neighbor of its row, by "name: meaning"."""
+        """Compute the factors for each of `others` as a neighbor of its row, by "name: meaning"."""
 
     def scores(self, profiles: Profiles, rows: Array, others: Array, similarity: Array) -> Floats:
         x = similarity.astype(np.float64)
@@ -69,33 +70,35 @@ class Neighborhood(Reranker):
     spelling: Strength = 0.1
 
     def profiles(self, lists: Lists) -> Profiles:
-        from wordkin.similarity.likeness import AFFIX, CIRCLE, CROWD
+        from wordkin.similarity.pair_features import AFFIX_LENGTH, OVERLAP_DEPTH
 
         lengths, starts = np.diff(lists.offsets), lists.offsets[:-1]
-        crowding, circles = np.zeros(len(starts)), np.full((len(starts), CIRCLE + 1), -1, np.int32)
-        circles[:, 0] = np.arange(len(starts))
-        for rank in range(CROWD):
+        hubness = np.zeros(len(starts))
+        top_neighbors = np.full((len(starts), OVERLAP_DEPTH + 1), -1, np.int32)
+        top_neighbors[:, 0] = np.arange(len(starts))
+        for rank in range(_HUBNESS_DEPTH):
             rows = np.flatnonzero(lengths > rank)
-            crowding[rows] += lists.scores[starts[rows] + rank]
-            if rank < CIRCLE:
-                circles[rows, rank + 1] = lists.neighbors[starts[rows] + rank]
+            hubness[rows] += lists.scores[starts[rows] + rank]
+            if rank < OVERLAP_DEPTH:
+                top_neighbors[rows, rank + 1] = lists.neighbors[starts[rows] + rank]
         lower = lists.words["word"].str.to_lowercase()
-        ends = pl.concat([lower, lower.str.reverse()]).to_numpy().astype(f"U{AFFIX}")
+        ends = pl.concat([lower, lower.str.reverse()]).to_numpy().astype(f"U{AFFIX_LENGTH}")
+        # The keys are the names of stored files.
         return {
-            "crowding": np.where(lengths > 0, crowding / lengths.clip(1, CROWD), 1),
-            "circles": circles,
+            "crowding": np.where(lengths > 0, hubness / lengths.clip(1, _HUBNESS_DEPTH), 1),
+            "circles": top_neighbors,
             "counts": lists.words["count"].to_numpy().clip(min=1).astype(np.float64),
             "affixes": np.ascontiguousarray(
-                ends.view(np.uint32).reshape(2, -1, AFFIX).swapaxes(0, 1)
+                ends.view(np.uint32).reshape(2, -1, AFFIX_LENGTH).swapaxes(0, 1)
             ),
         }
 
     def factors(self, profiles: Profiles, rows: Array, others: Array) -> dict[str, Floats]:
-        from wordkin.similarity.likeness import likeness
+        from wordkin.similarity.pair_features import pair_features
 
-        overlap, letters = likeness(profiles["circles"], profiles["affixes"], rows, others)
-        crowding, counts = profiles["crowding"], profiles["counts"]
-        local = crowding[others] ** self.scaling * crowding[rows] ** (1 - self.scaling)
+        overlap, letters = pair_features(profiles["circles"], profiles["affixes"], rows, others)
+        hubness, counts = profiles["crowding"], profiles["counts"]
+        local = hubness[others] ** self.scaling * hubness[rows] ** (1 - self.scaling)
         # The last term leaves a word's own ranking alone, and evens out scores between words.
         commoner = np.maximum(counts[others] / counts[rows], 1) * np.sqrt(_USUAL / counts[rows])
         return {

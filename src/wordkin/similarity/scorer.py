@@ -115,7 +115,7 @@ class SpaceScorer(Scorer):
         )
 
     def typical_contexts(self, row: int, groups: list[Rows]) -> list[pl.DataFrame]:
-        from wordkin.similarity.typical import typical_contexts
+        from wordkin.similarity.explain import typical_contexts
 
         vectors, first = self._with_contexts(row)
         return typical_contexts(vectors, row - first, [group - first for group in groups])

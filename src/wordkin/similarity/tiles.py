@@ -1,4 +1,4 @@
-"""Exact top-k search as tasks: a tile of words against a stretch of the rows from it on.
+"""Exact top-k search as tasks: a tile of words against a range of the rows from it on.
 
 Each pair is computed once. A task returns only the candidates that beat what the words already
 have, so memory follows non-zeros plus words × k.
@@ -16,12 +16,12 @@ from threadpoolctl import threadpool_limits
 
 from wordkin.core.arrays import Array, frozen
 from wordkin.core.executor import Executor
-from wordkin.similarity.candidates import Offers, Rows, collect, offer_block
+from wordkin.core.jit import SIMD_WIDTH
+from wordkin.similarity.candidates import Candidates, Rows, add_block, collect
 from wordkin.similarity.checkpoints import Checkpoints
-from wordkin.similarity.kernel import BATCH, search_sparse
-from wordkin.similarity.lanes import LANES, VECTOR_TERMS
+from wordkin.similarity.kernel import BATCH, SIMD_TERMS, search_sparse
 from wordkin.similarity.operands import Operands
-from wordkin.similarity.ranking import NO_FLOOR, Best, Keys, admit
+from wordkin.similarity.top_k import NO_THRESHOLD, Keys, TopK, admit
 
 # A tile has at most so many words, and fewer if their weights would outgrow the cache.
 TILE, _TILE_WEIGHTS = 2048, 800_000
@@ -33,7 +33,7 @@ _MOST_FOUND = 1 << 22
 _BYTES_PER_NEIGHBOR = 40
 
 # A first row, so many keys for it and for each row after it, and the keys.
-Candidates = tuple[int, Array, Keys]
+Found = tuple[int, Array, Keys]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +41,8 @@ class _Job:
     number: int
     tile: range
     rows: range
-    tile_floors: Keys
-    row_floors: Keys
+    tile_thresholds: Keys
+    row_thresholds: Keys
 
 
 def nearest(
@@ -54,16 +54,16 @@ def nearest(
     rows = _rows(operands)
     held = rows.columns.nbytes + rows.weights.nbytes + _BYTES_PER_NEIGHBOR * words * k
     executor.require(held, stage, "lower -k, or cut with --min-count or --max-words")
-    best = Best.empty(np.full(words, NO_FLOOR, np.int64), k, words)
+    best = TopK.empty(np.full(words, NO_THRESHOLD, np.int64), k, words)
     plan = np.array(list(_plan(operands, k, executor.workers)), np.int64).reshape(-1, 4)
     done = np.zeros(len(plan), np.bool_)
     if checkpoints and (saved := checkpoints.latest()):
         plan, done = saved["jobs"].copy(), saved["done"].copy()
-        best.keys[:, :k], best.lengths[:], best.floors[:] = (saved[n] for n in Best._fields[:3])
+        best.keys[:, :k], best.lengths[:], best.thresholds[:] = (saved[n] for n in TopK._fields[:3])
         del saved  # Windows cannot remove a file that is still mapped
-    # The floors are views, so a task that starts later finds them higher.
+    # The thresholds are views, so a task that starts later finds them higher.
     jobs = [
-        _Job(number, range(a, b), range(c, d), best.floors[a:b], best.floors[c:d])
+        _Job(number, range(a, b), range(c, d), best.thresholds[a:b], best.thresholds[c:d])
         for number, (a, b, c, d) in enumerate(plan.tolist())
         if not done[number]
     ]
@@ -75,39 +75,43 @@ def nearest(
                 admit(best, first, frozen(lengths), frozen(keys))
             done[number] = True
             if checkpoints:
-                state = {"keys": best.keys[:, :k], "lengths": best.lengths, "floors": best.floors}
-                checkpoints.offer(**state, jobs=plan, done=done)
+                state = {
+                    "keys": best.keys[:, :k],
+                    "lengths": best.lengths,
+                    "thresholds": best.thresholds,
+                }
+                checkpoints.save_if_due(**state, jobs=plan, done=done)
     return best.ranked(operands.measure.closing.distance)
 
 
 def _plan(operands: Operands, k: int, workers: int) -> Iterator[tuple[int, int, int, int]]:
-    """The ends of each task's tile and stretch. The space alone fixes the tiles, and so the sums.
+    """Yield the ends of each task's tile and rows. Tiles, and so sums, depend on the space alone.
 
-    Rare words go first: they are each other's neighbors, so they set high floors early.
+    Rare words go first: they are each other's neighbors, so they set high thresholds early.
     """
     words, matrix = len(operands.sizes), operands.matrix
     load = np.arange(words + 1.0) * 8
     load += 0 if isinstance(matrix, np.ndarray) else matrix.indptr
     for tile in reversed(list(_tiles(load))):
         first = tile.start
-        # Rows within the tile meet only half of it, on average.
+        # Rows within the tile are compared with only half of it, on average.
         own, later = load[tile.stop] - load[first], load[-1] - load[tile.stop]
         share = own * (own + 2 * later) / load[-1] ** 2
-        parts = round(share * workers * 1.5) if workers > 1 else 1
-        met = np.minimum(load[first:] - load[first], own)
-        work = np.cumsum(met[:-1] * np.diff(load[first:]))
-        cuts = first + np.searchsorted(work, np.linspace(0, work[-1], max(parts, 1) + 1)[1:-1])
+        tasks = round(share * workers * 1.5) if workers > 1 else 1
+        compared = np.minimum(load[first:] - load[first], own)
+        work = np.cumsum(compared[:-1] * np.diff(load[first:]))
+        cuts = first + np.searchsorted(work, np.linspace(0, work[-1], max(tasks, 1) + 1)[1:-1])
         bounded = range(first, words, max(TILE, _MOST_FOUND // min(k, TILE)))
         edges = sorted({*cuts.tolist(), *bounded, words})
-        yield from ((tile.start, tile.stop, *stretch) for stretch in pairwise(edges))
+        yield from ((tile.start, tile.stop, *row_range) for row_range in pairwise(edges))
 
 
 def _tiles(load: Array) -> Iterator[range]:
-    """`load` is the work of all the rows before each."""
+    """Split the rows into tiles. `load` gives, for each row, the work of all rows before it."""
     first, words = 0, len(load) - 1
     while first < words:
         fitting = int(np.searchsorted(load, load[first] + _TILE_WEIGHTS)) - first
-        end = min(first + min(TILE, max(4, fitting // LANES) * LANES), words)
+        end = min(first + min(TILE, max(4, fitting // SIMD_WIDTH) * SIMD_WIDTH), words)
         yield range(first, end)
         first = end
 
@@ -122,35 +126,35 @@ def _rows(operands: Operands) -> Rows:
     return Rows(matrix.indptr.astype(np.int64), columns, matrix.data, operands.sizes)
 
 
-def _search(operands: Operands, rows: Rows, k: int, job: _Job) -> tuple[int, list[Candidates]]:
+def _search(operands: Operands, rows: Rows, k: int, job: _Job) -> tuple[int, list[Found]]:
     rows = Rows._make(frozen(np.asarray(array)) for array in rows)
-    measure, matrix, tile, stretch = operands.measure, operands.matrix, job.tile, job.rows
+    measure, matrix, tile, row_range = operands.measure, operands.matrix, job.tile, job.rows
     distance = measure.closing.distance
-    offers = Offers(
+    candidates = Candidates(
         measure.closing,
         distance and not measure.shared_only,
-        measure.power if distance and measure.term in VECTOR_TERMS else 0,
+        measure.power if distance and measure.term in SIMD_TERMS else 0,
         tile.start,
-        Best.empty(job.tile_floors.copy(), k, len(stretch)),
-        stretch.start,
-        frozen(job.row_floors),
-        lengths=np.zeros(len(stretch), np.int64),
-        found=np.empty(len(stretch) * min(k, TILE) + TILE + 1, np.int64),
+        TopK.empty(job.tile_thresholds.copy(), k, len(row_range)),
+        row_range.start,
+        frozen(job.row_thresholds),
+        lengths=np.zeros(len(row_range), np.int64),
+        found=np.empty(len(row_range) * min(k, TILE) + TILE + 1, np.int64),
         filled=np.zeros(1, np.int64),
         keys=np.zeros(TILE, np.int64),
         marks=np.zeros(TILE + 64, np.uint8),
         chosen=np.zeros(TILE, np.uint16),
     )
     if isinstance(matrix, np.ndarray):
-        for start in range(stretch.start, stretch.stop, 2 * BATCH):
-            end = min(start + 2 * BATCH, stretch.stop)
+        for start in range(row_range.start, row_range.stop, 2 * BATCH):
+            end = min(start + 2 * BATCH, row_range.stop)
             earlier = matrix[tile.start : min(tile.stop, end)]
-            offer_block(offers, rows, start, matrix[start:end] @ earlier.T)
+            add_block(candidates, rows, start, matrix[start:end] @ earlier.T)
     else:
-        share = DENSE_SHARE if measure.term in VECTOR_TERMS else np.inf
-        search_sparse(rows, matrix.shape[1], measure.term, share, offers, stretch)
-    own = collect(offers.best)
+        share = DENSE_SHARE if measure.term in SIMD_TERMS else np.inf
+        search_sparse(rows, matrix.shape[1], measure.term, share, candidates, row_range)
+    own = collect(candidates.best)
     return job.number, [
-        (stretch.start, offers.lengths, offers.found[: offers.filled[0]]),
-        (tile.start, offers.best.lengths, own),
+        (row_range.start, candidates.lengths, candidates.found[: candidates.filled[0]]),
+        (tile.start, candidates.best.lengths, own),
     ]

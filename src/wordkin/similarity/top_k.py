@@ -20,22 +20,22 @@ U = np.uint64
 ROW_MASK = (1 << 29) - 1
 SCORE_MASK = (1 << 63) - 1 - ROW_MASK
 # Every candidate beats this, except one with a score of 0.
-NO_FLOOR = ROW_MASK
+NO_THRESHOLD = ROW_MASK
 
 
-class Best(NamedTuple):
-    """For each word, `lengths` keys in no order, and a floor that a new key must beat."""
+class TopK(NamedTuple):
+    """For each word, `lengths` keys in no order, and a threshold that a new key must beat."""
 
     keys: Keys
     lengths: NDArray[np.int64]
-    floors: Keys
+    thresholds: Keys
     k: int
 
     @classmethod
-    def empty(cls, floors: Keys, k: int, candidates: int) -> "Best":
+    def empty(cls, thresholds: Keys, k: int, candidates: int) -> "TopK":
         """Spare room lets many candidates pay for one pruning."""
-        keys = np.zeros((len(floors), min(2 * k + 8, candidates + 1)), np.int64)
-        return cls(keys, np.zeros(len(floors), np.int64), floors, k)
+        keys = np.zeros((len(thresholds), min(2 * k + 8, candidates + 1)), np.int64)
+        return cls(keys, np.zeros(len(thresholds), np.int64), thresholds, k)
 
     def ranked(self, distance: bool) -> tuple[Keys, NDArray[np.int32], NDArray[np.float32]]:
         """Offsets, neighbors and scores, best first. Call it once, last."""
@@ -87,22 +87,22 @@ def keep_largest(keys: Keys, length: int, k: int) -> int:
 
 
 @leaf
-def prune(best: Best, word: int) -> None:
+def prune(best: TopK, word: int) -> None:
     if best.lengths[word] > best.k:
-        best.floors[word] = keep_largest(best.keys[word], best.lengths[word], best.k)
+        best.thresholds[word] = keep_largest(best.keys[word], best.lengths[word], best.k)
         best.lengths[word] = best.k
 
 
 @leaf
-def admit(best: Best, first: int, lengths: NDArray[np.int64], keys: Keys) -> None:
+def admit(best: TopK, first: int, lengths: NDArray[np.int64], keys: Keys) -> None:
     """Add candidates, so many for each word from `first` on."""
     start = 0
     for word in range(first, first + len(lengths)):
         end = start + lengths[word - first]
-        length, floor = best.lengths[word], best.floors[word]
+        length, threshold = best.lengths[word], best.thresholds[word]
         for i in range(U(start), U(end)):
             best.keys[U(word), U(length)] = keys[i]
-            length += keys[i] > floor
+            length += keys[i] > threshold
         if length > best.lengths[word]:
             best.lengths[word] = length
             prune(best, word)
