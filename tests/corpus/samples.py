@@ -117,7 +117,7 @@ def counts(inputs, contexts="syntax", **options):
 
 
 def notes(inputs, **options):
-    return sum((shard.notes for shard in opened(inputs, **options)), Counter())
+    return sum((shard.notes.counts for shard in opened(inputs, **options)), Counter())
 
 
 def links(inputs, **options):

@@ -96,7 +96,7 @@ def test_a_side_table_is_keyed_by_file_name(tmp_path, table):
     side = write(tmp_path, "years.txt", table)
     corpus = wk.read_corpus(tmp_path, metadata=side, where="year < 1900", parser="none")
     assert chosen(corpus) == "One"
-    assert corpus.skipped == [str(side)]
+    assert corpus.summary().skipped == [str(side)]
 
 
 def test_a_side_table_must_fit(tmp_path):

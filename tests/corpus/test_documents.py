@@ -12,7 +12,7 @@ def test_rare_keys_are_left_out_and_counted_and_too_many_columns_refused(tmp_pat
     corpus = wk.read_corpus(write(tmp_path, "a.jsonl", "\n".join(rows)))
     (shard,) = corpus
     assert shard.documents.columns == ["name", "file", *common]
-    assert shard.notes == {"values of rare metadata keys left out": 50}
+    assert shard.notes.counts == {"values of rare metadata keys left out": 50}
     monkeypatch.setattr("wordkin.corpus.document_index.MOST_COLUMNS", 100)
     with pytest.raises(wk.InputError, match="122 columns of metadata"):
         corpus.documents()

@@ -122,17 +122,17 @@ def test_what_is_not_corpus_is_skipped_and_named(tmp_path):
         write(tmp_path / "texts", name, data)
     corpus = wk.read_corpus(tmp_path / "texts")
     assert sentences(corpus) == ["Cats sleep .", "Dogs bark ."]
-    assert {Path(file).name for file in corpus.skipped} == {*CLUTTER, "old"}
+    assert {Path(file).name for file in corpus.summary().skipped} == {*CLUTTER, "old"}
     archive = wk.read_corpus(write(tmp_path, "texts.zip", zipped(files)))
     assert sentences(archive) == ["Cats sleep .", "Dogs bark ."]
-    assert {Path(file).name for file in archive.skipped} == {*CLUTTER}
+    assert {Path(file).name for file in archive.summary().skipped} == {*CLUTTER}
 
 
 def test_a_folder_with_each_text_twice_gives_it_once(tmp_path):
     for name in ("a.conllu", "a.txt"):
         write(tmp_path, name, FILES[name])
-    assert wk.read_corpus(tmp_path, format="conllu").files == [str(tmp_path / "a.conllu")]
-    assert wk.read_corpus(tmp_path).skipped == [str(tmp_path / "a.txt")]
+    assert wk.read_corpus(tmp_path, format="conllu").files == (str(tmp_path / "a.conllu"),)
+    assert wk.read_corpus(tmp_path).summary().skipped == [str(tmp_path / "a.txt")]
     assert "NOUN" in column(tmp_path / "a.conllu", format="text", parser="none")
 
 
@@ -177,7 +177,7 @@ def test_files_that_were_not_utf8_are_named(tmp_path):
     path = write(tmp_path, "b.txt", "A café.".encode("cp1252"))
     corpus = wk.read_corpus(tmp_path)
     assert sentences(corpus) == ["A café ."] * 2
-    assert corpus.encodings == {str(path): "cp1252"}
+    assert corpus.summary().encodings == {str(path): "cp1252"}
 
 
 @pytest.mark.parametrize(

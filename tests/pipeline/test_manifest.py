@@ -9,9 +9,9 @@ def test_the_summary_has_a_line_for_each_encoding_and_no_empty_lists(tmp_path):
     manifest = wk.open_build(tmp_path).manifest
     encodings = {f"texts/{n}.txt": "cp1252" for n in range(30)} | {"wide.txt": "utf-16"}
     summary = replace(manifest, corpus=replace(manifest.corpus, encodings=encodings)).describe()
-    assert summary["Not UTF-8"] == [
-        (30, "in cp1252: 0.txt, 1.txt, 2.txt, ... (see `wordkin info --json`)"),
-        (1, "in utf-16: wide.txt"),
+    assert summary["Chosen for you"][:2] == [
+        (30, "0.txt, 1.txt, 2.txt, ...: encoding = cp1252"),
+        (1, "wide.txt: encoding = utf-16"),
     ]
     assert "a list of 0" not in dict(summary["Recipe"]).values()
 

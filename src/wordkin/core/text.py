@@ -74,6 +74,8 @@ class Utf8Blocks:
             if block:
                 block += self._stream.read(START_BYTES)
                 self.encoding = check_encoding(self._guess(block, line))
+                if self.encoding == "cp1252" and _PLAINLY_UTF8.search(block):
+                    self.encoding = "utf-8"  # whoever decodes it names the line of the stray byte
         if self.encoding == "utf-8":
             yield from chain([block], rest)
             return

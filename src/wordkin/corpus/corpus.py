@@ -1,81 +1,63 @@
 """A corpus: shards that are read only when a task asks for them."""
 
-from collections import ChainMap, Counter
-from collections.abc import Callable, Iterable, Iterator, MutableMapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache, partial, reduce
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from os import PathLike
-from typing import Any
+from typing import Any, Unpack
 
 import polars as pl
 
 from wordkin.annotation.language import language_code
 from wordkin.annotation.parsers import PARSERS
 from wordkin.core.errors import InputError, OptionError
+from wordkin.core.options import checked, pick
 from wordkin.core.text import check_encoding
-from wordkin.corpus.batches import batched, resumed
+from wordkin.corpus.batches import resumed
 from wordkin.corpus.conditions import Condition
 from wordkin.corpus.document_index import DocumentIndex, joined_documents, without_duplicates
 from wordkin.corpus.file_set import FileSet
 from wordkin.corpus.formats import FORMATS, ParseOptions
 from wordkin.corpus.metadata import SideTable, SideTableLike
+from wordkin.corpus.notes import Notes
 from wordkin.corpus.objects import as_paths, object_sample, object_sources
+from wordkin.corpus.options import DocumentOptions, ReadingOptions
 from wordkin.corpus.sampling import MIXED, check_language
-from wordkin.corpus.shard import Shard
-from wordkin.corpus.sources import Source, Stored, index_of, revising
+from wordkin.corpus.shard import Annotation, Shard, ShardSummary
+from wordkin.corpus.sources import Selection, Source, Step, Stored, index_of
+from wordkin.corpus.summary import CorpusSummary, notes_of
 
 __all__ = ["Corpus", "Paths", "Source", "Stored", "read_corpus"]
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
-Step = Callable[[DocumentIndex], DocumentIndex]
+# Gives a corpus's sources before any selection, and adds to the notes as it goes. It may put stored
+# shards in the place of the files that they hold.
+Read = Callable[[Notes, Sequence[Stored]], Iterable[Source]]
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Corpus:
-    """Iterating gives the shards.
+    """Texts that are read and parsed when they are used. Iterating gives the shards.
 
-    `skipped` and `encodings` fill as the files are read. `selection` says in words how this corpus
-    was chosen from the files; where that is still to do, `steps` do it to the `whole`. `resumed`
-    is `sources` for a build that has some shards already. `identities` are the files' real paths.
+    A corpus never changes: each way of selecting from it returns another. `read_corpus` makes one,
+    and a `Build` has one.
+
+    Attributes:
+        files: The names of its files.
+        lang: Its language's code, if that was stated.
+        selection: In words, how its documents were chosen from the files.
+        inputs: Every name of a file that it is read from, which no output may replace.
     """
 
-    sources: Callable[[], Iterable[Source]]
-    files: list[str] = field(default_factory=list)
-    skipped: list[str] = field(default_factory=list)
-    encodings: MutableMapping[str, str] = field(default_factory=dict)
-    shards: int | None = None
-    selection: Sequence[str] = ()
-    whole: "Corpus | None" = None
-    steps: Sequence[Step] = ()
-    resumed: Callable[[Sequence[Stored]], Iterable[Source]] | None = None
-    other_inputs: Sequence[str] = ()  # side tables, and what an earlier build was made from
-    identities: Sequence[str] = ()
-
-    @classmethod
-    def concat(cls, parts: Sequence["Corpus"]) -> "Corpus":
-        if len(parts) == 1:
-            return parts[0]
-        files = [file for part in parts for file in part.files]
-        names = Counter(name for part in parts for name in {*part.files, *part.identities})
-        if twice := sorted(name for name, times in names.items() if times > 1):
-            raise InputError(f"{twice[0]} would be read twice: an earlier build holds it already.")
-        skipped = [file for part in parts for file in part.skipped]
-
-        def sources(stored: Sequence[Stored] = ()) -> Iterator[Source]:
-            for part in parts:
-                yield from part.sources_given(stored)
-            skipped[:] = (file for part in parts for file in part.skipped)
-
-        return cls(
-            sources,
-            files,
-            skipped,
-            ChainMap(*(part.encodings for part in parts)),
-            selection=[choice for part in parts for choice in part.selection],
-            resumed=sources,
-            other_inputs=[file for part in parts for file in part.other_inputs],
-            identities=[name for part in parts for name in part.identities],
-        )
+    _read: Read
+    files: tuple[str, ...] = ()
+    lang: str | None = None
+    selection: tuple[str, ...] = ()
+    inputs: tuple[str, ...] = ()
+    shard_count: int | None = None  # for showing progress, where it is known before reading
+    _steps: tuple[Step, ...] = ()
+    _identities: tuple[str, ...] = ()  # the real paths of `files`
 
     def __repr__(self) -> str:
         return f"<Corpus of {', '.join([f'{len(self.files):,} files', *self.selection])}>"
@@ -83,54 +65,108 @@ class Corpus:
     def __iter__(self) -> Iterator[Shard]:
         return (source.load() for source in self.sources())
 
-    @property
-    def inputs(self) -> list[str]:
-        """Every name of a file that is read, which no output may replace."""
-        return [*self.files, *self.identities, *self.other_inputs]
+    def sources(self, notes: Notes | None = None) -> Iterable[Source]:
+        """List the shards without reading them, so that tasks can read them side by side.
 
-    def sources_given(self, stored: Sequence[Stored]) -> Iterable[Source]:
-        """The sources, with stored shards in the place of the files that they hold."""
-        return self.resumed(stored) if self.resumed else self.sources()
+        Args:
+            notes: Where to record what was chosen and skipped on the way.
+
+        Returns:
+            A source for each shard, which its `load` method reads.
+
+        Example:
+            >>> sum(source.load().table.height for source in build.corpus.sources()) > 0
+            True
+        """
+        notes = notes or Notes()
+        if not self._steps:
+            return self._read(notes, ())
+        notes.update(self._selected.notes)
+        return self._selected.apply(self._read(notes, ()))
 
     def documents(self) -> pl.DataFrame:
-        """Each document's name, file and metadata, in the order of their names."""
+        """List the documents. Unless it is a build's, the corpus is read to find them.
+
+        Returns:
+            Each document's name, file and metadata, in the order of their names.
+
+        Example:
+            >>> wk.read_corpus("novels", metadata="novels.csv").documents().columns
+            ['name', 'file', 'year']
+        """
         frames = [index_of(source).documents for source in self.sources()]
         frame = joined_documents(frames or [pl.DataFrame(schema={"name": pl.String})])
         return frame.unique("name", keep="first", maintain_order=True).sort("name")
 
-    def choose(
-        self,
-        *,
-        metadata: SideTableLike | None = None,
-        where: str | None = None,
-        drop_duplicates: bool = False,
-    ) -> "Corpus":
-        """`with_metadata`, `where` and `without_duplicates`, in that order, as far as given."""
-        corpus = self if metadata is None else self.with_metadata(metadata)
-        corpus = corpus.where(where) if where else corpus
-        return corpus.without_duplicates() if drop_duplicates else corpus
+    def summary(self) -> CorpusSummary:
+        """Read the whole corpus, and report on it as a build does.
+
+        Returns:
+            Its size, the choices that were made for you, and what was skipped and why.
+
+        Example:
+            >>> wk.read_corpus("novels").summary().documents
+            2
+        """
+        notes = Notes()
+        shards = (source.load() for source in self.sources(notes))
+        return summarize(self, notes, ((s.summary(), s.documents["name"]) for s in shards))
 
     def with_metadata(self, table: SideTableLike) -> "Corpus":
-        """Add the columns of a table that has a row for each file or document."""
+        """Add the columns of a table that has a row for each file or document.
+
+        Args:
+            table: A file in any table format, or a Polars frame.
+
+        Returns:
+            The same documents, with more metadata.
+
+        Example:
+            >>> wk.read_corpus("novels").with_metadata("novels.csv").documents()["year"].to_list()
+            ['1850', '1910']
+        """
         side_table = SideTable.of(table)
         described = self._then(f"with metadata from {side_table.name}", side_table.describe)
-        read = [side_table.identity] if side_table.identity else []
-        return replace(described, other_inputs=[*self.other_inputs, *read])
+        return replace(described, inputs=(*self.inputs, *filter(None, [side_table.identity])))
 
     def where(self, condition: str) -> "Corpus":
-        """The documents whose metadata meets a condition, such as ``"year < 1900"``."""
+        """Keep the documents whose metadata meets a condition.
+
+        Args:
+            condition: In SQL, such as ``"year < 1900"``.
+
+        Returns:
+            The corpus of those documents.
+
+        Example:
+            >>> novels = wk.read_corpus("novels", metadata="novels.csv")
+            >>> len(novels.where("year < 1900").documents())
+            1
+        """
         holds = Condition(condition).holds
 
         def keep(index: DocumentIndex) -> DocumentIndex:
             mask = holds(index.documents)
-            unknown = index.count_documents(mask.is_null())
-            notes = {"documents left out for lack of a value that --where needs": unknown}
-            return replace(index.keep_documents(mask), notes=notes)
+            kept, unknown = index.keep_documents(mask), index.count_documents(mask.is_null())
+            kept.notes.count("documents left out for lack of a value that --where needs", unknown)
+            return kept
 
         return self._then(f"where {condition}", keep)
 
     def subset(self, names: Iterable[str]) -> "Corpus":
-        """The documents with these names, as `documents` gives them."""
+        """Keep the documents with these names.
+
+        Args:
+            names: As `documents` gives them.
+
+        Returns:
+            The corpus of those documents.
+
+        Example:
+            >>> names = build.corpus.documents()["name"]
+            >>> len(build.corpus.subset(names[:2]).documents())
+            2
+        """
         wanted = pl.Series([names] if isinstance(names, str) else list(names), dtype=pl.String)
 
         def keep(index: DocumentIndex) -> DocumentIndex:
@@ -142,86 +178,161 @@ class Corpus:
         return self._then(f"{wanted.n_unique():,} named documents", keep)
 
     def without_duplicates(self) -> "Corpus":
-        """The corpus with one copy of each repeated document or paragraph."""
+        """Keep one copy of each repeated document or paragraph.
+
+        Returns:
+            The corpus without the other copies.
+
+        Example:
+            >>> len(wk.read_corpus(texts=["Dogs bark."] * 3).without_duplicates().documents())
+            1
+        """
         return self._then("without duplicates", without_duplicates)
 
-    def selected(self, steps: Sequence[Step]) -> "Corpus":
-        """Choosing needs every shard's index, so a corpus that is not stored is read twice."""
-
-        def revise(index: DocumentIndex) -> DocumentIndex:
-            return reduce(lambda so_far, step: step(so_far), steps, index)
-
-        plan = cache(lambda: revising(list(map(index_of, self.sources())), revise))
-        return replace(
-            self,
-            sources=lambda: plan()(iter(self.sources())),
-            shards=None,
-            whole=self,
-            steps=steps,
-            resumed=None,
-        )
+    @cached_property
+    def _selected(self) -> Selection:
+        # Selecting needs every shard's index, so a corpus that is not stored is read twice.
+        return Selection(self._read(Notes(), ()), self._steps)
 
     def _then(self, description: str, step: Step) -> "Corpus":
-        chosen = (self.whole or self).selected([*self.steps, step])
-        return replace(
-            chosen, selection=[*self.selection, description], other_inputs=self.other_inputs
-        )
+        selection, steps = (*self.selection, description), (*self._steps, step)
+        return replace(self, selection=selection, shard_count=None, _steps=steps)
 
 
-def read_corpus(
-    inputs: Any = None,
-    *,
-    texts: Any = None,
-    format: str | None = None,
-    encoding: str | None = None,
-    column: str | None = None,
-    layout: str | None = None,
-    lang: str = "en",
-    parser: str = "rules",
-    skip_bad: bool = False,
-    metadata: SideTableLike | None = None,
-    where: str | None = None,
-    drop_duplicates: bool = False,
-    shard_bytes: int | None = None,
-) -> Corpus:
+@checked
+def read_corpus(inputs: Any = None, **options: Unpack[ReadingOptions]) -> Corpus:
     """Open a corpus. The files' starts and language are checked now; the rest is read on demand.
 
-    `inputs` are files, folders, globs, archives or URLs, or else token lists, spaCy Docs or a data
-    frame. A string there is always a path: the texts themselves go in `texts`.
+    Args:
+        inputs: Files, folders, globs, archives or URLs; or else token lists, spaCy Docs or a data
+            frame. A string here is always a path.
 
-    A file's name gives its format, unless `format` does. `column` names a table's text, and
-    `layout` the columns of a vertical file or of triples. `skip_bad` skips and counts faulty
-    sentences and rows, which otherwise stop the reading. `metadata`, `where` and `drop_duplicates`
-    are as in `Corpus.choose`. `shard_bytes` trades speed for memory. A `lang` such as "en-mixed"
-    accepts text that looks like another language.
+    Returns:
+        The corpus, for `build` or `count`.
+
+    Example:
+        >>> wk.read_corpus("novels", metadata="novels.csv", where="year < 1900")
+        <Corpus of 2 files, with metadata from novels.csv, where year < 1900>
     """
-    mixed, lang = lang.strip().lower().endswith(MIXED), language_code(lang)
-    side_table = None if metadata is None else SideTable.of(metadata)
-    reading = ParseOptions(PARSERS.parse(parser)(lang), lang, skip_bad)
-    paths, objects = as_paths(inputs)
+    if options.get("metadata") is not None:
+        options["metadata"] = SideTable.of(options["metadata"])
+    return select(read_whole(inputs, options), pick(DocumentOptions, options))
+
+
+def read_whole(inputs: Any, options: ReadingOptions) -> Corpus:
+    """Open a corpus and select nothing. A `SideTable` in the options is kept out of its files."""
+    stated, texts, size = options.get("lang"), options.get("texts"), options.get("shard_bytes")
+    lang = language_code(stated or "en")
+    parser = PARSERS.parse(options.get("parser") or "rules")(lang)
+    parsing = ParseOptions(parser, lang, bool(options.get("skip_bad")))
     if texts is not None and inputs is not None:
         raise OptionError("Give either inputs or texts=, not both.")
+    paths, objects = as_paths(inputs)
     if (objects := texts if objects is None else objects) is not None:
-        sources = object_sources(objects, column or "", reading, shard_bytes)
-        corpus = Corpus(sources.copy, shards=len(sources))
+        sources = object_sources(objects, options.get("column") or "", parsing, size)
+        corpus = from_sources(sources)
         sample: Callable[[], str] = partial(object_sample, sources)
     else:
+        format, encoding, table = (options.get(n) for n in ("format", "encoding", "metadata"))
         files = FileSet(
             paths,
-            FORMATS.parse(format) if format else None,
-            encoding and check_encoding(encoding),
-            {name: value for name, value in (("column", column), ("layout", layout)) if value},
-            side_table.identity if side_table else None,
+            FORMATS.parse(str(format)) if format else None,
+            check_encoding(str(encoding)) if encoding else None,
+            {name: str(value) for name in ("column", "layout") if (value := options.get(name))},
+            table.identity if isinstance(table, SideTable) else None,
         )
-        split_files, sample = partial(files.split_files, shard_bytes), files.sample
+        sample = files.sample
         corpus = Corpus(
-            lambda: batched(split_files(), reading),
-            files.files,
-            files.skipped,
-            files.encodings,
-            resumed=partial(resumed, split_files, reading),
-            identities=files.identities,
+            lambda notes, stored: resumed(partial(files.split_files, size, notes), parsing, stored),
+            tuple(files.files),
+            inputs=(*files.files, *files.identities),
+            _identities=tuple(files.identities),
         )
-    if not mixed and (text := sample()):
-        check_language(text, reading)
-    return corpus.choose(metadata=side_table, where=where, drop_duplicates=drop_duplicates)
+    if not (stated or "").strip().lower().endswith(MIXED) and (text := sample()):
+        check_language(text, parsing)
+    return replace(corpus, lang=lang if stated else None)
+
+
+def select(corpus: Corpus, options: DocumentOptions) -> Corpus:
+    """Add the metadata, apply the condition and drop duplicates, as far as the options ask."""
+    if (table := options.get("metadata")) is not None:
+        corpus = corpus.with_metadata(table)
+    if condition := options.get("where"):
+        corpus = corpus.where(condition)
+    return corpus.without_duplicates() if options.get("drop_duplicates") else corpus
+
+
+def from_sources(sources: Sequence[Source], notes: Notes | None = None) -> Corpus:
+    """Make a corpus of shards that are already listed, with the notes that listing them gave."""
+
+    def read(into: Notes, _: Sequence[Stored]) -> Sequence[Source]:
+        into.update(notes or Notes())
+        return sources
+
+    return Corpus(read, shard_count=len(sources))
+
+
+def stored_corpus(
+    shards: Sequence[Stored],
+    summary: CorpusSummary,
+    lang: str | None = None,
+    inputs: Iterable[str] = (),
+) -> Corpus:
+    """Make a corpus of a build's shards."""
+    return replace(
+        from_sources(shards, notes_of(summary)),
+        files=tuple(summary.files),
+        lang=lang,
+        selection=tuple(summary.selection),
+        inputs=(*summary.files, *inputs),
+    )
+
+
+def concat(parts: Sequence[Corpus]) -> Corpus:
+    """Join corpora that have no selection still to apply."""
+    if len(parts) == 1:
+        return parts[0]
+    names = Counter(name for part in parts for name in {*part.files, *part._identities})
+    if twice := sorted(name for name, times in names.items() if times > 1):
+        raise InputError(f"{twice[0]} would be read twice: an earlier build holds it already.")
+    languages = {part.lang for part in parts}
+    return Corpus(
+        lambda notes, stored: (source for part in parts for source in part._read(notes, stored)),
+        tuple(file for part in parts for file in part.files),
+        languages.pop() if len(languages) == 1 else None,
+        tuple(step for part in parts for step in part.selection),
+        tuple(name for part in parts for name in part.inputs),
+    )
+
+
+def before_selection(corpus: Corpus) -> tuple[Read, Sequence[Step]]:
+    """Take a corpus apart, so that a build can store all its shards before it selects from them."""
+    return corpus._read, corpus._steps
+
+
+def summarize(
+    corpus: Corpus, notes: Notes, shards: Iterable[tuple[ShardSummary, pl.Series]]
+) -> CorpusSummary:
+    """Sum up a corpus from the notes of its `sources`, and each shard's summary and documents."""
+    # A long document is in several shards. Hashes stand for the names, to save memory.
+    filled, names = list[ShardSummary](), [pl.Series(dtype=pl.UInt64)]
+    for shard, documents in shards:
+        notes.update(shard.all_notes())
+        if shard.tokens:
+            filled.append(shard)
+            names.append(documents.hash())
+    annotation = min((shard.annotation for shard in filled), default=Annotation.UNTAGGED)
+    choices = {name: dict(sorted(values.items())) for name, values in sorted(notes.choices.items())}
+    return CorpusSummary(
+        files=[file for file in corpus.files if file not in notes.skipped],
+        skipped=sorted(notes.skipped),
+        skip_reasons=dict(sorted(notes.skipped.items())),
+        choices=choices,
+        encodings=choices.get("encoding", {}),
+        annotation=annotation.name.lower(),
+        documents=pl.concat(names).n_unique(),
+        sentences=sum(shard.sentences for shard in filled),
+        tokens=sum(shard.tokens for shard in filled),
+        notes=dict(sorted(notes.counts.items())),
+        selection=list(corpus.selection),
+    )

@@ -1,7 +1,7 @@
-"""A shard without its words: enough to choose documents, and to find what is repeated."""
+"""The documents and sentences of a corpus, without its words: enough to select from it."""
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,6 +9,7 @@ import polars as pl
 
 from wordkin.core.errors import InputError
 from wordkin.core.strings import codes, distinct
+from wordkin.corpus.notes import Notes
 
 _SENTENCE = {"document": pl.UInt32, "length": pl.UInt32, "digest": pl.UInt64}
 MOST_COLUMNS = 2000
@@ -18,14 +19,15 @@ SHORTEST_PASSAGE = 10
 
 @dataclass(frozen=True, eq=False)
 class DocumentIndex:
-    """`sentences` has each one's row in `documents`, its length, and a digest of its forms.
+    """A table of documents, and a table of their sentences.
 
-    `notes` are what the step that made this index has to tell the user.
+    `sentences` has each one's row in `documents`, its length, and a digest of its forms. `notes`
+    are those of the shard or the step of selection that the index came from.
     """
 
     documents: pl.DataFrame
     sentences: pl.DataFrame
-    notes: Mapping[str, int] = field(default_factory=dict, kw_only=True)
+    notes: Notes = field(default_factory=Notes, kw_only=True)
 
     @classmethod
     def of(cls, table: pl.DataFrame, documents: pl.DataFrame) -> "DocumentIndex":
@@ -61,6 +63,9 @@ class DocumentIndex:
         """Only sentences are removed, so the documents keep their rows."""
         kept = mask.fill_null(False).gather(self.sentences["document"])
         return DocumentIndex(self.documents, self.sentences.filter(kept))
+
+    def count_tokens(self) -> int:
+        return int(self.sentences["length"].cast(pl.Int64).sum())
 
     def count_documents(self, mask: pl.Series) -> int:
         """How many of those that are still selected the mask marks. A long one has several rows."""

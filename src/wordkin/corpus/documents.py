@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from wordkin.core.strings import normalize, normalized
+from wordkin.corpus.notes import Notes
 from wordkin.corpus.shard import JoinedPieces
 
 _OWN = ("name", "file")
@@ -22,9 +23,7 @@ class Document(NamedTuple):
     metadata: Mapping[str, str] = {}
 
 
-def document_table(
-    documents: Iterable[Document], notes: Counter[str] | None = None
-) -> pl.DataFrame:
+def document_table(documents: Iterable[Document], notes: Notes | None = None) -> pl.DataFrame:
     """Headings are in lower case, so that files agree. Metadata makes way for our own columns.
 
     Given `notes` to count them in, rare keys beyond the `MOST_KEYS` commonest are left out.
@@ -35,7 +34,7 @@ def document_table(
     if notes is not None:
         for key, count in uses.most_common()[MOST_KEYS:]:
             if count < _COMMON * len(listed):
-                notes["values of rare metadata keys left out"] += uses.pop(key)
+                notes.count("values of rare metadata keys left out", uses.pop(key))
     for key in uses:
         heading = normalize(key).lower() + "_" * (key.lower() in _OWN)
         cells = [document.metadata.get(key, "").strip() or None for document in listed]
@@ -49,7 +48,7 @@ def marked_documents(
     openings: Mapping[int, str],
     rows: NDArray[Any],
     metadata_of: Callable[[str], dict[str, str]],
-    notes: Counter[str] | None = None,
+    notes: Notes | None = None,
 ) -> tuple[pl.DataFrame, NDArray[np.uint32]]:
     """The documents, and each word's, given the rows of the words and of the opening lines.
 

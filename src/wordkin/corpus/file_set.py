@@ -10,6 +10,7 @@ from wordkin.corpus.batches import SplitFile
 from wordkin.corpus.formats import Format
 from wordkin.corpus.input_file import InputFile, NotCorpus, plain_name
 from wordkin.corpus.listing import Location, list_entries, streams
+from wordkin.corpus.notes import Notes
 from wordkin.corpus.recognition import recognize
 from wordkin.corpus.sampling import sample
 
@@ -20,7 +21,6 @@ class FileSet:
     """`options` are settings such as `column`, for the formats that have them.
 
     `side_table` is the real name of a file that is no part of the corpus.
-    `skipped` and `encodings` are whole once the files have been read.
     """
 
     def __init__(
@@ -33,7 +33,6 @@ class FileSet:
     ) -> None:
         self._chosen, self._encoding, self._options = chosen, encoding, options
         self.skipped: list[str] = []
-        self.encodings: dict[str, str] = {}
         entries = list_entries(paths, self.skipped)
         self._stems = frozenset(plain_name(entry.name).stem for entry in entries)
         # Where --format names some of a folder's files by their suffix, it means only those.
@@ -60,7 +59,7 @@ class FileSet:
                 raise OptionError(f"--{option} does not apply to {name} files. Is --format needed?")
 
     def split_files(
-        self, size: int | None, only: Collection[str] | None = None
+        self, size: int | None, notes: Notes, only: Collection[str] | None = None
     ) -> Iterator[SplitFile]:
         """Each file's format and pieces, or those of the files named in `only`."""
         passed, read = list[str](), list[str]()
@@ -81,8 +80,11 @@ class FileSet:
                 yield cut
                 read.append(file.name)
                 if "decoding" in vars(file) and file.decoding.encoding != "utf-8":
-                    self.encodings[file.name] = file.decoding.encoding
-        self.skipped += sorted(set(passed) - set(self.skipped))
+                    file.chose("encoding", file.decoding.encoding)
+                if only is None:
+                    notes.update(file.notes)
+        for name in (*self.skipped, *passed):
+            notes.skip(name, "not corpus")
         self._check_anything_read(read)
 
     def sample(self) -> str:

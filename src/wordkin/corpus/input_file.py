@@ -4,7 +4,7 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from pathlib import PurePosixPath
@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 from wordkin.core.errors import InputError
 from wordkin.core.streams import START_BYTES
 from wordkin.core.text import ADVICE, Utf8Blocks
+from wordkin.corpus.notes import Notes
 
 LONGEST_LINE = 64 << 20  # characters, in a table whose rows may be whole books
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zstd")
@@ -36,6 +37,11 @@ class InputFile:
     encoding: str | None = None
     found: bool = False
     stems: frozenset[str] = frozenset()
+    notes: Notes = field(default_factory=Notes)
+
+    def chose(self, option: str, value: object) -> None:
+        """Tell the user of a choice that was made for them in this file, such as its "column"."""
+        self.notes.chose(option, value, self.name)
 
     @cached_property
     def decoding(self) -> Utf8Blocks:
@@ -53,9 +59,9 @@ class InputFile:
         first, rest = self._blocks
         return chain([first], rest)
 
-    def texts(self) -> Iterator[str]:
-        """The blocks as strings."""
-        decoder, line = codecs.getincrementaldecoder("utf-8")(), 1
+    def texts(self, errors: str = "strict") -> Iterator[str]:
+        """Yield the blocks as strings. `errors` is as in `bytes.decode`."""
+        decoder, line = codecs.getincrementaldecoder("utf-8")(errors), 1
         for block in chain(filter(None, self.blocks()), [b""]):
             try:
                 yield decoder.decode(block, final=not block)
@@ -64,10 +70,10 @@ class InputFile:
                 raise InputError.at(self.name, line, f"this is not UTF-8. {ADVICE}") from None
             line += block.count(b"\n")
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, errors: str = "strict") -> Iterator[str]:
         """Each with its line feed. No other character ends a line."""
         rest, number = "", 1
-        for text in self.texts():
+        for text in self.texts(errors):
             *whole, rest = (rest + text).split("\n")
             yield from (line + "\n" for line in whole)
             number += len(whole)

@@ -17,6 +17,7 @@ from wordkin.corpus.formats.rows import Row, frame_rows
 from wordkin.corpus.formats.tables import Csv, Table
 from wordkin.corpus.input_file import InputFile, plain_name
 from wordkin.corpus.listing import Location
+from wordkin.corpus.notes import Notes
 
 
 class SideTable:
@@ -62,7 +63,9 @@ class SideTable:
             for column in added
         )
         unlisted = outline.count_documents(pl.Series([not cells for cells in found]))
-        notes = {"documents have no row in the metadata": unlisted}
+        notes = Notes()
+        notes.count("documents have no row in the metadata", unlisted)
+        notes.chose("metadata key", key, self.name)
         return DocumentIndex(documents.with_columns(merged), outline.sentences, notes=notes)
 
 

@@ -1,6 +1,5 @@
 """Filling what annotated input leaves out: lemmas, tags and trees."""
 
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -11,17 +10,18 @@ from wordkin.annotation.sentences import LONGEST_SENTENCE
 from wordkin.core.tokens import COLUMNS, NONE, RELATION
 from wordkin.corpus.columns import Column
 from wordkin.corpus.formats.base import ParseOptions
+from wordkin.corpus.notes import Notes
 from wordkin.corpus.tagsets import universal_tags, unknown_tags
 
 Array = NDArray[Any]
 
 
-def lemmas_or_forms(lemma: Column, form: Column, upos: pl.Series, notes: Counter[str]) -> pl.Series:
+def lemmas_or_forms(lemma: Column, form: Column, upos: pl.Series, notes: Notes) -> pl.Series:
     """A missing lemma's form stands in for it, in lower case unless it is a name."""
     missing = lemma.each(lambda s: s.is_in([NONE, ""]))
     if missing.any():
         missing &= lemma.each(lambda s: s == "") | form.each(lambda s: s != NONE)
-        notes["missing lemmas replaced by their forms"] += int(np.count_nonzero(missing))
+        notes.count("missing lemmas replaced by their forms", int(np.count_nonzero(missing)))
         lemma = lemma.replaced(missing, lowered(form, upos))
     return lemma.coded()
 
@@ -46,12 +46,12 @@ def sentence_numbers(breaks: Array, rows: Array) -> Array:
 
 
 def tagged_table(
-    form: Column, tag: Column, lemma: Column, columns: dict[str, Array], notes: Counter[str]
+    form: Column, tag: Column, lemma: Column, columns: dict[str, Array], notes: Notes
 ) -> pl.DataFrame:
     """The token table, without trees, of tagged words. `columns` are sentence, document, space."""
     tag = tag.compact()
     upos = universal_tags(tag, form, columns["sentence"])
-    notes["unknown tags read as X"] += int(np.count_nonzero(unknown_tags(tag)))
+    notes.count("unknown tags read as X", int(np.count_nonzero(unknown_tags(tag))))
     words = {"form": form.coded(), "lemma": lemmas_or_forms(lemma, form, upos, notes), "upos": upos}
     blanks = {"head": pl.lit(0, pl.Int32), "relation": pl.lit(NONE, RELATION)}
     table = pl.DataFrame(words | columns).with_columns(**blanks, surface=pl.lit(None, pl.String))

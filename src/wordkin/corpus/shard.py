@@ -19,6 +19,7 @@ from wordkin.core.strings import distinct
 from wordkin.core.text import count_lines, decode
 from wordkin.core.tokens import NONE
 from wordkin.corpus.document_index import DocumentIndex
+from wordkin.corpus.notes import Notes
 
 _CODED = ("form", "lemma", "word", "context")
 SENTENCES = "sentences.parquet"
@@ -81,6 +82,11 @@ class ShardSummary(msgspec.Struct, frozen=True):
     sentences: int
     notes: dict[str, int]
     pieces: tuple[str, ...] = ()
+    choices: dict[str, dict[str, str]] = {}
+    skipped: dict[str, str] = {}
+
+    def all_notes(self) -> Notes:
+        return Notes(Counter(self.notes), self.choices, self.skipped)
 
     @classmethod
     def load(cls, folder: Path) -> "ShardSummary":
@@ -93,13 +99,12 @@ class Shard:
 
     `table` is a token table, or for counted input has word, relation, context (coded strings) and
     count. `documents` has a name, a file and any metadata, all as text, for each of the table's
-    document numbers; a long document goes on under one name in the next shard. `notes` counts
-    repairs for the summary.
+    document numbers; a long document goes on under one name in the next shard.
     """
 
     table: pl.DataFrame
     documents: pl.DataFrame
-    notes: Counter[str] = field(default_factory=Counter)
+    notes: Notes = field(default_factory=Notes)
     pieces: tuple[str, ...] = ()
 
     @property
@@ -117,8 +122,10 @@ class Shard:
             annotation,
             tokens=int(table["count"].sum()) if counted else table.height,
             sentences=0 if counted or table.is_empty() else table[-1, "sentence"] + 1,
-            notes=dict(sorted(self.notes.items())),
+            notes=dict(sorted((+self.notes.counts).items())),
             pieces=self.pieces,
+            choices=self.notes.choices,
+            skipped=self.notes.skipped,
         )
 
     def save(self, folder: Path) -> None:
@@ -137,10 +144,10 @@ class Shard:
         for name in set(_CODED) & set(table.columns):
             strings = load_table(folder / f"{name}.parquet")[name]
             table = table.with_columns(table[name].cat.to(pl.Enum(strings)))
-        notes = Counter(ShardSummary.load(folder).notes)
+        notes = ShardSummary.load(folder).all_notes()
         return cls(table, load_table(folder / "documents.parquet"), notes)
 
     @staticmethod
     def load_index(folder: Path) -> DocumentIndex:
-        names = ("documents.parquet", SENTENCES)
-        return DocumentIndex(*(load_table(folder / name) for name in names))
+        tables = (load_table(folder / name) for name in ("documents.parquet", SENTENCES))
+        return DocumentIndex(*tables, notes=ShardSummary.load(folder).all_notes())

@@ -1,6 +1,6 @@
-"""The ways to a shard. Each is plain enough to send to a worker, and is named by its content."""
+"""Sources of shards. Each can be sent to a worker, and has a key that stands for its content."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,9 +14,12 @@ from wordkin.core.registry import Variant
 from wordkin.core.storage import fingerprint
 from wordkin.corpus.document_index import DocumentIndex
 from wordkin.corpus.formats import Format, ParseOptions
+from wordkin.corpus.notes import Notes
 from wordkin.corpus.shard import Piece, Shard
 
 _VERSION = 6  # raised with any change to a reader that changes its shards
+
+Step = Callable[[DocumentIndex], DocumentIndex]
 
 
 class Source(Protocol):
@@ -94,32 +97,42 @@ def index_of(source: Source) -> DocumentIndex:
     if isinstance(source, Stored):
         return Shard.load_index(source.folder)
     shard = source.load()
-    return DocumentIndex.of(shard.table, shard.documents)
+    return replace(DocumentIndex.of(shard.table, shard.documents), notes=shard.notes)
 
 
-def revising(
-    indexes: Sequence[DocumentIndex], revise: Callable[[DocumentIndex], DocumentIndex]
-) -> Callable[[Iterator[Source]], Iterator[Source]]:
-    """Plan a change to a whole corpus. The result applies it to the indexes' sources."""
-    if not indexes or all(index.sentences.is_empty() for index in indexes):
-        raise InputError("There are no sentences to choose from: triples have no documents.")
-    whole = revise(DocumentIndex.concat(indexes))
-    if whole.sentences.is_empty():
-        raise InputError("No document is selected. Check the condition against the metadata.")
-    kept = whole.sentences.select("shard", "number").partition_by("shard", as_dict=True)
+class Selection:
+    """The sentences that some steps keep of a whole corpus, found from its shards' indexes."""
 
-    def revised(sources: Iterator[Source]) -> Iterator[Source]:
+    def __init__(self, sources: Iterable[Source], steps: Iterable[Step]) -> None:
+        self._indexes = list(map(index_of, sources))
+        if all(index.sentences.is_empty() for index in self._indexes):
+            raise InputError("There are no sentences to choose from: triples have no documents.")
+        self._kept, self.notes = DocumentIndex.concat(self._indexes), Notes()
+        tokens = self._kept.count_tokens()
+        for step in steps:
+            self._kept = step(self._kept)
+            self.notes.update(self._kept.notes)
+        if self._kept.sentences.is_empty():
+            raise InputError("No document is selected. Check the condition against the metadata.")
+        self.notes.count("tokens left out by the selection", tokens - self._kept.count_tokens())
+        self._numbers = self._kept.sentences.select("shard", "number").partition_by(
+            "shard", as_dict=True
+        )
+        for shard, index in enumerate(self._indexes):
+            if (shard,) not in self._numbers:  # the other shards carry their own notes
+                self.notes.update(index.notes)
+
+    def apply(self, sources: Iterable[Source]) -> Iterator[Source]:
+        """Yield what is kept of the same sources. One that loses nothing keeps its key."""
         start = 0
-        for shard, (source, before) in enumerate(zip(sources, indexes, strict=True)):
-            documents = whole.documents.slice(start, before.documents.height)
+        for shard, (source, before) in enumerate(zip(sources, self._indexes, strict=True)):
+            documents = self._kept.documents.slice(start, before.documents.height)
             documents = documents.select(c.name for c in documents if c.count())
             start += before.documents.height
-            if (shard,) in kept:
-                numbers = kept[shard,]["number"].sort()
+            if (shard,) in self._numbers:
+                numbers = self._numbers[shard,]["number"].sort()
                 same = len(numbers) == before.sentences.height and all(
                     column.equals(before.documents.get_column(column.name, default=column.clear()))
                     for column in documents
                 )
                 yield source if same else Revised(source, documents, numbers)
-
-    return revised

@@ -53,7 +53,7 @@ def tally_corpus(
 
     def tallies(frequent: pl.Series | None) -> list[tuple[str, Path]]:
         task = partial(_tally, store, variants, frequent, terms)
-        return list(executor.map(task, corpus.sources(), "Counting", corpus.shards))
+        return list(executor.map(task, corpus.sources(), "Counting", corpus.shard_count))
 
     try:
         shards = tallies(None)

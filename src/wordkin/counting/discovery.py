@@ -23,7 +23,7 @@ TERM_COUNT, TERM_ASSOCIATION = 8, 0.45
 
 
 def function_words(corpus: Corpus, executor: Executor) -> pl.Series:
-    tables = executor.map(_untagged_forms, corpus.sources(), "Counting words", corpus.shards)
+    tables = executor.map(_untagged_forms, corpus.sources(), "Counting words", corpus.shard_count)
     forms = _summed(tables).filter(pl.col("word").str.contains(r"\p{L}"))
     least = max(FUNCTION_WORD_COUNT, FUNCTION_WORD_SHARE * float(forms["count"].sum()))
     frequent = forms.filter(pl.col("count") >= least).sort(
@@ -40,7 +40,7 @@ def discover_terms(corpus: Corpus, executor: Executor) -> Terms:
     pairs of adjacent content words.
     """
     task = partial(_candidates, function_words(corpus, executor))
-    seen = _summed(executor.map(task, corpus.sources(), "Finding terms", corpus.shards))
+    seen = _summed(executor.map(task, corpus.sources(), "Finding terms", corpus.shard_count))
     words = seen.filter(pl.col("last") == "").select("first", "count")
     total, count = float(words["count"].sum()), pl.col("count")
     plain = pl.col("written") == pl.col("key")

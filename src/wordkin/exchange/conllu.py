@@ -17,7 +17,7 @@ from wordkin.exchange.guard import File, check_target
 def write_conllu(corpus: Corpus, path: File, *, threads: int | Executor | None = None) -> None:
     """Write the corpus with its tags, lemmas and trees, in Universal Dependencies' labels."""
     check_target(Path(path), corpus.inputs)
-    results = Executor.of(threads).map(_sentences, corpus.sources(), "Parsing", corpus.shards)
+    results = Executor.of(threads).map(_sentences, corpus.sources(), "Parsing", corpus.shard_count)
     written, document = 0, None
     with replacing(Path(path)) as draft, draft.open("wb") as file:
         for sentences in results:

@@ -13,13 +13,13 @@ import polars as pl
 
 from wordkin.core.executor import Executor
 from wordkin.core.storage import replacing
+from wordkin.corpus.summary import CorpusSummary
 from wordkin.evaluation.report import Report, Table, write_csv
 from wordkin.grid.cells import Cell
 from wordkin.grid.display import Section
 from wordkin.grid.plan import Plan
 from wordkin.grid.plots import can_plot
 from wordkin.grid.results import Results
-from wordkin.pipeline.manifest import CorpusSummary
 
 PAGE, RESULTS, TABLES, GRID = "report.html", "results.csv", "tables", "grid.toml"
 _OURS = re.compile(r"\d\d+-[a-z]+\.(csv|tex|svg|pdf)")

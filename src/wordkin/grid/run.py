@@ -16,6 +16,7 @@ from wordkin.core.storage import files_in, fingerprint
 from wordkin.core.store import MANIFEST, Store, part_name, writing
 from wordkin.corpus.corpus import Corpus, Paths
 from wordkin.corpus.names import local_files
+from wordkin.corpus.summary import CorpusSummary
 from wordkin.counting.counts import Counts
 from wordkin.counting.mix import parse_mix, spell_mix
 from wordkin.evaluation.evaluate import make_task
@@ -27,7 +28,6 @@ from wordkin.grid.output import write_outputs
 from wordkin.grid.plan import Plan, System, read_plan
 from wordkin.grid.results import Results, save_cell
 from wordkin.pipeline.corpora import open_corpus
-from wordkin.pipeline.manifest import CorpusSummary
 from wordkin.pipeline.recipe import Recipe, fit_to_corpus, search_key, space_key, unbuildable_reason
 from wordkin.pipeline.shards import store_corpus
 from wordkin.pipeline.stages import (

@@ -8,7 +8,6 @@ from typing import Any, Unpack
 
 import msgspec
 
-from wordkin.annotation.language import language_code
 from wordkin.core.errors import BuildError
 from wordkin.core.executor import Executor
 from wordkin.core.options import checked, pick
@@ -44,10 +43,6 @@ def build(
     chosen, executor = Recipe.load(recipe, **choices), Executor.of(threads)
     corpus, earlier = open_corpus(inputs, **reading)
     named = inputs if isinstance(inputs, list | tuple) else [inputs]
-    languages = {open_build(each).manifest.language for each in earlier}
-    if len(named) > len(earlier):
-        languages.add(language_code(lang) if (lang := reading.get("lang")) else None)
-    language = languages.pop() if len(languages) == 1 else None
     scratch = None
     if output is None:
         scratch = tempfile.TemporaryDirectory(prefix="wordkin-", ignore_cleanup_errors=True)
@@ -65,7 +60,7 @@ def build(
         manifest = store_thesaurus(stored, summary, chosen, store, executor)
         lists = options.get("words"), options.get("terms")
         read = local_files(*corpus.inputs, *named, *recipe_inputs(recipe), *lists)
-        msgspec.structs.replace(manifest, inputs=read, language=language).write(folder)
+        msgspec.structs.replace(manifest, inputs=read, language=corpus.lang).write(folder)
         store.keep_only([*summary.shards, *summary.spare_shards, *manifest.parts.values()])
         thesaurus = open_build(folder).thesaurus
         if scratch:

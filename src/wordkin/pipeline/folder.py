@@ -76,20 +76,13 @@ class Build:
     @cached_property
     def corpus(self) -> "Corpus":
         """The corpus as it was read and parsed."""
-        from wordkin.corpus.corpus import Corpus, Stored
+        from wordkin.corpus.corpus import Stored, stored_corpus
 
         about = self.manifest.corpus
         if not about.shards:
             raise BuildError(f"{self.folder} was exported for sharing, so it holds no corpus.")
         sources = [Stored(self._parts.checked(name, thorough=True)) for name in about.shards]
-        found = about.files, about.skipped, about.encodings
-        return Corpus(
-            lambda: sources,
-            *found,
-            len(sources),
-            about.selection,
-            other_inputs=self.manifest.inputs,
-        )
+        return stored_corpus(sources, about, self.manifest.language, self.manifest.inputs)
 
     @cached_property
     def terms(self) -> "Terms":

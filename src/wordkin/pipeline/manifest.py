@@ -8,28 +8,10 @@ import msgspec
 from wordkin.core.errors import BuildError
 from wordkin.core.storage import BUILD_MARK, fingerprint, replacing
 from wordkin.core.store import DATA, MANIFEST
+from wordkin.corpus.summary import CorpusSummary
 from wordkin.pipeline.recipe import Recipe
 
 FORMAT_VERSION = 1
-
-
-class CorpusSummary(msgspec.Struct, frozen=True, kw_only=True):
-    """What was read. `shards` are named by the fingerprints of their input.
-
-    `spare_shards` are no part of the corpus: they were read, and are kept for another `selection`.
-    """
-
-    files: list[str]
-    skipped: list[str]
-    encodings: dict[str, str]
-    annotation: str
-    documents: int
-    sentences: int
-    tokens: int
-    notes: dict[str, int]
-    shards: list[str]
-    selection: list[str] = []
-    spare_shards: list[str] = []
 
 
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
@@ -87,41 +69,17 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
         """The summary for people: rows under headings."""
         corpus, recipe = self.corpus, msgspec.structs.asdict(self.recipe)
         counted = corpus.annotation == "triples"
-        read = {
-            "files": len(corpus.files),
-            "documents": 0 if counted else corpus.documents,
-            "sentences": corpus.sentences,
-            "occurrences in triples" if counted else f"tokens, {corpus.annotation}": corpus.tokens,
-            **corpus.notes,
-        }
         recipe["pos"] = None if self.recipe.pos == Recipe().pos else ",".join(self.recipe.pos)
         lists = {k: len(v) for k, v in recipe.items() if isinstance(v, tuple) and v}
         recipe |= {k: f"a list of {length:,}" for k, length in lists.items()}
         recipe["contexts"] = "as given" if counted else self.recipe.contexts
         sections: dict[str, list[tuple[object, str]]] = {
-            "Read": [(number, what) for what, number in read.items() if number],
-            "Selected": [("", choice) for choice in corpus.selection],
-            "Not UTF-8": _by_encoding(corpus.encodings),
-            "Skipped, as not corpus": _some([("", file) for file in corpus.skipped]),
+            **corpus.describe(),
             "Recipe": [(k.replace("_", "-"), str(v)) for k, v in recipe.items() if v],
             "Removed": [(number, what) for what, number in self.removed.items()],
             "Entries": [(number, tag) for tag, number in self.entries.items()],
         }
         return {heading: rows for heading, rows in sections.items() if rows}
-
-
-def _by_encoding(encodings: dict[str, str], most: int = 3) -> list[tuple[object, str]]:
-    rows: list[tuple[object, str]] = []
-    for encoding in sorted(set(encodings.values())):
-        names = [Path(file).name for file, used in encodings.items() if used == encoding]
-        rest = ", ... (see `wordkin info --json`)" if len(names) > most else ""
-        rows.append((len(names), f"in {encoding}: {', '.join(names[:most])}{rest}"))
-    return rows
-
-
-def _some(rows: list[tuple[object, str]], most: int = 20) -> list[tuple[object, str]]:
-    rest = [("", f"and {len(rows) - most:,} more: see `wordkin info --json`")]
-    return rows if len(rows) <= most else [*rows[:most], *rest]
 
 
 class _Versioned(msgspec.Struct):

@@ -10,13 +10,14 @@ from wordkin.core.storage import load_table
 from wordkin.core.store import Store, part_name
 from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.corpus.corpus import Corpus
+from wordkin.corpus.summary import CorpusSummary
 from wordkin.counting.corpus_words import CorpusWords
 from wordkin.counting.count_corpus import resolve_terms
 from wordkin.counting.counts import Counts
 from wordkin.counting.mix import parse_mix
 from wordkin.counting.storing import stored_tally
 from wordkin.counting.terms import Terms
-from wordkin.pipeline.manifest import CorpusSummary, Manifest
+from wordkin.pipeline.manifest import Manifest
 from wordkin.pipeline.recipe import Recipe, search_key, space_key
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search import search

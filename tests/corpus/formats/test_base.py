@@ -13,6 +13,7 @@ from openpyxl import Workbook
 
 import wordkin as wk
 from wordkin.core.tokens import COLUMNS
+from wordkin.corpus.corpus import from_sources
 from wordkin.corpus.formats.base import LONGEST_STRETCH
 
 FORMS = [word[0] for words in SENTENCES for word in words]
@@ -75,7 +76,7 @@ def test_shards_change_nothing_and_can_be_sent_to_workers(tmp_path, name):
     assert len(sources) > 1
     sent = [pickle.loads(pickle.dumps(source)) for source in sources]
     assert [source.key for source in sent] == [source.key for source in sources]
-    assert counts(wk.Corpus(lambda: sent)) == counts(path)
+    assert counts(from_sources(sent)) == counts(path)
 
 
 @pytest.mark.parametrize("name", FILES)

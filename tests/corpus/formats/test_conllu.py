@@ -109,7 +109,7 @@ def test_a_scheme_is_judged_by_file_and_a_shape_by_sentence(tmp_path, size):
     shards = list(wk.read_corpus(tmp_path, shard_bytes=size))
     labels = [label for shard in shards for label in shard.table["relation"]]
     assert labels == ["root", "case", "obl", "cop", "case", "root", "dep", "root"]
-    assert sum(shard.notes["unknown dependency labels read as dep"] for shard in shards) == 1
+    assert sum(shard.notes.counts["unknown dependency labels read as dep"] for shard in shards) == 1
     write(tmp_path, "b.conllu", GOOD.replace("nsubj", "SB"))
     with pytest.raises(wk.InputError, match=r"b\.conllu: .*\(SB\)"):
         wk.read_corpus(tmp_path, shard_bytes=size)

@@ -6,7 +6,6 @@ word's line, such as ``w c5="NN1" hw="dog">dog``, recurs so often that each is t
 
 import html
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -19,6 +18,7 @@ from wordkin.corpus.documents import marked_documents
 from wordkin.corpus.formats.base import FORMATS, LONGEST_STRETCH, Format, ParseOptions
 from wordkin.corpus.formats.markup import DEEPEST, parsing, year_in
 from wordkin.corpus.input_file import InputFile
+from wordkin.corpus.notes import Notes
 from wordkin.corpus.repairs import Array, completed, sentence_numbers, tagged_table
 from wordkin.corpus.shard import JoinedPieces, Piece, Shard
 
@@ -93,9 +93,9 @@ class Bnc(Format):
         tag, lemma = _attribute(words, "c5"), _attribute(words, "hw")
         # Headwords are in lower case even for names, and punctuation has none.
         as_written = tag.each(lambda s: s.str.contains("^(NP0|PU)"))
-        notes = Counter[str]()
+        notes = Notes()
         table = tagged_table(form, tag, lemma.replaced(as_written, form), about, notes)
-        return Shard(completed(table, options), documents, +notes)
+        return Shard(completed(table, options), documents, notes)
 
 
 def _shallow(name: str, blocks: Iterable[bytes]) -> Iterator[bytes]:

@@ -15,6 +15,7 @@ from wordkin.corpus.columns import Column, split_columns
 from wordkin.corpus.documents import marked_documents
 from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, ParseOptions, last_line
 from wordkin.corpus.input_file import InputFile
+from wordkin.corpus.notes import Notes
 from wordkin.corpus.repairs import Array, completed, lemmas_or_forms, single_rooted
 from wordkin.corpus.shard import JoinedPieces, Piece, Shard
 from wordkin.corpus.tagsets import universal_tags, unknown_tags
@@ -63,7 +64,8 @@ class Conllu(Format):
         marks = np.flatnonzero(ids.each(lambda s: s.str.starts_with(_NEW_DOCUMENT))).tolist()
         openings = {row: ids.at(row) for row in marks}
         documents, document = marked_documents(lines, openings, rows, _metadata)
-        notes = Counter({"bad sentences skipped": words.skipped})
+        notes = Notes()
+        notes.count("bad sentences skipped", words.skipped)
         upos = _parts_of_speech(lines, words, form, tag, notes)
         head = np.where(words.head > 0, words.head - words.number, 0).astype(np.int32)
         relation = relation.filled(words.head == NO_HEAD, NONE)
@@ -85,8 +87,8 @@ class Conllu(Format):
                 **_spelling(ids, fields[0], fields[-1], rows, misc),
             }
         )
-        table = to_universal(table.select(COLUMNS), notes)
-        return Shard(completed(table, options), documents, +notes)
+        table = to_universal(table.select(COLUMNS), notes.counts)
+        return Shard(completed(table, options), documents, notes)
 
 
 @FORMATS.register("conllx")
@@ -197,7 +199,7 @@ def _tags(strings: pl.Series) -> pl.Series:
 
 
 def _parts_of_speech(
-    lines: JoinedPieces, words: _Words, form: Column, tag: Column, notes: Counter[str]
+    lines: JoinedPieces, words: _Words, form: Column, tag: Column, notes: Notes
 ) -> pl.Series:
     """From the fourth column or, where that is not universal, from the finer fifth."""
     upos = _tags(tag.strings).cast(UPOS, strict=False).fill_null(NONE).gather(tag.codes)
@@ -213,7 +215,7 @@ def _parts_of_speech(
         word = int(unknown.argmax())
         problem = f"tags such as {tag.at(word)!r} are not Penn's, TreeTagger's, CLAWS or UPOS."
         raise lines.error(words.rows[word], problem)
-    notes["unknown tags read as X"] += int(unknown.sum())
+    notes.count("unknown tags read as X", int(unknown.sum()))
     return universal_tags(tag, form, words.sentence).zip_with(pl.Series(lacking), upos)
 
 

@@ -5,7 +5,6 @@ heads its object, and so reaches our labels by the same door.
 """
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -20,6 +19,7 @@ from wordkin.corpus.documents import marked_documents
 from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, ParseOptions
 from wordkin.corpus.formats.relations import Relations, tree_of
 from wordkin.corpus.input_file import InputFile
+from wordkin.corpus.notes import Notes
 from wordkin.corpus.repairs import Array, lowered, tagged_table
 from wordkin.corpus.shard import JoinedPieces, Piece, Shard
 
@@ -63,8 +63,9 @@ class Rasp(Format):
         sound = ~np.isin(np.arange(len(sizes)), sentence[faulty])
         words, kept = np.flatnonzero(np.repeat(sound, sizes)), np.flatnonzero(sound[sentence[rows]])
         rows, sizes = rows[kept], sizes * sound
-        notes = Counter({"bad sentences skipped": len(np.unique(sentence[faulty]))})
-        notes["sentences without a parse"] = int(sound.sum()) - len(np.unique(sentence[rows]))
+        notes = Notes()
+        notes.count("bad sentences skipped", len(np.unique(sentence[faulty])))
+        notes.count("sentences without a parse", int(sound.sum()) - len(np.unique(sentence[rows])))
         for slot in slots:
             slot.keep(kept, (np.cumsum(sizes) - sizes)[sentence[rows]])
         word_lines = np.repeat(np.flatnonzero(opens), sizes)
@@ -78,7 +79,7 @@ class Rasp(Format):
         head, labels = tree_of(_relations(*slots), table)
         offsets = (head - np.arange(len(head))).astype(np.int32)
         table = to_universal(table.with_columns(head=offsets, relation=labels))
-        return Shard(table, documents, +notes)
+        return Shard(table, documents, notes)
 
 
 def _sorted_lines(text: pl.Series, widths: Array, first_rows: list[int]) -> tuple[Array, ...]:
@@ -185,7 +186,7 @@ def _bare(items: pl.Series) -> pl.Series:
 
 
 def _words(
-    form: Column, tag: Column, slots: list[_Slot], about: dict[str, Array], notes: Counter[str]
+    form: Column, tag: Column, slots: list[_Slot], about: dict[str, Array], notes: Notes
 ) -> pl.DataFrame:
     """Mostly only its relations give a word a lemma and a tag. Others are marks, or unknown."""
     lemma = form = form.mapped(lambda s: s.replace("", NONE))

@@ -3,7 +3,6 @@
 import html
 import re
 from abc import abstractmethod
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
@@ -12,6 +11,7 @@ from wordkin.core.errors import InputError
 from wordkin.corpus.documents import Document, document_table
 from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, ParseOptions
 from wordkin.corpus.input_file import InputFile
+from wordkin.corpus.notes import Notes
 from wordkin.corpus.shard import Piece, Shard
 
 _ENTITY = re.compile("&(?:lt|gt|amp|quot|apos);")
@@ -66,8 +66,9 @@ class Records(Format):
         records = [(file, record) for file, record in records if not record.fault]
         documents = [Document(record.name, file, record.metadata) for file, record in records]
         table = options.parser.annotate([_plain(record.text) for _, record in records])
-        notes = Counter({"bad rows skipped": len(faults)})
-        return Shard(table, document_table(documents, notes), +notes)
+        notes = Notes()
+        notes.count("bad rows skipped", len(faults))
+        return Shard(table, document_table(documents, notes), notes)
 
 
 def record_pieces(file: str, records: Iterable[Record], size: int) -> Iterator[Piece]:

@@ -18,6 +18,7 @@ from wordkin.corpus.columns import Column, parse_layout, split_columns
 from wordkin.corpus.documents import Document, document_table
 from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, ParseOptions
 from wordkin.corpus.input_file import InputFile
+from wordkin.corpus.notes import Notes
 from wordkin.corpus.shard import JoinedPieces, Piece, Shard
 
 _HEADINGS = {
@@ -106,7 +107,7 @@ class Triples(Format):
             {role: c[rows].compact().mapped(_or_none).coded() for role, c in words.items()}
         ).with_columns(count=counts[rows].astype(np.int64))
         documents = document_table(Document(piece.file, piece.file) for piece in pieces)
-        return Shard(table, documents, +Counter({"bad rows skipped": int(faulty.sum())}))
+        return Shard(table, documents, Notes(+Counter({"bad rows skipped": int(faulty.sum())})))
 
     def _tabbed(self, piece: Piece) -> bytes:
         """The same lines, with tabs between their cells."""

@@ -15,6 +15,7 @@ from wordkin.corpus.columns import Column, parse_layout, split_columns, unescape
 from wordkin.corpus.documents import marked_documents
 from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, ParseOptions, last_line
 from wordkin.corpus.input_file import InputFile
+from wordkin.corpus.notes import Notes
 from wordkin.corpus.repairs import Array, completed, lemmas_or_forms, sentence_numbers, tagged_table
 from wordkin.corpus.shard import JoinedPieces, Piece, Shard
 from wordkin.corpus.tagsets import LEMPOS, universal_tag
@@ -88,7 +89,7 @@ class Vertical(Format):
                 stops |= columns["tag"].each(lambda s: s == "SENT")
             breaks[1:] |= stops[:-1]
         rows = np.flatnonzero(~aside & columns["word"].each(lambda s: s.str.contains(r"\S")))
-        notes = Counter[str]()
+        notes = Notes()
         # A lemma may be missing from a line's end, but not everything after the word.
         short = widths[rows] <= min(places[-1], max(1, layout.index("word")))
         if short.any() and places[-1]:
@@ -96,7 +97,7 @@ class Vertical(Format):
                 problem = f"expected the tab-separated columns {self.layout}. {SKIP_ADVICE}"
                 raise lines.error(rows[short.argmax()], problem)
             sentence = sentence_numbers(breaks, rows)
-            notes["bad sentences skipped"] = len(bad := np.unique(sentence[short]))
+            notes.count("bad sentences skipped", len(bad := np.unique(sentence[short])))
             rows = rows[~np.isin(sentence, bad)]
         opened = np.flatnonzero(marks(rf"^<{structure}(?:\s.*)?>\s*$")).tolist()
         openings = {row: first.at(row) for row in opened}
@@ -108,11 +109,11 @@ class Vertical(Format):
             "space": ~glued[rows],
         }
         words = {role: column[rows] for role, column in columns.items() if role in _ROLES}
-        return Shard(_table(words, about, options, notes), documents, +notes)
+        return Shard(_table(words, about, options, notes), documents, notes)
 
 
 def _table(
-    words: dict[str, Column], about: dict[str, Array], options: ParseOptions, notes: Counter[str]
+    words: dict[str, Column], about: dict[str, Array], options: ParseOptions, notes: Notes
 ) -> pl.DataFrame:
     form = words["word"].compact().mapped(lambda s: unescaped(s).str.strip_chars(" "))
     tag, lemma = words.get("tag"), words.get("lemma")

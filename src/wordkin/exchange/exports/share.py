@@ -11,10 +11,11 @@ import polars as pl
 from wordkin.core.spreadsheets import guarded
 from wordkin.core.storage import BUILD_MARK, fingerprint
 from wordkin.core.store import Store
+from wordkin.corpus.summary import CorpusSummary
 from wordkin.exchange.exports.base import EXPORTS, Export, Selection
 from wordkin.exchange.exports.review import ReviewSheet
 from wordkin.exchange.exports.spaces import anonymous_space
-from wordkin.pipeline.manifest import CorpusSummary, Manifest
+from wordkin.pipeline.manifest import Manifest
 from wordkin.pipeline.saving import manifest_of
 from wordkin.review.review import REVIEW_FILE
 from wordkin.thesaurus.filters import word_key, word_keys

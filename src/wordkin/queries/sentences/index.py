@@ -84,7 +84,7 @@ def write_index(
 
     corpus, sources, before = build.corpus, [], np.zeros(3, np.int64)
     for passages, scores, found in executor.map(
-        read, corpus.sources(), "Indexing sentences", corpus.shards
+        read, corpus.sources(), "Indexing sentences", corpus.shard_count
     ):
         for each, cells in found:
             places = each.tokens + before[0] + 1

@@ -1,0 +1,35 @@
+"""What reading a corpus has to tell the user: choices made for them, and what was left out."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Notes:
+    """The notes of a file, a shard or a step of selection. All end up in the corpus's summary.
+
+    A shard's notes are stored with it, so they survive reuse and the way back from a cluster.
+    """
+
+    counts: Counter[str] = field(default_factory=Counter)
+    choices: dict[str, dict[str, str]] = field(default_factory=dict)  # by option, then by file
+    skipped: dict[str, str] = field(default_factory=dict)  # the reason for each name
+
+    def count(self, what: str, number: int = 1) -> None:
+        """Add to a figure. `what` follows the number, as in "3 bad rows skipped"."""
+        if number:
+            self.counts[what] += int(number)
+
+    def chose(self, option: str, value: object, file: str) -> None:
+        """Record a choice that the user did not make, such as a file's "column"."""
+        self.choices.setdefault(option, {})[file] = str(value)
+
+    def skip(self, name: str, reason: str) -> None:
+        """Record that a file or a part of one was left out. `reason` may be an error's message."""
+        self.skipped[name] = reason.removeprefix(name).lstrip(" ,:").removesuffix(".")
+
+    def update(self, other: "Notes") -> None:
+        self.counts += other.counts
+        self.skipped |= other.skipped
+        for option, values in other.choices.items():
+            self.choices.setdefault(option, {}).update(values)
