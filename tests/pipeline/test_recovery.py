@@ -167,6 +167,6 @@ def test_a_second_writer_is_turned_away(texts, earlier):
 
 
 def test_what_cannot_fit_is_refused_with_its_size(texts, monkeypatch):
-    monkeypatch.setattr(tiles, "_BYTES_PER_NEIGHBOR", 10**8)
+    monkeypatch.setattr(tiles, "TASK_BYTES", 10**10)
     with pytest.raises(wk.OptionError, match=r"needs about .*GB, and the limit is 2\.0GB"):
         wk.build(texts, memory="2GB")

@@ -156,6 +156,30 @@ def test_memory_follows_words_times_k_when_all_share_one_context():
     assert thesaurus.lists.neighbors[-10:].tolist() == list(range(10))
 
 
+def spaces_of_ones(words, tags):
+    ones, names = sparse.csr_array(np.ones((words, 1))), list(map(str, range(words)))
+    return Space({tag: Space.from_matrix(ones, names, pos=tag).parts[tag] for tag in tags})
+
+
+def test_long_lists_are_held_once_through_search_and_reranking():
+    wk.search(spaces_of_ones(9, ["NOUN"]), rerank="neighborhood")
+    tracemalloc.start()
+    space = spaces_of_ones(2500, ["ADJ", "ADV", "NOUN", "VERB"])
+    wk.search(space, k=2000, rerank="neighborhood", threads=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < (4 + 1) * 2500 * 2000 * 8 + 200e6
+
+
+def test_the_lists_of_all_parts_of_speech_must_fit_before_any_is_searched():
+    stages = []
+    executor = wk.Executor(memory="1.5GB", progress=lambda stage, *_: stages.append(stage))
+    space = spaces_of_ones(4500, ["ADJ", "ADV", "NOUN", "PROPN", "VERB"])
+    with pytest.raises(wk.OptionError, match=r"needs about 1\.8GB.*lower -k"):
+        wk.search(space, k=10**9, threads=executor)
+    assert not stages
+
+
 @pytest.mark.parametrize("shape", [(1, 3), (2, 0), (0, 0)])
 def test_a_space_without_pairs_gives_empty_lists(shape):
     thesaurus = wk.search(space_of(sparse.csr_array(np.ones(shape))))

@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
 from typing import Annotated
 
 import msgspec
@@ -20,6 +19,7 @@ from wordkin.thesaurus.lists import Lists
 # A re-ranker sees at least so many of each word's nearest by the measure.
 CANDIDATES = 100
 _PAIRS_PER_TASK = 1 << 19
+_TASK_BYTES = 200 * _PAIRS_PER_TASK
 _HUBNESS_DEPTH = 50  # a word's hubness is the mean of so many of its best scores
 _USUAL = 100  # the count at which a word's own frequency does not move its scores
 
@@ -110,25 +110,25 @@ class Neighborhood(Reranker):
 
 
 def reranked(lists: Lists, reranker: Reranker, k: int, executor: Executor) -> Lists:
-    profiles, offsets = reranker.profiles(lists), lists.offsets
-    marks = np.arange(0, offsets[-1], _PAIRS_PER_TASK)
-    edges = np.unique([0, *np.searchsorted(offsets, marks), len(lists)]).tolist()
-    jobs = [
-        (
-            first,
-            np.diff(offsets[first : end + 1]),
-            lists.neighbors[part],
-            lists.scores[part],
-        )
-        for first, end in pairwise(edges)
-        if (part := slice(offsets[first], offsets[end]))
-    ]
-    ranked = list(executor.map(partial(_rerank_rows, reranker, profiles, k), jobs, "Re-ranking"))
+    """Score the lists again and cut them to `k`. Their arrays are overwritten, to spare a copy."""
+    profiles, offsets, lengths = reranker.profiles(lists), lists.offsets, np.diff(lists.offsets)
+    step = max(1, _PAIRS_PER_TASK // int(lengths.max(initial=1)))
+    jobs = []
+    for first in range(0, len(lists), step):
+        pairs = slice(offsets[first], offsets[min(first + step, len(lists))])
+        own = lengths[first : first + step]
+        jobs.append((first, own, lists.neighbors[pairs], lists.scores[pairs]))
+    task, end = partial(_rerank_rows, reranker, profiles, k), 0
+    held = lists.neighbors.nbytes + lists.scores.nbytes
+    # Results come in order and are no longer than their jobs, so none overwrites a waiting job.
+    for neighbors, scores in executor.map(task, jobs, "Re-ranking", size=_TASK_BYTES, held=held):
+        start, end = end, end + len(scores)
+        lists.neighbors[start:end], lists.scores[start:end] = neighbors, scores
     return replace(
         lists,
-        offsets=np.concatenate([[0], np.cumsum(np.diff(offsets).clip(max=k))]),
-        neighbors=np.concatenate([lists.neighbors[:0], *(rows for rows, _ in ranked)]),
-        scores=np.concatenate([lists.scores[:0], *(scores for _, scores in ranked)]),
+        offsets=np.concatenate([[0], np.cumsum(lengths.clip(max=k))]),
+        neighbors=lists.neighbors[:end],
+        scores=lists.scores[:end],
         profiles=profiles,
     )
 

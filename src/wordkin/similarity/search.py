@@ -2,17 +2,23 @@
 
 from dataclasses import replace
 
+import numpy as np
+import polars as pl
+
 from wordkin.core.errors import OptionError
 from wordkin.core.executor import Executor
 from wordkin.core.store import Store
 from wordkin.similarity.checkpoints import Checkpoints
-from wordkin.similarity.measures import MEASURES
+from wordkin.similarity.measures import MEASURES, Measure
 from wordkin.similarity.operands import Operands, check_measure, has_negatives
 from wordkin.similarity.reranking import CANDIDATES, RERANKERS, reranked
 from wordkin.similarity.scorer import InMemory, SpaceScorer
 from wordkin.space.space import Space
 from wordkin.thesaurus.lists import Lists
 from wordkin.thesaurus.thesaurus import Origin, Thesaurus
+
+# A neighbor takes so many bytes in the lists, and as many again while its tag is being searched.
+_NEIGHBOR_BYTES = 8
 
 
 def search(
@@ -30,8 +36,6 @@ def search(
     With `rerank`, a word's nearest 100, or `k` if that is more, are scored again and cut to `k`.
     `resume` is a store, and a name for this very search, under which to save its progress.
     """
-    from wordkin.similarity.tiles import nearest
-
     variant, executor = MEASURES.parse(measure), Executor.of(threads)
     reranker = RERANKERS.parse(rerank)() if rerank else None
     if k < 1:
@@ -42,16 +46,40 @@ def search(
         check_measure(
             variant, reduced=vectors.contexts is None, signed=signed, reranked=bool(rerank)
         )
-    by_tag = []
-    for tag, vectors in space.parts.items():
-        checkpoints = Checkpoints(resume[0], (resume[1], tag)) if resume else None
-        operands = Operands.of(vectors.matrix, chosen)
-        found = nearest(operands, depth, executor, f"Searching {tag}", checkpoints)
-        by_tag.append(Lists(vectors.words, *found, chosen.closing.distance))
-    lists = Lists.concat(by_tag)
+    lists = _nearest_lists(space, chosen, depth, executor, resume)
     if reranker:
         lists = reranked(lists, reranker, k, executor)
     scorer = SpaceScorer(InMemory(space), str(variant), rerank, lists.profiles)
     recipe = {"measure": str(variant), "rerank": rerank, "k": k}
     origin = Origin(recipe=recipe, removed=space.removed)
     return Thesaurus(replace(lists, scorer=scorer), origin=origin)
+
+
+def _nearest_lists(
+    space: Space, measure: Measure, k: int, executor: Executor, resume: tuple[Store, str] | None
+) -> Lists:
+    """Search one part of speech after another, straight into the arrays of the whole thesaurus."""
+    from wordkin.similarity.tiles import TASK_BYTES, nearest
+
+    words = pl.concat(vectors.words for vectors in space.parts.values())
+    most, held = 0, {}
+    for tag, vectors in space.parts.items():
+        listed = vectors.words.height * min(k, vectors.words.height)
+        most += listed
+        held[tag] = vectors.nbytes + _NEIGHBOR_BYTES * (most + listed)
+    advice = "lower -k, or cut with --min-count or --max-words"
+    executor.require(max(held.values()) + TASK_BYTES, "The search", advice)
+    # Pages take up memory only once they are written to.
+    neighbors, scores = np.empty(most, np.int32), np.empty(most, np.float32)
+    lengths, first, end = [np.zeros(1, np.int64)], 0, 0
+    for tag, vectors in space.parts.items():
+        checkpoints = Checkpoints(resume[0], (resume[1], tag)) if resume else None
+        operands = Operands.of(vectors.matrix, measure)
+        found = nearest(operands, k, executor, f"Searching {tag}", checkpoints, held[tag])
+        for some_lengths, rows, some_scores in found:
+            start, end = end, end + len(rows)
+            neighbors[start:end], scores[start:end] = first + rows, some_scores
+            lengths.append(some_lengths)
+        first += vectors.words.height
+    offsets = np.cumsum(np.concatenate(lengths))
+    return Lists(words, offsets, neighbors[:end], scores[:end], measure.closing.distance)

@@ -21,7 +21,7 @@ from wordkin.similarity.candidates import Candidates, Rows, add_block, collect
 from wordkin.similarity.checkpoints import Checkpoints
 from wordkin.similarity.kernel import BATCH, SIMD_TERMS, search_sparse
 from wordkin.similarity.operands import Operands
-from wordkin.similarity.top_k import NO_THRESHOLD, Keys, TopK, admit
+from wordkin.similarity.top_k import NO_THRESHOLD, Keys, Ranked, TopK, admit
 
 # A tile has at most so many words, and fewer if their weights would outgrow the cache.
 TILE, _TILE_WEIGHTS = 2048, 800_000
@@ -29,8 +29,8 @@ TILE, _TILE_WEIGHTS = 2048, 800_000
 DENSE_SHARE = 0.15
 # The most candidates that one task may have to hold.
 _MOST_FOUND = 1 << 22
-# Two keys while searching, and the lists that are made of them.
-_BYTES_PER_NEIGHBOR = 40
+# A task's index of its tile, and its candidates, which `_MOST_FOUND` bounds for any k.
+TASK_BYTES = 200_000_000
 
 # A first row, so many keys for it and for each row after it, and the keys.
 Found = tuple[int, Array, Keys]
@@ -46,20 +46,23 @@ class _Job:
 
 
 def nearest(
-    operands: Operands, k: int, executor: Executor, stage: str, checkpoints: Checkpoints | None
-) -> tuple[Array, Array, Array]:
-    """Each row's k best others: offsets, rows and scores."""
+    operands: Operands,
+    k: int,
+    executor: Executor,
+    stage: str,
+    checkpoints: Checkpoints | None,
+    held: int,
+) -> Iterator[Ranked]:
+    """Find each row's k best others. `held` is the memory that is in use beside the tasks."""
     words = len(operands.sizes)
     k = max(1, min(k, words - 1))
-    rows = _rows(operands)
-    held = rows.columns.nbytes + rows.weights.nbytes + _BYTES_PER_NEIGHBOR * words * k
-    executor.require(held, stage, "lower -k, or cut with --min-count or --max-words")
-    best = TopK.empty(np.full(words, NO_THRESHOLD, np.int64), k, words)
+    best = TopK.empty(np.full(words, NO_THRESHOLD, np.int64), k, room=k)
+    scratch = np.empty(2 * k + 1, np.int64)
     plan = np.array(list(_plan(operands, k, executor.workers)), np.int64).reshape(-1, 4)
     done = np.zeros(len(plan), np.bool_)
     if checkpoints and (saved := checkpoints.latest()):
         plan, done = saved["jobs"].copy(), saved["done"].copy()
-        best.keys[:, :k], best.lengths[:], best.thresholds[:] = (saved[n] for n in TopK._fields[:3])
+        best.keys[:], best.lengths[:], best.thresholds[:] = (saved[n] for n in TopK._fields[:3])
         del saved  # Windows cannot remove a file that is still mapped
     # The thresholds are views, so a task that starts later finds them higher.
     jobs = [
@@ -67,19 +70,15 @@ def nearest(
         for number, (a, b, c, d) in enumerate(plan.tolist())
         if not done[number]
     ]
-    task = partial(_search, operands, rows, k)
-    dense = isinstance(operands.matrix, np.ndarray)
-    with threadpool_limits(1, "blas") if dense else nullcontext():
-        for number, found in executor.map(task, jobs, stage, ordered=False, held=held):
+    task = partial(_search, operands, _rows(operands), k)
+    results = executor.map(task, jobs, stage, ordered=False, size=TASK_BYTES, held=held)
+    with threadpool_limits(1, "blas") if isinstance(operands.matrix, np.ndarray) else nullcontext():
+        for number, found in results:
             for first, lengths, keys in found:
-                admit(best, first, frozen(lengths), frozen(keys))
+                admit(best, first, frozen(lengths), frozen(keys), scratch)
             done[number] = True
             if checkpoints:
-                state = {
-                    "keys": best.keys[:, :k],
-                    "lengths": best.lengths,
-                    "thresholds": best.thresholds,
-                }
+                state = {name: getattr(best, name) for name in TopK._fields[:3]}
                 checkpoints.save_if_due(**state, jobs=plan, done=done)
     return best.ranked(operands.measure.closing.distance)
 
@@ -135,7 +134,8 @@ def _search(operands: Operands, rows: Rows, k: int, job: _Job) -> tuple[int, lis
         distance and not measure.shared_only,
         measure.power if distance and measure.term in SIMD_TERMS else 0,
         tile.start,
-        TopK.empty(job.tile_thresholds.copy(), k, len(row_range)),
+        # Spare room lets many candidates pay for one pruning.
+        TopK.empty(job.tile_thresholds.copy(), k, room=min(2 * k + 8, len(row_range) + 1)),
         row_range.start,
         frozen(job.row_thresholds),
         lengths=np.zeros(len(row_range), np.int64),

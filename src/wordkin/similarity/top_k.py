@@ -6,14 +6,18 @@ same in whatever order they arrive. Scores are summed in double precision and ke
 that scores which differ only by rounding tie.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wordkin.core.arrays import Array
 from wordkin.core.jit import inline, leaf
 
 Keys = NDArray[np.int64]
+# The lists of some consecutive words: their lengths, then their neighbors and scores end to end.
+Ranked = tuple[Array, Array, Array]
 U = np.uint64
 
 # A double has 29 more bits of precision than a single; the row takes their place.
@@ -21,6 +25,7 @@ ROW_MASK = (1 << 29) - 1
 SCORE_MASK = (1 << 63) - 1 - ROW_MASK
 # Every candidate beats this, except one with a score of 0.
 NO_THRESHOLD = ROW_MASK
+_SORTED_AT_ONCE = 1 << 18
 
 
 class TopK(NamedTuple):
@@ -32,22 +37,22 @@ class TopK(NamedTuple):
     k: int
 
     @classmethod
-    def empty(cls, thresholds: Keys, k: int, candidates: int) -> "TopK":
-        """Spare room lets many candidates pay for one pruning."""
-        keys = np.zeros((len(thresholds), min(2 * k + 8, candidates + 1)), np.int64)
+    def empty(cls, thresholds: Keys, k: int, room: int) -> "TopK":
+        """Start with no keys, and `room` for so many for each word."""
+        keys = np.zeros((len(thresholds), room), np.int64)
         return cls(keys, np.zeros(len(thresholds), np.int64), thresholds, k)
 
-    def ranked(self, distance: bool) -> tuple[Keys, NDArray[np.int32], NDArray[np.float32]]:
-        """Offsets, neighbors and scores, best first. Call it once, last."""
-        keys = self.keys[:, : self.k]
-        np.negative(keys, out=keys)
-        keys[np.arange(keys.shape[1]) >= self.lengths[:, None]] = 0
-        keys.sort(axis=1)
-        listed = -keys[keys < 0]
-        rows = (ROW_MASK - (listed & ROW_MASK)).astype(np.int32)
-        listed &= SCORE_MASK
-        scores = (SCORE_MASK - listed if distance else listed).view(np.float64).astype(np.float32)
-        return np.concatenate([[0], np.cumsum(self.lengths)]), rows, scores
+    def ranked(self, distance: bool) -> Iterator[Ranked]:
+        """Sort the keys into lists, for a few words at a time so as to need little memory."""
+        step = max(1, _SORTED_AT_ONCE // self.k)
+        for first in range(0, len(self.lengths), step):
+            keys, lengths = -self.keys[first : first + step], self.lengths[first : first + step]
+            keys[np.arange(self.k) >= lengths[:, None]] = 0
+            keys.sort(axis=1)
+            listed = -keys[keys < 0]
+            rows = ROW_MASK - (listed & ROW_MASK)
+            listed &= SCORE_MASK
+            yield lengths, rows, (SCORE_MASK - listed if distance else listed).view(np.float64)
 
 
 @inline
@@ -94,16 +99,24 @@ def prune(best: TopK, word: int) -> None:
 
 
 @leaf
-def admit(best: TopK, first: int, lengths: NDArray[np.int64], keys: Keys) -> None:
-    """Add candidates, so many for each word from `first` on."""
+def admit(best: TopK, first: int, lengths: NDArray[np.int64], keys: Keys, scratch: Keys) -> None:
+    """Add up to k candidates for each word from `first` on.
+
+    They compete with the word's own keys in `scratch`, so `best` needs room for only k.
+    """
     start = 0
     for word in range(first, first + len(lengths)):
-        end = start + lengths[word - first]
-        length, threshold = best.lengths[word], best.thresholds[word]
+        end, kept = start + lengths[word - first], best.keys[word]
+        old = length = best.lengths[word]
+        threshold = best.thresholds[word]
         for i in range(U(start), U(end)):
-            best.keys[U(word), U(length)] = keys[i]
+            scratch[U(length)] = keys[i]
             length += keys[i] > threshold
-        if length > best.lengths[word]:
-            best.lengths[word] = length
-            prune(best, word)
-        start = end
+        if length > best.k:
+            for i in range(U(old)):
+                scratch[i] = kept[i]
+            best.thresholds[word] = keep_largest(scratch, length, best.k)
+            old, length = 0, best.k
+        for i in range(U(old), U(length)):
+            kept[i] = scratch[i]
+        best.lengths[word], start = length, end

@@ -32,6 +32,12 @@ class Vectors:
     contexts: pl.LazyFrame | None = None
     unreduced: "Vectors | None" = None
 
+    @property
+    def nbytes(self) -> int:
+        """The size of the matrix's values and their columns."""
+        matrix = self.matrix
+        return matrix.nbytes if isinstance(matrix, np.ndarray) else 12 * matrix.nnz
+
     @cached_property
     def context_words(self) -> Array:
         """How many words have each context."""
