@@ -23,7 +23,7 @@ FUNCTION_WORDS = [("of", "ADP", 90_000), ("can", "AUX", 9000)]
 
 def entries(rows, **cuts):
     schema = {"word": pl.String, "pos": UPOS, "count": pl.Int64}
-    judged = Cuts(**cuts).judge_words(pl.DataFrame(rows, schema, orient="row"))
+    judged = Cuts(**cuts).with_reasons(pl.DataFrame(rows, schema, orient="row"))
     return set(judged.filter(pl.col("reason").is_null()).select(*schema).rows())
 
 

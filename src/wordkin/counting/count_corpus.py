@@ -27,7 +27,7 @@ DISCOVER = "discover"
 
 
 @dataclass(frozen=True)
-class Tally:
+class CountFiles:
     """The files of a corpus's vocabulary, its inflected forms and its pairs, by kind of context."""
 
     vocabulary: Path
@@ -42,37 +42,37 @@ def resolve_terms(terms: Any, corpus: Corpus, executor: Executor) -> Terms:
     return Terms.listed(() if terms is None else word_list(terms))
 
 
-def tally_corpus(
+def count_corpus(
     corpus: Corpus,
     variants: Sequence[Variant[Context]],
     terms: Terms,
     store: Store,
     executor: Executor,
-) -> Tally:
+) -> CountFiles:
     """Count several kinds of context in one pass. Work that the store holds is not done again."""
 
-    def tallies(frequent: pl.Series | None) -> list[tuple[str, Path]]:
-        task = partial(_tally, store, variants, frequent, terms)
+    def count_shards(frequent: pl.Series | None) -> list[tuple[str, Path]]:
+        task = partial(_count_source, store, variants, frequent, terms)
         return list(executor.map(task, corpus.sources(), "Counting", corpus.shard_count))
 
     try:
-        shards = tallies(None)
+        shards = count_shards(None)
     except _Untagged:
-        shards = tallies(function_words(corpus, executor))
+        shards = count_shards(function_words(corpus, executor))
     if not shards:
         raise InputError("The corpus has no words.")
     keys, folders = zip(*shards, strict=True)
     kinds = [variant.key for variant in variants]
     merged = merge_counts(folders, fingerprint(keys, terms), kinds, store, executor)
     pairs = dict(zip(map(str, variants), merged.pairs, strict=True))
-    return Tally(merged.vocabulary, merged.forms, pairs, store)
+    return CountFiles(merged.vocabulary, merged.forms, pairs, store)
 
 
 class _Untagged(Exception):
     """Untagged text cannot be counted until its most frequent forms are known."""
 
 
-def _tally(
+def _count_source(
     store: Store,
     variants: Sequence[Variant[Context]],
     frequent: pl.Series | None,
@@ -87,5 +87,5 @@ def _tally(
 
     choices = [v.key for v in variants], None if frequent is None else frequent.to_list(), terms
     return source.key, store.get_or_create(
-        part_name("tally", source.key, choices), save, passing=True
+        part_name("shardcounts", source.key, choices), save, passing=True
     )

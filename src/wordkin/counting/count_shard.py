@@ -115,7 +115,7 @@ def _count_cooccurrences(words: Words, found: Cooccurrences) -> ShardPairs:
 
 
 def _count_triples(table: pl.DataFrame, variants: Sequence[Variant[Context]]) -> ShardCounts:
-    """Triples bring their own contexts, so they are the same for every variant."""
+    """Count a shard of triples. They bring their own contexts, the same for every variant."""
     words, relations, others = (distinct(table[name]) for name in ("word", "relation", "context"))
     word, pos = split_jobim_tag(pl.col("word"))
     tagged = words.to_frame("word").select(word=word, pos=pos.cast(UPOS))
@@ -173,7 +173,7 @@ class _Packing:
 
 
 def _run_edges(values: Array) -> Array:
-    """Where each run of equal values starts, and where the last one ends."""
+    """Find where each run of equal values starts, and where the last one ends."""
     edge = np.ones(len(values) + 1, np.bool_)
     np.not_equal(values[1:], values[:-1], out=edge[1:-1])
     return np.flatnonzero(edge)

@@ -18,7 +18,7 @@ from wordkin.core.store import Store
 from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.corpus.corpus import Corpus
 from wordkin.counting.contexts import Context
-from wordkin.counting.count_corpus import Tally, resolve_terms, tally_corpus
+from wordkin.counting.count_corpus import CountFiles, count_corpus, resolve_terms
 from wordkin.counting.cuts import Cuts
 from wordkin.counting.mix import Mix, parse_mix
 from wordkin.counting.options import CutOptions, WordList
@@ -35,9 +35,9 @@ class Block:
     relations: pl.Series
     others: pl.DataFrame
 
-    def contexts(self, part: Slice, chosen: Array) -> pl.DataFrame:
-        """What some of a slice's contexts are: relation, context and context_pos."""
-        postings = part.postings
+    def contexts(self, piece: Slice, chosen: Array) -> pl.DataFrame:
+        """Name some of a slice's contexts: relation, context and context_pos."""
+        postings = piece.postings
         named = self.others.select(context="word", context_pos="pos")[postings.other[chosen]]
         return named.insert_column(0, self.relations.gather(postings.relation[chosen]))
 
@@ -46,7 +46,7 @@ class Block:
 class Counts:
     """A corpus's pair counts, on disk, seen through cuts. `cut` gives another view of them."""
 
-    tally: Tally
+    files: CountFiles
     mix: Mix
     cuts: Cuts
 
@@ -68,27 +68,27 @@ class Counts:
 
     @cached_property
     def vocabulary(self) -> pl.DataFrame:
-        return load_table(self.tally.vocabulary)
+        return load_table(self.files.vocabulary)
 
     @cached_property
-    def judged(self) -> pl.DataFrame:
-        """Every word, with the reason that it has no entry: see `Cuts.judge_words`."""
-        return self.cuts.judge_words(self.vocabulary)
+    def all_words(self) -> pl.DataFrame:
+        """Every word, with the reason that it has no entry: see `Cuts.with_reasons`."""
+        return self.cuts.with_reasons(self.vocabulary)
 
     @cached_property
     def words(self) -> pl.DataFrame:
         """The words that pass the cuts, by tag, then frequency, then code point."""
-        return self.judged.filter(pl.col("reason").is_null()).drop("reason")
+        return self.all_words.filter(pl.col("reason").is_null()).drop("reason")
 
     @property
     def tags(self) -> list[str]:
         """The parts of speech that have words and pairs."""
-        counted = {tag for v in self.mix for tag in self.tally.pairs[str(v)].by_tag}
+        counted = {tag for v in self.mix for tag in self.files.pairs[str(v)].by_tag}
         return [t for t in CONTENT_TAGS if t in counted and (self.words["pos"] == t).any()]
 
     def block(self, variant: Variant[Context], tag: str) -> Block | None:
-        """None where this kind of context gives the part of speech nothing."""
-        pairs, cuts = self.tally.pairs[str(variant)], self.cuts
+        """Apply the cuts to one kind of context's counts for a part of speech, if it has any."""
+        pairs, cuts = self.files.pairs[str(variant)], self.cuts
         if tag not in pairs.by_tag:
             return None
         rows = self.words.filter(pos=tag)["row"].to_numpy()
@@ -100,8 +100,8 @@ class Counts:
         if cuts.marginals == "before":
             # One more row stands for all the words that were cut.
             row_of = np.where(row_of < 0, len(rows), row_of).astype(np.int32)
-            basis = [Slice(part.folder, row_of, len(rows) + 1) for part in whole]
-        own = pairs.others == self.tally.vocabulary
+            basis = [Slice(piece.folder, row_of, len(rows) + 1) for piece in whole]
+        own = pairs.others == self.files.vocabulary
         others = self.vocabulary if own else load_table(pairs.others)
         return Block(
             slices, basis, removed, pl.Series("relation", pairs.relations, pl.String), others
@@ -113,9 +113,9 @@ class Counts:
         for tag in self.tags:
             words = self.words.filter(pos=tag).select("word", "pos")
             for block in filter(None, (self.block(variant, tag) for variant in self.mix)):
-                for part in block.slices:
-                    cells = part.counts().tocoo()
-                    frame = words[cells.col].hstack(block.contexts(part, cells.row))
+                for piece in block.slices:
+                    cells = piece.counts().tocoo()
+                    frame = words[cells.col].hstack(block.contexts(piece, cells.row))
                     frames.append(frame.with_columns(count=cells.data.astype(np.int64)))
         if not frames:
             raise InputError("No word has a context after the cuts.")
@@ -150,4 +150,4 @@ def count(
     store = Store.temporary()
     executor.check_shared(store.folder)
     found = resolve_terms(terms, corpus, executor)
-    return Counts(tally_corpus(corpus, list(mix), found, store, executor), mix, chosen)
+    return Counts(count_corpus(corpus, list(mix), found, store, executor), mix, chosen)

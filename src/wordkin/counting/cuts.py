@@ -49,7 +49,7 @@ class Cuts(msgspec.Struct, frozen=True, kw_only=True):
             changes[name] = converted(value, kinds[name], f"{flag(name)} cannot be {given!r}")
         return msgspec.structs.replace(self, **changes)
 
-    def judge_words(self, vocabulary: pl.DataFrame) -> pl.DataFrame:
+    def with_reasons(self, vocabulary: pl.DataFrame) -> pl.DataFrame:
         """The words by tag, frequency and code point, each with its `row` in the vocabulary, and
         the `reason` that it gets no entry (null if it gets one).
         """

@@ -33,7 +33,7 @@ def function_words(corpus: Corpus, executor: Executor) -> pl.Series:
 
 
 def discover_terms(corpus: Corpus, executor: Executor) -> Terms:
-    """Nouns that keep the company of one adjective or noun far more often than by chance.
+    """Find nouns that occur with one adjective or noun far more often than by chance.
 
     The two are adjacent or, as in "point of view", parted by a preposition. Each term is spelled
     as its lemmas if it is ever written so, and else as it most often is. Untagged text gives
@@ -59,7 +59,7 @@ def discover_terms(corpus: Corpus, executor: Executor) -> Terms:
 
 
 def _summed(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    """Tables' counts added up, with few of the tables in memory at once."""
+    """Add up tables' counts, with few of the tables in memory at once."""
 
     def total(some: list[pl.DataFrame]) -> pl.DataFrame:
         return pl.concat(some).group_by(pl.exclude("count")).sum()
@@ -82,7 +82,7 @@ def _untagged_forms(source: Source) -> pl.DataFrame:
 
 
 def _candidates(frequent: pl.Series, source: Source) -> pl.DataFrame:
-    """Counts of candidate terms, and of single words, whose `last` is empty."""
+    """Count candidate terms, and single words, whose `last` is empty."""
     names = ("key", "written", "first", "last")
     shard = source.load()
     if shard.annotation is Annotation.TRIPLES:

@@ -9,25 +9,25 @@ _LETTERS = r"\p{L}.*[\p{L}\p{M}]|\p{Lo}"
 # "15th" and "mid-1990s"; a placeholder such as "formula_1"; "co-"; "n't".
 _PIECE = r"^[\d.]+\p{Ll}{1,3}$|-\d+s$|_\d+$|-$|^n't$"
 _ROMAN_NUMBER = r"^[IVX]+\.?$"
-# A spelling's rare part of speech is a slip if it has under this share, and is seen too seldom to
-# show otherwise or is as short as a function word.
-SLIP_SHARE, SLIP_COUNT = 0.02, 20
+# A spelling's rare part of speech is mistagged if it has under this share, and is seen too seldom
+# to show otherwise or is as short as a function word.
+MISTAG_SHARE, MISTAG_COUNT = 0.02, 20
 
 
 def junk_tests() -> dict[str, pl.Expr]:
-    """Tests on a whole vocabulary's word, pos and count, by the reason that each gives."""
+    """Make the tests on a whole vocabulary's word, pos and count, by their reasons."""
     word, count, is_name = pl.col("word"), pl.col("count"), pl.col("pos") == "PROPN"
     spelled = word.str.contains(_SPELLING) & word.str.contains(_LETTERS)
     clipped = ~is_name & word.str.contains(r"['.]$")
     fragment = ~spelled | clipped | word.str.contains(f"{_PIECE}|{_ROMAN_NUMBER}")
 
     lower = word.str.to_lowercase()
-    rare = count < SLIP_SHARE * count.sum().over(lower)
-    slip = rare & ((count < SLIP_COUNT) | (word.str.len_chars() <= 2))
+    rare = count < MISTAG_SHARE * count.sum().over(lower)
+    mistagged = rare & ((count < MISTAG_COUNT) | (word.str.len_chars() <= 2))
     # Some corpora write every lemma in lower case, and some scripts have none.
     capitals_mark_names = (word != lower).filter(is_name).mean() > 0.8
-    slip |= is_name & (word == lower) & capitals_mark_names.fill_null(False)
+    mistagged |= is_name & (word == lower) & capitals_mark_names.fill_null(False)
     return {
         "taken for a number, a mark or a fragment": fragment,
-        "taken for a slip of the tagger": slip,
+        "taken for a slip of the tagger": mistagged,
     }

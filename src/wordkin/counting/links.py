@@ -47,7 +47,7 @@ class Links:
     kinds: list[str]
 
     def of_kind(self, *names: str) -> Array:
-        """A mask. `PREPOSITION` stands for every preposition."""
+        """Mask the links of some kinds. `PREPOSITION` stands for every preposition."""
         wanted = [(k if k in KINDS else PREPOSITION) in names for k in self.kinds]
         return np.array(wanted).take(self.kind)
 
@@ -65,7 +65,7 @@ def find_links(words: Words) -> Links:
     governable = words.related("nmod", "obl")
 
     def kind_of(dependents: Array, role: Array) -> Array:
-        """Dependents in the role of other tokens, but each with its own preposition."""
+        """Give dependents the kind of link that the `role` tokens have, with their preposition."""
         kind = _KIND.take(words.relation.take(role))
         governed = np.flatnonzero(governable.take(role) & (preposition.take(dependents) >= 0))
         kind[governed] = len(KINDS) + np.searchsorted(used, preposition[dependents[governed]])
@@ -91,7 +91,7 @@ def find_links(words: Words) -> Links:
 
 
 def _prepositions(words: Words, conjuncts: Array) -> Array:
-    """Each token's preposition as a word, or -1: the last of several, as in "out of"."""
+    """Find each token's preposition as a word, or -1. Of several ("out of"), the last counts."""
     case = words.related("case") & words.lexical
     fixed = words.related("fixed") & case.take(words.head) & words.tagged("ADP") & words.lexical
     rows = np.flatnonzero(case | fixed)
@@ -106,7 +106,7 @@ def _prepositions(words: Words, conjuncts: Array) -> Array:
 
 
 def _antecedents(words: Words, head: Array, dependent: Array) -> Array:
-    """In "the clerk who left", the subject of "leave" is "clerk"."""
+    """Replace relative pronouns by their nouns: in "the clerk who left", "clerk" is the subject."""
     inside = np.flatnonzero(words.related("acl:relcl").take(head))
     pronouns, clauses = dependent[inside], head[inside]
     relative = words.vocabulary["word"].is_in(_RELATIVE_PRONOUNS).to_numpy()[words.word[pronouns]]
@@ -117,7 +117,7 @@ def _antecedents(words: Words, head: Array, dependent: Array) -> Array:
 
 
 def _shared_by_heads(words: Words, links: Links, role: Array, conjuncts: Array) -> Links:
-    """The links of a first conjunct that hold for a later one too.
+    """Find the links of a first conjunct that hold for a later one too.
 
     These are its subjects, unless the later one has its own ("she sang and danced"), and whatever
     follows the later one ("buy and sell shares").
@@ -141,7 +141,7 @@ def _shared_by_heads(words: Words, links: Links, role: Array, conjuncts: Array) 
 
 
 def _coordination(words: Words, conjuncts: Array) -> Links:
-    """A link between every two conjuncts."""
+    """Link every two conjuncts."""
     firsts = words.head[conjuncts].astype(np.int64)
     size = len(words.head)
     members = sorted_distinct(np.concatenate([firsts * size + firsts, firsts * size + conjuncts]))

@@ -1,7 +1,7 @@
-"""Shards' tallies to the corpus's, on disk, in tasks of bounded size.
+"""Merging the shards' counts into the corpus's, on disk, in tasks of bounded size.
 
 Every vocabulary is sorted, so renumbering keeps the order of a shard's contexts. Any range of the
-corpus's contexts is therefore one stretch of each shard's, and can be summed by itself. The counts
+corpus's contexts is therefore one run of each shard's, and can be summed by itself. The counts
 do not depend on how the corpus was sharded.
 """
 
@@ -53,7 +53,7 @@ class Merged:
 def merge_counts(
     shards: Sequence[Path], key: str, kinds: Sequence[str], store: Store, executor: Executor
 ) -> Merged:
-    """`key` stands for the corpus, and `kinds` name the tallies' kinds of context."""
+    """Merge the counts of shards. `key` identifies the corpus, and `kinds` its kinds of context."""
     listed = [msgspec.json.decode((shard / RELATIONS).read_bytes()) for shard in shards]
     relations = [sorted(set().union(*kind)) for kind in zip(*listed, strict=True)]
     files = {VOCABULARY: VOCABULARY, FORMS: FORMS}
@@ -89,7 +89,7 @@ def merge_counts(
 def _united(
     tables: dict[str, list[Path]], key: str, store: Store, executor: Executor
 ) -> dict[str, Path]:
-    """Each list of tables as one, sorted and with its counts summed, a few at a time."""
+    """Merge each list of tables into one, sorted and with its counts summed, a few at a time."""
     while True:
         jobs = [
             (
@@ -119,8 +119,9 @@ def _unite(store: Store, job: tuple[str, str, list[Path]]) -> tuple[str, Path]:
 
 
 def _renumbered(store: Store, vocabulary: Path, pairs: list[Pairs], shards: Sequence[Path]) -> Path:
-    """For each shard, the corpus's number for its words and key for its contexts; and, to plan
-    ranges by, the keys of evenly spaced pairs.
+    """Store the corpus's numbers for each shard's words, and its keys for the shard's contexts.
+
+    The keys of evenly spaced pairs are stored too, to plan ranges by.
     """
 
     def save(folder: Path) -> None:
@@ -177,8 +178,8 @@ def _ranges(kind: int, relations: int, numbered: list[Path]) -> Iterator[_Range]
     )
     for tag in np.unique(samples >> _TAG_SHIFT).tolist():
         own = samples[samples >> _TAG_SHIFT == tag]
-        parts = -(-len(own) // _SAMPLES_PER_RANGE)
-        edges = {*own[np.arange(parts) * len(own) // parts].tolist(), (tag + 1) << _TAG_SHIFT}
+        pieces = -(-len(own) // _SAMPLES_PER_RANGE)
+        edges = {*own[np.arange(pieces) * len(own) // pieces].tolist(), (tag + 1) << _TAG_SHIFT}
         yield from (_Range(kind, relations, *ends) for ends in pairwise(sorted(edges)))
 
 
@@ -192,7 +193,7 @@ def _sum_range(
     def save(folder: Path) -> None:
         held: list[tuple[Array, sparse.csr_array]] = []
         for shard, numbers in places:
-            held.append(_stretch(shard, numbers, words, chosen))
+            held.append(_in_range(shard, numbers, words, chosen))
             # One context, such as "the", may outgrow a range by itself.
             if sum(counts.nnz for _, counts in held[1:]) > 2 * RANGE_PAIRS:
                 held = [_added(held)]
@@ -206,10 +207,10 @@ def _sum_range(
     )
 
 
-def _stretch(
+def _in_range(
     shard: Path, numbers: Path, words: int, chosen: _Range
 ) -> tuple[Array, sparse.csr_array]:
-    """A shard's contexts within the range: their keys, and a row of counts for each."""
+    """Read a shard's contexts within the range: their keys, and a row of counts for each."""
     rows, keys = load_arrays(numbers, "words", f"keys-{chosen.kind}")
     offsets, word, count = load_arrays(shard / str(chosen.kind), "offsets", "word", "count")
     first, last = np.searchsorted(keys, [chosen.start, chosen.end])
@@ -222,13 +223,13 @@ def _stretch(
     return keys[first:last].copy(), sparse.csr_array(cells, (last - first, words))
 
 
-def _added(parts: list[tuple[Array, sparse.csr_array]]) -> tuple[Array, sparse.csr_array]:
-    keys = np.concatenate([keys for keys, _ in parts])
-    # Each part is in order, and a stable sort merges such runs quickly.
+def _added(runs: list[tuple[Array, sparse.csr_array]]) -> tuple[Array, sparse.csr_array]:
+    keys = np.concatenate([keys for keys, _ in runs])
+    # Each run is in order, and a stable sort merges such runs quickly.
     order = np.argsort(keys, kind="stable").astype(np.int32)
     keys = keys.take(order)
     edges = np.flatnonzero(np.diff(keys, prepend=-1, append=-1)).astype(np.int32)
-    # Multiplying by this adds up the parts' rows for each context.
+    # Multiplying by this adds up the runs' rows for each context.
     ones = np.ones(len(keys), np.int64)
     adder = sparse.csr_array((ones, order, edges), shape=(len(edges) - 1, len(keys)))
-    return keys[edges[:-1]], adder @ sparse.vstack([counts for _, counts in parts], format="csr")
+    return keys[edges[:-1]], adder @ sparse.vstack([counts for _, counts in runs], format="csr")

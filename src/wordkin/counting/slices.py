@@ -13,7 +13,9 @@ from wordkin.counting.count_shard import Postings
 
 @dataclass(frozen=True, eq=False)
 class Slice:
-    """`row_of` gives each word of the vocabulary its row among `words`, or -1 if it is cut.
+    """The folder of a range of contexts, and the cuts to apply when it is read.
+
+    `row_of` gives each word of the vocabulary its row among `words`, or -1 if it is cut.
     `kept` masks the contexts.
     """
 
@@ -28,7 +30,7 @@ class Slice:
         return Postings.load(self.folder)
 
     def counts(self) -> sparse.csr_array:
-        """A row for each context, cut or not, and a column for each word."""
+        """Read the counts: a row for each context, cut or not, and a column for each word."""
         postings = self.postings
         rows = self.row_of.take(postings.word)
         shape = (len(postings.other), self.words)
@@ -45,9 +47,9 @@ def cut_slices(
     slices: list[Slice], min_pair: int, max_contexts: int | None
 ) -> tuple[list[Slice], Counter[str]]:
     """Apply the cuts on pairs and contexts, and say what each removed."""
-    removed, cut = Counter[str](), [replace(part, min_pair=min_pair) for part in slices]
+    removed, cut = Counter[str](), [replace(piece, min_pair=min_pair) for piece in slices]
     if min_pair > 1:
-        rare = sum(int(np.count_nonzero(part.counts().data < min_pair)) for part in slices)
+        rare = sum(int(np.count_nonzero(piece.counts().data < min_pair)) for piece in slices)
         removed[f"pairs seen under {min_pair} times"] = rare
     if max_contexts:
         sums = [row_sums(counts, counts.data, np.int64) for counts in map(Slice.counts, cut)]
@@ -57,5 +59,5 @@ def cut_slices(
         removed[f"contexts outside the {max_contexts:,} most frequent"] = lost
         totals[rarest] = 0
         masks = np.split(totals > 0, np.cumsum(list(map(len, sums)))[:-1])
-        cut = [replace(part, kept=mask) for part, mask in zip(cut, masks, strict=True)]
+        cut = [replace(piece, kept=mask) for piece, mask in zip(cut, masks, strict=True)]
     return cut, removed

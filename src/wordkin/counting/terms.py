@@ -39,7 +39,7 @@ class Terms:
         return bool(self.spellings)
 
     def find(self, table: pl.DataFrame) -> tuple[Array, Array, pl.Series]:
-        """The terms' tokens, each one's owner (the term's head), and spellings in owners' order.
+        """Find the terms' tokens, the head of each one's term, and the spellings in heads' order.
 
         The longest term wins. It is found as written, as lemmas, or with its first or its last
         word inflected.
@@ -84,13 +84,13 @@ class Terms:
 
 
 def _numbered(strings: pl.Series, known: pl.Series) -> Array:
-    """Each string's place among the known ones, from 1; 0 for any other."""
+    """Number strings by their place among the known ones, from 1. Any other gets 0."""
     places = strings.cast(pl.Enum(known), strict=False).to_physical().cast(pl.UInt64)
     return (places + 1).fill_null(0).to_numpy()
 
 
 def _keys(words: Array) -> Array:
-    """One number for each column of words."""
+    """Hash each column of words to one number."""
     keys = np.zeros(words.shape[1], np.uint64)
     for row in words:
         keys = (keys ^ keys >> np.uint64(29)) * _MIXER + row
@@ -98,7 +98,7 @@ def _keys(words: Array) -> Array:
 
 
 def _heads(table: pl.DataFrame, members: Array) -> Array:
-    """Of each column of tokens, the last content word that hangs from none of the others."""
+    """Find each term's head: its last content word that depends on none of its other words."""
     head = members + table["head"].to_numpy()[members]
     outside = (head == members) | (head < members[0]) | (head > members[-1])
     rank = 2 * _CONTENT[codes(table["upos"])[members]] + outside

@@ -12,10 +12,10 @@ from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.corpus.corpus import Corpus
 from wordkin.corpus.summary import CorpusSummary
 from wordkin.counting.corpus_words import CorpusWords
+from wordkin.counting.count_cache import cached_counts
 from wordkin.counting.count_corpus import resolve_terms
 from wordkin.counting.counts import Counts
 from wordkin.counting.mix import parse_mix
-from wordkin.counting.storing import stored_tally
 from wordkin.counting.terms import Terms
 from wordkin.pipeline.manifest import Manifest
 from wordkin.pipeline.recipe import Recipe, search_key, space_key
@@ -37,8 +37,8 @@ def store_counts(
     folder = store.get_or_create(
         name, lambda into: resolve_terms(recipe.terms, corpus, executor).save(into)
     )
-    tally, parts = stored_tally(corpus, list(mix), Terms.load(folder), store, executor)
-    return Counts(tally, mix, recipe.cuts), {"terms": name} | {part: part for part in parts}
+    files, parts = cached_counts(corpus, list(mix), Terms.load(folder), store, executor)
+    return Counts(files, mix, recipe.cuts), {"terms": name} | {part: part for part in parts}
 
 
 def space_of(counts: Counts, recipe: Recipe, executor: Executor) -> Space:
@@ -83,9 +83,9 @@ def store_thesaurus(
 
 
 def _lexicon(counts: Counts, entries: pl.DataFrame, terms: Terms) -> CorpusWords:
-    removed = counts.judged.join(entries, on=["word", "pos"], how="anti", maintain_order="left")
+    removed = counts.all_words.join(entries, on=["word", "pos"], how="anti", maintain_order="left")
     removed = removed.select("word", "pos", "count", pl.col("reason").fill_null(NO_CONTEXTS))
-    forms = load_table(counts.tally.forms)
+    forms = load_table(counts.files.forms)
     forms = forms.join(entries, on=["word", "pos"], how="semi", maintain_order="left")
     # A term that is only ever written inflected is found by its lemmas too.
     spelled = [(key, term) for key, term in terms.spellings.items() if key != term.lower()]

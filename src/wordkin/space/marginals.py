@@ -32,10 +32,10 @@ class Marginals:
         size = len(block.relations) if by_relation else 1
         groups, columns = [], []
         rows = sparse.csr_array((size, block.basis[0].words))
-        for part in block.basis:
-            counts = part.counts()
+        for piece in block.basis:
+            counts = piece.counts()
             counts = with_data(counts, counts.data.astype(np.float64))
-            group = part.postings.relation.astype(np.int32) * by_relation
+            group = piece.postings.relation.astype(np.int32) * by_relation
             places = np.arange(len(group) + 1, dtype=np.int32)
             grouping = sparse.csc_array((np.ones(len(group)), group, places), (size, len(group)))
             rows += grouping.tocsr() @ counts
@@ -49,7 +49,7 @@ class Marginals:
         return cls(weighting, groups, columns, rows.T.tocsr(), totals)
 
     def weights(self, number: int, counts: sparse.csr_array, contexts: Array) -> Floats:
-        """A weight for each stored count of words by some `contexts` of a slice."""
+        """Weigh `counts`, which are words by some `contexts` of the slice with this `number`."""
         group, column = self.groups[number][contexts], self.columns[number][contexts]
         total, weights = self.totals[group], counts.data.astype(np.float64)
         if len(self.totals) == 1:
@@ -58,8 +58,8 @@ class Marginals:
             words = by_row(counts, np.arange(counts.shape[0], dtype=np.int32))
             row = self.rows[words, group.take(counts.indices)] if counts.nnz else weights
         for start in range(0, len(weights), STEP):
-            part = slice(start, start + STEP)
-            places = counts.indices[part].astype(np.intp)
-            cells = Cells(weights[part], row[part], column.take(places), total.take(places))
-            weights[part] = self.weighting.weigh(cells)
+            piece = slice(start, start + STEP)
+            places = counts.indices[piece].astype(np.intp)
+            cells = Cells(weights[piece], row[piece], column.take(places), total.take(places))
+            weights[piece] = self.weighting.weigh(cells)
         return weights

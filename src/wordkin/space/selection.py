@@ -22,21 +22,21 @@ class Selection:
     max_words: int | None = None
 
     def contexts(self, words: Array) -> Array:
-        """A mask over contexts, given how many words have each."""
+        """Mask the contexts to keep, given how many words have each."""
         kept: Array = (words >= self.min_words) & (words <= (self.max_words or np.inf))
         return kept
 
     def strongest(self, strengths: sparse.csr_array, frequency: Array) -> Array:
-        """A mask over the stored values. A tie goes to the more frequent context."""
+        """Mask each row's `n` strongest values. A tie goes to the more frequent context."""
         kept, n = np.ones(strengths.nnz, np.bool_), self.n or strengths.nnz
         for row in np.flatnonzero(np.diff(strengths.indptr) > n).tolist():
-            part = slice(strengths.indptr[row], strengths.indptr[row + 1])
-            strength = strengths.data[part]
+            own = slice(strengths.indptr[row], strengths.indptr[row + 1])
+            strength = strengths.data[own]
             least = np.partition(strength, -n)[-n]
             chosen, tied = strength > least, np.flatnonzero(strength == least)
-            order = np.argsort(-frequency[strengths.indices[part][tied]], kind="stable")
+            order = np.argsort(-frequency[strengths.indices[own][tied]], kind="stable")
             chosen[tied[order[: n - np.count_nonzero(chosen)]]] = True
-            kept[part] = chosen
+            kept[own] = chosen
         return kept
 
 

@@ -17,11 +17,11 @@ from wordkin.core.errors import InputError
 from wordkin.core.executor import TASK_MEMORY, Executor
 from wordkin.counting.count_shard import Postings
 from wordkin.counting.counts import Block, Counts
-from wordkin.space.assembly import side_by_side
 from wordkin.space.marginals import Marginals
 from wordkin.space.reduction import REDUCTIONS, Reduction
 from wordkin.space.selection import SELECTIONS, Selection
 from wordkin.space.space import Space, Vectors
+from wordkin.space.stacking import hstack_scaled
 from wordkin.space.weighting import WEIGHTINGS, Weighting
 
 T = TypeVar("T")
@@ -44,10 +44,10 @@ def weigh(
     then scaled to the length that the mix gives it.
     """
     weigher = Weigher.of(counts, weighting, select, reduce)
-    return Space(*weigher.each_tag(_as_they_are, Executor.of(threads)))
+    return Space(*weigher.each_tag(_unchanged, Executor.of(threads)))
 
 
-def _as_they_are(tag: str, vectors: Vectors) -> Vectors:
+def _unchanged(tag: str, vectors: Vectors) -> Vectors:
     return vectors
 
 
@@ -72,7 +72,10 @@ class Weigher:
     def each_tag(
         self, use: Callable[[str, Vectors], T], executor: Executor
     ) -> tuple[dict[str, T], dict[str, int]]:
-        """What `use` makes of each part of speech's vectors, in its task; and what was removed."""
+        """Weigh each part of speech in a task, and pass its vectors to `use` there.
+
+        Returns the results by tag, and how much each cut removed.
+        """
         sizes = {tag: _BYTES_PER_PAIR * self._most_pairs(tag) for tag in self.counts.tags}
         tags = sorted(sizes, key=lambda tag: -sizes[tag])
         if tags:
@@ -90,18 +93,16 @@ class Weigher:
         return made, dict(sum((found[tag][1] for tag in sizes), Counter[str]()))
 
     def _most_pairs(self, tag: str) -> int:
-        """An estimate from above, by a sample of the stored pairs."""
+        """Estimate a tag's pairs after the cuts, from a sample. Later steps only remove some."""
         counts, total, step = self.counts, 0, 1009
         words = counts.words.filter(pos=tag)["row"].to_numpy()
         for variant in counts.mix:
-            pairs = 0
-            for folder in counts.tally.pairs[str(variant)].by_tag.get(tag, []):
+            for folder in counts.files.pairs[str(variant)].by_tag.get(tag, []):
                 stored = Postings.load(folder)
                 kept = np.isin(stored.word[::step], words) & (
                     stored.count[::step] >= counts.cuts.min_pair
                 )
-                pairs += step * int(np.count_nonzero(kept))
-            total += pairs
+                total += step * int(np.count_nonzero(kept))
         return total
 
     def _task(
@@ -122,7 +123,7 @@ class Weigher:
         if not counted.any():
             return tag, None, removed
         vectors = Vectors(
-            words.filter(counted), side_by_side(pieces, counted), pl.concat(contexts).lazy()
+            words.filter(counted), hstack_scaled(pieces, counted), pl.concat(contexts).lazy()
         )
         if self.reduction:
             reduced = self.reduction.reduce(sparse.csr_array(vectors.matrix))
@@ -132,7 +133,7 @@ class Weigher:
     def _block(
         self, block: Block, counted: Array, removed: Counter[str]
     ) -> tuple[list[sparse.csr_array], pl.DataFrame]:
-        """One kind of context's weights, in pieces to set side by side, and their columns."""
+        """Weigh one kind of context. Returns pieces to stack, and the names of their columns."""
         weights, strengths, frequencies, contexts = zip(
             *self._slices(block, counted, removed), strict=True
         )
@@ -150,10 +151,10 @@ class Weigher:
     def _slices(
         self, block: Block, counted: Array, removed: Counter[str]
     ) -> Iterator[tuple[sparse.csr_array, sparse.csr_array | None, Array, pl.DataFrame]]:
-        """For each slice: weights, their counts if needed, and its contexts' totals and names."""
+        """Yield each slice's weights, counts if needed, and its contexts' totals and names."""
         marginals = Marginals.of(block, self.weighting)
-        for number, part in enumerate(block.slices):
-            by_context = part.counts()
+        for number, piece in enumerate(block.slices):
+            by_context = piece.counts()
             counted[by_context.indices] = True
             chosen = np.flatnonzero(self.selection.contexts(np.diff(by_context.indptr)))
             frequency = row_sums(by_context, by_context.data)[chosen]
@@ -164,11 +165,11 @@ class Weigher:
             removed["pairs not selected"] += by_context.nnz - counts.nnz
             removed["pairs of weight 0"] += counts.nnz - kept.nnz
             strength = masked(counts, nonzero) if self.selection.by == "count" else None
-            yield kept, strength, frequency, block.contexts(part, chosen)
+            yield kept, strength, frequency, block.contexts(piece, chosen)
 
 
 def _scale(pieces: list[sparse.csr_array], length: float) -> Floats:
-    """For each row of the pieces, what gives it this length."""
+    """Find the factor that gives each row of the stacked pieces this length."""
     squares = np.zeros(pieces[0].shape[0])
     for piece in pieces:
         # Adding in one order, however the contexts were sliced, gives the same bits.
@@ -178,7 +179,7 @@ def _scale(pieces: list[sparse.csr_array], length: float) -> Floats:
 
 
 def _advice(counts: Counts) -> str:
-    cuts, words = counts.cuts, counts.judged
+    cuts, words = counts.cuts, counts.all_words
     asked = words.filter(pl.col("pos").is_in(cuts.pos))
     if asked.is_empty():
         tags = ", ".join(words["pos"].unique().sort().cast(pl.String)) or "none"

@@ -1,4 +1,4 @@
-"""Keeping a tally in a build: a small index for each kind of context, beside the parts it names."""
+"""Reusing a build's counts: each kind of context has a small index of the folders that hold it."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -12,7 +12,7 @@ from wordkin.core.storage import remove
 from wordkin.core.store import Store, part_name
 from wordkin.corpus.corpus import Corpus
 from wordkin.counting.contexts import Context
-from wordkin.counting.count_corpus import Tally, tally_corpus
+from wordkin.counting.count_corpus import CountFiles, count_corpus
 from wordkin.counting.merge import Pairs
 from wordkin.counting.terms import Terms
 
@@ -34,14 +34,14 @@ class _Index(msgspec.Struct):
         return [*tables, *(name for names in self.by_tag.values() for name in names)]
 
 
-def stored_tally(
+def cached_counts(
     corpus: Corpus,
     variants: Sequence[Variant[Context]],
     terms: Terms,
     store: Store,
     executor: Executor,
-) -> tuple[Tally, list[str]]:
-    """The tally of a stored corpus, counting only the kinds that the store lacks, and its parts."""
+) -> tuple[CountFiles, list[str]]:
+    """Count the kinds of context that the store lacks. Returns the counts and their parts."""
     shards = [source.key for source in corpus.sources()]
     names = {variant: part_name("pairs", shards, terms, variant.key) for variant in variants}
 
@@ -55,16 +55,16 @@ def stored_tally(
         v for v in variants if not (store.has(names[v]) and all(map(store.has, index_of(v).parts)))
     ]
     if missing:
-        tally = tally_corpus(corpus, missing, terms, store, executor)
-        for variant, pairs in zip(missing, tally.pairs.values(), strict=True):
+        files = count_corpus(corpus, missing, terms, store, executor)
+        for variant, pairs in zip(missing, files.pairs.values(), strict=True):
             by_tag = {tag: list(map(within, folders)) for tag, folders in pairs.by_tag.items()}
-            tables = within(tally.vocabulary), within(tally.forms)
+            tables = within(files.vocabulary), within(files.forms)
             data = msgspec.json.encode(
                 _Index(*tables, pairs.relations, within(pairs.others), by_tag)
             )
             remove(store.path(names[variant]))
             store.put(names[variant], partial(_save, data))
-        store.drop("tally", "numbers")
+        store.drop("shardcounts", "numbers")
     indexes = {str(variant): index_of(variant) for variant in variants}
     first = next(iter(indexes.values()))
     all_pairs = {
@@ -76,9 +76,9 @@ def stored_tally(
         for name, index in indexes.items()
     }
     parts = {*names.values(), *(part for index in indexes.values() for part in index.parts)}
-    return Tally(store.path(first.vocabulary), store.path(first.forms), all_pairs, store), sorted(
-        parts
-    )
+    return CountFiles(
+        store.path(first.vocabulary), store.path(first.forms), all_pairs, store
+    ), sorted(parts)
 
 
 def _save(data: bytes, folder: Path) -> None:

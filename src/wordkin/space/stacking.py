@@ -7,8 +7,8 @@ from wordkin.core.arrays import Array, Floats
 from wordkin.core.jit import leaf
 
 
-def side_by_side(pieces: list[tuple[sparse.csr_array, Floats]], kept: Array) -> sparse.csr_array:
-    """The pieces, each with its rows scaled, in one matrix of the `kept` rows.
+def hstack_scaled(pieces: list[tuple[sparse.csr_array, Floats]], kept: Array) -> sparse.csr_array:
+    """Scale each piece's rows, and stack the pieces into one matrix of the `kept` rows.
 
     The other rows must be empty. The list is emptied, to free each piece once it is copied.
     """
