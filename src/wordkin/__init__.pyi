@@ -16,8 +16,11 @@ from .evaluation.evaluate import evaluate as evaluate
 from .evaluation.report import Report as Report
 from .exchange.conllu import write_conllu as write_conllu
 from .exchange.export import export as export
+from .exchange.exports import EXPORTS as EXPORTS
+from .exchange.exports import Export as Export
+from .exchange.exports import ExportData as ExportData
 from .exchange.imports.opening import open_thesaurus as open_thesaurus
-from .exchange.wordnet.thesaurus import wordnet_thesaurus as wordnet_thesaurus
+from .exchange.imports.opening import wordnet_thesaurus as wordnet_thesaurus
 from .explorer.server import serve as serve
 from .grid.run import run_grid as run_grid
 from .pipeline.build import build as build

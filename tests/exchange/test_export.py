@@ -5,11 +5,17 @@ import os
 import subprocess
 import sys
 from contextlib import chdir, redirect_stdout
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from corpora import contents
+from typer.testing import CliRunner
 
 import wordkin as wk
+from wordkin.cli import app
 from wordkin.exchange.exports.tables import Tsv
 
 
@@ -128,7 +134,7 @@ def test_only_the_sheet_may_start_the_review_file(built, tmp_path):
 
 
 def test_a_failure_leaves_the_earlier_file_whole(built, tmp_path, monkeypatch):
-    def write(self, selection, path):
+    def write(self, data, path):
         path.write_bytes(b"half")
         raise OSError(28, "No space left on device")
 
@@ -151,6 +157,88 @@ def test_links_modes_and_devices_stay_what_they_are(built, tmp_path, capfd):
     assert link.is_symlink()
     assert real.stat().st_mode & 0o777 == 0o600
     assert real.read_text(encoding="utf-8") == capfd.readouterr().out
+
+
+def test_a_dash_is_standard_output_or_refused_but_never_a_file(built, corpus, tmp_path):
+    def printed(*arguments):
+        return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
+
+    with chdir(tmp_path):
+        assert "\tchase\tchase\tVERB\t" in printed("parse", corpus, "-o", "-")
+        each = printed("compare", built, built, "--items", "-").splitlines()
+        assert {line.count(",") for line in each} == {10}
+        with pytest.raises(wk.OptionError, match="standard output"):
+            printed("grid", "padro", corpus, "-o", "-")
+    assert not (tmp_path / "-").exists()
+
+
+@pytest.mark.parametrize("to", [*wk.EXPORTS, "conllu", "items"])
+def test_a_full_disk_gets_a_message_and_leaves_nothing(built, tmp_path, to):
+    resource, build = pytest.importorskip("resource"), wk.open_build(built)
+    write = {
+        "conllu": partial(wk.write_conllu, build.corpus),
+        "items": lambda path: wk.compare(built, built).write_items(path),
+    }.get(to, lambda path: wk.export(built, path, to, unreviewed=True))
+    write(tmp_path / "first")  # so that kernels are compiled and cached
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20, limits[1]))
+    try:
+        with pytest.raises(wk.WordkinError, match=r"Cannot write .*out: (File too large|disk)"):
+            write(tmp_path / "out")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["build", "first"]
+
+
+@pytest.mark.parametrize("to", ["share", "matrix"])
+def test_an_empty_folder_is_filled_and_not_replaced(built, tmp_path, to):
+    wk.export(built, tmp_path / "new", to)
+    (tmp_path / "empty").mkdir()
+    with chdir(tmp_path / "empty"):
+        wk.export(built, ".", to)
+        assert contents(".") == contents(tmp_path / "new")
+        assert not list(Path().glob(".*"))
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda b: wk.export(b, mutal=True), "mutual"),
+        (lambda b: wk.export(b, k="few"), "whole number"),
+        (lambda b: wk.evaluate(b, poss="NOUN"), "pos"),
+        (lambda b: wk.compare(b, b, kk=3), "'k'"),
+        (lambda b: wk.compare([b, b], b), "not a list"),
+    ],
+)
+def test_a_wrong_option_is_an_option_error(built, call, message):
+    with pytest.raises(wk.OptionError, match=message):
+        call(built)
+
+
+def test_a_path_or_a_build_stands_for_its_thesaurus(built):
+    expected = wk.evaluate(wk.load(built), against=wk.load(built)).to_dict()
+    for source in (built, str(built), wk.open_build(built)):
+        assert wk.evaluate(source, against=source).to_dict() == expected
+        assert wk.compare(source, source)["jaccard"] == 1
+    assert "dog" in wk.wordnet_thesaurus(built, pos="NOUN")
+
+
+def test_a_users_format_gets_its_ending_settings_filters_and_review(built, tmp_path, monkeypatch):
+    monkeypatch.setattr(wk.EXPORTS, "_definitions", dict(wk.EXPORTS._definitions))
+
+    @wk.EXPORTS.register("arrows")
+    @dataclass(kw_only=True)
+    class Arrows(wk.Export):
+        suffixes = (".arrows",)
+        mark: str = ">"
+
+        def write(self, data, path):
+            path.write_text(self.mark.join(data.to_frame()["word", "neighbor"].row(0)))
+
+    wk.open_build(built).review.decide("dog", "fox", "reject")
+    for to, expected in ((None, "dog>cat"), ("arrows(mark=+)", "dog+cat")):
+        wk.export(built, tmp_path / "out.arrows", to, words=["dog"])
+        assert (tmp_path / "out.arrows").read_text() == expected
 
 
 def test_standard_output_may_take_only_text(built, tmp_path):

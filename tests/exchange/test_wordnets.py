@@ -8,8 +8,8 @@ import pytest
 from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
 from wordkin.core.errors import InputError, OptionError
+from wordkin.exchange.imports.opening import wordnet_thesaurus
 from wordkin.exchange.wordnet.files import read_wordnet
-from wordkin.exchange.wordnet.thesaurus import wordnet_thesaurus
 
 # Each synset's lemmas and parents. "puppy" has two parents, and the verbs have two tops.
 NOUNS = [

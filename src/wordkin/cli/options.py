@@ -11,8 +11,12 @@ Inputs = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Items = Annotated[
-    Path | None, Option(metavar="FILE", help="Also write each word's or item's result as CSV.")
+    str | None, Option(metavar="FILE", help="Write each item's result as CSV; - prints only that.")
 ]
 Pos = Annotated[str | None, Option(help="NOUN, VERB, ADJ, ADV or PROPN.")]
 Threads = Annotated[int | None, Option(help="The default is every core.")]
 OutputFolder = Annotated[Path, Option("-o", "--output", metavar="DIR", help="The folder to write.")]
+OutputFile = Annotated[
+    str,
+    Option("-o", "--output", metavar="FILE", help="The file to write, or - for standard output."),
+]

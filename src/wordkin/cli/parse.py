@@ -1,9 +1,6 @@
 """``wordkin parse``"""
 
-from pathlib import Path
-from typing import Annotated, Unpack
-
-from typer import Option
+from typing import Unpack
 
 import wordkin as wk
 from wordkin.cli import options
@@ -13,7 +10,7 @@ from wordkin.corpus.options import ReadingOptions
 
 def parse(
     inputs: options.Inputs,
-    output: Annotated[Path, Option("-o", "--output", metavar="FILE", help="The file to write.")],
+    output: options.OutputFile,
     threads: options.Threads = None,
     **reading: Unpack[ReadingOptions],
 ) -> None:

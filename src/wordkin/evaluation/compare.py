@@ -2,44 +2,59 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from typing import Any
+from os import PathLike
+from typing import Any, Unpack
 
 import polars as pl
 
 from wordkin.core.errors import OptionError
 from wordkin.core.executor import Executor
+from wordkin.core.options import checked
 from wordkin.evaluation.agreement import METRICS, agreement
+from wordkin.evaluation.options import DEPTH, CompareOptions, Depths
 from wordkin.evaluation.report import Report, Table, figure, with_interval
 from wordkin.evaluation.statistics import OVERALL, summarize
+from wordkin.exchange.imports.opening import ThesaurusSource, open_thesaurus
 from wordkin.thesaurus.matching import align, vocabulary
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 ALL = "all"
-Depths = int | str | Sequence[int | str]
 _EXTREMES = 5
 
 
+@checked
 def compare(
-    *thesauri: Thesaurus,
-    k: Depths = 10,
-    pos: str | None = None,
+    *thesauri: ThesaurusSource,
     names: Sequence[str] | None = None,
     threads: int | Executor | None = None,
+    **options: Unpack[CompareOptions],
 ) -> Report:
-    """Compare every two of the thesauri, on the words that have a list in both.
+    """Measure how far every two of the thesauri agree, on the words that have a list in both.
 
-    `k` is a depth, "all" for whole lists, or several of these. With two thesauri, the means at the
-    first depth are ``report["jaccard"]``, ``report["intersection"]`` and ``report["kendall"]``.
+    Args:
+        thesauri: Two or more thesauri, or anything that `open_thesaurus` opens.
+        names: What to call them in the report. By default a path is its own name.
+        threads: The number of threads, or an executor. The default is every core.
+
+    Returns:
+        The report. With two thesauri, the means at the first depth are ``report["jaccard"]``,
+        ``report["intersection"]`` and ``report["kendall"]``.
+
+    Example:
+        >>> wk.compare("my-thesaurus", thesaurus, k=[10, "all"])["jaccard"]
+        1.0
     """
-    depths = parse_depths(k)
-    names = list(names or (f"thesaurus {at}" for at in range(1, len(thesauri) + 1)))
+    depths = parse_depths(DEPTH if (k := options.get("k")) is None else k)
+    names = list(names or ()) or [
+        str(each) if isinstance(each, str | PathLike) else f"thesaurus {at}"
+        for at, each in enumerate(thesauri, 1)
+    ]
     if len(thesauri) < 2 or len(names) != len(thesauri):
         raise OptionError("Give at least two thesauri to compare, and a name for each or for none.")
     names = [f"{n} ({at + 1})" if names.count(n) > 1 else n for at, n in enumerate(names)]
-    words = vocabulary([thesaurus.words for thesaurus in thesauri], pos)
-    aligned = {
-        name: align(thesaurus, words) for name, thesaurus in zip(names, thesauri, strict=True)
-    }
+    opened = list(map(open_thesaurus, thesauri))
+    words = vocabulary([thesaurus.words for thesaurus in opened], options.get("pos"))
+    aligned = {name: align(thesaurus, words) for name, thesaurus in zip(names, opened, strict=True)}
     all_items, all_figures = [], []
     for first, second in combinations(names, 2):
         labels = pl.lit(first).alias("first"), pl.lit(second).alias("second")
@@ -51,7 +66,7 @@ def compare(
     items, figures = pl.concat(all_items), pl.concat(all_figures)
     if items.is_empty():
         raise OptionError("The thesauri have no word in common, with the same part of speech.")
-    inputs = [file for thesaurus in thesauri for file in thesaurus.origin.inputs]
+    inputs = [file for thesaurus in opened for file in thesaurus.origin.inputs]
     if len(names) > 2:
         return Report({"thesauri": names}, figures, items, _matrices(names, figures), inputs)
     first_depth = pl.col("k") == str(depths[0])

@@ -1,43 +1,52 @@
 """Measuring a thesaurus against a gold standard, alone or against a second thesaurus."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import polars as pl
 
 from wordkin.core.errors import OptionError
+from wordkin.core.options import checked
 from wordkin.core.registry import Variant
 from wordkin.core.tables import word_list
 from wordkin.corpus.names import local_files
 from wordkin.evaluation.gold import GOLDS, Gold, Task
+from wordkin.evaluation.options import DEPTH, EvaluateOptions
 from wordkin.evaluation.report import Report, Table, figure, with_interval
 from wordkin.evaluation.statistics import OVERALL, SPEARMAN, paired_test
+from wordkin.exchange.imports.opening import ThesaurusSource, open_thesaurus
 from wordkin.thesaurus.matching import align, vocabulary
-from wordkin.thesaurus.thesaurus import Thesaurus
 
-DEPTH = 10
 DIFFERENCE = ("first", "second", "difference [95% interval]", "n", "p")
 
 
+@checked
 def evaluate(
-    thesaurus: Thesaurus,
+    thesaurus: ThesaurusSource,
     gold: str | Variant[Gold] = "wordnet",
     *,
-    pos: str | None = None,
-    k: int = DEPTH,
-    words: Iterable[str] | str | Path | None = None,
-    against: Thesaurus | None = None,
+    against: ThesaurusSource | None = None,
+    **options: Unpack[EvaluateOptions],
 ) -> Report:
-    """Score a thesaurus, with coverage, intervals, frequency bands and baselines.
+    """Score a thesaurus against a gold standard, with intervals, frequency bands and baselines.
 
-    Lists are read to depth `k`. With `words`, a list or the path of one, only those are targets and
-    neighbors, and one without an entry scores 0. With `against`, the report is a paired test of
-    the two thesauri on the items that both cover. Every metric but ρ is a percentage.
+    Args:
+        thesaurus: A thesaurus, or anything that `open_thesaurus` opens, such as a build folder.
+        gold: The gold standard, such as "wordnet", "places" or "pairs(FILE)".
+        against: A second thesaurus, for a paired test on the items that both cover.
+
+    Returns:
+        The report. Every metric but Spearman's ρ is a percentage.
+
+    Example:
+        >>> wk.evaluate("my-thesaurus", "pairs(SimLex-999.txt)")["coverage"]
+        100.0
     """
-    variant = parse_gold(gold)
-    systems = [thesaurus] if against is None else [thesaurus, against]
+    variant, pos, words = parse_gold(gold), options.get("pos"), options.get("words")
+    k = DEPTH if (given := options.get("k")) is None else given
+    systems = [open_thesaurus(each) for each in (thesaurus, against) if each is not None]
     if variant.name in ("wordnet", "wbst") and not variant.settings.get("file"):
         for system in systems:
             if (language := system.origin.language) not in (None, "en"):

@@ -12,8 +12,8 @@ import polars as pl
 from wordkin.core import latex
 from wordkin.core.layout import aligned
 from wordkin.core.spreadsheets import guarded
-from wordkin.core.storage import replacing
-from wordkin.exchange.guard import check_target
+from wordkin.exchange.guard import File, check_target
+from wordkin.exchange.output import open_output, target_of
 from wordkin.thesaurus.display import figures_html
 
 MISSING = "–"
@@ -98,7 +98,7 @@ class Report:
     inputs: Sequence[str] = ()  # the files behind it, which `write_items` will not replace
 
     def __getitem__(self, name: str) -> Any:
-        """An overall figure, such as ``report["mean_ap"]``."""
+        """Get an overall figure, such as ``report["mean_ap"]``."""
         return self.summary[name]
 
     def __repr__(self) -> str:
@@ -108,24 +108,52 @@ class Report:
         return "\n".join([*(table.to_html() for table in self.tables), figures_html(self.figures)])
 
     def to_frame(self) -> pl.DataFrame:
-        """A row for each metric in each group of words."""
+        """Give the figures as a data frame.
+
+        Returns:
+            A row for each metric in each group of words, with its interval and baselines.
+
+        Example:
+            >>> wk.evaluate(thesaurus, "pairs(SimLex-999.txt)").to_frame().columns[:5]
+            ['group', 'metric', 'value', 'low', 'high']
+        """
         return self.figures
 
     def to_dict(self) -> dict[str, Any]:
+        """Give the report as ``--json`` prints it.
+
+        Returns:
+            The summary, with the rows of `to_frame` under "figures".
+
+        Example:
+            >>> wk.evaluate(thesaurus, "pairs(SimLex-999.txt)").to_dict()["n"]
+            3
+        """
         return {**self.summary, "figures": self.figures.to_dicts()}
 
-    def write_items(self, path: str | Path) -> None:
-        """Write `items` as CSV."""
-        check_target(Path(path), self.inputs)
-        write_csv(self.items, Path(path))
+    def write_items(self, path: File) -> None:
+        """Write each item's result as CSV.
+
+        Args:
+            path: The file to write, or "-" for standard output. It may not be an input.
+
+        Returns:
+            None.
+
+        Example:
+            >>> wk.evaluate(thesaurus, "pairs(SimLex-999.txt)").write_items("each-pair.csv")
+        """
+        if target := target_of(path):
+            check_target(target, self.inputs)
+        write_csv(self.items, target)
 
 
-def write_csv(frame: pl.DataFrame, path: Path) -> None:
-    """A file that spreadsheets read as UTF-8, and in which no word is taken for a formula."""
+def write_csv(frame: pl.DataFrame, target: Path | None) -> None:
+    """Write CSV that spreadsheets read as UTF-8, and in which no word is taken for a formula."""
     text = pl.col(pl.String)
     # A label such as a threshold or a depth is meant as a number.
     cells = pl.when(text.str.contains(r"^\d+(\.\d+)?$")).then(text).otherwise(guarded(text))
-    with replacing(path) as draft:
+    with open_output(target) as draft:
         frame.with_columns(cells).write_csv(draft, include_bom=True)
 
 

@@ -1,25 +1,39 @@
 """A parsed corpus as CoNLL-U."""
 
 from functools import partial
-from pathlib import Path
 
 import polars as pl
 
 from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
-from wordkin.core.storage import replacing
+from wordkin.core.options import checked
 from wordkin.core.tokens import NONE
 from wordkin.corpus.corpus import Corpus, Source
 from wordkin.corpus.shard import Annotation, Shard
 from wordkin.exchange.guard import File, check_target
+from wordkin.exchange.output import open_output, target_of
 
 
+@checked
 def write_conllu(corpus: Corpus, path: File, *, threads: int | Executor | None = None) -> None:
-    """Write the corpus with its tags, lemmas and trees, in Universal Dependencies' labels."""
-    check_target(Path(path), corpus.inputs)
+    """Write a corpus with its tags, lemmas and trees, in Universal Dependencies' labels.
+
+    Args:
+        corpus: The corpus, which is parsed now if it is raw text.
+        path: The file to write, or "-" for standard output.
+        threads: The number of threads, or an executor. The default is every core.
+
+    Returns:
+        None.
+
+    Example:
+        >>> wk.write_conllu(build.corpus, "parsed.conllu")
+    """
+    if target := target_of(path):
+        check_target(target, corpus.inputs)
     results = Executor.of(threads).map(_sentences, corpus.sources(), "Parsing", corpus.shard_count)
     written, document = 0, None
-    with replacing(Path(path)) as draft, draft.open("wb") as file:
+    with open_output(target) as draft, draft.open("wb") as file:
         for sentences in results:
             name = pl.col("name")
             opens = name.ne_missing(name.shift(fill_value=document))
@@ -38,7 +52,7 @@ def write_conllu(corpus: Corpus, path: File, *, threads: int | Executor | None =
 
 
 def _sentences(source: Source) -> pl.DataFrame:
-    """Each sentence's document name, text and word lines."""
+    """Make each sentence's document name, text and word lines."""
     shard: Shard = source.load()
     if shard.annotation is Annotation.TRIPLES:
         raise InputError("Triples are counts, with no sentences to write.")

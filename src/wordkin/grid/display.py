@@ -8,7 +8,7 @@ import polars as pl
 
 from wordkin.core.errors import unknown
 from wordkin.core.executor import Executor
-from wordkin.evaluation.evaluate import DEPTH
+from wordkin.evaluation.options import DEPTH
 from wordkin.evaluation.report import Table
 from wordkin.grid.cells import Axes, Where, check_where
 from wordkin.grid.plots import Plot

@@ -12,9 +12,9 @@ from string import Template
 import polars as pl
 
 from wordkin.core.executor import Executor
-from wordkin.core.storage import replacing
 from wordkin.corpus.summary import CorpusSummary
 from wordkin.evaluation.report import Report, Table, write_csv
+from wordkin.exchange.output import open_output
 from wordkin.grid.cells import Cell
 from wordkin.grid.display import Section
 from wordkin.grid.plan import Plan
@@ -117,5 +117,5 @@ def _section_html(section: Section, svg: bytes | None) -> str:
 
 
 def _write(path: Path, data: bytes) -> None:
-    with replacing(path) as draft:
+    with open_output(path) as draft:
         draft.write_bytes(data)

@@ -5,29 +5,33 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import polars as pl
 
 from wordkin.core.errors import BuildError, OptionError, WordkinError
 from wordkin.core.executor import Executor
+from wordkin.core.options import checked, pick
 from wordkin.core.registry import Variant
 from wordkin.core.storage import files_in, fingerprint
 from wordkin.core.store import MANIFEST, Store, part_name, writing
 from wordkin.corpus.corpus import Corpus, Paths
 from wordkin.corpus.names import local_files
+from wordkin.corpus.options import ReadingOptions
 from wordkin.corpus.summary import CorpusSummary
 from wordkin.counting.counts import Counts
 from wordkin.counting.mix import parse_mix, spell_mix
 from wordkin.evaluation.evaluate import make_task
 from wordkin.evaluation.gold import Gold, Task
 from wordkin.evaluation.report import Report
-from wordkin.exchange.wordnet.thesaurus import wordnet_thesaurus
+from wordkin.exchange.imports.opening import wordnet_thesaurus
+from wordkin.exchange.output import target_of
 from wordkin.grid.cells import Cell
 from wordkin.grid.output import write_outputs
 from wordkin.grid.plan import Plan, System, read_plan
 from wordkin.grid.results import Results, save_cell
 from wordkin.pipeline.corpora import open_corpus
+from wordkin.pipeline.options import GridOptions
 from wordkin.pipeline.recipe import Recipe, fit_to_corpus, search_key, space_key, unbuildable_reason
 from wordkin.pipeline.shards import store_corpus
 from wordkin.pipeline.stages import (
@@ -40,28 +44,42 @@ from wordkin.thesaurus.matching import align, vocabulary
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 
+@checked
 def run_grid(
     grid: str | Path,
     inputs: Paths | Corpus,
     output: str | PathLike[str],
     *,
     threads: int | Executor | None = None,
-    memory: str | int | None = None,
-    cluster: Any = None,
-    **reading: Any,
+    **options: Unpack[GridOptions],
 ) -> Report:
-    """Build and measure every cell of a grid, and write its tables, plots and page to `output`.
+    """Build and measure every cell of a grid, and write its tables, plots and page.
 
-    `grid` is gamallo, padro or a TOML file. `reading` takes the options of `read_corpus`. Cells
-    that an earlier run finished in the same folder are not built again.
+    Args:
+        grid: "gamallo", "padro" or the path of a TOML file.
+        inputs: The corpus: files, folders, an earlier build or a `Corpus`.
+        output: The folder to write. Cells that an earlier run finished there are not built again.
+        threads: The number of threads, or an executor. The default is every core.
+
+    Returns:
+        The grid's tables, with the figures of every cell.
+
+    Example:
+        >>> from pathlib import Path
+        >>> _ = Path("two.toml").write_text('choices.measure = ["cosine", "lin"]')
+        >>> wk.run_grid("two.toml", "my-thesaurus", "study")["built"]
+        2
     """
+    if not target_of(output):
+        raise OptionError("A grid is a folder, so it cannot go to standard output. Name one.")
     plan, executor, folder = read_plan(grid), Executor.of(threads), Path(output).absolute()
     systems = [system for system in plan.cells.values() if isinstance(system, System)]
     golds = {gold: gold() for system in systems for gold in system.golds}  # a bad file stops us now
-    corpus, earlier = open_corpus(inputs, **reading)
+    corpus, earlier = open_corpus(inputs, **pick(ReadingOptions, options))
     read = local_files(*corpus.inputs, grid, *_gold_files(systems))
     if (folder / MANIFEST).exists():
         raise BuildError(f"{folder} holds a build. Give the grid a folder of its own with -o.")
+    memory, cluster = options.get("memory"), options.get("cluster")
     with executor.within(memory, cluster) as executor, writing(folder, earlier) as store:
         executor.check_shared(folder)
         corpus, summary = store_corpus(corpus, store, executor)

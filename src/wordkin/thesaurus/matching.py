@@ -30,7 +30,9 @@ def links(ends: pl.DataFrame, height: int, width: int) -> Links:
 
 
 def vocabulary(
-    tables: Sequence[pl.DataFrame], pos: str | None = None, only: Iterable[str] | None = None
+    tables: Sequence[pl.DataFrame],
+    pos: str | Iterable[str] | None = None,
+    only: Iterable[str] | None = None,
 ) -> pl.DataFrame:
     """The word, pos and count of all the tables' words, by tag and then by the tie rule.
 

@@ -14,6 +14,6 @@ from wordkin.exchange.exports import (  # noqa: F401
     tables,
     word2vec,
 )
-from wordkin.exchange.exports.base import EXPORTS, Export, Selection
+from wordkin.exchange.exports.base import EXPORTS, Export, ExportData
 
-__all__ = ["EXPORTS", "Export", "Selection"]
+__all__ = ["EXPORTS", "Export", "ExportData"]

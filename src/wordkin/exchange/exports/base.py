@@ -1,4 +1,4 @@
-"""What an export must say, and what it is given."""
+"""The base of every export format, and the data that it is given."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -21,10 +21,10 @@ _ROWS_AT_ONCE = 1 << 19
 
 
 @dataclass(frozen=True, eq=False)
-class Selection:
-    """The part of a thesaurus to write, to a file of this `name`.
+class ExportData:
+    """What an `Export` writes: a thesaurus, with the user's filters and review decisions.
 
-    Synonym files hold undecided pairs only if `unreviewed`.
+    `name` is the output file's name. Synonym files hold undecided pairs only if `unreviewed`.
     """
 
     thesaurus: Thesaurus
@@ -48,32 +48,53 @@ class Selection:
         words = self.thesaurus.words.with_columns(pl.col("pos").cast(pl.String))
         return words.with_row_index("row")[rows.unique().sort()]
 
-    def frame(self, spelling: pl.Expr | None = None) -> pl.DataFrame:
-        """`pairs` as word, pos, neighbor, neighbor_pos and score. Each word is spelled once."""
+    def to_frame(self, spelling: pl.Expr | None = None) -> pl.DataFrame:
+        """List the pairs that pass the filters and are not rejected, best first for each word.
+
+        Args:
+            spelling: An expression that rewrites the column word, for example to escape it. It is
+                applied once to each word, and serves words and neighbors alike.
+
+        Returns:
+            The columns word, pos, neighbor, neighbor_pos and score.
+
+        Example:
+            >>> wk.ExportData(thesaurus).to_frame().columns
+            ['word', 'pos', 'neighbor', 'neighbor_pos', 'score']
+        """
         words = self.thesaurus.words
         words = words if spelling is None else words.with_columns(word=spelling)
         return replace(self.thesaurus.lists, words=words).to_frame(self.pairs)
 
-    def entries(self, spell: Callable[[str], str], separator: str) -> pl.DataFrame:
-        """Each word that has neighbors, as row, word, pos and its neighbors in one string."""
-        words = spelled(self.thesaurus.words["word"], spell)
-        listed = self.pairs.select("row", neighbors=words[self.pairs["neighbor_row"]])
-        joined = listed.group_by("row", maintain_order=True).agg(
-            pl.col("neighbors").str.join(separator)
-        )
-        tags = self.thesaurus.words["pos"].cast(pl.String)
-        return joined.with_columns(word=words[joined["row"]], pos=tags[joined["row"]])
-
 
 class Export(ABC):
-    # The endings of file names that ask for this format.
+    """An export format. Register a subclass in `EXPORTS`; its keyword-only fields are settings.
+
+    `suffixes` are the endings of file names that choose the format. `kind` is text, binary or
+    folder, and only text can go to standard output.
+    """
+
     suffixes: ClassVar[tuple[str, ...]] = ()
-    # Only text goes to standard output.
     kind: ClassVar[Literal["text", "binary", "folder"]] = "text"
 
     @abstractmethod
-    def write(self, selection: Selection, path: Path) -> None:
-        """Make the file or folder `path`, which takes the user's name for it once it is whole."""
+    def write(self, data: ExportData, path: Path) -> None:
+        """Write the export.
+
+        Args:
+            data: The thesaurus, with its filters and review.
+            path: A new file or folder to make. It gets the user's name once it is whole.
+
+        Returns:
+            None.
+
+        Example:
+            >>> import polars as pl
+            >>> class Best(wk.Export):
+            ...     def write(self, data, path):
+            ...         data.to_frame().filter(pl.col("score") > 0.5).write_csv(path)
+            >>> Best().write(wk.ExportData(thesaurus), "best.csv")
+        """
 
 
 EXPORTS: Registry[Export] = Registry("export")

@@ -8,7 +8,7 @@ import polars as pl
 from wordkin.exchange.exports.base import (
     EXPORTS,
     Export,
-    Selection,
+    ExportData,
     printable,
     spelled,
     write_lines,
@@ -30,11 +30,11 @@ class GraphMl(Export):
 
     suffixes = (".graphml",)
 
-    def write(self, selection: Selection, path: Path) -> None:
-        nodes = selection.words.with_columns(spelled(selection.words["word"], escape))
+    def write(self, data: ExportData, path: Path) -> None:
+        nodes = data.words.with_columns(spelled(data.words["word"], escape))
         with path.open("wb") as file:
             # Layouts and clusterings take a greater weight for a closer tie.
-            file.write(_START % (b"distance" if selection.thesaurus.is_distance else b"weight"))
+            file.write(_START % (b"distance" if data.thesaurus.is_distance else b"weight"))
             write_lines(
                 file,
                 nodes,
@@ -44,7 +44,7 @@ class GraphMl(Export):
             )
             write_lines(
                 file,
-                selection.pairs,
+                data.pairs,
                 *('<edge source="n', pl.col("row"), '" target="n', pl.col("neighbor_row")),
                 *('"><data key="w">', pl.col("score"), "</data></edge>"),
             )

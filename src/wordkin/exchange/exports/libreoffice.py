@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import msgspec
 import polars as pl
 
-from wordkin.exchange.exports.base import EXPORTS, Export, Selection
+from wordkin.exchange.exports.base import EXPORTS, Export, ExportData
 from wordkin.exchange.exports.synonyms import synonyms
 
 Locales = Annotated[str, msgspec.Meta(pattern=r"^([a-z]{2,3}([-_][A-Za-z0-9]+)*( +|$))*$")]
@@ -62,14 +62,12 @@ class LibreOffice(Export):
 
     locale: Locales = ""
 
-    def write(self, selection: Selection, path: Path) -> None:
-        entries = _entries(synonyms(selection))
+    def write(self, data: ExportData, path: Path) -> None:
+        entries = _entries(synonyms(data))
         sizes = pl.col("entry").str.len_bytes().cast(pl.Int64)
         offsets = sizes.cum_sum() - sizes + len(_ENCODING)
         index = entries.select(pl.format("{}|{}\n", "word", offsets)).to_series()
-        locales = self.locale.replace("_", "-").split() or _locales(
-            selection.thesaurus.origin.language
-        )
+        locales = self.locale.replace("_", "-").split() or _locales(data.thesaurus.origin.language)
         about = {"name": locales[0], "locale": " ".join(locales)}
         files = {
             "META-INF/manifest.xml": _MANIFEST,
@@ -86,7 +84,7 @@ class LibreOffice(Export):
 
 
 def _locales(language: str | None) -> list[str]:
-    """Writer matches a text's language together with its country."""
+    """List a language's locales, as Writer matches a language only with its country."""
     if language is None or language == "en":
         return ["en-US", "en-GB"]
     countries = re.findall(rf"\b{language}_([A-Z]{{2}})\b", " ".join(locale_alias.values()))
@@ -94,7 +92,7 @@ def _locales(language: str | None) -> list[str]:
 
 
 def _entries(pairs: pl.DataFrame) -> pl.DataFrame:
-    """Each lower-case word and its lines, in the order of UTF-8 bytes, as MyThes bisects them."""
+    """Make each lower-case word's lines, sorted by UTF-8 bytes for MyThes's binary search."""
     words, neighbor = pl.col("word", "neighbor"), pl.col("neighbor")
     pairs = pairs.with_columns(pl.col("word").str.to_lowercase()).filter(
         pl.col("word") != neighbor.str.to_lowercase(),

@@ -10,7 +10,7 @@ from wordkin.core.tokens import NONE
 from wordkin.exchange.exports.base import (
     EXPORTS,
     Export,
-    Selection,
+    ExportData,
     on_one_line,
     spelled,
     write_lines,
@@ -27,10 +27,10 @@ class Lin(Export):
 
     suffixes = (".lsp",)
 
-    def write(self, selection: Selection, path: Path) -> None:
-        if selection.filter.pos is None and (tag := lin_tag(selection.name)) != NONE:
-            selection = replace(selection, filter=replace(selection.filter, pos=(tag, NONE)))
-        words, pairs = selection.thesaurus.words, selection.pairs
+    def write(self, data: ExportData, path: Path) -> None:
+        if data.filter.pos is None and (tag := lin_tag(data.name)) != NONE:
+            data = replace(data, filter=replace(data.filter, pos=(tag, NONE)))
+        words, pairs = data.thesaurus.words, data.pairs
         names = spelled(words.select(on_one_line(pl.col("word"))).to_series(), _quoted)
         scores = pairs["score"].cast(pl.String)
         lines = pairs.select("row", line=names[pairs["neighbor_row"]] + "\t" + scores)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from wordkin.exchange.exports.base import EXPORTS, Export, Selection, on_one_line
+from wordkin.exchange.exports.base import EXPORTS, Export, ExportData, on_one_line
 from wordkin.exchange.exports.spaces import chosen_vectors
 
 
@@ -15,11 +15,11 @@ class Matrix(Export):
 
     kind = "folder"
 
-    def write(self, selection: Selection, path: Path) -> None:
+    def write(self, data: ExportData, path: Path) -> None:
         from scipy import io, sparse
 
         words, contexts, blocks = [], [], []
-        for vectors, rows in chosen_vectors(selection):
+        for vectors, rows in chosen_vectors(data):
             plain = vectors.unreduced or vectors
             block = sparse.csr_array(plain.matrix)[rows]
             used = np.flatnonzero(np.bincount(block.indices, minlength=block.shape[1]))

@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from wordkin.core.spreadsheets import guarded
-from wordkin.exchange.exports.base import EXPORTS, Selection, printable
+from wordkin.exchange.exports.base import EXPORTS, ExportData, printable
 from wordkin.exchange.exports.tables import Spreadsheet
 from wordkin.review.decisions import undecided
 from wordkin.review.review import COLUMNS
@@ -15,8 +15,8 @@ from wordkin.review.review import COLUMNS
 class ReviewSheet(Spreadsheet):
     """The pairs not yet decided, with a column to fill in: accept, reject or one-way."""
 
-    def write(self, selection: Selection, path: Path) -> None:
-        pairs = undecided(selection.thesaurus, selection.filter, selection.decisions)
+    def write(self, data: ExportData, path: Path) -> None:
+        pairs = undecided(data.thesaurus, data.filter, data.decisions)
         words, blank = guarded(printable(pl.col("word", "neighbor"))), pl.lit(None, pl.String)
         sheet = pairs.with_columns(words, decision=blank, note=blank)
         self.write_table(sheet.select(COLUMNS), path)

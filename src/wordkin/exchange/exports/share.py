@@ -12,7 +12,7 @@ from wordkin.core.spreadsheets import guarded
 from wordkin.core.storage import BUILD_MARK, fingerprint
 from wordkin.core.store import Store
 from wordkin.corpus.summary import CorpusSummary
-from wordkin.exchange.exports.base import EXPORTS, Export, Selection
+from wordkin.exchange.exports.base import EXPORTS, Export, ExportData
 from wordkin.exchange.exports.review import ReviewSheet
 from wordkin.exchange.exports.spaces import anonymous_space
 from wordkin.pipeline.manifest import Manifest
@@ -29,13 +29,13 @@ class Shareable(Export):
 
     kind = "folder"
 
-    def write(self, selection: Selection, path: Path) -> None:
+    def write(self, data: ExportData, path: Path) -> None:
         from wordkin.space.storing import save_space
 
-        thesaurus = selection.thesaurus
+        thesaurus = data.thesaurus
         saves = {
             "space": partial(save_space, anonymous_space(thesaurus)),
-            "thesaurus": partial(save_thesaurus, _listed(selection)),
+            "thesaurus": partial(save_thesaurus, _listed(data)),
         }
         # Under the original's names, a later build in this folder would take these for its own.
         parts = {s: f"{s}-{fingerprint('shared', thesaurus.origin.recipe)}" for s in saves}
@@ -44,14 +44,14 @@ class Shareable(Export):
         manifest = _anonymous(manifest_of(thesaurus, parts), parts, thesaurus)
         manifest.write(path)
         (path / BUILD_MARK).touch()
-        if selection.decisions:
-            decided = pl.DataFrame(selection.decisions, orient="row").drop("note")
+        if data.decisions:
+            decided = pl.DataFrame(data.decisions, orient="row").drop("note")
             ReviewSheet().write_table(decided.select(guarded(pl.all())), path / REVIEW_FILE)
 
 
-def _listed(selection: Selection) -> Thesaurus:
+def _listed(data: ExportData) -> Thesaurus:
     """Only the selected pairs, and none of the words too rare for an entry, such as addresses."""
-    thesaurus, pairs = selection.thesaurus, selection.pairs
+    thesaurus, pairs = data.thesaurus, data.pairs
     lists = replace(
         thesaurus.lists,
         offsets=np.searchsorted(pairs["row"].to_numpy(), np.arange(len(thesaurus) + 1)),

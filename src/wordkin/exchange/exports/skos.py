@@ -9,7 +9,7 @@ from urllib.parse import quote
 import msgspec
 import polars as pl
 
-from wordkin.exchange.exports.base import EXPORTS, Export, Selection, spelled, write_lines
+from wordkin.exchange.exports.base import EXPORTS, Export, ExportData, spelled, write_lines
 
 Uri = Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z][\w+.-]*:[^\x00-\x20<>\"{}|^`\\]*$")]
 Language = Annotated[str, msgspec.Meta(pattern=r"^([A-Za-z]+(-[A-Za-z0-9]+)*)?$")]
@@ -29,13 +29,13 @@ class Skos(Export):
     base: Uri = "urn:wordkin:"
     lang: Language = ""
 
-    def write(self, selection: Selection, path: Path) -> None:
-        words, pairs = selection.thesaurus.words, selection.pairs
-        lang = self.lang or selection.thesaurus.origin.language
+    def write(self, data: ExportData, path: Path) -> None:
+        words, pairs = data.thesaurus.words, data.pairs
+        lang = self.lang or data.thesaurus.origin.language
         names = ":" + words["pos"].cast(pl.String) + "-" + spelled(words["word"], _local_name)
         related = pairs.select("row", related=names[pairs["neighbor_row"]])
         related = related.group_by("row", maintain_order=True).agg(pl.col("related").str.join(", "))
-        concepts = selection.words.with_columns(spelled(selection.words["word"], _literal))
+        concepts = data.words.with_columns(spelled(data.words["word"], _literal))
         start = (
             "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n"
             f"@prefix : <{self.base}> .\n\n:scheme a skos:ConceptScheme .\n"

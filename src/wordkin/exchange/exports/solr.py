@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 
 from wordkin.core.errors import OptionError
-from wordkin.exchange.exports.base import EXPORTS, Export, Selection, write_lines
+from wordkin.exchange.exports.base import EXPORTS, Export, ExportData, write_lines
 from wordkin.exchange.exports.synonyms import synonyms, term
 
 
@@ -23,10 +23,10 @@ class Solr(Export):
 
     inflect: bool = False
 
-    def write(self, selection: Selection, path: Path) -> None:
-        pairs = synonyms(selection)
+    def write(self, data: ExportData, path: Path) -> None:
+        pairs = synonyms(data)
         if self.inflect:
-            pairs = _inflected(selection, pairs)
+            pairs = _inflected(data, pairs)
         pairs = pairs.filter(pl.col("word") != pl.col("neighbor"))
         rules = pairs.group_by("word").agg(pl.col("neighbor").unique(maintain_order=True))
         word = _escaped(pl.col("word"))
@@ -39,11 +39,11 @@ def _escaped(text: pl.Expr) -> pl.Expr:
     return text.str.replace_all(r"[\\,]|=>|^#", r"\$0")
 
 
-def _inflected(selection: Selection, pairs: pl.DataFrame) -> pl.DataFrame:
+def _inflected(data: ExportData, pairs: pl.DataFrame) -> pl.DataFrame:
     """Every form of each word, mapped to its other forms and to every form of its neighbors."""
-    if not selection.thesaurus.corpus_words:
+    if not data.thesaurus.corpus_words:
         raise OptionError("This thesaurus has only lists of neighbors, with no inflected forms.")
-    seen = selection.thesaurus.corpus_words.forms.filter(pl.col("count") > 0).collect()
+    seen = data.thesaurus.corpus_words.forms.filter(pl.col("count") > 0).collect()
     form = pl.col("form")
     # A clitic such as 's is a form of several unrelated words.
     seen = seen.filter(form != pl.col("word").str.to_lowercase(), ~form.str.starts_with("'"))
@@ -57,7 +57,7 @@ def _inflected(selection: Selection, pairs: pl.DataFrame) -> pl.DataFrame:
         pairs = pairs.join(forms, on=[side, "pos"], maintain_order="left_right")
         pairs = pairs.with_columns(pl.col("form").alias(side)).drop("form")
     # A form may be another word's spelling too, as "saw" is, and so bring a rejected pair back.
-    verdicts = (item for decision in selection.decisions for item in decision.verdicts().items())
+    verdicts = (item for decision in data.decisions for item in decision.verdicts().items())
     rejected = ["\t".join(pair) for pair, accepted in verdicts if not accepted]
     pair = pl.concat_str("word", "neighbor", separator="\t").str.to_lowercase()
     return pairs.filter(~pair.is_in(rejected)) if rejected else pairs

@@ -1,4 +1,4 @@
-"""The vectors behind a selection."""
+"""The vectors behind a data."""
 
 import re
 from dataclasses import replace
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from wordkin.core.errors import OptionError
 from wordkin.core.tokens import NONE
-from wordkin.exchange.exports.base import Selection
+from wordkin.exchange.exports.base import ExportData
 from wordkin.thesaurus.filters import Filter
 from wordkin.thesaurus.thesaurus import Thesaurus
 
@@ -18,12 +18,12 @@ if TYPE_CHECKING:
     from wordkin.space.space import Space, Vectors
 
 
-def chosen_vectors(selection: Selection) -> list[tuple["Vectors", NDArray[np.intp]]]:
+def chosen_vectors(data: ExportData) -> list[tuple["Vectors", NDArray[np.intp]]]:
     """Each part of speech's vectors, and the rows of them that the filter keeps."""
-    wanted = selection.filter
+    wanted = data.filter
     if wanted != Filter(words=wanted.words, pos=wanted.pos):
         raise OptionError("Vectors have no pairs to filter. Only --words and --pos apply to them.")
-    parts = anonymous_space(selection.thesaurus).parts.values()
+    parts = anonymous_space(data.thesaurus).parts.values()
     masks = ((vectors, wanted.entries(vectors.words)) for vectors in parts)
     chosen = [(vectors, np.flatnonzero(mask.to_numpy())) for vectors, mask in masks if mask.any()]
     if not chosen:

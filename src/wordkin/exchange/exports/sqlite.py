@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from wordkin.exchange.exports.base import EXPORTS, Export, Selection
+from wordkin.exchange.exports.base import EXPORTS, Export, ExportData
 
 # The file is a draft until it is whole, so it needs no journal.
 _SCHEMA = """
@@ -33,12 +33,12 @@ class Sqlite(Export):
     suffixes = (".sqlite", ".sqlite3", ".db")
     kind = "binary"
 
-    def write(self, selection: Selection, path: Path) -> None:
-        pairs = selection.pairs.select("row", "rank", "neighbor_row", "score").to_numpy(order="c")
+    def write(self, data: ExportData, path: Path) -> None:
+        pairs = data.pairs.select("row", "rank", "neighbor_row", "score").to_numpy(order="c")
         try:
             with closing(sqlite3.connect(path)) as database, database:
                 database.executescript(_SCHEMA)
-                database.executemany("INSERT INTO words VALUES (?,?,?,?)", selection.words.rows())
+                database.executemany("INSERT INTO words VALUES (?,?,?,?)", data.words.rows())
                 for start in range(0, len(pairs), _ROWS_AT_ONCE):
                     rows = pairs[start : start + _ROWS_AT_ONCE]
                     values = ",".join(["(?,?,?,?)"] * len(rows))

@@ -10,28 +10,28 @@ import polars as pl
 
 from wordkin.core.errors import OptionError
 from wordkin.core.tokens import NONE
-from wordkin.exchange.exports.base import Selection, printable
+from wordkin.exchange.exports.base import ExportData, printable
 from wordkin.review.decisions import ACCEPT, CANDIDATES_PER_WORD, REJECT
 from wordkin.thesaurus.filters import word_key
 
 _COLUMNS = {"word": pl.String, "pos": pl.String, "neighbor": pl.String}
 
 
-def synonyms(selection: Selection) -> pl.DataFrame:
+def synonyms(data: ExportData) -> pl.DataFrame:
     """Word, pos and neighbor: the accepted pairs, then any undecided ones, best first."""
-    pairs = _accepted(selection)
-    if pairs.is_empty() and not selection.unreviewed:
+    pairs = _accepted(data)
+    if pairs.is_empty() and not data.unreviewed:
         raise OptionError(
             "No pair is accepted yet, and neighbors are not synonyms: hot is like cold. Either "
             "accept pairs in the review file (`--to review` writes the sheet to fill in), or add "
             "--unreviewed to export the candidates as they are."
         )
     # The parts of speech of a word that this build lacks are unknown, so --pos leaves it out.
-    pairs = pairs.filter(selection.filter.entries(pairs))
+    pairs = pairs.filter(data.filter.entries(pairs))
     pairs = pairs.with_columns(term(pl.col("word", "neighbor")))
-    if selection.unreviewed:
-        capped = replace(selection.filter, k=selection.filter.k or CANDIDATES_PER_WORD)
-        listed = replace(selection, filter=capped).frame(term(pl.col("word")))
+    if data.unreviewed:
+        capped = replace(data.filter, k=data.filter.k or CANDIDATES_PER_WORD)
+        listed = replace(data, filter=capped).to_frame(term(pl.col("word")))
         pairs = pl.concat([pairs, listed.select(*_COLUMNS).cast(pl.String)])
     return pairs.drop_nulls()
 
@@ -42,11 +42,11 @@ def term(word: pl.Expr) -> pl.Expr:
     return pl.when(word.str.contains(r"[\p{L}\p{N}]")).then(plain).name.keep()
 
 
-def _accepted(selection: Selection) -> pl.DataFrame:
+def _accepted(data: ExportData) -> pl.DataFrame:
     """In the corpus's own spelling, and in each part of speech that both words have."""
     entries: dict[str, dict[str, list[str]]] = {}
-    by_count = selection.thesaurus.words.sort("count", descending=True, maintain_order=True)
-    for word, tag in by_count.select("word", "pos").rows() if selection.decisions else ():
+    by_count = data.thesaurus.words.sort("count", descending=True, maintain_order=True)
+    for word, tag in by_count.select("word", "pos").rows() if data.decisions else ():
         entries.setdefault(word_key(word), {}).setdefault(word, []).append(tag)
 
     def entry(typed: str) -> tuple[str, list[str]]:
@@ -55,7 +55,7 @@ def _accepted(selection: Selection) -> pl.DataFrame:
         return word, spellings[word]
 
     rows = []
-    for decision in (d for d in selection.decisions if d.decision != REJECT):
+    for decision in (d for d in data.decisions if d.decision != REJECT):
         ends = entry(decision.word), entry(decision.neighbor)
         both_ways = decision.decision == ACCEPT
         for (word, tags), (neighbor, others) in (ends, ends[::-1]) if both_ways else (ends,):

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from wordkin.core.spreadsheets import guarded
-from wordkin.exchange.exports.base import EXPORTS, Export, Selection, on_one_line
+from wordkin.exchange.exports.base import EXPORTS, Export, ExportData, on_one_line
 from wordkin.thesaurus.entry import THIN_COUNT
 
 
@@ -16,9 +16,9 @@ class Tsv(Export):
 
     suffixes = (".tsv", ".tab", ".txt", "")
 
-    def write(self, selection: Selection, path: Path) -> None:
+    def write(self, data: ExportData, path: Path) -> None:
         with path.open("wb") as file:
-            table = selection.frame(on_one_line(pl.col("word")))
+            table = data.to_frame(on_one_line(pl.col("word")))
             table.write_csv(file, separator="\t", quote_style="never")
 
 
@@ -48,8 +48,8 @@ class Csv(Spreadsheet):
 
     suffixes = (".csv",)
 
-    def write(self, selection: Selection, path: Path) -> None:
-        self.write_table(selection.frame(guarded(pl.col("word"))), path)
+    def write(self, data: ExportData, path: Path) -> None:
+        self.write_table(data.to_frame(guarded(pl.col("word"))), path)
 
 
 @EXPORTS.register("jsonl")
@@ -58,8 +58,8 @@ class JsonLines(Export):
 
     suffixes = (".jsonl", ".ndjson")
 
-    def write(self, selection: Selection, path: Path) -> None:
-        words, pairs = selection.thesaurus.words.select("word", "pos", "count"), selection.pairs
+    def write(self, data: ExportData, path: Path) -> None:
+        words, pairs = data.thesaurus.words.select("word", "pos", "count"), data.pairs
         neighbors = words[pairs["neighbor_row"]].with_columns(pairs["row"], pairs["score"])
         lists = neighbors.group_by("row", maintain_order=True).agg(
             neighbors=pl.struct("word", "pos", "score", "count")
@@ -76,7 +76,7 @@ class Parquet(Export):
     suffixes = (".parquet",)
     kind = "binary"
 
-    def write(self, selection: Selection, path: Path) -> None:
+    def write(self, data: ExportData, path: Path) -> None:
         tags = pl.col("pos", "neighbor_pos").cast(pl.String)
         with path.open("wb") as file:
-            selection.frame().with_columns(tags, selection.pairs["rank"]).write_parquet(file)
+            data.to_frame().with_columns(tags, data.pairs["rank"]).write_parquet(file)

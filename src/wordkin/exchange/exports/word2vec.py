@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from wordkin.core.registry import Positive
 from wordkin.core.tokens import NONE
-from wordkin.exchange.exports.base import EXPORTS, Export, Selection
+from wordkin.exchange.exports.base import EXPORTS, Export, ExportData
 from wordkin.exchange.exports.spaces import chosen_vectors
 
 if TYPE_CHECKING:
@@ -32,9 +32,9 @@ class Word2Vec(Export):
     dimensions: Positive = 100
     tags: bool = True
 
-    def write(self, selection: Selection, path: Path) -> None:
+    def write(self, data: ExportData, path: Path) -> None:
         blocks, tables = [], []
-        for part, (vectors, rows) in enumerate(chosen_vectors(selection)):
+        for part, (vectors, rows) in enumerate(chosen_vectors(data)):
             blocks.append(self._dense(vectors).astype(np.float32))
             rows = rows[np.linalg.norm(blocks[-1][rows], axis=1) > 0]  # a cosine needs a direction
             tables.append(vectors.words[rows].with_columns(part=part, row=pl.Series(rows)))
@@ -61,7 +61,7 @@ class Word2Vec(Export):
         return Svd(dimensions=self.dimensions).reduce(vectors.matrix)
 
     def _keys(self, words: pl.DataFrame) -> pl.Series:
-        """Spaces become underscores, and more of them where another word is spelled so."""
+        """Replace spaces with underscores, repeated where another key is spelled that way."""
         tags = (f"_{tag}" if self.tags and tag != NONE else "" for tag in words["pos"])
         keys = [word + tag for word, tag in zip(words["word"], tags, strict=True)]
         taken = set(keys)

@@ -5,23 +5,42 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal
 
-from wordkin.core.errors import InputError
+import polars as pl
+
+from wordkin.core.errors import InputError, OptionError
+from wordkin.core.executor import Executor
+from wordkin.core.options import checked
 from wordkin.core.registry import Positive
 from wordkin.core.text import open_bytes
 from wordkin.corpus.names import local_files
-from wordkin.exchange.imports.lists import IMPORTS, format_of, start_of
-from wordkin.pipeline.folder import load
+from wordkin.exchange.imports.lists import IMPORTS as IMPORTS
+from wordkin.exchange.imports.lists import format_of, start_of
+from wordkin.pipeline.folder import Build, load
 from wordkin.thesaurus.thesaurus import Thesaurus
 
-__all__ = ["IMPORTS", "open_thesaurus"]
+ThesaurusSource = Thesaurus | Build | str | PathLike[str]
 
 
-def open_thesaurus(source: str | PathLike[str]) -> Thesaurus:
-    """A build folder, or a file whose first lines show its format.
+@checked
+def open_thesaurus(source: ThesaurusSource) -> Thesaurus:
+    """Open a build's thesaurus, another tool's file, or a wordnet as a thesaurus.
 
-    A variant gives a format its settings, as in ``word2vec(vectors.bin, k=500)``, or makes a
-    thesaurus from a wordnet, as in ``wordnet(my-build, measure=wup)``.
+    Args:
+        source: A build or its folder; a file, whose first lines show its format; or a variant with
+            settings, such as ``word2vec(vectors.bin, k=500)`` or ``wordnet(DIR, measure=wup)``.
+            A thesaurus is returned as it is.
+
+    Returns:
+        The thesaurus.
+
+    Example:
+        >>> len(wk.open_thesaurus("word2vec(vectors.txt, k=3)").similar("car"))
+        3
     """
+    if isinstance(source, Thesaurus | Build):
+        return source.thesaurus if isinstance(source, Build) else source
+    if not isinstance(source, str | PathLike):
+        raise OptionError(f"Give a thesaurus or its path, not a {type(source).__name__}.")
     path = Path(source)
     if path.is_dir():
         return load(path)
@@ -41,7 +60,6 @@ def word2vec(*, file: str, k: Positive = 100, max_words: Positive | None = None)
     from wordkin.exchange.imports.vectors import read_vectors
     from wordkin.similarity.search import search
 
-    # Any pair has a score, but there are no contexts to explain it by.
     return search(read_vectors(file, max_words), "cosine", k)
 
 
@@ -56,9 +74,42 @@ def wordnet(
     root: bool = False,
 ) -> Thesaurus:
     """The verbs or nouns of another thesaurus, ranked by their distance in a wordnet."""
-    from wordkin.exchange.wordnet.thesaurus import wordnet_thesaurus
+    return wordnet_thesaurus(words, measure, pos=pos, k=k, file=file, root=root)
 
-    return wordnet_thesaurus(open_thesaurus(words), measure, pos=pos, k=k, file=file, root=root)
+
+@checked
+def wordnet_thesaurus(
+    words: ThesaurusSource | pl.DataFrame,
+    measure: str = "lch",
+    *,
+    pos: str = "VERB",
+    k: int | None = None,
+    file: str | PathLike[str] = "",
+    root: bool = False,
+    threads: int | Executor | None = None,
+) -> Thesaurus:
+    """Rank the nouns or verbs of a thesaurus by their distance in a wordnet.
+
+    Args:
+        words: A thesaurus or its path, or a frame of word, pos and count.
+        measure: lch (Leacock-Chodorow), wup (Wu-Palmer) or path.
+        pos: NOUN or VERB.
+        k: The most neighbors for each word. Without it, lists are whole.
+        file: A wordnet's folder or file. The default is WordNet 3.0.
+        root: Join separate taxonomies, whose senses otherwise have no score.
+        threads: The number of threads, or an executor. The default is every core.
+
+    Returns:
+        A thesaurus of the words that the wordnet has.
+
+    Example:
+        >>> wk.wordnet_thesaurus(thesaurus, "wup", pos="NOUN").similar("soup")[0].word
+        'broth'
+    """
+    from wordkin.exchange.wordnet.thesaurus import rank_by_taxonomy
+
+    source = words if isinstance(words, pl.DataFrame) else open_thesaurus(words)
+    return rank_by_taxonomy(source, measure, pos, k, str(file), root, Executor.of(threads))
 
 
 def _format(path: Path) -> str:

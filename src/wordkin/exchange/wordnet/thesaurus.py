@@ -64,21 +64,16 @@ class _WordNetScorer(Scorer):
         return scores
 
 
-def wordnet_thesaurus(
+def rank_by_taxonomy(
     words: Thesaurus | pl.DataFrame,
-    measure: str = "lch",
-    *,
-    pos: str = "VERB",
-    k: int | None = None,
-    file: str = "",
-    root: bool = False,
-    threads: int | Executor | None = None,
+    measure: str,
+    pos: str,
+    k: int | None,
+    file: str,
+    root: bool,
+    executor: Executor,
 ) -> Thesaurus:
-    """Rank the nouns or verbs of a thesaurus by their distance in a wordnet.
-
-    `measure` is lch (Leacock-Chodorow), wup (Wu-Palmer) or path. Lists are whole unless `k` is
-    given. Senses without a common ancestor have no score, unless `root` joins the taxonomies.
-    """
+    """Do the work of `wordnet_thesaurus`, which describes the arguments."""
     if measure not in MEASURES:
         raise unknown("WordNet measure", measure, MEASURES)
     if k is not None and k < 1:
@@ -91,10 +86,7 @@ def wordnet_thesaurus(
     entries = entries.filter(np.diff(net.senses_of(entries["word"], pos).indptr) > 0)
     if entries.is_empty():
         raise OptionError(f"The wordnet has none of these words as a {pos}.")
-    executor, pairs = (
-        Executor.of(threads),
-        entries.height * min(k or entries.height, entries.height),
-    )
+    pairs = entries.height * min(k or entries.height, entries.height)
     what = f"A WordNet thesaurus of {entries.height:,} words and {pairs:,} neighbors"
     executor.require(_PAIR_BYTES * pairs, what, "shorten its lists with a setting such as k=100")
     taxonomy = _taxonomy(net, LETTERS[pos], root)
