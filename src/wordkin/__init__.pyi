@@ -31,10 +31,11 @@ from .pipeline.folder import open_build as open_build
 from .pipeline.recipe import Recipe as Recipe
 from .pipeline.saving import save as save
 from .queries.change import changes as changes
-from .queries.change import shift as shift
 from .queries.sentences.passages import Quote as Quote
 from .queries.sentences.quoter import Quoter as Quoter
 from .queries.sentences.uses import Use as Use
+from .queries.shift import Shift as Shift
+from .queries.shift import shift as shift
 from .queries.sketch import strongest_contexts as strongest_contexts
 from .review.review import Review as Review
 from .similarity.search import search as search

@@ -1,4 +1,4 @@
-"""What differs between two builds: for one word, and over all words, judged against noise.
+"""Finding the words whose use differs between two builds by more than chance.
 
 Lists from two samples differ by chance, most of all for rare words. So each corpus is split into
 random halves by document, and each half is built. If a word is used alike in both corpora, halves
@@ -9,26 +9,25 @@ of different corpora agree on it about as well as halves of one. Its change is t
 A word too rare for its own halves to agree has no room to fall short, so it cannot top the list.
 """
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy import special
+from scipy import stats
 
 from wordkin.core.arrays import Array
-from wordkin.core.errors import InputError, OptionError, UnknownWordError
+from wordkin.core.errors import InputError, OptionError
 from wordkin.core.executor import Executor
-from wordkin.core.storage import fingerprint, load_table, save_table
-from wordkin.core.store import Store, fault_in
+from wordkin.core.options import checked
+from wordkin.core.storage import load_table, save_table
+from wordkin.core.store import Store, fault_in, part_name
 from wordkin.core.tokens import content_tags
 from wordkin.evaluation.agreement import agreement
 from wordkin.evaluation.report import Report, Table, figure
 from wordkin.pipeline.build import build
 from wordkin.pipeline.folder import Build
-from wordkin.thesaurus.entry import Entry
+from wordkin.queries.halves import group_copies, random_halves
 from wordkin.thesaurus.matching import align, vocabulary
 from wordkin.thesaurus.thesaurus import Thesaurus
 
@@ -36,36 +35,15 @@ DEPTH = 25
 LEAST_COUNT = 20
 MOST_WORDS = 5000
 FALSE_DISCOVERIES = 0.05
-_VERSION = 1
+_VERSION = 2  # raised with any change to the method, so that no stored result is reused
 _BANDS = 10
 _SHOWN = 20
+_MIRRORED = {
+    "first_count": "second_count", "second_count": "first_count", "lost": "gained", "gained": "lost"
+}  # fmt: skip
 
 
-class Shift(NamedTuple):
-    """A word's entries in two thesauri, and its neighbors by their fate."""
-
-    first: Entry
-    second: Entry
-    kept: list[str]
-    lost: list[str]
-    gained: list[str]
-
-
-def shift(
-    first: Thesaurus, second: Thesaurus, word: str, pos: str | None = None, k: int = 20
-) -> Shift:
-    """The neighbors that a word kept, lost and gained among its first `k`."""
-    side = "first"
-    try:
-        before, side = first.similar(word, pos, k), "second"
-        after = second.similar(before.word, before.pos, k)
-    except UnknownWordError as missing:
-        raise UnknownWordError(f"In the {side} build: {missing}", missing.suggestions) from None
-    old, new = ([neighbor.word for neighbor in entry] for entry in (before, after))
-    kept = [neighbor for neighbor in old if neighbor in new]
-    return Shift(before, after, kept, *([w for w in own if w not in kept] for own in (old, new)))
-
-
+@checked
 def changes(
     first: Build,
     second: Build,
@@ -74,38 +52,62 @@ def changes(
     splits: int = 3,
     threads: int | Executor | None = None,
 ) -> Report:
-    """The words that changed most, with `z`, their change in standard deviations of the noise.
+    """Find the words whose neighbors changed most between two builds.
 
-    Each of the `splits` costs about as much as building both again from their parsed text. The
-    result is kept in the first build's folder until that is rebuilt.
+    The result is kept in the first build's folder until that is rebuilt. Its figures do not depend
+    on which build is given first.
+
+    Args:
+        first: The earlier build. Both must hold their corpus's text.
+        second: The later one.
+        pos: Only these parts of speech, such as "NOUN".
+        splits: How often to halve the corpora. Each time costs about as much as building both
+            again from their parsed text.
+        threads: How many threads to use, or an `Executor`. The default is one for each core.
+
+    Returns:
+        A report whose `items` have a row for each word, most changed first. `z` is its `change` in
+        standard deviations of the noise, and `confident` says whether that is beyond chance.
+
+    Example:
+        With two builds that are large enough, such as those of the guide to change over time:
+
+        >>> early, late = wk.open_build("19th"), wk.open_build("20th")  # doctest: +SKIP
+        >>> wk.changes(early, late, pos="NOUN").items.filter("confident")  # doctest: +SKIP
     """
     if splits < 2:
         raise OptionError(f"Noise is measured between splits, so give at least 2, not {splits}.")
-    parts = (opened.manifest.parts["thesaurus"] for opened in (first, second))
-    store, name = Store(first.folder), f"changes-{fingerprint(_VERSION, splits, *parts)}"
-    if not fault_in(store.path(name), thorough=True):
-        items = load_table(store.path(name) / "words.parquet")
+    tags = content_tags(pos or "")
+    # The random halves depend on the order of the builds, so they are measured in a fixed one.
+    one, other = sorted((first, second), key=lambda opened: opened.manifest.parts["thesaurus"])
+    parts = (opened.manifest.parts["thesaurus"] for opened in (one, other))
+    name = part_name("changes", _VERSION, splits, *parts)
+    places = (Store(opened.folder).path(name) for opened in (first, second))
+    if stored := next((place for place in places if not fault_in(place, thorough=True)), None):
+        items = load_table(stored / "words.parquet")
     else:
-        items = _measure(first, second, splits, Executor.of(threads))
+        items = _measure(one, other, splits, Executor.of(threads))
         with suppress(OSError):  # a folder that cannot be written only costs time
-            store.put(name, lambda folder: save_table(items, folder / "words.parquet"))
-    items = items.filter(pl.col("pos").is_in(content_tags(pos))) if pos else items
+            Store(first.folder).put(name, lambda at: save_table(items, at / "words.parquet"))
+    items = items if one is first else items.rename(_MIRRORED).select(items.columns)
+    items = items.filter(pl.col("pos").is_in(tags)) if tags else items
     return replace(_report(items, splits), inputs=first.manifest.inputs + second.manifest.inputs)
 
 
 def _measure(first: Build, second: Build, splits: int, executor: Executor) -> pl.DataFrame:
     words = _shared_words(first.thesaurus, second.thesaurus)
-    documents = _documents(first), _documents(second)
+    documents = _documents(first, second)
     measured, built = [], 0
     report = executor.progress or (lambda *_: None)
     # The stages of so many builds would say little, so each reports how many are done.
     executor = replace(executor, progress=lambda *_: report("Building halves", built, 4 * splits))
     for seed in range(splits):
         halves = []
-        for opened, pair in zip((first, second), _halves(*documents, seed), strict=True):
-            for half in pair:
-                halves.append(_half(opened, half, words, executor))
-                built += 1
+        for opened, names in zip(
+            (first, first, second, second), random_halves(documents, seed), strict=True
+        ):
+            halves.append(_build_half(opened, names, words, executor))
+            built += 1
         # Halves are only ever set against those that share no document with them.
         pairs = (0, 1), (2, 3), (0, 3), (1, 2)
         measured.append([_agreements(halves[a], halves[b], executor) for a, b in pairs])
@@ -113,15 +115,20 @@ def _measure(first: Build, second: Build, splits: int, executor: Executor) -> pl
     within_first, within_second, *across = agreements.mean(axis=0)
     expected, found = np.sqrt(within_first * within_second), np.mean(across, axis=0)
     z = (expected - found) / _noise(agreements[:, :2], expected, words["count"].to_numpy())
+    confident = stats.false_discovery_control(stats.norm.sf(z)) <= FALSE_DISCOVERIES
     items = words.with_columns(
-        change=expected - found, expected=expected, found=found, z=z, confident=_discoveries(z)
+        change=expected - found, expected=expected, found=found, z=z, confident=confident
     )
-    items = items.hstack(_turnover(align(first.thesaurus, words), align(second.thesaurus, words)))
+    items = items.hstack(
+        _lost_and_gained(align(first.thesaurus, words), align(second.thesaurus, words))
+    )
     return items.sort("confident", "change", descending=True, maintain_order=True)
 
 
 def _shared_words(first: Thesaurus, second: Thesaurus) -> pl.DataFrame:
-    """Neighbors too are drawn from these, as a word that one corpus lacks is no news of others."""
+    """Choose the words to judge. Only they count as neighbors, or a word that one corpus lacks
+    would make all its neighbors seem to change.
+    """
     a, b = (vocabulary([thesaurus.words]) for thesaurus in (first, second))
     both = a.join(b.rename({"count": "second_count"}), ["word", "pos"])
     both = both.rename({"count": "first_count"})
@@ -140,25 +147,28 @@ def _shared_words(first: Thesaurus, second: Thesaurus) -> pl.DataFrame:
     return both
 
 
-def _documents(opened: Build) -> set[str]:
-    about = opened.manifest.corpus
-    if about.annotation == "triples" or not about.shards or about.documents < 4:
-        raise InputError(
-            f"{opened.folder.name} does not hold the text of 4 or more documents, so it cannot be "
-            "split into halves to tell change from noise."
-        )
-    return set(opened.corpus.documents()["name"])
+def _documents(first: Build, second: Build) -> pl.DataFrame:
+    """Group the documents with their copies, and check that there are enough groups to split."""
+    for opened in (first, second):
+        if opened.manifest.corpus.annotation == "triples" or not opened.manifest.corpus.shards:
+            raise _unsplittable(opened)
+    documents = group_copies(first.corpus, second.corpus)
+    for number, opened in enumerate((first, second)):
+        if documents.filter(corpus=number)["group"].n_unique() < 4:
+            raise _unsplittable(opened)
+    return documents
 
 
-def _halves(first: set[str], second: set[str], seed: int) -> Iterator[tuple[set[str], set[str]]]:
-    """Each corpus in two. A document that both have falls on the same side in both."""
-    random, left = np.random.default_rng(seed), set[str]()
-    for group in (first & second, first - second, second - first):
-        left.update(random.permutation(np.array(sorted(group), object))[::2])
-    return ((names & left, names - left) for names in (first, second))
+def _unsplittable(opened: Build) -> InputError:
+    return InputError(
+        f"{opened.folder.name} does not hold the text of 4 or more documents that are not copies "
+        "of each other, so it cannot be split into halves to tell change from noise."
+    )
 
 
-def _half(opened: Build, names: set[str], words: pl.DataFrame, executor: Executor) -> Thesaurus:
+def _build_half(
+    opened: Build, names: list[str], words: pl.DataFrame, executor: Executor
+) -> Thesaurus:
     # One spelling may be shared in one part of speech only, so the lists need some slack.
     recipe = opened.manifest.recipe.changed(words=words["word"].to_list(), min_count=1, k=2 * DEPTH)
     built = build(opened.corpus.subset(names), recipe=recipe, threads=executor)
@@ -167,14 +177,14 @@ def _half(opened: Build, names: set[str], words: pl.DataFrame, executor: Executo
 
 
 def _agreements(a: Thesaurus, b: Thesaurus, executor: Executor) -> Array:
-    """The intersection metric for every word: 0 for one without a list in both."""
+    """Compute the intersection metric for every word: 0 for one without a list in both."""
     scored = agreement(a, b, DEPTH, executor)
     joined = a.words.join(scored, ["word", "pos"], "left", maintain_order="left")
     return joined["intersection"].fill_null(0).to_numpy()
 
 
 def _noise(within: Array, *traits: Array) -> Array:
-    """How far agreement varies from one random split to the next, as a standard deviation.
+    """Estimate the standard deviation of agreement from one random split to the next.
 
     A few splits tell little of one word, so words alike in a trait pool theirs. Each word takes
     the noisiest of its pools.
@@ -189,17 +199,8 @@ def _noise(within: Array, *traits: Array) -> Array:
     return noise
 
 
-def _discoveries(z: Array) -> Array:
-    """Benjamini and Hochberg's rule, one-sided."""
-    chances = special.ndtr(-z)
-    ordered = np.sort(chances)
-    passing = ordered[ordered <= FALSE_DISCOVERIES * np.arange(1, len(z) + 1) / len(z)]
-    found: Array = chances <= passing.max(initial=-1)
-    return found
-
-
-def _turnover(first: Thesaurus, second: Thesaurus, most: int = 5) -> pl.DataFrame:
-    """For each word of two aligned thesauri, its best neighbors that only one of them has."""
+def _lost_and_gained(first: Thesaurus, second: Thesaurus, most: int = 5) -> pl.DataFrame:
+    """List for each word of two aligned thesauri its best neighbors that only one has."""
     lists = [
         [
             [neighbor.word for neighbor in thesaurus.lists.entry(row, DEPTH)]
