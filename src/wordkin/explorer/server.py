@@ -10,10 +10,12 @@ import uvicorn
 from threadpoolctl import threadpool_limits
 
 from wordkin.core.errors import OptionError
+from wordkin.core.options import checked
 from wordkin.explorer.app import create_app
 from wordkin.explorer.guard import LONGEST_ADDRESS, Access
 
 
+@checked
 def serve(
     folders: str | PathLike[str] | Iterable[str | PathLike[str]],
     *,
@@ -23,9 +25,25 @@ def serve(
     allow_hosts: Iterable[str] = (),
     announce: Callable[[str], object] = print,
 ) -> None:
-    """Serve build folders until Ctrl-C. `announce` is given the address to open.
+    """Serve build folders to a browser, until Ctrl-C.
 
-    Port 0 takes a free one. Beyond loopback a `token` is required, and one is made if not given.
+    Args:
+        folders: One build folder, or several to compare.
+        port: The port to listen on. 0 takes a free one.
+        host: The address to listen on. Beyond loopback, visitors need the token.
+        token: What visitors must present. One is made if it is needed and not given.
+        allow_hosts: Further names to answer to, such as a proxy's.
+        announce: Called with the address to open, once the server listens.
+
+    Returns:
+        Nothing, once the server has stopped.
+
+    Example:
+        >>> def stop_at_once(address):
+        ...     print(address)
+        ...     raise KeyboardInterrupt
+        >>> wk.serve("my-thesaurus", port=0, announce=stop_at_once)
+        http://127.0.0.1:.../
     """
     access = Access(host, token, tuple(allow_hosts))
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -42,7 +60,6 @@ def serve(
         name = {"0.0.0.0": socket.gethostname(), "::": socket.gethostname()}.get(host, host)
         query = f"?{urlencode({'token': access.token})}" if access.token else ""
         name = f"[{name}]" if ":" in name else name
-        announce(f"http://{name}:{listener.getsockname()[1]}/{query}")
         # An access log would record the token. Only h11 bounds the size of a request's headers.
         config = uvicorn.Config(
             app,
@@ -53,6 +70,7 @@ def serve(
             access_log=False,
         )
         try:
+            announce(f"http://{name}:{listener.getsockname()[1]}/{query}")
             # A page's matrices are tiny, and waking threads for them costs more than the sums.
             with threadpool_limits(1, "blas"):
                 uvicorn.Server(config).run([listener])
