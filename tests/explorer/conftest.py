@@ -3,6 +3,7 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 from fastapi.testclient import TestClient
@@ -57,19 +58,29 @@ def browser():
         yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
 
 
+@pytest.fixture(scope="session")
+def start_server():
+    @contextmanager
+    def start(root, names, wrapper=()):
+        command = [*wrapper, sys.executable, "-m", "wordkin", "serve", *names, "--port", "0"]
+        with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE) as server:
+            try:
+                yield re.search(r"http://127.0.0.1:\d+", server.stdout.readline().decode())[0]
+            finally:
+                server.terminate()
+
+    return start
+
+
 @pytest.fixture(scope="module")
-def served(browser, originals, tmp_path_factory):
+def served(browser, start_server, originals, tmp_path_factory):
     root = tmp_path_factory.mktemp("served")
     for name in ("before", "after"):
         shutil.copytree(originals / name, root / name)
     for seed, (name, trade) in enumerate({"early": None, "late": {0: 60, 60: 0}}.items()):
         wk.build(large(root / f"{name}-texts", seed, trade), root / name, pos="NOUN")
-    command = [sys.executable, "-m", "wordkin", "serve", "before", "after", "early", "late"]
-    with subprocess.Popen([*command, "--port", "0"], cwd=root, stdout=subprocess.PIPE) as server:
-        try:
-            yield re.search(r"http://127.0.0.1:\d+", server.stdout.readline().decode())[0], root
-        finally:
-            server.terminate()
+    with start_server(root, ["before", "after", "early", "late"]) as address:
+        yield address, root
 
 
 @pytest.fixture

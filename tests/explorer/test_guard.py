@@ -55,6 +55,8 @@ def test_beyond_loopback_everything_needs_the_token(connect, folders):
     for path in ("/", "/api/about", "/static/style.css", "/api/openapi.json", "/?token=sésame"):
         assert client.get(path).status_code == 401
     assert client.post("/api/decision", json=DECISION).status_code == 401
+    assert "needs a token" in client.get("/api/about").json()["error"]
+    assert client.get("/about").headers["content-type"].startswith("text/html")
     assert client.get("/api/about", headers={"authorization": "Bearer sesame"}).status_code == 200
     entered = client.get("/word?word=tea&token=sesame")
     assert (entered.status_code, str(entered.url)) == (200, "http://words.test/word?word=tea")

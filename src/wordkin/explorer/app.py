@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -15,10 +16,10 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from wordkin.core.errors import BuildError, OptionError, UnknownWordError, WordkinError
-from wordkin.explorer import reviewing, views
+from wordkin.explorer import reviewing, views, wording
 from wordkin.explorer.builds import BuildCache, LoadedBuild
-from wordkin.explorer.guard import Access, Guard
-from wordkin.explorer.pages import Pages
+from wordkin.explorer.guard import Access, Guard, is_api
+from wordkin.explorer.pages import Address, render
 
 View = Callable[..., Any]
 
@@ -36,9 +37,8 @@ _STATUS = {UnknownWordError: 404, OptionError: 400, BuildError: 503, OSError: 50
 
 
 def create_app(folders: Iterable[str | PathLike[str]], access: Access | None = None) -> FastAPI:
-    """The explorer for some build folders, as an ASGI application."""
+    """Make the explorer for some build folders, as an ASGI application."""
     builds = BuildCache(folders)
-    pages = Pages(builds.names)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -60,7 +60,7 @@ def create_app(folders: Iterable[str | PathLike[str]], access: Access | None = N
     def add(path: str, view: View, page: str | None = None, method: str = "GET") -> None:
         app.add_api_route(
             path,
-            _endpoint(builds, view, (lambda *data: pages.render(page, *data)) if page else None),
+            _endpoint(builds, view, page),
             methods=[method],
             name=view.__name__,
             description=inspect.getdoc(view),
@@ -77,59 +77,81 @@ def create_app(folders: Iterable[str | PathLike[str]], access: Access | None = N
     add("/api/synonyms", reviewing.synonyms)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
 
-    def explain(request: Request, error: Exception) -> Response:
-        status, data = _problem(error)
-        if request.scope["path"].startswith("/api/"):
-            return _json(data, status)
-        asked = dict(request.query_params)
-        build = asked["build"] if asked.get("build") in builds.names else builds.names[0]
-        page = "compare" if request.scope["path"] == "/compare" else "word"
-        data |= {"asked": asked, "retry": page}
-        return HTMLResponse(pages.render("error", data, {"build": build}), status)
-
     for kind in (WordkinError, OSError, RequestValidationError, HTTPException):
-        app.add_exception_handler(kind, explain)
+        app.add_exception_handler(kind, partial(_error_response, builds))
     return app
 
 
-def _endpoint(builds: BuildCache, view: View, render: Callable[..., str] | None) -> View:
-    """A view as FastAPI calls it. The address gives each of its `LoadedBuild`s by name."""
-    parameters = inspect.signature(view).parameters
-    roles = [name for name, parameter in parameters.items() if parameter.annotation is LoadedBuild]
+def _endpoint(builds: BuildCache, view: View, page: str | None) -> View:
+    """Wrap a view for FastAPI. The address gives each of its `LoadedBuild`s by name."""
+    roles = _roles(view)
 
-    def endpoint(**given: Any) -> Response:
-        names = {role: given.pop(role) for role in roles}
-        for role in roles:
-            unused = (name for name in builds.names if name not in names.values())
-            names[role] = names[role] or next(unused, None)
-            if not names[role]:
-                raise OptionError("Comparing needs two builds: wordkin serve FIRST SECOND")
+    def endpoint(request: Request, **given: Any) -> Response:
+        names = _with_defaults({role: given.pop(role) for role in roles}, builds)
+        if len(names) < len(roles):
+            raise OptionError("Comparing needs two builds: wordkin serve FIRST SECOND")
         data = builds.call(view, names, **given)
         if isinstance(data, Response):
             return data
         status = 202 if data.get("pending") else 200
-        return HTMLResponse(render(data, names), status) if render else _json(data | names, status)
+        if not page:
+            # A page can show what there is of a missing word, but a program must be told.
+            return _json(data | names, 404 if data.get("only_in") else status)
+        address = Address(builds.names, names, request.scope["path"][1:], request.query_params)
+        return HTMLResponse(render(page, data | names, builds.names, address), status)
 
     named: dict[str, Any] = {"annotation": str | None, "default": None}
-    endpoint.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
-        [
-            parameter.replace(kind=parameter.KEYWORD_ONLY, **(named if name in roles else {}))
-            for name, parameter in parameters.items()
-        ]
-    )
+    parameters = [
+        parameter.replace(kind=parameter.KEYWORD_ONLY, **(named if name in roles else {}))
+        for name, parameter in inspect.signature(view).parameters.items()
+    ]
+    request = inspect.signature(endpoint).parameters["request"]
+    endpoint.__signature__ = inspect.Signature([request, *parameters])  # type: ignore[attr-defined]
     return endpoint
+
+
+def _roles(view: View) -> list[str]:
+    """List the parameters through which a view takes builds."""
+    parameters = inspect.signature(view).parameters.values()
+    return [parameter.name for parameter in parameters if parameter.annotation is LoadedBuild]
+
+
+def _with_defaults(asked: dict[str, str | None], builds: BuildCache) -> dict[str, str]:
+    """Give each role without a name the first unused build, as long as there is one."""
+    unused = (name for name in builds.names if name not in asked.values())
+    return {role: name for role, given in asked.items() if (name := given or next(unused, None))}
 
 
 def _json(data: dict[str, Any], status: int) -> Response:
     return Response(msgspec.json.encode(data), status, media_type="application/json")
 
 
-def _problem(error: Exception) -> tuple[int, dict[str, Any]]:
+def _error_response(builds: BuildCache, request: Request, error: Exception) -> Response:
+    """Answer with an error's message. As a page, it keeps the builds and words asked for."""
+    status, message = _describe(error)
+    data = {"error": message, "suggestions": getattr(error, "suggestions", ())}
+    if is_api(request):
+        return _json(data, status)
+    query, path = request.query_params, request.scope["path"][1:]
+    path = path if path in _PAGES else ""
+    roles = _roles(_PAGES.get(path, views.home))
+    known = {role: query[role] if query.get(role) in builds.names else None for role in roles}
+    names = _with_defaults(known, builds)
+    mistyped = "other" if getattr(error, "word", "") == query.get("other") else "word"
+    address = Address(builds.names, names, path, query)
+    page = render("error", data | names | {"parameter": mistyped}, builds.names, address)
+    return HTMLResponse(page, status)
+
+
+def _describe(error: Exception) -> tuple[int, str]:
+    """Give an error's HTTP status and its message."""
     if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        return 400, {"error": f"{first['loc'][-1]}: {first['msg']}."}
+        return 400, wording.invalid_request(error.errors()[0])
     if isinstance(error, HTTPException):
-        return error.status_code, {"error": f"{error.detail}."}
+        absent = error.status_code == 404
+        return (
+            error.status_code,
+            "There is no page at this address." if absent else f"{error.detail}.",
+        )
     status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 409)
-    message = f"Cannot read the build: {error}." if isinstance(error, OSError) else str(error)
-    return status, {"error": message, "suggestions": getattr(error, "suggestions", ())}
+    return status, f"Cannot read the build: {error}." if isinstance(error, OSError) else str(error)

@@ -1,4 +1,4 @@
-"""Who may ask, from where, and how much."""
+"""Checking each request's host name, token, origin and size before it reaches a view."""
 
 import ipaddress
 import secrets
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from urllib.parse import urlencode, urlsplit
 
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 LONGEST_ADDRESS = 60_000
@@ -25,6 +25,17 @@ _HEADERS = [
     (b"cross-origin-resource-policy", b"same-origin"),
     (b"cache-control", b"no-cache, private"),
 ]
+
+
+_NEEDS_TOKEN = (
+    "This explorer needs a token. Open the whole address that “wordkin serve” printed, "
+    "with its ?token= ending."
+)
+# The style sheet is behind the guard too, so this page stands alone.
+_REFUSAL_PAGE = (
+    '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width">'
+    '<title>wordkin</title><p role="alert" style="margin:2rem;font:1.2rem/1.5 sans-serif">{}</p>'
+)
 
 
 def is_loopback(host: str) -> bool:
@@ -85,10 +96,12 @@ class Guard:
         """The guard's own answer, unless the request may pass."""
         headers, scope = request.headers, request.scope
         if len(scope["path"]) + len(scope["query_string"]) > LONGEST_ADDRESS:
-            return _refusal(414, f"An address may have {LONGEST_ADDRESS:,} bytes at most.")
+            return _refusal(request, 414, f"An address may have {LONGEST_ADDRESS:,} bytes at most.")
         host = headers.get("host", "")
         if not self.access.answers_to(_name_in(host)):
-            return _refusal(400, "This server does not answer to that name. See --allow-host.")
+            return _refusal(
+                request, 400, "This server does not answer to that name. See --allow-host."
+            )
         if self.access.token and (answer := self._check_token(request)):
             return answer
         if request.method in ("GET", "HEAD"):
@@ -96,15 +109,15 @@ class Guard:
         own = (f"http://{host}", f"https://{host}")
         site = headers.get("sec-fetch-site", "same-origin")
         if headers.get("origin", own[0]) not in own or site != "same-origin":
-            return _refusal(403, "Only the explorer's own pages may write.")
+            return _refusal(request, 403, "Only the explorer's own pages may write.")
         length = headers.get("content-length", "")
         if "transfer-encoding" in headers or not length.isdecimal():
-            return _refusal(411, "Give a Content-Length.")
+            return _refusal(request, 411, "Give a Content-Length.")
         if len(length) > 9 or int(length) > LARGEST_BODY:
-            return _refusal(413, f"A request may have {LARGEST_BODY:,} bytes at most.")
+            return _refusal(request, 413, f"A request may have {LARGEST_BODY:,} bytes at most.")
         # No form on another site can send this type, even in a browser that names no origin.
         if headers.get("content-type", "").partition(";")[0].strip() != "application/json":
-            return _refusal(415, "Send application/json.")
+            return _refusal(request, 415, "Send application/json.")
         return None
 
     def _check_token(self, request: Request) -> Response | None:
@@ -121,7 +134,7 @@ class Guard:
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
         if self.access.admits(bearer) or self.access.admits(request.cookies.get(cookie, "")):
             return None
-        return _refusal(401, "Open the address with the token that `wordkin serve` printed.")
+        return _refusal(request, 401, _NEEDS_TOKEN)
 
 
 def _name_in(host: str) -> str:
@@ -131,5 +144,12 @@ def _name_in(host: str) -> str:
         return ""
 
 
-def _refusal(status: int, message: str) -> Response:
-    return JSONResponse({"error": message}, status)
+def is_api(request: Request) -> bool:
+    """Whether a request is answered in JSON, and not with a page."""
+    return bool(request.scope["path"].startswith("/api/"))
+
+
+def _refusal(request: Request, status: int, message: str) -> Response:
+    if is_api(request):
+        return JSONResponse({"error": message}, status)
+    return HTMLResponse(_REFUSAL_PAGE.format(message), status)

@@ -1,5 +1,6 @@
-"""From a view's data to HTML. Everything that a template prints is escaped."""
+"""Rendering a view's data as HTML. Everything that a template prints is escaped."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from html import escape
 from typing import Any
@@ -8,39 +9,86 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from wordkin.core.layout import cell_text
 from wordkin.explorer import drawing, wording
 
+_COMPARING = ("compare", "changes")
+# A place in one build's list means nothing in another's.
+_PLACES = ("at", "after", "start")
 
-class Pages:
-    def __init__(self, builds: list[str]) -> None:
-        self._builds = builds
-        self._templates = Environment(
-            loader=PackageLoader("wordkin.explorer"),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
+
+class Address:
+    """A page's own address, and those of the pages that it links to.
+
+    `names` gives the page's `build`, and what it is compared `against`. `compared` is the pair of
+    builds that Changes shows. Links to pages of one build carry it as `first` and `second`, unless
+    it is the default, so that the reader comes back to the same pair in the same order.
+    """
+
+    def __init__(
+        self, builds: list[str], names: dict[str, str], path: str, query: Mapping[str, str]
+    ) -> None:
+        self.path, self.query, self._builds, self._build = path, query, builds, names["build"]
+        carried = [query.get("first"), query.get("second")]
+        if "against" in names:
+            self.compared = [self._build, names["against"]]
+        elif self._build in carried and set(carried) <= set(builds):
+            self.compared = [query["first"], query["second"]]
+        else:
+            self.compared = self._default_pair(self._build)
+
+    def url(self, path: str, /, **query: object) -> str:
+        """The address of a page, in this page's build unless another is named."""
+        given = (
+            f"{_quoted(key)}={_quoted(text)}"
+            for key, text in self.parameters(path, **query).items()
         )
-        self._templates.filters.update(
-            q=_quoted,
-            links=_context_links,
-            number=wording.number,
-            tag=wording.tag,
-            gloss=wording.gloss,
-        )
-        self._templates.globals.update(builds=builds, ring=drawing.ring, share=drawing.share)
+        return f"/{path}?{'&'.join(given)}".rstrip("?")
 
-    def render(self, page: str, data: dict[str, Any], names: dict[str, str]) -> str:
-        def url(path: str, **query: object) -> str:
-            """A page's address, in this page's build unless another is named."""
-            if len(self._builds) > 1:
-                query = {"build": names["build"], **query}
-            given = (f"{key}={_quoted(str(v))}" for key, v in query.items() if v not in ("", None))
-            return f"/{path}?{'&'.join(given)}".rstrip("?")
+    def parameters(self, path: str, /, **query: object) -> dict[str, str]:
+        """The query of `url`, for the hidden fields of a form."""
+        if len(self._builds) > 1:
+            query = {"build": self._build, **query}
+            first, second = self.compared
+            if path in _COMPARING:
+                if not query.get("against") or {query["build"], query["against"]} == {
+                    first,
+                    second,
+                }:
+                    query |= {"build": first, "against": second}
+            elif self.compared != self._default_pair(str(query["build"])):
+                query |= {"first": first, "second": second}
+        return {key: str(value) for key, value in query.items() if value not in ("", None)}
 
-        template = self._templates.get_template(f"{page}.html")
-        return template.render(data | names, data=data, url=url, page=page)
+    def again(self, **changed: object) -> str:
+        """This page's address, with some parameters changed."""
+        return self.url(self.path, **{**self.query, **changed})
+
+    def in_any_build(self) -> dict[str, str]:
+        """The parameters that this page keeps when another build is chosen."""
+        dropped = ("build", "against", *_PLACES)
+        return {key: text for key, text in self.query.items() if key not in dropped}
+
+    def _default_pair(self, build: str) -> list[str]:
+        return list(dict.fromkeys([self._builds[0], build, *self._builds]))[:2]
+
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("wordkin.explorer"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+
+
+def render(page: str, data: dict[str, Any], builds: list[str], address: Address) -> str:
+    """Fill the template of a page's name. It gets the data whole too, to pass to macros."""
+    template = _TEMPLATES.get_template(f"{page}.html")
+    return template.render(
+        data, data=data, page=page, builds=builds, address=address, url=address.url
+    )
 
 
 def _context_links(
@@ -60,3 +108,13 @@ def _context_links(
 @lru_cache(1 << 16)
 def _quoted(text: str) -> str:
     return quote(text, safe="")
+
+
+_TEMPLATES.filters.update(
+    q=_quoted,
+    links=_context_links,
+    number=lambda value, digits=3: cell_text(value, digits),
+    tag=wording.tag,
+    gloss=wording.gloss,
+)
+_TEMPLATES.globals.update(ring=drawing.ring, share=drawing.share)

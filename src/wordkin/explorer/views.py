@@ -9,8 +9,8 @@ from fastapi import Query
 from wordkin.core.tokens import content_tags
 from wordkin.explorer.builds import LoadedBuild
 from wordkin.explorer.wording import tag
-from wordkin.queries.change import shift
 from wordkin.queries.sentences.uses import Use
+from wordkin.queries.shift import OnlyInOneError, readings_in_either, shift
 from wordkin.queries.sketch import DEPTH, by_relation, sketch_difference, strongest_contexts
 from wordkin.thesaurus.entry import Entry
 from wordkin.thesaurus.neighborhood import links_among, rank_of, senses_among
@@ -48,12 +48,14 @@ def word(build: LoadedBuild, word: Text, pos: Text = "", k: Listed = 24) -> Data
     entry, groups = thesaurus.lists.entry(row, k), senses_among(thesaurus, row, k)
     sense_of = {at: sense for sense, group in enumerate(groups) for at in group}
     contexts = strongest_contexts(build.opened, entry.word, entry.pos)
-    homographs = (thesaurus.lists.entry(other, 1) for other in thesaurus.resolver.rows(entry.word))
+    rows = dict.fromkeys([*thesaurus.resolver.meanings(word), *thesaurus.resolver.rows(entry.word)])
+    readings = [thesaurus.lists.entry(other, 1) for other in rows if other != row]
     return entry.to_dict() | {
         "typed": word,
+        "note": "",
+        "readings": [{"word": e.word, "pos": e.pos, "count": e.count} for e in readings],
         "is_distance": thesaurus.is_distance,
         "listed": int(thesaurus.lists.offsets[row + 1] - thesaurus.lists.offsets[row]),
-        "homographs": [{"pos": e.pos, "count": e.count} for e in homographs if e.pos != entry.pos],
         "neighbors": [n._asdict() | {"sense": sense_of[at]} for at, n in enumerate(entry)],
         "senses": groups,
         "graphed": min(k, _GRAPH_WORDS),
@@ -131,19 +133,40 @@ def sentences(
 def compare(
     build: LoadedBuild, against: LoadedBuild, word: Text, pos: Text = "", k: Depth = 20
 ) -> Data:
-    """A word in two builds: the neighbors that it kept, lost and gained, and its contexts."""
-    moved = shift(build.thesaurus, against.thesaurus, word, pos or None, k)
+    """A word in two builds: the neighbors that it kept, lost and gained, and its contexts.
+
+    If one build has no entry, the answer is 404, with the other's as the only one of `sides`.
+    """
+    thesauri = build.thesaurus, against.thesaurus
+    try:
+        moved = shift(*thesauri, word, pos or None, k)
+    except OnlyInOneError as lone:
+        entries = [(build if lone.side == "first" else against, lone.entry)]
+        outcome: Data = {"only_in": lone.side, "error": str(lone)}
+    else:
+        entries = [(build, moved.first), (against, moved.second)]
+        outcome = {"only_in": None, "kept": moved.kept, "lost": moved.lost, "gained": moved.gained}
     sides = []
-    for side, entry in ((build, moved.first), (against, moved.second)):
+    for side, entry in entries:
         contexts = strongest_contexts(side.opened, entry.word, entry.pos)
         about = {"build": side.name, "sketch": by_relation(contexts, 6, 5)}
         sides.append(entry.to_dict() | about | _in_use(side, entry, contexts))
-    moves = {"kept": moved.kept, "lost": moved.lost, "gained": moved.gained}
-    return {"word": moved.first.word, "pos": moved.first.pos, "sides": sides, **moves}
+    readings = [{"word": w, "pos": tag} for w, tag in readings_in_either(*thesauri, word)]
+    shown = {"word": sides[0]["word"], "pos": sides[0]["pos"]}
+    return shown | outcome | {"sides": sides, "readings": [r for r in readings if r != shown]}
 
 
-def changes(build: LoadedBuild, against: LoadedBuild, pos: Text = "", most: Depth = 50) -> Data:
-    """The words that changed most. Until they are measured, the answer is 202 and `pending`."""
+def changes(
+    build: LoadedBuild,
+    against: LoadedBuild,
+    pos: Text = "",
+    most: Depth = 50,
+    start: Annotated[int, Query(ge=0, le=1 << 31)] = 0,
+) -> Data:
+    """The words that changed most, after the first `start` of their `total`.
+
+    Until they are measured, the answer is 202 and `pending`.
+    """
     tags = content_tags(pos)
     with suppress(TimeoutError):
         report = build.changes(against).result(timeout=0.5)
@@ -151,7 +174,11 @@ def changes(build: LoadedBuild, against: LoadedBuild, pos: Text = "", most: Dept
         return report.summary | {
             "pos": pos,
             "tags": report.items["pos"].unique().sort().to_list(),
-            "words": listed.head(most).to_dicts(),
+            "start": start,
+            "most": most,
+            "total": listed.height,
+            "largest": listed["change"].max(),
+            "words": listed.slice(start, most).to_dicts(),
         }
     return {"pending": True}
 
