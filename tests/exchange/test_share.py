@@ -1,5 +1,8 @@
+import re
+
 import polars as pl
 import pytest
+from corpora import write_prose
 
 import wordkin as wk
 
@@ -9,7 +12,7 @@ def everything_in(folder):
     return "\n".join(
         file.relative_to(folder).as_posix()
         + (
-            pl.read_parquet(file).write_csv()
+            pl.read_parquet(file).write_csv() + repr(pl.read_parquet(file).schema)
             if file.suffix == ".parquet"
             else file.read_bytes().decode("latin-1")
         )
@@ -51,6 +54,45 @@ def test_it_holds_only_the_listed_words_that_have_entries(corpus, tmp_path):
     wk.export(wk.build(corpus, recipe="plain", **lists), tmp_path / "shared", "share")
     recipe = wk.open_build(tmp_path / "shared").manifest.recipe
     assert (recipe.words, recipe.terms) == (("cat", "dog"), ())
+
+
+@pytest.mark.parametrize(
+    "choices", [{"reduce": "svd(4)"}, {"min_count": 1, "max_words": 9, "pos": "NOUN,VERB"}]
+)
+def test_it_names_no_word_too_rare_for_an_entry(tmp_path, choices):
+    texts = write_prose(tmp_path / "texts", files=1)
+    secrets = (
+        "The cook poured the soup alongside qzvault. The pilot parked the zorkly boat in Xyzzyton."
+    )
+    (texts / "once.txt").write_text(f"{secrets} The baker stirs the soup.", encoding="utf-8")
+    original = wk.build(texts, tmp_path / "build", **choices)
+    wk.open_build(tmp_path / "build").review.decide("soup", "qzvault", "accept")
+    rare = re.compile("qzvault|zorkly|xyzzyton|alongside|stirs", re.IGNORECASE)
+    assert len(set(rare.findall(everything_in(tmp_path / "build").lower()))) == 5
+
+    out = tmp_path / "out"
+    wk.export(original, out / "shared", "share")
+    for to in ("share", "matrix", "word2vec(inflect=true)", "solr(inflect=true)"):
+        wk.export(out / "shared", out / "again" / to, to, unreviewed=True)
+    assert not rare.findall(everything_in(out))
+
+    before, after = (each.explain("cook", "chef") for each in (original, wk.load(out / "shared")))
+    assert after.score == before.score
+    assert after.shared.equals(before.shared)
+    assert "boil" in after.shared["context"]
+    assert "the" in wk.load(out / "shared").space.parts["NOUN"].context_table["context"]
+    assert after.only_word["weight"].equals(before.only_word["weight"])
+
+
+def test_the_rare_contexts_and_relations_of_triples_are_numbered(tmp_path):
+    rows = "a\tobj\teat\t5\nb\tobj\teat\t5\na\tobj\tqzvault\t1\nb\tvia_xyzzy\teat\t1\n"
+    (tmp_path / "a.triples").write_text(rows, encoding="utf-8")
+    built = wk.build(tmp_path / "a.triples", recipe="plain", min_count=2)
+    wk.export(built, tmp_path / "shared", "share")
+    assert not re.search("qzvault|xyzzy", everything_in(tmp_path / "shared"))
+    why = wk.load(tmp_path / "shared").explain("a", "b")
+    named = [table.row(0)[:2] for table in (why.shared, why.only_word, why.only_other)]
+    assert named == [("obj", "eat"), ("obj", "rare word 1"), ("rare relation 1", "eat")]
 
 
 def test_a_matrix_numbers_its_documents_too(corpus, tmp_path):

@@ -3,8 +3,10 @@
 import polars as pl
 import pytest
 from consumers import library
+from corpora import contents
 from lists import thesaurus_of
 from scipy import io
+from typer.testing import CliRunner
 
 import wordkin as wk
 
@@ -40,6 +42,50 @@ def test_a_word_outside_the_dimensions_has_no_vector(tmp_path):
 def test_keys_can_do_without_tags(built, tmp_path):
     wk.export(built, tmp_path / "out.vec", "word2vec(tags=false)", words=["dog", "cat"])
     assert gensim_vectors(tmp_path / "out.vec").index_to_key == ["cat", "dog"]
+
+
+def test_spacy_finds_a_vector_for_each_form_by_its_commonest_reading(tmp_path):
+    spacy = library("spacy")
+    rows = [("Danes", "Dane", "saw", "see")] * 2 + [("dogs", "dog", "saw", "saw")]
+    rows += [("dog", "dog", "hears", "hear"), ("Dane", "Dane", "sawed", "saw")]
+    text = "".join(
+        f"1\t{form}\t{noun}\tNOUN\t_\t_\t2\tnsubj\t_\t_\n2\t{did}\t{verb}\tVERB\t_\t_\t0\troot\t_\t_\n\n"
+        for form, noun, did, verb in rows
+    )
+    (tmp_path / "a.conllu").write_text(text, encoding="utf-8")
+    thesaurus = wk.build(tmp_path / "a.conllu", recipe="plain")
+    wk.export(thesaurus, tmp_path / "out.vec", "word2vec(tags=false, inflect=true)")
+    command = ["init", "vectors", "en", str(tmp_path / "out.vec"), str(tmp_path / "model")]
+    assert CliRunner().invoke(library("spacy.cli").app, command).exit_code == 0
+    nlp = spacy.load(tmp_path / "model")
+    for token, lemma in zip(nlp("Dogs saw Danes"), nlp("dog see Dane"), strict=True):
+        assert token.vector.any()
+        assert (token.vector == lemma.vector).all()
+    cosine = nlp("Danes")[0].similarity(nlp("dogs")[0])
+    assert cosine == pytest.approx(thesaurus.score("Dane", "dog"), abs=1e-6)
+    assert (nlp("saw").vector != nlp("sawed").vector).any()
+
+
+@pytest.mark.parametrize("to", list(wk.EXPORTS))
+def test_the_result_of_search_exports_as_a_build_does(corpus, built, tmp_path, to):
+    counts = wk.count(wk.read_corpus(corpus), contexts="syntax", min_count=1)
+    searched = wk.search(wk.weigh(counts, "count"), "cosine")
+    for name, thesaurus in (("a", searched), ("b", built)):
+        wk.export(thesaurus, tmp_path / name / "out", to, unreviewed=True)
+    if to == "share":
+        a, b = (wk.load(tmp_path / name / "out").explain("dog", "cat") for name in "ab")
+        assert a.to_dict() == b.to_dict()
+    else:
+        assert contents(tmp_path / "a") == contents(tmp_path / "b")
+
+
+def test_imported_vectors_export_as_vectors_but_have_no_contexts(built, tmp_path):
+    wk.export(built, tmp_path / "a.vec", pos="NOUN")
+    wk.export(tmp_path / "a.vec", tmp_path / "b.vec")
+    assert len(gensim_vectors(tmp_path / "b.vec")) == len(gensim_vectors(tmp_path / "a.vec"))
+    for to in ("matrix", "share"):
+        with pytest.raises(wk.OptionError, match="needs contexts"):
+            wk.export(tmp_path / "a.vec", tmp_path / "out", to)
 
 
 def test_the_matrix_holds_every_count_under_its_labels(built, corpus, tmp_path):

@@ -9,6 +9,7 @@ from typing import IO, ClassVar, Literal
 
 import polars as pl
 
+from wordkin.core.errors import OptionError
 from wordkin.core.registry import Registry
 from wordkin.review.decisions import Decision, verdicts
 from wordkin.thesaurus.filters import Filter
@@ -98,6 +99,19 @@ class Export(ABC):
 
 
 EXPORTS: Registry[Export] = Registry("export")
+
+
+def inflections(thesaurus: Thesaurus) -> pl.DataFrame:
+    """List the entries' other forms in the corpus as form, word, pos and count, commonest first."""
+    if not thesaurus.corpus_words:
+        raise OptionError("inflect=true needs a corpus's forms, and this thesaurus has none.")
+    form = pl.col("form")
+    # A clitic such as 's is a form of several unrelated words.
+    seen = thesaurus.corpus_words.forms.filter(
+        pl.col("count") > 0, form != pl.col("word").str.to_lowercase(), ~form.str.starts_with("'")
+    )
+    seen = seen.with_columns(pl.col("pos").cast(pl.String))
+    return seen.sort("count", "form", "word", "pos", descending=[True, *[False] * 3]).collect()
 
 
 def spelled(words: pl.Series, spell: Callable[[str], str]) -> pl.Series:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from wordkin.exchange.exports.base import EXPORTS, Export, ExportData, on_one_line
-from wordkin.exchange.exports.spaces import chosen_vectors
+from wordkin.exchange.exports.spaces import chosen_vectors, space_with_contexts
 
 
 @EXPORTS.register("matrix")
@@ -19,7 +19,7 @@ class Matrix(Export):
         from scipy import io, sparse
 
         words, contexts, blocks = [], [], []
-        for vectors, rows in chosen_vectors(data):
+        for vectors, rows in chosen_vectors(space_with_contexts(data.thesaurus), data):
             plain = vectors.unreduced or vectors
             block = sparse.csr_array(plain.matrix)[rows]
             used = np.flatnonzero(np.bincount(block.indices, minlength=block.shape[1]))

@@ -1,8 +1,9 @@
-"""A build that can be given away. It is made of what is known to be safe, not by taking out."""
+"""A build that can be given away, put together only from what is known to be safe."""
 
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
@@ -14,7 +15,7 @@ from wordkin.core.store import Store
 from wordkin.corpus.summary import CorpusSummary
 from wordkin.exchange.exports.base import EXPORTS, Export, ExportData
 from wordkin.exchange.exports.review import ReviewSheet
-from wordkin.exchange.exports.spaces import anonymous_space
+from wordkin.exchange.exports.spaces import numbered, space_with_contexts
 from wordkin.pipeline.manifest import Manifest
 from wordkin.pipeline.saving import manifest_of
 from wordkin.review.review import REVIEW_FILE
@@ -22,35 +23,81 @@ from wordkin.thesaurus.filters import word_key, word_keys
 from wordkin.thesaurus.storing import save_thesaurus
 from wordkin.thesaurus.thesaurus import Thesaurus
 
+if TYPE_CHECKING:
+    from wordkin.space.space import Space
+
 
 @EXPORTS.register("share")
 class Shareable(Export):
-    """A build folder for similar, explain and serve, without sentences, counts or file names."""
+    """A build for similar, explain and serve, without sentences, rare words or file names."""
 
     kind = "folder"
 
     def write(self, data: ExportData, path: Path) -> None:
         from wordkin.space.storing import save_space
 
-        thesaurus = data.thesaurus
+        thesaurus, least = data.thesaurus, _least_count(data.thesaurus)
         saves = {
-            "space": partial(save_space, anonymous_space(thesaurus)),
-            "thesaurus": partial(save_thesaurus, _listed(data)),
+            "space": partial(save_space, _without_rare_words(thesaurus, least)),
+            "thesaurus": partial(save_thesaurus, _filtered(data, least)),
         }
         # Under the original's names, a later build in this folder would take these for its own.
         parts = {s: f"{s}-{fingerprint('shared', thesaurus.origin.recipe)}" for s in saves}
         for stage, save in saves.items():
             Store(path).put(parts[stage], save)
-        manifest = _anonymous(manifest_of(thesaurus, parts), parts, thesaurus)
-        manifest.write(path)
+        # The user's lists and decisions may name rare words, or ones that the corpus lacks.
+        entries = set(word_keys(thesaurus.words["word"]))
+        _anonymous(manifest_of(thesaurus, parts), entries).write(path)
         (path / BUILD_MARK).touch()
-        if data.decisions:
-            decided = pl.DataFrame(data.decisions, orient="row").drop("note")
+        decisions = [d for d in data.decisions if entries >= {*map(word_key, d[:2])}]
+        if decisions:
+            decided = pl.DataFrame(decisions, orient="row").drop("note")
             ReviewSheet().write_table(decided.select(guarded(pl.all())), path / REVIEW_FILE)
 
 
-def _listed(data: ExportData) -> Thesaurus:
-    """Only the selected pairs, and none of the words too rare for an entry, such as addresses."""
+def _least_count(thesaurus: Thesaurus) -> int:
+    """Find how often a word had to be seen to get an entry."""
+    recipe = thesaurus.origin.recipe
+    rarest = thesaurus.words.group_by("pos").agg(pl.col("count").min())["count"].to_list()
+    # A limit on the number of words sets a higher bar, which differs by part of speech.
+    return int(max(rarest) if recipe.get("max_words") else recipe.get("min_count", min(rarest)))
+
+
+def _without_rare_words(thesaurus: Thesaurus, least: int) -> "Space":
+    """Number the contexts that may name a rare word. The weights, and so the scores, stay."""
+    from wordkin.counting.links import PREPOSITION
+
+    space = space_with_contexts(thesaurus)
+    if least <= 1:
+        return space
+    context, relation = pl.col("context"), pl.col("relation").cast(pl.String)
+    common = thesaurus.words["word"]
+    if thesaurus.corpus_words:
+        others = thesaurus.corpus_words.removed.filter(pl.col("count") >= least)
+        common = pl.concat([common, others.select("word").collect()["word"]])
+    if thesaurus.origin.corpus.get("annotation") == "triples":
+        # These contexts have no counts, but each word that has one is a time that it was seen.
+        common = pl.concat([common, _had_by(space, "context", least)])
+        rare_relation = ~relation.is_in(_had_by(space, "relation", least).implode())
+    else:
+        prepositions = (PREPOSITION + common.str.to_lowercase()).implode()
+        rare_relation = relation.str.starts_with(PREPOSITION) & ~relation.is_in(prepositions)
+    rare = ~context.is_in(common.implode()) & ~context.str.contains(r"^document \d+$")
+    space = numbered(space, "context", rare, "rare word")
+    return numbered(space, "relation", rare_relation, "rare relation")
+
+
+def _had_by(space: "Space", column: str, least: int) -> pl.Series:
+    """List the contexts' names or relations that at least so many words have."""
+    plain = (vectors.unreduced or vectors for vectors in space.parts.values())
+    names = pl.col(column).cast(pl.String)
+    tables = (v.context_table.select(names, words=pl.Series(v.context_words)) for v in plain)
+    totals = pl.concat(tables).group_by(column).sum()
+    return totals.filter(pl.col("words") >= least)[column]
+
+
+def _filtered(data: ExportData, least: int) -> Thesaurus:
+    """Keep the chosen pairs, and of the corpus's other words only the entries' common forms."""
     thesaurus, pairs = data.thesaurus, data.pairs
     lists = replace(
         thesaurus.lists,
@@ -58,12 +105,15 @@ def _listed(data: ExportData) -> Thesaurus:
         neighbors=pairs["neighbor_row"].to_numpy(),
         scores=pairs["score"].to_numpy(),
     )
-    return Thesaurus(lists, thesaurus.corpus_words and thesaurus.corpus_words.for_sharing())
+    if not thesaurus.corpus_words:
+        return Thesaurus(lists)
+    words = thesaurus.corpus_words.for_sharing()
+    # A form with no count is a term's lemmas, which come from the entry and not from the corpus.
+    forms = words.forms.filter(~pl.col("count").is_between(1, least - 1))
+    return Thesaurus(lists, replace(words, forms=forms))
 
 
-def _anonymous(manifest: Manifest, parts: dict[str, str], thesaurus: Thesaurus) -> Manifest:
-    # The user's lists may name things that the corpus never mentions.
-    entries = set(word_keys(thesaurus.words["word"]))
+def _anonymous(manifest: Manifest, entries: set[str]) -> Manifest:
     lists = {
         name: tuple(word for word in listed if word_key(word) in entries)
         for name in ("words", "terms")
@@ -73,17 +123,12 @@ def _anonymous(manifest: Manifest, parts: dict[str, str], thesaurus: Thesaurus) 
     return Manifest(
         recipe=msgspec.structs.replace(manifest.recipe, **lists),
         corpus=CorpusSummary(
-            files=[],
-            skipped=[],
-            encodings={},
             annotation=read.annotation,
             documents=read.documents,
             sentences=read.sentences,
             tokens=read.tokens,
-            notes={},
-            shards=[],
         ),
-        parts=parts,
+        parts=manifest.parts,
         entries=manifest.entries,
         removed=manifest.removed,
         is_distance=manifest.is_distance,

@@ -9,8 +9,7 @@ from pathlib import Path
 
 import polars as pl
 
-from wordkin.core.errors import OptionError
-from wordkin.exchange.exports.base import EXPORTS, Export, ExportData, write_lines
+from wordkin.exchange.exports.base import EXPORTS, Export, ExportData, inflections, write_lines
 from wordkin.exchange.exports.synonyms import synonyms, term
 
 
@@ -40,15 +39,8 @@ def _escaped(text: pl.Expr) -> pl.Expr:
 
 
 def _inflected(data: ExportData, pairs: pl.DataFrame) -> pl.DataFrame:
-    """Every form of each word, mapped to its other forms and to every form of its neighbors."""
-    if not data.thesaurus.corpus_words:
-        raise OptionError("This thesaurus has only lists of neighbors, with no inflected forms.")
-    seen = data.thesaurus.corpus_words.forms.filter(pl.col("count") > 0).collect()
-    form = pl.col("form")
-    # A clitic such as 's is a form of several unrelated words.
-    seen = seen.filter(form != pl.col("word").str.to_lowercase(), ~form.str.starts_with("'"))
-    seen = seen.sort("count", "form", descending=[True, False])
-    seen = seen.select(term(pl.col("word", "form")), pl.col("pos").cast(pl.String)).drop_nulls()
+    """Map every form of each word to its other forms, and to every form of its neighbors."""
+    seen = inflections(data.thesaurus).select(term(pl.col("word", "form")), "pos").drop_nulls()
     itself = pairs.select("word", "pos", neighbor="word").unique(maintain_order=True)
     pairs = pl.concat([itself, pairs])
     for side in ("neighbor", "word"):

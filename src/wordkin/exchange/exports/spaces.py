@@ -1,4 +1,4 @@
-"""The vectors behind a data."""
+"""A thesaurus's vectors, as the formats that hold them need them."""
 
 import re
 from dataclasses import replace
@@ -18,12 +18,12 @@ if TYPE_CHECKING:
     from wordkin.space.space import Space, Vectors
 
 
-def chosen_vectors(data: ExportData) -> list[tuple["Vectors", NDArray[np.intp]]]:
-    """Each part of speech's vectors, and the rows of them that the filter keeps."""
+def chosen_vectors(space: "Space", data: ExportData) -> list[tuple["Vectors", NDArray[np.intp]]]:
+    """List each part of speech's vectors, with the rows that the filter keeps."""
     wanted = data.filter
     if wanted != Filter(words=wanted.words, pos=wanted.pos):
         raise OptionError("Vectors have no pairs to filter. Only --words and --pos apply to them.")
-    parts = anonymous_space(data.thesaurus).parts.values()
+    parts = space.parts.values()
     masks = ((vectors, wanted.entries(vectors.words)) for vectors in parts)
     chosen = [(vectors, np.flatnonzero(mask.to_numpy())) for vectors, mask in masks if mask.any()]
     if not chosen:
@@ -31,21 +31,38 @@ def chosen_vectors(data: ExportData) -> list[tuple["Vectors", NDArray[np.intp]]]
     return chosen
 
 
-def anonymous_space(thesaurus: Thesaurus) -> "Space":
-    """The space with its documents numbered: as contexts, they are named by their paths."""
-    if not (space := thesaurus.space):
-        raise OptionError("This format needs a build folder, not only lists of neighbors.")
+def space_with_contexts(thesaurus: Thesaurus) -> "Space":
+    """Get a thesaurus's space, with documents numbered: as contexts, they are named by paths."""
+    space = space_of(thesaurus)
+    if any((vectors.unreduced or vectors).contexts is None for vectors in space.parts.values()):
+        raise OptionError("This format needs contexts, and imported vectors have none.")
     if not re.search(r"\bdocument\b", thesaurus.origin.recipe.get("contexts", "document")):
         return space
     is_document = (pl.col("relation") == "in") & (pl.col("context_pos") == NONE)
-    tables = ((v.unreduced or v).context_table for v in space.parts.values())
-    names = pl.concat(table.filter(is_document)["context"] for table in tables).unique().sort()
-    numbered = pl.col("context").replace(names, [f"document {n + 1}" for n in range(len(names))])
+    return numbered(space, "context", is_document, "document")
 
-    def renamed(vectors: "Vectors") -> "Vectors":
+
+def space_of(thesaurus: Thesaurus) -> "Space":
+    if not (space := thesaurus.space):
+        raise OptionError("This format needs a build's vectors, not only lists of neighbors.")
+    return space
+
+
+def numbered(space: "Space", column: str, hidden: pl.Expr, label: str) -> "Space":
+    """Replace the hidden names in a column of the contexts with a label and a number."""
+    # A coded column would be saved with all its strings, the hidden ones too.
+    plain = pl.col(column).cast(pl.String)
+    tables = {
+        tag: (vectors.unreduced or vectors).context_table.with_columns(plain)
+        for tag, vectors in space.parts.items()
+    }
+    names = pl.concat(table.filter(hidden)[column] for table in tables.values()).unique().sort()
+    labels = f"{label} " + pl.int_range(1, len(names) + 1, eager=True).cast(pl.String)
+    renamed = pl.when(hidden).then(pl.col(column).replace(names, labels)).otherwise(column)
+
+    def relabelled(tag: str, vectors: "Vectors") -> "Vectors":
         if vectors.unreduced:
-            return replace(vectors, unreduced=renamed(vectors.unreduced))
-        context = pl.when(is_document).then(numbered).otherwise("context")
-        return replace(vectors, contexts=vectors.context_table.lazy().with_columns(context))
+            return replace(vectors, unreduced=relabelled(tag, vectors.unreduced))
+        return replace(vectors, contexts=tables[tag].lazy().with_columns(renamed))
 
-    return replace(space, parts={tag: renamed(vectors) for tag, vectors in space.parts.items()})
+    return replace(space, parts={tag: relabelled(tag, v) for tag, v in space.parts.items()})

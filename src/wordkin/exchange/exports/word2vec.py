@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from wordkin.core.registry import Positive
 from wordkin.core.tokens import NONE
-from wordkin.exchange.exports.base import EXPORTS, Export, ExportData
-from wordkin.exchange.exports.spaces import chosen_vectors
+from wordkin.exchange.exports.base import EXPORTS, Export, ExportData, inflections
+from wordkin.exchange.exports.spaces import chosen_vectors, space_of
 
 if TYPE_CHECKING:
     from wordkin.space.space import Vectors
@@ -24,23 +24,27 @@ class Word2Vec(Export):
     """Vectors with keys such as dog_NOUN. A build without --reduce gets an SVD of `dimensions`.
 
     Each part of speech has a space of its own, and so dimensions of its own: within one, cosines
-    are those of its space, and between two they are 0.
+    are those of its space, and between two they are 0. With `inflect`, each form in the corpus
+    gets its entry's vector, for tools such as spaCy that look up tokens and not lemmas.
     """
 
     suffixes = (".vec",)
 
     dimensions: Positive = 100
     tags: bool = True
+    inflect: bool = False
 
     def write(self, data: ExportData, path: Path) -> None:
         blocks, tables = [], []
-        for part, (vectors, rows) in enumerate(chosen_vectors(data)):
+        for part, (vectors, rows) in enumerate(chosen_vectors(space_of(data.thesaurus), data)):
             blocks.append(self._dense(vectors).astype(np.float32))
             rows = rows[np.linalg.norm(blocks[-1][rows], axis=1) > 0]  # a cosine needs a direction
             tables.append(vectors.words[rows].with_columns(part=part, row=pl.Series(rows)))
         words = pl.concat(tables).sort("count", descending=True, maintain_order=True)
-        if not self.tags:
-            words = words.unique("word", keep="first", maintain_order=True)
+        if self.inflect:
+            words = _with_forms(words, inflections(data.thesaurus))
+        key = ["word", "pos"] if self.tags else ["word"]
+        words = words.unique(key, keep="first", maintain_order=True)
         words = words.with_columns(key=self._keys(words))
         ends = np.cumsum([0, *(block.shape[1] for block in blocks)]).tolist()
         lines = pl.concat(
@@ -73,6 +77,23 @@ class Word2Vec(Export):
                 keys[at] = joint.join(pieces)
                 taken.add(keys[at])
         return pl.Series(keys, dtype=pl.String)
+
+
+def _with_forms(words: pl.DataFrame, forms: pl.DataFrame) -> pl.DataFrame:
+    """Give each entry a row for each spelling, commonest first, and then the same capitalised."""
+    entry, lemma, form = ["word", "pos"], pl.col("word"), pl.col("form")
+    words = words.with_columns(pl.col("pos").cast(pl.String))
+    forms = forms.join(words.drop("count"), entry, maintain_order="left")
+    inflected = forms.group_by(entry).agg(inflected=pl.col("count").sum())
+    words = words.join(inflected, entry, "left", maintain_order="left")
+    words = words.with_columns(pl.col("count") - pl.col("inflected").fill_null(0)).drop("inflected")
+    # Forms are stored in lower case, but the plural of "American" is "Americans".
+    ending = form.str.strip_prefix(lemma.str.to_lowercase())
+    forms = forms.with_columns(word=pl.when(ending != form).then(lemma + ending).otherwise(form))
+    spellings = pl.concat([words, forms.select(words.columns)], how="vertical_relaxed")
+    spellings = spellings.sort("count", descending=True, maintain_order=True)
+    capitalised = lemma.str.head(1).str.to_uppercase() + lemma.str.slice(1)  # as a sentence begins
+    return pl.concat([spellings, spellings.with_columns(capitalised)])
 
 
 def _lines(words: pl.DataFrame, block: NDArray[np.float32], start: int, width: int) -> pl.DataFrame:
