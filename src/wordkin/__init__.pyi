@@ -21,6 +21,7 @@ from .exchange.exports import Export as Export
 from .exchange.exports import ExportData as ExportData
 from .exchange.imports.opening import open_thesaurus as open_thesaurus
 from .exchange.imports.opening import wordnet_thesaurus as wordnet_thesaurus
+from .exchange.vectorizer import TextVectorizer as TextVectorizer
 from .explorer.server import serve as serve
 from .grid.run import run_grid as run_grid
 from .pipeline.build import build as build
@@ -42,3 +43,5 @@ from .similarity.search import search as search
 from .space.space import Space as Space
 from .space.weigh import weigh as weigh
 from .thesaurus.thesaurus import Thesaurus as Thesaurus
+
+__version__: str

@@ -14,6 +14,7 @@ from typing import Annotated
 
 import typer
 
+from wordkin import __version__
 from wordkin.cli.verbs import add_verb
 from wordkin.core.errors import WordkinError
 
@@ -44,9 +45,7 @@ for verb in VERBS:
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        print(f"wordkin {version('wordkin')}")
+        print(f"wordkin {__version__}")
         raise typer.Exit
 
 
