@@ -32,7 +32,15 @@ _REGISTRIES: dict[str, Registry[Any]] = {
 
 
 def variants() -> dict[str, dict[str, str]]:
-    """For each option, its variants' text forms with default settings, and their summaries."""
+    """List everything on offer, as ``wordkin info`` does. Plugins are included.
+
+    Returns:
+        For each option, its variants' text forms with default settings, and their summaries.
+
+    Example:
+        >>> "cosine" in wk.variants()["--measure"]
+        True
+    """
     recipes = {
         name: path.read_text(encoding="utf-8").splitlines()[0].lstrip("# ")
         for name, path in recipe_files().items()

@@ -6,8 +6,7 @@ from typer import Option
 
 import wordkin as wk
 from wordkin.cli import options
-from wordkin.cli.info import print_summary
-from wordkin.cli.output import working
+from wordkin.cli.output import print_json, print_sections, working
 from wordkin.pipeline.options import BuildOptions
 
 
@@ -24,5 +23,13 @@ def build(
     Options override the recipe. `wordkin info` lists every choice.
     """
     with working(threads) as executor:
-        wk.build(inputs, output, recipe=recipe, threads=executor, **choices)
-    print_summary(wk.open_build(output), json)
+        built = wk.build(inputs, output, recipe=recipe, threads=executor, **choices)
+    from wordkin.pipeline.differences import describe_differences
+
+    manifest, found = wk.open_build(output).manifest, built.origin.differences
+    if json:
+        print_json(manifest.to_dict() | ({"differences": found} if found else {}))
+        return
+    print_sections(manifest.describe())
+    if found:
+        print_sections({"Changed since the build that this replaced": describe_differences(found)})

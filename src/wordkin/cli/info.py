@@ -1,16 +1,13 @@
 """``wordkin info``"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
 import wordkin as wk
 from wordkin.cli import options
-from wordkin.cli.output import print_json, print_line, print_table
-
-if TYPE_CHECKING:
-    from wordkin.pipeline.folder import Build
+from wordkin.cli.output import print_json, print_line, print_sections
 
 
 def info(
@@ -22,7 +19,10 @@ def info(
     if folder is not None:
         build = wk.open_build(folder)
         build.verify(thorough=verify)
-        print_summary(build, json)
+        if json:
+            print_json(build.manifest.to_dict())
+        else:
+            print_sections(build.manifest.describe())
     elif json:
         print_json(wk.variants())
     else:
@@ -31,12 +31,3 @@ def info(
             for text, summary in choices.items():
                 print_line(f"  {text}")
                 print_line(f"      {summary}")
-
-
-def print_summary(build: "Build", json: bool) -> None:
-    if json:
-        print_json(build.manifest.to_dict())
-        return
-    for heading, rows in build.manifest.describe().items():
-        print_line(heading)
-        print_table(rows)

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
@@ -42,6 +42,12 @@ def print_table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) ->
     cells = [list(map(cell_text, row)) for row in ([header] if header else []) + rows]
     for line in aligned(cells, numeric):
         print_line(f"  {line}".rstrip())
+
+
+def print_sections(sections: Mapping[str, Iterable[Sequence[object]]]) -> None:
+    for heading, rows in sections.items():
+        print_line(heading)
+        print_table(rows)
 
 
 @contextmanager

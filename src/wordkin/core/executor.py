@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -32,6 +33,18 @@ class Executor:
 
     By default that is every core and three quarters of the memory that this process may use. On a
     `cluster`, the workers' own threads and memory count instead.
+
+    Args:
+        threads: How many tasks may run at once.
+        progress: A function that is told a stage's name, its finished tasks and their total.
+        memory: A limit, such as "4GB".
+
+    Example:
+        >>> stages = set()
+        >>> executor = wk.Executor(1, lambda stage, done, total: stages.add(stage), "4GB")
+        >>> _ = wk.build("my-texts/", threads=executor)
+        >>> "Counting" in stages
+        True
     """
 
     threads: int | None = None
@@ -40,20 +53,22 @@ class Executor:
     cluster: "Cluster | None" = None
 
     def __post_init__(self) -> None:
-        if self.threads is not None and self.threads < 1:
-            raise OptionError(f"--threads must be at least 1, not {self.threads}.")
+        if self.threads is not None and not (
+            isinstance(self.threads, Integral) and self.threads > 0
+        ):
+            raise OptionError(f"--threads must be at least 1, not {self.threads!r}.")
         if self.memory is not None and self.budget < OWN_MEMORY + TASK_MEMORY:
             least = spell_size(OWN_MEMORY + TASK_MEMORY)
             raise OptionError(f"--memory must be at least {least}, not {self.memory}.")
 
     @classmethod
     def of(cls, threads: "int | Executor | None") -> "Executor":
-        """Every stage takes `threads`: their number, or an executor to share."""
+        """Make an executor from a stage's `threads`: their number, or an executor to share."""
         return threads if isinstance(threads, Executor) else cls(threads)
 
     @contextmanager
     def within(self, memory: str | int | None, cluster: Any) -> Iterator["Executor"]:
-        """This executor with a memory limit, or on a cluster: an address or a Dask client."""
+        """Add a memory limit, or connect to a cluster: an address or a Dask client."""
         from wordkin.core.cluster import connected
 
         limited = self if memory is None else replace(self, memory=memory)

@@ -8,14 +8,18 @@ import msgspec
 from wordkin.core.errors import BuildError
 from wordkin.core.storage import BUILD_MARK, fingerprint, replacing
 from wordkin.core.store import DATA, MANIFEST
-from wordkin.corpus.summary import CorpusSummary
-from wordkin.pipeline.recipe import Recipe
+from wordkin.corpus.summary import CorpusSummary, Rows
+from wordkin.pipeline.recipe import Recipe, recipe_choices, spell_choice
 
 FORMAT_VERSION = 1
 
 
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
-    """`parts` names the stored part for each stage; `removed` says what each cut took."""
+    """How a build was made.
+
+    `parts` names the stored part for each stage, `entries` counts the words of each part of speech,
+    and `removed` says what each cut took.
+    """
 
     format_version: int = FORMAT_VERSION
     recipe: Recipe
@@ -29,6 +33,19 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
+        """Read and check a build's manifest, without opening anything else.
+
+        Args:
+            folder: The build folder.
+
+        Returns:
+            The manifest. A `BuildError` says why there is none.
+
+        Example:
+            >>> from pathlib import Path
+            >>> wk.Manifest.read(Path("other-thesaurus")).recipe.measure
+            'lin'
+        """
         if folder.is_file():
             raise BuildError(f"{folder} is a file. Give the folder that `wordkin build` made.")
         if not (folder / BUILD_MARK).is_file():
@@ -56,26 +73,50 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
             raise damaged(folder, f"{MANIFEST}: {error}") from None
 
     def write(self, folder: Path) -> None:
+        """Replace a folder's manifest in one step, which makes the parts that it names the build.
+
+        Args:
+            folder: The build folder that holds those parts.
+
+        Example:
+            >>> build.manifest.write(build.folder)
+        """
         written = self.to_dict()
         data = msgspec.json.encode(written | {"checksum": fingerprint(written)})
         with replacing(folder / MANIFEST) as draft:
             draft.write_bytes(msgspec.json.format(data))
 
     def to_dict(self) -> dict[str, Any]:
+        """Give the manifest as ``wordkin info --json`` prints it.
+
+        Returns:
+            Values that JSON can hold.
+
+        Example:
+            >>> build.manifest.to_dict()["recipe"]["measure"]
+            'cosine'
+        """
         built: dict[str, Any] = msgspec.to_builtins(self)
         return built
 
-    def describe(self) -> dict[str, list[tuple[object, str]]]:
-        """The summary for people: rows under headings."""
-        corpus, recipe = self.corpus, msgspec.structs.asdict(self.recipe)
-        counted = corpus.annotation == "triples"
-        recipe["pos"] = None if self.recipe.pos == Recipe().pos else ",".join(self.recipe.pos)
-        lists = {k: len(v) for k, v in recipe.items() if isinstance(v, tuple) and v}
-        recipe |= {k: f"a list of {length:,}" for k, length in lists.items()}
-        recipe["contexts"] = "as given" if counted else self.recipe.contexts
-        sections: dict[str, list[tuple[object, str]]] = {
-            **corpus.describe(),
-            "Recipe": [(k.replace("_", "-"), str(v)) for k, v in recipe.items() if v],
+    def describe(self) -> dict[str, Rows]:
+        """Lay the summary out for people.
+
+        Returns:
+            Rows of a label and a text, under their headings.
+
+        Example:
+            >>> ("measure", "cosine") in build.manifest.describe()["Recipe"]
+            True
+        """
+        choices = recipe_choices(self.recipe)
+        if self.recipe.pos == Recipe().pos:
+            del choices["pos"]
+        if self.corpus.annotation == "triples":
+            choices["contexts"] = "as given"
+        sections: dict[str, Rows] = {
+            **self.corpus.describe(),
+            "Recipe": [(k.replace("_", "-"), spell_choice(k, v)) for k, v in choices.items() if v],
             "Removed": [(number, what) for what, number in self.removed.items()],
             "Entries": [(number, tag) for tag, number in self.entries.items()],
         }
@@ -87,7 +128,7 @@ class _Versioned(msgspec.Struct):
 
 
 def holds_grid(folder: Path) -> bool:
-    """Whether a grid has run here, to its end or not."""
+    """Tell whether a grid has run here, to its end or not."""
     signs = (folder / "grid.toml").exists() or any((folder / DATA).glob("cell-*"))
     return signs and (folder / BUILD_MARK).exists() and not (folder / MANIFEST).exists()
 

@@ -185,6 +185,20 @@ def unbuildable_reason(recipe: Recipe, annotation: str) -> str | None:
     return None
 
 
+def recipe_choices(recipe: Recipe) -> dict[str, Any]:
+    """Give each option's value, in the order in which the options are declared."""
+    return {name: getattr(recipe, name) for name in RecipeOptions.__annotations__}
+
+
+def spell_choice(name: str, value: object) -> str:
+    """Spell an option's value for a summary."""
+    if isinstance(value, tuple):
+        return ",".join(value) if name == "pos" else f"a list of {len(value):,}"
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return f"{value:,}" if isinstance(value, int) else str(value or "none")
+
+
 def recipe_files() -> dict[str, Path]:
     return {path.stem: path for path in sorted(_FOLDER.glob("*.toml"))}
 

@@ -32,6 +32,7 @@ class Origin:
     inputs: Sequence[str] = ()  # the files that it was made from, which no output may replace
     language: str | None = None  # a code such as "pt"
     review: Path | None = None  # the file of decisions that its exports obey
+    differences: Mapping[str, Any] = field(default_factory=dict)  # from a build that it replaced
 
 
 @dataclass(frozen=True, eq=False, repr=False)
