@@ -2,6 +2,7 @@
 from .catalog import variants as variants
 from .core.errors import BuildError as BuildError
 from .core.errors import ClusterError as ClusterError
+from .core.errors import ConflictError as ConflictError
 from .core.errors import InputError as InputError
 from .core.errors import OptionError as OptionError
 from .core.errors import UnknownWordError as UnknownWordError
@@ -38,6 +39,8 @@ from .queries.sentences.uses import Use as Use
 from .queries.shift import Shift as Shift
 from .queries.shift import shift as shift
 from .queries.sketch import strongest_contexts as strongest_contexts
+from .review.decisions import Change as Change
+from .review.decisions import Decision as Decision
 from .review.review import Review as Review
 from .similarity.search import search as search
 from .space.space import Space as Space

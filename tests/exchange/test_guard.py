@@ -52,3 +52,31 @@ def test_items_spare_the_files_that_were_measured(name, tmp_path):
     report = wk.evaluate(wk.open_thesaurus("t.tsv"), "classes(gold.txt)", words="listed.txt")
     with pytest.raises(wk.OptionError, match="one of the inputs"):
         report.write_items(name)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"term,synonym,verdict\ndog,cat,accept\n",
+        b"dog,cat,accept\n",
+        b"dog cat yes\ndog fox maybe\n",
+        b"dog,cat,,a note\n",
+        b"dog,cat,\n" * 9000 + b"dog,fox,no\n",
+        "Our list\n\nHeadword;Neighbour;Verdict\nпёс;кот;да\n".encode("cp1251"),
+        "word\tneighbor\tdecision\ndog\tcat\tn\n".encode("utf-16"),
+        b'word,neighbor,decision,note,pos,score\ndog,cat,,"never closed\n',
+        b"word,neighbor,decision,note,pos,score\ndog,cat,,,NOUN,0.5,my own column\n",
+    ],
+    ids=lambda content: ascii(content[:20]),
+)
+def test_whatever_can_be_read_as_a_review_stays(content, tmp_path):
+    (tmp_path / "mine.csv").write_bytes(content)
+    with pytest.raises(wk.OptionError, match="holds review decisions"):
+        wk.export("build", "mine.csv", "review")
+    assert (tmp_path / "mine.csv").read_bytes() == content
+
+
+def test_a_reviews_history_stays():
+    wk.Review("mine.csv").decide("dog", "cat", "accept")
+    with pytest.raises(wk.OptionError, match="holds review decisions"):
+        wk.export("build", "mine.csv.history", "tsv")

@@ -7,14 +7,6 @@ import pytest
 from plantations import HOSTILE, spelled
 from playwright.sync_api import expect
 
-import wordkin as wk
-
-
-@pytest.fixture
-def decisions(served):
-    review = wk.open_build(served[1] / "before").review
-    return lambda: [decision[:3] for decision in review.decisions()]
-
 
 def tab_to(page, text):
     for _ in range(60):
@@ -74,60 +66,6 @@ def test_comparing_two_builds(tab):
     expect(page.locator(".lead")).to_contain_text("keeps 0 of its nearest neighbors")
     expect(page.locator(".lost")).to_contain_text(spelled("n", 1))
     expect(page.locator(".gained")).to_contain_text(spelled("n", 61))
-
-
-def press(page, key, status):
-    page.keyboard.press(key)
-    expect(page.get_by_role("status")).to_contain_text(status)
-
-
-def test_reviewing(tab, decisions):
-    page = tab("/review?words=car&k=3")
-    one, two, three = (text.split()[2] for text in page.locator(".queue a").all_inner_texts())
-    press(page, "a", f"Saved: accept car and {one}")
-    assert decisions() == [("car", one, "accept")]
-    press(page, "r", f"Saved: reject car and {two}")
-    press(page, "u", "Undone")
-    assert decisions() == [("car", one, "accept")]
-    press(page, "o", f"Saved: one-way car → {two}")
-    press(page, "i", f"Saved: one-way {three} → car")
-    expect(page.locator("h1")).to_have_text("All decided")
-
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download").press("Enter")
-    rules = download.value.path().read_text(encoding="utf-8").splitlines()
-    found = {rule.split(" => ")[0]: set(rule.split(" => ")[1].split(", ")) for rule in rules}
-    assert found == {"car": {"car", one, two}, one: {one, "car"}, three: {three, "car"}}
-
-
-def test_undo_brings_back_an_earlier_decision(tab, decisions):
-    page = tab("/review?words=car&k=3")
-    press(page, "a", "Saved: accept")
-    accepted = decisions()
-    page.keyboard.press("k")
-    expect(page.get_by_role("button", pressed=True)).to_contain_text("Accept")
-    press(page, "r", "Saved: reject")
-    page.reload()
-    press(page, "u", "Undone")
-    assert decisions() == accepted
-
-
-def test_two_tabs_lose_no_decision(tab, decisions):
-    pages = {word: tab(f"/review?words={word}&k=3") for word in ("car", "tea")}
-    for key, status in (("a", "accept"), ("r", "reject"), ("o", "one-way")):
-        for page in pages.values():
-            page.keyboard.press(key)
-        for page in pages.values():
-            expect(page.get_by_role("status")).to_contain_text(status)
-    assert sorted(word for word, *_ in decisions()) == ["car"] * 3 + ["tea"] * 3
-
-
-def test_a_decision_that_cannot_be_saved_is_not_confirmed(tab, served):
-    page = tab("/review?words=car")
-    heading = page.locator("h1").inner_text()
-    (served[1] / "before" / "review.csv").write_text("word,neighbor\na,b\n", encoding="utf-8")
-    press(page, "a", "not a review file")
-    expect(page.locator("h1")).to_have_text(heading)
 
 
 def test_no_page_is_wider_than_a_phone(tab):

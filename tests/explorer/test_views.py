@@ -76,7 +76,6 @@ def test_a_word_in_two_builds(client):
         ("word?word=tea&build=../after", 400, "Unknown build"),
         (f"word?word={'a' * 400}", 400, "at most 300"),
         ("pair?word=tea&other=pour", 404, "one part of speech"),
-        ("review?words=tea,zebra", 404, "zebra"),
         ("review?at=-1", 400, "“at” must"),
         ("changes?pos=thing", 400, "Unknown part of speech"),
         ("nowhere", 404, "There is no page at this address."),
@@ -127,58 +126,6 @@ def test_a_build_from_triples_has_pages(connect, tmp_path):
     client = connect([tmp_path / "build"])
     for view in ("word?word=a", "pair?word=a&other=b", "pair?word=a&other=a", "review"):
         assert "made from counts" in client.get(page_of(view)).text
-
-
-def decide(client, word, neighbor, decision):
-    body = {"word": word, "neighbor": neighbor, "decision": decision}
-    return client.post("/api/decision", json=body)
-
-
-def test_decisions_reach_the_file_the_queue_and_the_download(client, folders):
-    assert "unreviewed" in client.get("/api/synonyms").json()["error"]
-    queue = "/api/review?words=car&k=3"
-    first = client.get(queue).json()["current"]
-    assert decide(client, first["neighbor"], "car", "one-way").status_code == 200
-    assert wk.open_build(folders[0]).review.decisions()[0][:3] == (
-        first["neighbor"],
-        "car",
-        "one-way",
-    )
-    assert client.get(queue).json()["current"]["at"] == 1
-    assert client.get(f"{queue}&after=2").json()["current"]["at"] == 1
-    assert client.get("/api/synonyms").text == f"{first['neighbor']} => {first['neighbor']}, car\n"
-    decide(client, "car", first["neighbor"], "undecided")
-    assert client.get(queue).json()["current"] == first
-
-
-@pytest.mark.parametrize(
-    "body",
-    [
-        b'{"word": "tea", "neighbor": "tea", "decision": "accept"}',
-        b'{"word": "tea", "neighbor": "zebra", "decision": "accept"}',
-        b'{"word": "tea", "neighbor": "\\ud800", "decision": "accept"}',
-        b'{"word": "tea", "neighbor": "car", "decision": "maybe"}',
-        b"[" * 5000,
-        b"\xff",
-        b"",
-    ],
-    ids=range(7),
-)
-def test_a_bad_decision_is_refused(client, folders, body):
-    answer = client.post(
-        "/api/decision", content=body, headers={"content-type": "application/json"}
-    )
-    assert answer.status_code in (400, 404)
-    assert answer.json()["error"]
-    assert wk.open_build(folders[0]).review.decisions() == []
-
-
-def test_two_servers_at_once_lose_no_decision(connect, folders):
-    clients = [connect(folders), connect(folders)]
-    pairs = [(a, b) for a in ("tea", "coffee", "juice") for b in ("car", "truck", "van", "café")]
-    with ThreadPoolExecutor(6) as pool:
-        list(pool.map(lambda at: decide(clients[at % 2], *pairs[at], "reject"), range(len(pairs))))
-    assert {d[:2] for d in wk.open_build(folders[0]).review.decisions()} == set(pairs)
 
 
 def test_a_rebuild_never_gives_a_broken_or_mixed_page(client, folders, originals):

@@ -1,5 +1,5 @@
-import codecs
 import csv
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -27,7 +27,7 @@ def review_of(tmp_path, content):
     "content",
     [
         "word,neighbor,decision\ncafé,bar,accept\ncafé,pub,\nhot,cold,reject\n",
-        "Decision;Neighbor;Word\r\nAccepted ;bar;café\r\n;;\r\nNO;cold;hot",
+        "Decision;Neighbour;Word\r\nAccepted ;bar;café\r\n;;\r\nNO;cold;hot",
         "Our review\n\n,word,neighbor,decision\n,café,bar,yes\n,hot,cold,reject\n",
         "word\tneighbor\tdecision\ncafé\tbar\taccept\nhot\tcold\treject\n".encode("utf-16"),
         "word,neighbor,decision\ncafé,bar,accept\nhot,cold,reject\n".encode("cp1252"),
@@ -53,9 +53,9 @@ def test_a_change_leaves_all_else_as_it_was_typed(tmp_path):
     review = review_of(tmp_path, before)
     review.decide("hot", "cold", "reject")
     after = before.replace("hot;cold;;", "hot;cold;reject;")
-    assert review.path.read_bytes() == codecs.BOM_UTF8 + after.encode()
+    assert review.path.read_bytes() == after.encode()
     review.undo("cold", "hot")
-    assert review.path.read_bytes() == codecs.BOM_UTF8 + before.encode()
+    assert review.path.read_bytes() == before.encode()
 
 
 def test_a_new_file_has_a_header_and_no_formulas(tmp_path):
@@ -75,15 +75,57 @@ def test_a_new_file_has_a_header_and_no_formulas(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("word,neighbor,decision\na,b,maybe\n", "line 2: 'maybe' is not a decision"),
         ("word,neighbor,decision\na,b,accept\nB,a,reject\n", "line 3.*accept on line 2"),
-        ("word,neighbor,decision\na,,accept\n", "line 2: no neighbor"),
         ("word,neighbor,score\na,b,1\n", "no column named decision"),
     ],
 )
 def test_a_faulty_file_is_named(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         review_of(tmp_path, content).decisions()
+
+
+def test_a_bad_cell_is_named_and_the_other_rows_count(tmp_path, caplog):
+    rows = 'a,b,yes,"one\n\n# two"\n,,,a note\nc,d,maybe\ne,,accept\n'
+    review = review_of(tmp_path, f"word,neighbor,decision,note\n{rows}")
+    assert review.decisions() == [Decision("a", "b", "accept", "one # two")]
+    assert "line 6: 'maybe' is not a decision" in caplog.text
+    assert "line 7: no neighbor" in caplog.text
+    review.decide("d", "c", "reject")
+    assert review.path.read_text().endswith(rows.replace("c,d,maybe", "d,c,reject"))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "note"),
+    [("cp1251", "почти одно и то же"), ("mac_roman", "café, thé"), ("utf-16-be", "où ? Ь")],
+)
+def test_notes_keep_their_bytes_in_any_encoding(tmp_path, encoding, note):
+    before = f'word,neighbor,decision,note\r\na,b,,"{note}"\r\nc,d,no,"{note}"\r\n'
+    review = review_of(tmp_path, before.encode(encoding))
+    review.decide("a", "b", "accept")
+    review.decide("e", "f", "reject")
+    after = before.replace("a,b,", "a,b,accept") + "e,f,reject,\r\n"
+    assert review.path.read_bytes() == after.encode(encoding)
+    review.decide("犬", "dog", "accept")
+    assert review.path.read_bytes().startswith(after.encode(encoding))
+    assert Review(shutil.copy(review.path, tmp_path / "copy.csv")).state("dog", "犬") == "accept"
+
+
+def test_an_ascii_file_is_marked_as_utf8_when_it_needs_to_be(tmp_path):
+    review = review_of(tmp_path, "word,neighbor,decision\na,b,\n")
+    review.decide("café", "bar", "accept")
+    review.decide("a", "b", "reject")
+    expected = "word,neighbor,decision\na,b,reject\ncafé,bar,accept\n"
+    assert review.path.read_bytes() == expected.encode("utf-8-sig")
+
+
+def test_a_row_keeps_its_capitals_and_its_part_of_speech(tmp_path):
+    review = review_of(tmp_path, "word,neighbor,decision,pos\nNO,nitric oxide,,noun\n")
+    review.decide("nitric oxide", "no", "one-way", pos="VERB")
+    review.decide("lead", "Pb", "accept", pos="NOUN")
+    assert review.decisions() == [
+        Decision("nitric oxide", "NO", "one-way", "", "NOUN"),
+        Decision("lead", "Pb", "accept", "", "NOUN"),
+    ]
 
 
 def test_deciding_settles_a_contradiction(tmp_path):
@@ -145,7 +187,8 @@ def test_the_file_holds_the_last_decision_on_each_pair(tmp_path_factory, steps, 
         elif len(pair) == 2:
             review.decide(word, neighbor, decision)
             expected[pair] = Decision(*keys, decision)
-    assert set(review.decisions()) == set(expected.values())
+    copy = Review(shutil.copy(review.path, review.path.with_name("copy.csv")))
+    assert set(review.decisions()) == set(copy.decisions()) == set(expected.values())
 
 
 @settings(derandomize=True, deadline=None)
@@ -158,4 +201,5 @@ def test_any_file_takes_a_decision_or_is_refused_untouched(tmp_path_factory, pie
     except WordkinError:
         assert review.path.read_bytes() == "".join(pieces).encode()
     else:
-        assert review.decisions() == [*before, Decision("x", "y z", "accept")]
+        copy = Review(shutil.copy(review.path, review.path.with_name("copy.csv")))
+        assert review.decisions() == copy.decisions() == [*before, Decision("x", "y z", "accept")]

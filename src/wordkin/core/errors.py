@@ -20,6 +20,10 @@ class InputError(WordkinError, ValueError):
         return cls(f"{file}, line {line}: {problem}")
 
 
+class ConflictError(WordkinError):
+    """A change is refused, because what it would replace is not what its author saw."""
+
+
 class BuildError(WordkinError):
     """A build folder cannot be opened or written."""
 

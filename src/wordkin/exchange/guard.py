@@ -9,7 +9,8 @@ from wordkin.core.errors import OptionError
 from wordkin.core.storage import BUILD_MARK, is_stream
 from wordkin.core.store import DATA, MANIFEST
 from wordkin.corpus.names import real_name
-from wordkin.review.review import REVIEW_FILE, Review
+from wordkin.review.recognition import holds_review
+from wordkin.review.review import REVIEW_FILE
 
 File = str | PathLike[str]
 
@@ -22,7 +23,10 @@ def check_target(
     is_folder: bool = False,
     is_sheet: bool = False,
 ) -> None:
-    """Refuse a name for an output. Only a sheet of candidates may begin a review file."""
+    """Refuse a name for an output if writing there would destroy something.
+
+    One of the `reviews` may be named only for a sheet of candidates, and only if it is new.
+    """
     if is_stream(target):
         problem = "is not a folder" if is_folder else None
     else:
@@ -53,7 +57,7 @@ def _taken(real: Path, inputs: Sequence[File], is_folder: bool) -> str | None:
         return "is in use" if real.is_file() or any(real.iterdir()) else None
     if real.is_dir():
         return "is a folder"
-    return "holds review decisions or notes" if Review(real).is_filled_in() else None
+    return "holds review decisions or notes" if holds_review(real) else None
 
 
 def _among(real: Path, others: Sequence[File]) -> bool:

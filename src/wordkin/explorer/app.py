@@ -15,7 +15,13 @@ from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from wordkin.core.errors import BuildError, OptionError, UnknownWordError, WordkinError
+from wordkin.core.errors import (
+    BuildError,
+    ConflictError,
+    OptionError,
+    UnknownWordError,
+    WordkinError,
+)
 from wordkin.explorer import reviewing, views, wording
 from wordkin.explorer.builds import BuildCache, LoadedBuild
 from wordkin.explorer.guard import Access, Guard, is_api
@@ -73,7 +79,8 @@ def create_app(folders: Iterable[str | PathLike[str]], access: Access | None = N
         add(f"/api/{name}", view)
     add("/api/home", views.home)
     add("/api/complete", views.complete)
-    add("/api/decision", reviewing.decide, method="POST")
+    for name, view in reviewing.WRITES.items():
+        add(f"/api/{name}", view, method="POST")
     add("/api/synonyms", reviewing.synonyms)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
 
@@ -131,7 +138,7 @@ def _error_response(builds: BuildCache, request: Request, error: Exception) -> R
     status, message = _describe(error)
     data = {"error": message, "suggestions": getattr(error, "suggestions", ())}
     if is_api(request):
-        return _json(data, status)
+        return _json(data | {"conflict": isinstance(error, ConflictError)}, status)
     query, path = request.query_params, request.scope["path"][1:]
     path = path if path in _PAGES else ""
     roles = _roles(_PAGES.get(path, views.home))

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from wordkin.core.layout import cell_text
 from wordkin.explorer import drawing, wording
+from wordkin.review.decisions import describe
 
 _COMPARING = ("compare", "changes")
 # A place in one build's list means nothing in another's.
@@ -115,6 +116,7 @@ _TEMPLATES.filters.update(
     links=_context_links,
     number=lambda value, digits=3: cell_text(value, digits),
     tag=wording.tag,
+    state=describe,
     gloss=wording.gloss,
 )
 _TEMPLATES.globals.update(ring=drawing.ring, share=drawing.share)

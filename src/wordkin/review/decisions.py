@@ -1,7 +1,9 @@
 """Decisions on pairs of words, and which of a thesaurus's pairs they settle."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import polars as pl
@@ -10,22 +12,112 @@ from wordkin.thesaurus.filters import Filter, pair_id, word_key, word_keys
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 DECISIONS = ACCEPT, REJECT, ONE_WAY = ("accept", "reject", "one-way")
+# A pair's state is told from one of its words, so a one-way decision may also point towards it.
+INVERSE, UNDECIDED = "inverse", "undecided"
+STATES = (*DECISIONS, INVERSE, UNDECIDED)
 CANDIDATES_PER_WORD = 10
+
+_SPELLINGS = {
+    **dict.fromkeys(["accept", "accepted", "yes", "y"], ACCEPT),
+    **dict.fromkeys(["reject", "rejected", "no", "n"], REJECT),
+    "oneway": ONE_WAY,
+    UNDECIDED: UNDECIDED,
+}
+
+Pair = tuple[str, str]
 
 
 class Decision(NamedTuple):
+    """A decided row of a review file. `pos` is its part of speech, or "" if it names none."""
+
     word: str
     neighbor: str
     decision: str
     note: str = ""
+    pos: str = ""
 
-    def verdicts(self) -> dict[tuple[str, str], bool]:
-        """Whether each direction that this settles is accepted."""
+    def verdicts(self) -> dict[Pair, bool]:
+        """Tell whether each direction that this settles is accepted."""
         word, neighbor = word_key(self.word), word_key(self.neighbor)
         return {
             (neighbor, word): self.decision == ACCEPT,
-            (word, neighbor): self.decision != REJECT,
+            (word, neighbor): self.decision in (ACCEPT, ONE_WAY),
         }
+
+
+class Change(NamedTuple):
+    """A new state for a pair of words, for `Review.apply`.
+
+    Args:
+        word: One word, in any letter case.
+        neighbor: The other.
+        decision: "accept", "reject", "one-way" (from the word to the neighbor), "inverse" (from
+            the neighbor to the word) or "undecided".
+        seen: What `Review.state` gave when the change was chosen. If the file has since got
+            another decision, the change is refused. None replaces whatever is there.
+        note: Replaces the row's note.
+        pos: The part of speech, for a pair that has no row yet.
+
+    Example:
+        >>> wk.Change("car", "van", "accept", seen="undecided").decision
+        'accept'
+    """
+
+    word: str
+    neighbor: str
+    decision: str
+    seen: str | None = None
+    note: str | None = None
+    pos: str = ""
+
+    def rows(self) -> tuple[Decision, ...]:
+        """Make the decided rows that the pair has after this change: one, or none."""
+        word, neighbor, decision = self[:3]
+        if decision == INVERSE:
+            word, neighbor, decision = neighbor, word, ONE_WAY
+        row = Decision(word, neighbor, decision, self.note or "", self.pos)
+        return () if decision == UNDECIDED else (row,)
+
+
+def pair_key(word: str, neighbor: str) -> Pair:
+    """Identify a pair, whatever the order and the letter case of its words."""
+    first, second = _word_key(word), _word_key(neighbor)
+    return (first, second) if first <= second else (second, first)
+
+
+_word_key = lru_cache(1 << 17)(word_key)
+
+
+@lru_cache(256)
+def parse_decision(typed: str) -> str:
+    """Give the standard spelling of a decision, such as "accept" for "Yes". Other text stays."""
+    return _SPELLINGS.get(re.sub(r"[\W_]+", "", typed.lower()), typed)
+
+
+def state_of(rows: Iterable[Decision], word: str) -> str:
+    """Sum up a pair's decided rows, as seen from one of its words.
+
+    The result is one of `STATES`, unless a cell is not a decision or the rows disagree.
+    """
+
+    def said(row: Decision) -> str:
+        if row.decision == ONE_WAY and _word_key(row.word) != _word_key(word):
+            return INVERSE
+        return row.decision if row.decision in DECISIONS else repr(row.decision)
+
+    return " and ".join(sorted(set(map(said, rows)))) or UNDECIDED
+
+
+def describe(state: str, word: str, neighbor: str) -> str:
+    """Put a pair's state in words that can follow "is"."""
+    phrases = {
+        ACCEPT: "accepted",
+        REJECT: "rejected",
+        ONE_WAY: f"one-way, {word} → {neighbor}",
+        INVERSE: f"one-way, {neighbor} → {word}",
+        UNDECIDED: "undecided",
+    }
+    return phrases.get(state, f"marked {state}")
 
 
 def verdicts(thesaurus: Thesaurus, pairs: pl.DataFrame, decisions: Sequence[Decision]) -> pl.Series:

@@ -1,41 +1,69 @@
-"""Candidate pairs in a fixed order, so that each has a place to step to and come back to."""
+"""The candidate pairs of a review, in the order in which a person is shown them."""
 
+import re
 from typing import Any
 
-from wordkin.review.decisions import Decision, undecided
+import polars as pl
+
+from wordkin.core.errors import UnknownWordError
+from wordkin.review.contents import Contents
+from wordkin.review.decisions import pair_key, undecided
 from wordkin.thesaurus.filters import Filter, word_key
 from wordkin.thesaurus.thesaurus import Thesaurus
 
-Decided = dict[tuple[str, str], Decision]
-
-
-def by_pair(decisions: list[Decision]) -> Decided:
-    """Each decision under both orders of its words."""
-    return {pair: decision for decision in decisions for pair in decision.verdicts()}
+_ROWS_AT_ONCE = 64
 
 
 class Queue:
-    """Every candidate of `Review.candidates`, decided or not."""
+    """Every candidate of `Review.candidates`, decided or not.
 
-    def __init__(self, thesaurus: Thesaurus, wanted: Filter) -> None:
+    `words` is a list as a person types or pastes it, of which the `missing` ones have no entry.
+    A rebuild changes the pairs' places, so only a pair's words identify it for long.
+    """
+
+    def __init__(self, thesaurus: Thesaurus, words: str, pos: str, k: int, mutual: bool) -> None:
+        typed = _split_list(words, thesaurus)
+        rows: list[int] = []
+        self.missing: list[str] = []
+        for word in typed:
+            try:
+                rows.append(thesaurus.resolver.find(word, pos or None))
+            except UnknownWordError:
+                self.missing.append(word)
+        chosen = thesaurus.words["word"].gather(rows).to_list() if typed else None
+        wanted = Filter(k=k, mutual=mutual, words=chosen, pos=pos or None)
         self._pairs = undecided(thesaurus, wanted, [])
+        keys = {word: word_key(word) for word in thesaurus.words["word"]}
+        ends = pl.col("word", "neighbor").replace_strict(keys, return_dtype=pl.String)
+        self._keys = self._pairs.select(first=pl.min_horizontal(ends), last=pl.max_horizontal(ends))
 
     def __len__(self) -> int:
         return self._pairs.height
 
-    def stretch(self, start: int, length: int, decided: Decided) -> list[dict[str, Any]]:
-        """Some candidates, each with its place (`at`) and its `decision`, or None."""
-        pairs = self._pairs.slice(start, length).with_row_index("at", start).to_dicts()
-        for pair in pairs:
-            made = decided.get((word_key(pair["word"]), word_key(pair["neighbor"])))
-            pair["decision"] = made and made._asdict()
-        return pairs
+    def place_of(self, word: str, neighbor: str) -> int | None:
+        first, last = pair_key(word, neighbor)
+        places = ((self._keys["first"] == first) & (self._keys["last"] == last)).arg_true()
+        return places[0] if len(places) else None
 
-    def next_undecided(self, start: int, decided: Decided) -> int | None:
-        """The first open place from `start` on, and failing that, before it."""
+    def slice(self, start: int, length: int) -> list[dict[str, Any]]:
+        """List some candidates, each with its place as `at`."""
+        return self._pairs.slice(start, length).with_row_index("at", start).to_dicts()
+
+    def next_undecided(self, start: int, contents: Contents) -> int | None:
+        """Find the first undecided pair from `start` on, or else the first before it."""
         for first, end in ((start, len(self)), (0, start)):
-            pairs = self._pairs[first:end].select("word", "neighbor").iter_rows()
-            for at, (word, neighbor) in enumerate(pairs, first):
-                if (word_key(word), word_key(neighbor)) not in decided:
+            pairs = self._keys[first:end].iter_rows(buffer_size=_ROWS_AT_ONCE)
+            for at, pair in enumerate(pairs, first):
+                if not contents.rows(pair):
                     return at
         return None
+
+
+def _split_list(text: str, thesaurus: Thesaurus) -> list[str]:
+    """Split a list at line ends and tabs, and at commas or semicolons outside an entry's word."""
+    lines = [line.strip() for line in re.split(r"[\r\n\t]", text)]
+    rows = thesaurus.resolver.rows
+    words = (
+        w.strip() for line in lines for w in ([line] if rows(line) else re.split("[,;]", line))
+    )
+    return list(dict.fromkeys(filter(None, words)))

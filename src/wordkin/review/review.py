@@ -3,223 +3,302 @@
 A decision names two words, in any letter case and without a part of speech, so it holds for every
 build of every corpus. ``accept`` and ``reject`` hold both ways. ``one-way`` accepts the neighbor
 for the word, and rejects the word for the neighbor.
-
-The file is read afresh for each question, and a change touches only the cells concerned, so the
-user's own columns, notes, titles and order stay as they are.
 """
 
-import csv
-import io
+import logging
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import polars as pl
 
-from wordkin.core.errors import InputError, OptionError, unknown
-from wordkin.core.spreadsheets import guarded_cell, unguarded
-from wordkin.core.storage import replacing
-from wordkin.core.tables import Dialect, Row, TypedTable, parse_table
-from wordkin.core.text import read_text
-from wordkin.review.decisions import ACCEPT, DECISIONS, ONE_WAY, REJECT, Decision, undecided
-from wordkin.thesaurus.filters import Filter, word_key
+from wordkin.core.errors import ConflictError, InputError, OptionError, unknown
+from wordkin.core.options import checked
+from wordkin.review.contents import Contents, Edit
+from wordkin.review.decisions import (
+    DECISIONS,
+    STATES,
+    UNDECIDED,
+    Change,
+    Decision,
+    Pair,
+    describe,
+    pair_key,
+    parse_decision,
+    state_of,
+    undecided,
+)
+from wordkin.review.history import Write
+from wordkin.review.tracker import Tracker, tracker_of
+from wordkin.thesaurus.filters import Filter
+from wordkin.thesaurus.options import FilterOptions
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 REVIEW_FILE = "review.csv"
-COLUMNS = ("word", "neighbor", "decision", "note", "pos", "score")
 
-
-_ROLES = {
-    "word": ["term", "headword"],
-    "neighbor": ["neighbor", "synonym", "candidate"],
-    "decision": ["verdict"],
-    "note": ["notes", "comment", "comments"],
-}
-_SPELLINGS = {
-    **dict.fromkeys(["accept", "accepted", "yes", "y"], ACCEPT),
-    **dict.fromkeys(["reject", "rejected", "no", "n"], REJECT),
-    "oneway": ONE_WAY,
-}
-_COMMENT = re.compile(r"#+ ")
-_LOCK_SECONDS = 60
+_PROBLEMS_LOGGED = 10
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_log = logging.getLogger("wordkin")
 
 
 class Review:
-    """A review file, which need not exist until the first decision."""
+    """A review file, which need not exist until the first decision.
+
+    Every answer comes from the file as it is now, and every change is on the disk when its method
+    returns. A change touches only the cells concerned.
+
+    Args:
+        path: The CSV file. A build's own is `Build.review`.
+
+    Example:
+        >>> wk.Review("mine.csv").decisions()
+        []
+    """
 
     def __init__(self, path: str | PathLike[str]) -> None:
         self.path = Path(path).absolute()
 
-    def decisions(self) -> list[Decision]:
-        """One for each decided pair, in the file's order. Rows that disagree are an error."""
-        table = self._table()
-        found: dict[frozenset[str], tuple[Row, Decision]] = {}
-        for row in table.rows:
-            if not (new := _decision_in(table, row)):
-                continue
-            first, old = found.setdefault(_pair(new.word, new.neighbor), (row, new))
-            if old is not new and old.verdicts() != new.verdicts():
-                raise table.error(
-                    row,
-                    f"{new.decision} for {new.word!r} and {new.neighbor!r} contradicts "
-                    f"{old.decision} on line {first.line}. Keep one decision for the pair.",
-                )
-        return [decision for _, decision in found.values()]
+    def __repr__(self) -> str:
+        return f"Review({str(self.path)!r})"
 
-    def decide(self, word: str, neighbor: str, decision: str, note: str | None = None) -> None:
-        """Record a decision in place of any earlier one. It is on the disk when this returns."""
-        if not (known := _spelled(decision)):
-            raise unknown("decision", decision, DECISIONS)
-        if len(_pair(word, neighbor) - {""}) < 2:
-            raise OptionError(f"A decision needs two different words, not {word!r}, {neighbor!r}.")
-        cells = {"word": word, "neighbor": neighbor, "decision": known}
-        with self._editing() as sheet:
-            if note is not None and "note" in sheet.table.columns:
-                cells["note"] = note
-            elif note:
-                raise InputError(f"{self.path} has no column for the note. Add one named note.")
-            rows = sheet.rows_of(word, neighbor)
-            for row in reversed(rows[1:]):
-                sheet.write(row, {"decision": ""})
-            sheet.write(rows[0] if rows else None, cells)
+    def decisions(self) -> list[Decision]:
+        """List the decisions. A cell that is not one is named in a warning, and left out.
+
+        Returns:
+            One for each decided pair, in the file's order.
+
+        Raises:
+            InputError: Two rows contradict each other.
+
+        Example:
+            >>> build.review.decide("car", "van", "yes")
+            >>> build.review.decisions()
+            [Decision(word='car', neighbor='van', decision='accept', note='', pos='')]
+        """
+        with tracker_of(self.path).reading() as now:
+            decisions, problems = now.contents.decisions(), now.contents.problems()
+            missing = sum(not now.contents.rows(pair) for pair in now.lost)
+        for problem in problems:
+            if problem.is_contradiction:
+                raise InputError(f"{self.path}, {problem.message}")
+        for problem in problems[:_PROBLEMS_LOGGED]:
+            _log.warning("%s, %s", self.path, problem.message)
+        if more := problems[_PROBLEMS_LOGGED:]:
+            _log.warning("%s has %d more rows without a clear decision.", self.path, len(more))
+        if missing:
+            _log.warning(
+                "%s no longer has %d of the decisions that wordkin saved in it. Restore or dismiss "
+                "them on the Review page of `wordkin serve`, or see Review.lost().",
+                self.path,
+                missing,
+            )
+        return decisions
+
+    def unclear(self) -> list[Decision]:
+        """List the rows whose decision cannot be understood. No export holds their pairs.
+
+        Returns:
+            The rows, each with its decision as it was typed.
+
+        Example:
+            >>> _ = build.review.path.write_text("car,van,maybe")
+            >>> [row.decision for row in build.review.unclear()]
+            ['maybe']
+        """
+        with tracker_of(self.path).reading() as now:
+            rows = (row for pair in now.contents.unclear for row in now.contents.rows(pair))
+            return [row for row in rows if row.decision not in DECISIONS]
+
+    def state(self, word: str, neighbor: str) -> str:
+        """Tell how a pair is decided now.
+
+        Args:
+            word: One word, in any letter case.
+            neighbor: The other.
+
+        Returns:
+            One of the decisions of `Change`, or what the file says if that is unclear.
+
+        Example:
+            >>> build.review.decide("car", "van", "one-way")
+            >>> build.review.state("van", "car")
+            'inverse'
+        """
+        with tracker_of(self.path).reading() as now:
+            return now.contents.state(word, neighbor)
+
+    def decide(
+        self, word: str, neighbor: str, decision: str, note: str | None = None, *, pos: str = ""
+    ) -> None:
+        """Record a decision in place of any earlier one.
+
+        Args:
+            word: One word, in any letter case.
+            neighbor: The other.
+            decision: "accept", "reject" or "one-way", in any spelling that the file may have.
+            note: Replaces the row's note.
+            pos: The part of speech, for a pair that has no row yet.
+
+        Example:
+            >>> build.review.decide("car", "van", "accept", note="vehicles")
+        """
+        self.apply([Change(word, neighbor, decision, note=note, pos=pos)])
 
     def undo(self, word: str, neighbor: str) -> None:
-        """Make a pair undecided again. Its row stays, with any notes."""
-        if self.path.exists():
-            with self._editing() as sheet:
-                for row in reversed(sheet.rows_of(word, neighbor)):
-                    sheet.write(row, {"decision": ""})
+        """Make a pair undecided again. Its row stays, with any notes.
 
-    def candidates(self, thesaurus: Thesaurus, **filters: Any) -> pl.DataFrame:
-        """The undecided pairs, as word, pos, neighbor, neighbor_pos, score and rank.
+        Args:
+            word: One word, in any letter case.
+            neighbor: The other.
 
-        `filters` are the fields of `Filter`; `k` is 10 unless given. The most frequent words come
-        first, and each pair comes once, whichever way round and in whatever part of speech.
+        Example:
+            >>> build.review.undo("car", "van")
+        """
+        if self.state(word, neighbor) != UNDECIDED:
+            self.apply([Change(word, neighbor, UNDECIDED)])
+
+    def apply(self, changes: Iterable[Change]) -> str:
+        """Make several changes as one write: all of them, or none.
+
+        Args:
+            changes: The changes, each for a different pair.
+
+        Returns:
+            The write's id, for `revert`.
+
+        Raises:
+            ConflictError: A pair is neither as its change had `seen` it, nor as it would leave it.
+
+        Example:
+            >>> seen = build.review.state("car", "van")
+            >>> write = build.review.apply([wk.Change("car", "van", "accept", seen)])
+        """
+        checked = _by_pair(changes)
+
+        def plan(now: Tracker) -> Write:
+            edits = []
+            for pair, change in checked.items():
+                self._check_seen(change, now.contents)
+                edits.append(Edit(*change[:2], now.contents.rows(pair), change.rows(), change.note))
+            return Write(edits)
+
+        return tracker_of(self.path).write(plan).id
+
+    def revert(self, write: str) -> list[tuple[str, str]]:
+        """Take back a write, except for the pairs that anyone has decided since. Notes stay.
+
+        Args:
+            write: The id that `apply` returned.
+
+        Returns:
+            The words of the pairs that were left as they are.
+
+        Example:
+            >>> write = build.review.apply([wk.Change("car", "van", "accept")])
+            >>> build.review.revert(write), build.review.state("car", "van")
+            ([], 'undecided')
+        """
+        left: list[tuple[str, str]] = []
+
+        def plan(now: Tracker) -> Write:
+            if write not in now.history.writes:
+                raise ConflictError(f"Nothing is undone: {now.history.path} lacks that decision.")
+            edits, left[:] = [], []
+            for word, neighbor, before, after, _ in now.history.writes[write].edits:
+                rows = now.contents.rows(pair := pair_key(word, neighbor))
+                is_unchanged = state_of(rows, word) == state_of(after, word)
+                if is_unchanged and now.history.last_writer(pair) == write:
+                    edits.append(Edit(word, neighbor, rows, before))
+                else:
+                    left.append((word, neighbor))
+            return Write(edits, undoes=write)
+
+        tracker_of(self.path).write(plan)
+        return left
+
+    def lost(self) -> list[Change]:
+        """List what wordkin saved and the file no longer says, as after an older copy was saved.
+
+        Returns:
+            Changes for `apply`, which restores them, or for `dismiss`. Each has the saved
+            `decision`, and the file's present one as `seen`.
+
+        Example:
+            >>> build.review.decide("car", "van", "accept")
+            >>> build.review.path.unlink()
+            >>> write = build.review.apply(build.review.lost())
+            >>> build.review.state("car", "van")
+            'accept'
+        """
+        with tracker_of(self.path).reading() as now:
+            return now.restoring()
+
+    def dismiss(self, changes: Iterable[Change]) -> None:
+        """Keep the file as it is for some pairs, so that `lost` no longer lists them.
+
+        Args:
+            changes: Some of those that `lost` gave.
+
+        Example:
+            >>> build.review.dismiss(build.review.lost())
+        """
+        checked = _by_pair(changes)
+
+        def plan(now: Tracker) -> Write:
+            edits = []
+            for pair, change in checked.items():
+                if pair in now.lost:
+                    self._check_seen(change, now.contents)
+                    edits.append(
+                        Edit(*change[:2], now.contents.rows(pair), now.contents.rows(pair))
+                    )
+            return Write(edits)
+
+        tracker_of(self.path).write(plan)
+
+    @checked
+    def candidates(self, thesaurus: Thesaurus, **filters: Unpack[FilterOptions]) -> pl.DataFrame:
+        """List a thesaurus's undecided pairs, those of the most frequent words first.
+
+        Each pair comes once, whichever way round and in whatever part of speech.
+
+        Args:
+            thesaurus: Whose neighbors to review. Without `k`, each word's first 10.
+
+        Returns:
+            The columns word, pos, neighbor, neighbor_pos, score and rank.
+
+        Example:
+            >>> build.review.candidates(thesaurus, k=1, words=["car"])["word"].to_list()
+            ['car']
         """
         return undecided(thesaurus, Filter(**filters), self.decisions())
 
-    def is_filled_in(self) -> bool:
-        """Whether the file, which may be of any kind, is a review sheet that somebody typed in."""
-        with self.path.open("rb") as file:
-            start = file.read(4096).replace(b"\0", b"").decode("ascii", "ignore").lower()
-        rows = ({c.strip(' "') for c in re.split("[,;\t]", line)} for line in start.splitlines())
-        if not any({"word", "decision"} <= row and row & {"neighbor"} for row in rows):
-            return False
-        try:
-            table = self._table()
-        except InputError:
-            return True
-        typed = (table.cell(row, role) for row in table.rows for role in ("decision", "note"))
-        return table.header != list(COLUMNS) or any(typed)
-
-    def _table(self) -> TypedTable:
-        if not self.path.exists():
-            return _empty_table(self.path)
-        table = parse_table(self.path, read_text(self.path), _ROLES, required=2)
-        if "decision" not in table.columns:
-            raise InputError(f"{self.path} is not a review file: it has no column named decision.")
-        return table
-
-    @contextmanager
-    def _editing(self) -> Iterator["_Sheet"]:
-        from filelock import FileLock, Timeout
-
-        # The lock is a file of its own, as each change puts a new file in the review's place.
-        real = self.path.resolve()
-        try:
-            real.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(real.with_name(f".{real.name}.lock"), timeout=_LOCK_SECONDS):
-                sheet = _Sheet(self._table(), read_text(real) if real.exists() else "")
-                yield sheet
-                with replacing(real) as draft:
-                    draft.write_text(sheet.text(), encoding="utf-8-sig", newline="")
-        except Timeout:
-            raise InputError(f"Another program is still writing {self.path}. Try again.") from None
-        except OSError as error:
-            raise InputError(
-                f"Cannot write {self.path}: {error.strerror or error}. The decision is not saved."
-            ) from None
+    def _check_seen(self, change: Change, contents: Contents) -> None:
+        word, neighbor = change[:2]
+        state = contents.state(word, neighbor)
+        if change.seen is not None and state not in (change.seen, change.decision):
+            raise ConflictError(
+                f"Not saved: the pair {word} and {neighbor} was changed meanwhile, and is now "
+                f"{describe(state, word, neighbor)} in {self.path.name}."
+            )
 
 
-def _pair(word: str, neighbor: str) -> frozenset[str]:
-    return frozenset((word_key(word), word_key(neighbor)))
-
-
-def _spelled(decision: str) -> str | None:
-    return _SPELLINGS.get(re.sub(r"[\W_]+", "", decision.lower()))
-
-
-def _decision_in(table: TypedTable, row: Row) -> Decision | None:
-    if not (typed := table.cell(row, "decision")):
-        return None
-    if not (decision := _spelled(typed)):
-        raise table.error(row, f"{typed!r} is not a decision. Write {', '.join(DECISIONS)}.")
-    word, neighbor, note = (unguarded(table.cell(row, r)) for r in ("word", "neighbor", "note"))
-    if not (word and neighbor):
-        raise table.error(row, f"no {'neighbor' if word else 'word'}.")
-    return Decision(word, neighbor, decision, note)
-
-
-def _empty_table(path: Path) -> TypedTable:
-    return TypedTable(path, [], Dialect(), 0, None, 0, [], {c: at for at, c in enumerate(COLUMNS)})
-
-
-class _Sheet:
-    """The file's lines as they were typed. Write to later rows first: a row may lose lines."""
-
-    def __init__(self, table: TypedTable, text: str) -> None:
-        self._lines = [f"{line}\n" for line in text.removesuffix("\n").split("\n") if text]
-        self.table = table
-        if not table.header and not table.rows:
-            self.table = replace(_empty_table(table.path), header=list(COLUMNS))
-            self._lines = [*filter(_COMMENT.match, self._lines), self._line(list(COLUMNS))]
-        elif table.dialect.name == "space":  # Spaces cannot part words that hold spaces.
-            self.table = replace(table, dialect=Dialect())
-            self._lines = [
-                line if _COMMENT.match(line) else self._line(line.split()) for line in self._lines
-            ]
-
-    def rows_of(self, word: str, neighbor: str) -> list[Row]:
-        pair, cell = _pair(word, neighbor), self.table.cell
-        return [
-            row
-            for row in self.table.rows
-            if word_key(unguarded(cell(row, "word"))) in pair
-            and _pair(unguarded(cell(row, "word")), unguarded(cell(row, "neighbor"))) == pair
-        ]
-
-    def write(self, row: Row | None, values: dict[str, str]) -> None:
-        """Set the cells of some roles, in a row of the file or in a new one."""
-        start = row.line - 1 if row else len(self._lines)
-        reader = csv.reader(self._lines[start:], skipinitialspace=True, **self._dialect())
-        cells = next(reader, [])
-        for role, value in values.items():
-            column = self.table.margin + self.table.columns[role]
-            width = max(column + 1, self.table.margin + len(self.table.header or ()))
-            cells += [""] * (width - len(cells))
-            cells[column] = guarded_cell(" ".join(value.split()))
-            if self.table.dialect.separator == "\t" and '"' in value:
-                cells[column] = '"' + cells[column].replace('"', '""') + '"'
-        self._lines[start : start + reader.line_num] = [self._line(cells)]
-
-    def text(self) -> str:
-        """The whole file. It gains a header if it had none, which settles its separator."""
-        lines = list(self._lines)
-        if not self.table.header:
-            header = self._line([""] * self.table.margin + list(_ROLES))
-            lines.insert(self.table.rows[0].line - 1, header)
-        return "".join(lines)
-
-    def _line(self, cells: list[str]) -> str:
-        line = io.StringIO()
-        csv.writer(line, lineterminator="\n", **self._dialect()).writerow(cells)
-        return line.getvalue()
-
-    def _dialect(self) -> dict[str, Any]:
-        if self.table.dialect.separator == "\t":  # where a lone quotation mark is a word
-            return {"delimiter": "\t", "quoting": csv.QUOTE_NONE, "quotechar": None}
-        return {"delimiter": self.table.dialect.separator}
+def _by_pair(changes: Iterable[Change]) -> dict[Pair, Change]:
+    """Check some changes, and give their decisions the standard spellings."""
+    found: dict[Pair, Change] = {}
+    for change in changes:
+        word, neighbor = change[:2]
+        pair, decision = pair_key(word, neighbor), parse_decision(change.decision)
+        if decision not in STATES:
+            raise unknown("decision", decision, DECISIONS)
+        if not all(pair) or (pair[0] == pair[1] and decision != UNDECIDED):
+            raise OptionError(f"A decision needs two different words, not {word!r}, {neighbor!r}.")
+        if _SURROGATE.search(f"{word}{neighbor}{change.note}{change.pos}"):
+            raise OptionError(f"The change to {word!r} and {neighbor!r} is not valid Unicode.")
+        if pair in found:
+            raise OptionError(f"The pair {word} and {neighbor} is given twice. Give it once.")
+        found[pair] = change._replace(decision=decision)
+    return found

@@ -7,8 +7,8 @@ import polars as pl
 from wordkin.core.spreadsheets import guarded
 from wordkin.exchange.exports.base import EXPORTS, ExportData, printable
 from wordkin.exchange.exports.tables import Spreadsheet
+from wordkin.review.contents import COLUMNS
 from wordkin.review.decisions import undecided
-from wordkin.review.review import COLUMNS
 
 
 @EXPORTS.register("review")

@@ -1,57 +1,108 @@
 // Reviewing by keyboard. Nothing is confirmed until the server says that it is on the disk.
 
 const desk = () => document.querySelector("#candidate");
-const logName = `decisions in ${desk().dataset.build}`;
-const made = JSON.parse(sessionStorage.getItem(logName) ?? "[]");
+const undoKey = `writes in ${desk().dataset.build}`;
+// This tab's writes, the latest last, each as its id, its pair and what to call it.
+const writes = JSON.parse(sessionStorage.getItem(undoKey) ?? "[]");
 let busy = false;
 
+class Conflict extends Error {}
+
 function say(text, failed = false) {
-  Object.assign(document.querySelector("#status"), { textContent: text, className: failed ? "notice" : "" });
+  const status = document.querySelector("#status");
+  Object.assign(status, { textContent: text, className: failed ? "notice" : "" });
+  status.scrollIntoView({ block: "nearest" });
 }
 
-async function save({ word, neighbor, decision }) {
-  const answer = await fetch(desk().dataset.decide, {
-    method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify({ word, neighbor, decision }),
-  }).catch(() => {
-    throw new Error("The server does not answer. The decision is not saved.");
+async function request(address, options) {
+  const answer = await fetch(address, options).catch(() => {
+    throw new Error("The server does not answer. Start wordkin serve again, and then try again.");
   });
-  if (!answer.ok) throw new Error((await answer.json()).error);
+  if (answer.ok) return answer;
+  const { error, conflict } = await answer.json().catch(() => ({}));
+  throw new (conflict ? Conflict : Error)(error ?? "Something went wrong. Reload the page to see what.");
 }
 
-async function go(address) {
-  const answer = await fetch(address);
-  if (!answer.ok) return location.assign(address);
-  const next = new DOMParser().parseFromString(await answer.text(), "text/html");
-  for (const part of ["#candidate", "#progress"]) {
+async function post(action, body) {
+  const address = `/api/${action}?${new URLSearchParams({ build: desk().dataset.build })}`;
+  const headers = { "content-type": "application/json" };
+  return (await request(address, { method: "POST", headers, body: JSON.stringify(body) })).json();
+}
+
+// The address of a pair under the present filters. A place is a pair, as a rebuild changes numbers.
+function addressOf(pair, onward = false) {
+  if (!pair) return desk().dataset.queue;
+  const place = new URLSearchParams({ word: pair.word, neighbor: pair.neighbor, ...(onward && { onward }) });
+  return `${desk().dataset.queue}&${place}`;
+}
+
+const shownPair = () => JSON.parse(desk().dataset.pair);
+
+async function show(address) {
+  const next = new DOMParser().parseFromString(await (await request(address)).text(), "text/html");
+  for (const part of ["#notices", "#candidate", "#progress"]) {
     document.querySelector(part).replaceWith(next.querySelector(part));
   }
-  history.replaceState(null, "", desk().dataset.here ?? address);
+  history.replaceState(null, "", addressOf(shownPair()));
 }
 
-async function decide({ decision, reversed }) {
-  const { pair, here, onward } = desk().dataset;
-  const shown = JSON.parse(pair);
-  const words = [shown.word, shown.neighbor];
-  const [word, neighbor] = reversed === undefined ? words : words.reverse();
-  await save({ word, neighbor, decision });
-  made.push({ here, before: shown.decision ?? { word, neighbor, decision: "undecided" } });
-  await go(onward);
-  say(`Saved: ${decision} ${word} ${decision === "one-way" ? "→" : "and"} ${neighbor}.`);
+// What is saved stays saved even if the next page fails to load, and the message says both.
+async function report(text, address, failed = false) {
+  await show(address).then(
+    () => say(text, failed),
+    (error) => say(`${text} ${error.message}`, true),
+  );
+}
+
+async function decide({ decision, name }) {
+  const { word, neighbor, pos, state } = shownPair();
+  const { write } = await post("decision", { word, neighbor, decision, pos, seen: state }).catch((error) => {
+    if (error instanceof Conflict) error.message += " Decide again to replace that, or skip the pair.";
+    throw error;
+  });
+  writes.push({ write, pair: { word, neighbor }, name: `${word} and ${neighbor}` });
+  await report(`Saved: ${name}.`, addressOf({ word, neighbor }, true));
 }
 
 async function undo() {
-  if (!made.length) return say("Nothing to undo in this tab.");
-  const { here, before } = made.at(-1);
-  await save(before);
-  made.pop();
-  await go(here);
-  say(`Undone: ${before.word} and ${before.neighbor}.`);
+  if (!writes.length) return say("Nothing to undo in this tab.");
+  const { write, pair, name } = writes.at(-1);
+  const { left } = await post("undo", { write }).catch((error) => {
+    if (error instanceof Conflict) writes.pop(); // it can never succeed, and would block the rest
+    throw error;
+  });
+  writes.pop();
+  const kept = left.map((other) => `${other.word} and ${other.neighbor}`).join("; ");
+  const text = kept ? `Not undone, as it has been changed since: ${kept}.` : `Undone: ${name}.`;
+  await report(text, addressOf(pair ?? shownPair()), Boolean(kept));
 }
 
+async function recover(action) {
+  const ticked = document.querySelectorAll("#lost input:checked");
+  const changes = [...ticked].map((box) => JSON.parse(box.dataset.change));
+  if (!changes.length) return say("Tick at least one decision.", true);
+  const { write } = await post(action, { changes });
+  const name = changes.length === 1 ? "1 decision" : `${changes.length} decisions`;
+  if (write) writes.push({ write, name: `restoring ${name}` });
+  await report(`${write ? "Restored" : "Dismissed"}: ${name}.`, addressOf(shownPair()));
+}
+
+// Fetched here, so that a failure is a message and not a page of JSON.
+async function download(address) {
+  const href = URL.createObjectURL(await (await request(address)).blob());
+  Object.assign(document.createElement("a"), { href, download: "synonyms.txt" }).click();
+}
+
+const actions = {
+  decide: (control) => decide(control.dataset),
+  step: (control) => show(control.href),
+  recover: (control) => recover(control.value),
+  download: (control) => download(control.href),
+  undo,
+};
+
 document.addEventListener("click", async (event) => {
-  const control = event.target.closest(".keys [aria-keyshortcuts]");
+  const control = event.target.closest("[data-action]");
   if (!control) return;
   event.preventDefault();
   // A key pressed while the next pair loads would judge a pair that nobody has seen.
@@ -59,22 +110,30 @@ document.addEventListener("click", async (event) => {
   busy = true;
   const focused = document.activeElement === control;
   try {
-    if (control.dataset.decision) await decide(control.dataset);
-    else await (control.href ? go(control.href) : undo());
-    if (focused) shortcut(control.ariaKeyShortcuts)?.focus();
+    await actions[control.dataset.action](control);
   } catch (error) {
-    say(error.message, true);
+    if (error instanceof Conflict) await report(error.message, addressOf(shownPair()), true);
+    else say(error.message, true);
   } finally {
-    sessionStorage.setItem(logName, JSON.stringify(made));
+    if (focused) shortcut(control.ariaKeyShortcuts)?.focus();
+    sessionStorage.setItem(undoKey, JSON.stringify(writes));
     busy = false;
   }
 });
 
 function shortcut(key) {
-  return [...document.querySelectorAll(".keys > *")].find((item) => item.ariaKeyShortcuts === key);
+  return [...document.querySelectorAll(".keys > [aria-keyshortcuts]")].find((item) => item.ariaKeyShortcuts === key);
 }
 
 document.addEventListener("keydown", (event) => {
   const modified = event.ctrlKey || event.metaKey || event.altKey || event.repeat;
-  if (!modified && !event.target.matches("input, select")) shortcut(event.key.toLowerCase())?.click();
+  if (!modified && !event.target.matches("input, select, textarea")) shortcut(event.key.toLowerCase())?.click();
+});
+
+// The list travels in the page's address, which has a limit. It is never cut short.
+const wordList = document.querySelector(".filters [name=words]");
+wordList.addEventListener("input", () => {
+  const tooLong = encodeURIComponent(wordList.value.replaceAll("\n", "\r\n")).length > wordList.dataset.room;
+  const advice = "This list is too long. Review it in parts, or use wordkin export --to review --words FILE.";
+  wordList.setCustomValidity(tooLong ? advice : "");
 });

@@ -1,0 +1,57 @@
+"""Telling whether a file of any kind holds somebody's review."""
+
+import codecs
+from pathlib import Path
+
+from wordkin.core.errors import InputError
+from wordkin.core.tables import TypedTable, parse_table
+from wordkin.core.text import open_bytes, read_text
+from wordkin.review.contents import COLUMNS, ROLES
+from wordkin.review.decisions import DECISIONS, parse_decision
+from wordkin.review.history import HISTORY_START
+
+_START_BYTES = 1 << 15
+_BYTE_ORDER_MARKS = codecs.BOM_UTF8 + codecs.BOM_UTF16
+
+
+def holds_review(path: Path) -> bool:
+    """Tell whether replacing a file would lose decisions or notes. Most need only a glance."""
+    try:
+        with open_bytes(path) as stream:
+            start = stream.read(_START_BYTES)
+    except InputError:
+        return False
+    if start.startswith(HISTORY_START):
+        return True
+    # Headings and decisions are ASCII, so this serves for a file in any encoding, or in none.
+    text = start.replace(b"\0", b"").lstrip(_BYTE_ORDER_MARKS).decode("latin-1")
+    lines = text.replace('"', "").replace("\r", "\n").split("\n")
+    try:
+        sample = _table(path, "\n".join(lines[:-1] if len(start) == _START_BYTES else lines))
+    except InputError:
+        return False
+    if not sample.header and (typed := _typed(sample, "decision")):
+        return 2 * sum(parse_decision(cell) in DECISIONS for cell in typed) >= len(typed)
+    if "decision" not in sample.columns or not (sample.header or _has_empty_cells(sample)):
+        return False
+    try:
+        table = _table(path, read_text(path))
+    except InputError:
+        return True
+    if table.header and (table.header != list(COLUMNS) or table.header_line > 1):
+        return True
+    is_widened = any(len(row.cells) > len(COLUMNS) for row in table.rows)
+    return is_widened or bool(_typed(table, "decision") or _typed(table, "note"))
+
+
+def _table(path: Path, text: str) -> TypedTable:
+    return parse_table(path, text, ROLES, required=2)
+
+
+def _typed(table: TypedTable, role: str) -> list[str]:
+    return [cell for row in table.rows if (cell := table.cell(row, role))]
+
+
+def _has_empty_cells(table: TypedTable) -> bool:
+    """Tell whether most rows are pairs with an empty decision, unlike short lines of other text."""
+    return 2 * sum(len(table.raw_cells(row)) > 2 for row in table.rows) > len(table.rows)
