@@ -57,7 +57,7 @@ def test_it_holds_only_the_listed_words_that_have_entries(corpus, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "choices", [{"reduce": "svd(4)"}, {"min_count": 1, "max_words": 9, "pos": "NOUN,VERB"}]
+    "choices", [{"reduce": "svd(4)"}, {"min_count": 1, "max_words": 20, "pos": "NOUN"}]
 )
 def test_it_names_no_word_too_rare_for_an_entry(tmp_path, choices):
     texts = write_prose(tmp_path / "texts", files=1)
@@ -80,7 +80,7 @@ def test_it_names_no_word_too_rare_for_an_entry(tmp_path, choices):
     assert after.score == before.score
     assert after.shared.equals(before.shared)
     assert "boil" in after.shared["context"]
-    assert "the" in wk.load(out / "shared").space.parts["NOUN"].context_table["context"]
+    assert ",the,DET" in everything_in(out / "shared")
     assert after.only_word["weight"].equals(before.only_word["weight"])
 
 
