@@ -137,11 +137,12 @@ def detect_dialect(
         headed = len(rows[0].cells) > 1 and (find(rows[0].cells) or _header_evidence(rows) > 0)
         return min_columns > 1 or bool(headed)
 
+    marks = list(filter(is_named_in_header, _MARKS))
     top = written["\t"][:2]
-    if [row.line for row in top] == [1, 2] and len(top[0].cells) == 1 and find(top[0].cells):
+    if not marks and [row.line for row in top] == [1, 2] and find(top[0].cells):
         return _dialect("\t", text)  # the header of a single column
     marks = (
-        list(filter(is_named_in_header, _MARKS))
+        marks
         or [mark for mark in _MARKS if splits_most(bare[mark])]
         or list(filter(is_spaced_out, _MARKS))
     )

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from functools import cache
 
 from wordkin.core.errors import InputError
 from wordkin.core.registry import Variant
+from wordkin.core.tables import by_headings, detect_dialect, find_header
 from wordkin.corpus.formats import FORMATS, Format
 from wordkin.corpus.input_file import InputFile, NotCorpus, plain_name
 
@@ -63,7 +63,6 @@ def recognize(file: InputFile, chosen: Variant[Format] | None) -> Variant[Format
     return FORMATS.parse(root or _by_lines(file))
 
 
-@cache
 def _by_suffix() -> dict[str, Variant[Format]]:
     return {suffix: v for v in map(FORMATS.parse, FORMATS) for suffix in v().suffixes}
 
@@ -96,7 +95,7 @@ def _by_lines(file: InputFile) -> str:
         raise NotCorpus(f"{file.name} looks like an export. If it is prose, pass --format text.")
     if shape == "tabs" and _is_vertical(file):
         return "vertical"
-    if len(rows) > 1 and re.fullmatch(r'"?\w+"?([,;]"?\w+"?)+\s*', rows[0]):
+    if len(rows) > 1 and _is_headed_table(file.name, rows):
         return "csv"
     if _looks_counted(rows) or (shape == "tabs" and _is_regular(rows)):
         raise InputError(
@@ -124,6 +123,17 @@ def _most(pattern: re.Pattern[str], rows: list[str]) -> bool:
         if 5 * odd > len(rows):
             return False
     return bool(rows)
+
+
+def _is_headed_table(name: str, lines: list[str]) -> bool:
+    """Whether the lines are CSV under a header of single words."""
+    if " " in lines[0].strip():  # spares nearly all prose the detection
+        return False
+    text, find = "\n".join(lines), by_headings({"text": [], "id": []})
+    dialect = detect_dialect(name, text, find)
+    header, start = find_header(dialect.sample(text), find, guess=True)
+    words = header and start == 1 and all(re.fullmatch(r"\w+", c.strip()) for c in header.cells)
+    return dialect.name != "tab" and bool(words)
 
 
 def _is_regular(rows: list[str]) -> bool:

@@ -1,7 +1,5 @@
 """Counts made elsewhere: word, relation, context and count, or word-context pairs."""
 
-import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -11,8 +9,17 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from wordkin.core.cells import unquoted
 from wordkin.core.errors import InputError, OptionError
+from wordkin.core.tables import (
+    SEPARATORS,
+    Dialect,
+    Row,
+    by_headings,
+    detect_dialect,
+    empty_margin,
+    find_header,
+    unquoted,
+)
 from wordkin.core.tokens import NONE
 from wordkin.corpus.columns import Column, parse_layout, split_columns
 from wordkin.corpus.documents import Document, document_table
@@ -27,12 +34,10 @@ _HEADINGS = {
     "context": "context feature ctx bim collocate word2 w2 dependent",
     "count": "count counts freq frequency n f occurrences total",
 }
-_ROLE_OF = {name: role for role, names in _HEADINGS.items() for name in names.split()}
-_SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
+_named_columns = by_headings({role: names.split() for role, names in _HEADINGS.items()})
 _NUMBER = re.compile(r"[-+−]?\d[\d.,]*(e[-+]?\d+)?", re.IGNORECASE)
 _COUNT_FIRST = r"^ *(\d+) +"
 _LARGEST_COUNT = 10**13  # so that no sum overflows
-_SAMPLED_LINES, _LONGEST_PREAMBLE = 500, 6
 
 
 @FORMATS.register("triples")
@@ -52,28 +57,31 @@ class Triples(Format):
     shard_bytes = 32 << 20
 
     def settings(self, file: InputFile) -> dict[str, Any]:
-        lines = file.start.split("\n", _SAMPLED_LINES)[:_SAMPLED_LINES]
-        filled = [line for line in lines if line.strip()]
-        if self.separator and self.separator not in _SEPARATORS:
-            raise OptionError(f"The separator is one of: {', '.join(_SEPARATORS)}.")
-        separator = self.separator or _separator(filled)
-        uniq = separator != "space" and all(re.match(_COUNT_FIRST + r"\S", n) for n in filled)
-        rows = {
-            number: cells
-            for number, line in enumerate(lines)
-            if any(cells := _cells(line, separator, uniq))
-        }
-        skip, header = _top(rows)
-        data = [cells for number, cells in rows.items() if number >= skip]
+        text = file.start
+        dialect = detect_dialect(
+            file.name, text, _header_columns, min_columns=2, separator=self.separator
+        )
+        lines = [line for line in text.split("\n", 500)[:500] if line.strip()]
+        uniq = dialect.name != "space" and all(re.match(_COUNT_FIRST + r"\S", n) for n in lines)
+        if uniq:
+            text = re.sub(f"(?m){_COUNT_FIRST}", rf"\1{dialect.separator}", text)
+        # A row is a line here, so between tabs a quotation mark never opens a cell.
+        rows = Dialect(dialect.separator, quoted=dialect.name not in ("tab", "space")).sample(text)
+        for row in rows:
+            row.cells[:] = map(str.strip, row.cells)
+            while not row.cells[-1]:
+                row.cells.pop()
+        skip, header = _preamble(rows)
+        data = [row for row in rows if row.line > skip]
         if self.layout:
             layout = parse_layout(self.layout, tuple(_HEADINGS))
             if not {"word", "context"} <= set(layout):
                 raise OptionError(f"--layout {self.layout} needs a word and a context.")
         else:
-            counted_first = uniq or all(re.match(r" +\d+ ", line) for line in filled)
+            counted_first = uniq or all(re.match(r" +\d+ ", line) for line in lines)
             layout = header or _layout(file.name, data, counted_first)
         skip = self.skip or skip
-        return {"layout": ",".join(layout), "separator": separator, "skip": skip, "uniq": uniq}
+        return {"layout": ",".join(layout), "separator": dialect.name, "skip": skip, "uniq": uniq}
 
     def read(self, pieces: Sequence[Piece], reading: ParseOptions) -> Shard:
         lines = JoinedPieces([replace(piece, data=self._tabbed(piece)) for piece in pieces])
@@ -111,7 +119,7 @@ class Triples(Format):
 
     def _tabbed(self, piece: Piece) -> bytes:
         """The same lines, with tabs between their cells."""
-        mark = _SEPARATORS[self.separator].encode()
+        mark = SEPARATORS.get(self.separator, self.separator).encode()
         if mark == b" ":
             data = np.frombuffer(piece.data.replace(b" ", b"\t"), np.uint8)
             after_gap = np.append(True, (data[:-1] == ord("\t")) | (data[:-1] == ord("\n")))
@@ -152,54 +160,36 @@ def _or_none(cells: pl.Series) -> pl.Series:
     return cells.replace("", NONE)
 
 
-def _separator(lines: list[str]) -> str:
-    """The first mark that most lines have."""
-    having = {name: sum(mark in line for line in lines) for name, mark in _SEPARATORS.items()}
-    most = (name for name in having if 2 * having[name] > len(lines))
-    # Under a title, the last line tells.
-    last = (name for name, mark in _SEPARATORS.items() if lines and mark in lines[-1])
-    found = next(most, "space")
-    return next(last, "tab") if found == "space" and len(lines) < 2 * _LONGEST_PREAMBLE else found
+def _header_columns(cells: list[str]) -> dict[str, int]:
+    """Data may spell "word" or "head" too, but not without a number, or in every cell."""
+    named = _named_columns(cells)
+    if any(map(_NUMBER.fullmatch, cells)):
+        return {}
+    if {"word", "context"} <= set(named):
+        return named if "count" in named or len(named) == sum(map(bool, cells)) else {}
+    counted = len(cells) > 2 and named.get("count") == len(cells) - 1 and len(cells[-1]) > 1
+    return {"count": named["count"]} if counted else {}
 
 
-def _cells(line: str, separator: str, uniq: bool) -> list[str]:
-    mark = _SEPARATORS[separator]
-    line = re.sub(_COUNT_FIRST, rf"\1{mark}", line[:10_000]) if uniq else line[:10_000]
-    if separator == "space":
-        cells = re.split("[ \t]+", line.strip(" \t"))
-    elif separator == "tab":
-        cells = [unquoted(cell.strip(" ")) for cell in line.split("\t")]
-    else:
-        reader = csv.reader(io.StringIO(line), delimiter=mark, skipinitialspace=True)
-        cells = [cell.strip() for cell in next(reader, [])]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def _top(rows: dict[int, list[str]]) -> tuple[int, list[str]]:
+def _preamble(rows: list[Row]) -> tuple[int, list[str]]:
     """How many lines stand above the data, and the layout that a header there names."""
-    first = list(rows.items())[:_LONGEST_PREAMBLE]
-    for number, cells in first:
-        roles = [_ROLE_OF.get(re.sub(r"[\W_]", "", cell.lower()), "_") for cell in cells]
-        named = [role for role in roles if role != "_"]
-        # Data may spell "word" or "head" too, but not without a number, or in every cell.
-        plain = not any(map(_NUMBER.fullmatch, cells)) and len(set(named)) == len(named)
-        if plain and {"word", "context"} <= set(named) and ("count" in named or roles == named):
-            return number + 1, roles
-        if plain and roles[-1] == "count" and len(cells) > 2 and len(cells[-1]) > 1:
-            below = [row for at, row in rows.items() if at > number]
-            if all(_NUMBER.fullmatch(row[-1]) for row in below[:_LONGEST_PREAMBLE]):
-                return number + 1, []
-    # A title or a note is a single cell, where the rows below have several.
-    return next((number for number, cells in first if len(cells) > 1), 0), []
+    header, start = find_header(rows, _header_columns, min_columns=2)
+    if not header:
+        return (rows[start].line - 1 if rows else 0), []
+    roles = {at: role for role, at in _header_columns(header.cells).items()}
+    if len(roles) > 1:
+        return header.line, [roles.get(at, "_") for at in range(len(header.cells))]
+    # A last cell such as "total" is a heading only above numbers.
+    counted = all(_NUMBER.fullmatch(row.cells[-1]) for row in rows[start : start + 6])
+    return header.line - (not counted), []
 
 
-def _layout(name: str, rows: list[list[str]], counted_first: bool) -> list[str]:
-    if not rows:
+def _layout(name: str, data: list[Row], counted_first: bool) -> list[str]:
+    """The roles of columns that have no header."""
+    if not data:
         return list(_HEADINGS)
-    margin = min(next(i for i, cell in enumerate(row) if cell) for row in rows)
-    rows = [row[margin:] for row in rows]
+    margin = empty_margin(data)
+    rows = [row.cells[margin:] for row in data]
     width = Counter(map(len, rows)).most_common(1)[0][0]
     rows = [row for row in rows if len(row) == width]
 
