@@ -81,6 +81,9 @@ def _typed(documents: pl.DataFrame, column: str, kind: type[pl.DataType]) -> pl.
     text = text.set(text.is_in(_MISSING), None)
     if kind is pl.Boolean:
         values = text.replace_strict(_TRUTHS, default=None, return_dtype=pl.Boolean)
+    elif text.str.contains(r"^[-+]?\d{16,}$").any():  # more digits than a float holds
+        decimals = text.str.extract(r"\.(\d{1,18})").str.len_bytes().drop_nulls().to_list()
+        values = text.cast(pl.Decimal(38, max(decimals, default=0)), strict=False)
     else:
         values = text.cast(pl.Float64, strict=False)
     if (odd := documents.filter(values.is_null() & text.is_not_null())).height:

@@ -112,11 +112,12 @@ class Corpus:
         shards = (source.load() for source in self.sources(notes))
         return summarize(self, notes, ((s.summary(), s.documents["name"]) for s in shards))
 
-    def with_metadata(self, table: SideTableLike) -> "Corpus":
+    def with_metadata(self, table: SideTableLike, key: str | None = None) -> "Corpus":
         """Add the columns of a table that has a row for each file or document.
 
         Args:
             table: A file in any table format, or a Polars frame.
+            key: The column that names the documents, where that is not plain.
 
         Returns:
             The same documents, with more metadata.
@@ -126,7 +127,8 @@ class Corpus:
             ['1850', '1910']
         """
         side_table = SideTable.of(table)
-        described = self._then(f"with metadata from {side_table.name}", side_table.describe)
+        join = partial(side_table.join, key=key)
+        described = self._then(f"with metadata from {side_table.name}", join)
         return replace(described, inputs=(*self.inputs, *filter(None, [side_table.identity])))
 
     def where(self, condition: str) -> "Corpus":
@@ -229,8 +231,9 @@ def read_whole(inputs: Any, options: ReadingOptions) -> Corpus:
         raise OptionError("Give either inputs or texts=, not both.")
     paths, objects = as_paths(inputs)
     if (objects := texts if objects is None else objects) is not None:
-        sources = object_sources(objects, options.get("column") or "", parsing, size)
-        corpus = from_sources(sources)
+        notes = Notes()
+        sources = object_sources(objects, options.get("column") or "", parsing, size, notes)
+        corpus = from_sources(sources, notes)
         sample: Callable[[], str] = partial(object_sample, sources)
     else:
         format, encoding, table = (options.get(n) for n in ("format", "encoding", "metadata"))
@@ -256,7 +259,9 @@ def read_whole(inputs: Any, options: ReadingOptions) -> Corpus:
 def select(corpus: Corpus, options: DocumentOptions) -> Corpus:
     """Add the metadata, apply the condition and drop duplicates, as far as the options ask."""
     if (table := options.get("metadata")) is not None:
-        corpus = corpus.with_metadata(table)
+        corpus = corpus.with_metadata(table, options.get("metadata_key"))
+    elif options.get("metadata_key"):
+        raise OptionError("--metadata-key needs a table. Name one with --metadata.")
     if condition := options.get("where"):
         corpus = corpus.where(condition)
     return corpus.without_duplicates() if options.get("drop_duplicates") else corpus

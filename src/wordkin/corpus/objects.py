@@ -19,6 +19,7 @@ from wordkin.corpus.formats import FORMATS, Format, ParseOptions
 from wordkin.corpus.formats.rows import frame_rows
 from wordkin.corpus.formats.tables import table_records
 from wordkin.corpus.formats.text import Record, Text, record_pieces
+from wordkin.corpus.notes import Notes
 from wordkin.corpus.repairs import completed
 from wordkin.corpus.sampling import sample
 from wordkin.corpus.shard import Piece, Shard
@@ -45,12 +46,12 @@ def as_paths(inputs: object) -> tuple[list[str], Any]:
 
 
 def object_sources(
-    texts: Any, column: str, options: ParseOptions, size: int | None
+    texts: Any, column: str, options: ParseOptions, size: int | None, notes: Notes
 ) -> list[Source]:
     """Each item is a document. A mapping gives them their names."""
     size = size or Text.shard_bytes
     if _is_frame(texts):
-        records = table_records(NAME, frame_rows(_polars(texts).iter_slices()), column)
+        records = table_records(NAME, frame_rows(_polars(texts).iter_slices()), column, notes)
         return list(_unread(records, options, size))
     if isinstance(texts, Mapping):
         named: Iterable[tuple[str, Any]] = ((str(key), text) for key, text in texts.items())

@@ -38,6 +38,9 @@ class DocumentOptions(TypedDict, total=False):
     """Which documents to keep."""
 
     metadata: Annotated[Any, Help("A table of metadata, with a row for each file.", "FILE")]
+    metadata_key: Annotated[
+        str | None, Help("The column of --metadata that names the documents.", "COLUMN")
+    ]
     where: Where
     drop_duplicates: Annotated[bool, Help("Keep one copy of repeated documents and paragraphs.")]
 

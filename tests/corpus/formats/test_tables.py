@@ -93,3 +93,87 @@ def test_typed_cells_become_the_same_metadata(tmp_path):
     assert corpus.documents().select("year", "day").rows() == [("1850", "1850-01-02")] * 2
     with pytest.raises(wk.InputError, match="no sheet 'Other'"):
         wk.read_corpus(tmp_path / "a.xlsx", format="xlsx(sheet=Other)")
+
+
+def summary(path, **options):
+    return wk.read_corpus(path, parser="none", **options).summary()
+
+
+def chosen(path, **options):
+    choices = summary(path, **options).choices
+    return {option: by_file.get(str(path)) for option, by_file in choices.items()}
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl"])
+@pytest.mark.parametrize("shop", ["The corner shop", "Lidl"])
+def test_the_whole_table_decides_the_column(tmp_path, suffix, shop):
+    rows = [{"shop": shop}] * 210 + [{"shop": shop, "remark": "Rain fell. " * 30}] * 50
+    frame, path = pl.DataFrame(rows, infer_schema_length=None), tmp_path / f"a.{suffix}"
+    (frame.write_csv if suffix == "csv" else frame.write_ndjson)(path)
+    assert set(column(path, parser="none")) == {"Rain", "fell", "."}
+    assert chosen(path)["column"] == "remark"
+
+
+def test_choices_are_named_unless_the_user_made_them(tmp_path):
+    path = write(tmp_path, "a.csv", "Diary\n\nday;entry\n1;Rain fell all day.\n2;Snow came.\n")
+    assert chosen(path) == {"separator": "semicolon", "header": "line 3", "column": "entry"}
+    assert chosen(path, format="csv(separator=semicolon, header=3)", column="entry") == {}
+
+
+@pytest.mark.parametrize("row", ["{}\n", "ann,{}\n", "{}\tgood\n"])
+def test_a_first_row_like_the_others_is_no_header(tmp_path, row):
+    texts = ["warm coat fits well", "thin socks wore out", "boots leak in rain"]
+    path = write(tmp_path, "a.csv", "".join(map(row.format, texts)))
+    assert column(path, parser="none") == " ".join(texts).split()
+    assert chosen(path)["header"] == "none"
+    assert summary(path, format="csv(header=1)").documents == 2
+
+
+@pytest.mark.parametrize(
+    "header", ["Remarks\n", "What did you think of it?\n", "Who, Remark\n", ",text\n"]
+)
+def test_a_first_row_unlike_the_others_is_the_header(tmp_path, header):
+    before = "Ann, " if "," in header else ""
+    text = f"{header}{before}warm coat fits well\n{before}thin socks wore out\n"
+    assert words(tmp_path, "a.csv", text)[:2] == ["warm", "coat"]
+
+
+def test_two_separators_that_fit_equally_need_a_choice(tmp_path):
+    text = "a;b,Rain fell all day.\nc;d,Snow came at night.\n"
+    with pytest.raises(wk.InputError, match=r"by ';' or by ','.*sep="):
+        words(tmp_path, "a.csv", text)
+    assert words(tmp_path, "a.csv", f"sep=,\n{text}")[0] == "Rain"
+    assert words(tmp_path, "a.csv", text, format="csv(separator=comma)")[0] == "Rain"
+
+
+def test_every_sheet_with_the_column_is_read(tmp_path):
+    book = Workbook()
+    sheets = {
+        "Codes": [("code", "town"), (1, "Ely")],
+        "May": [("day", "entry"), (1, "Rain fell all day long."), (2, None)],
+        "June": [("Diary",), (), ("Entry", "day"), ("Snow came at night.", 1)],
+        "Draft": [("day", "entry"), (1, "Hail broke the glass.")],
+    }
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    sheet.sheet_state = "hidden"
+    book.save(path := tmp_path / "a.xlsx")
+    corpus = wk.read_corpus(path, parser="none")
+    assert corpus.documents()["sheet"].to_list() == ["June", "May"]
+    assert set(corpus.summary().skipped) == {f"{path}#Codes", f"{path}#Draft"}
+    assert chosen(path)["sheets"] == "May, June"
+    assert column(path, parser="none", format="xlsx(sheet=Draft)")[0] == "Hail"
+
+
+@pytest.mark.parametrize(
+    ("name", "row"), [("a.csv", b"1,%b\n"), ("a.jsonl", b'{"text": "%b"}\n')], ids=["csv", "jsonl"]
+)
+def test_a_row_with_a_stray_byte_is_located_or_skipped(tmp_path, name, row):
+    texts = ["She’s at the café now.".encode(), b"Tea at the caf\xe9 now.", b"Rain fell all day."]
+    path = write(tmp_path, name, b"".join(row % text for text in texts))
+    with pytest.raises(wk.InputError, match=r"line 2: this is not UTF-8.*--skip-bad"):
+        column(path, parser="none")
+    assert {"café", "Rain"} <= set(column(path, parser="none", skip_bad=True)) - {"Tea"}
+    assert notes(path, skip_bad=True) == {"bad rows skipped": 1}

@@ -1,115 +1,107 @@
 """Large tables as a stream of rows, whatever they were saved as."""
 
 import csv
-import re
 import shutil
 import tempfile
 import warnings
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime, time
-from itertools import chain, islice
+from itertools import chain, islice, repeat
+from statistics import mode
 from typing import IO, Any, NamedTuple
 
 import msgspec
 import polars as pl
 
-from wordkin.core.cells import csv_rows, unquoted
 from wordkin.core.errors import InputError
 from wordkin.core.streams import wrap_read_errors
+from wordkin.core.tables import (
+    SAMPLED_ROWS,
+    ColumnFinder,
+    Row,
+    by_headings,
+    detect_dialect,
+    find_header,
+)
+from wordkin.core.text import ADVICE
 from wordkin.corpus.input_file import LONGEST_LINE, InputFile
 from wordkin.corpus.listing import open_zip
 
-_LONGEST_PREAMBLE = 10
 _CHUNK_ROWS = 10_000
+_NOT_UTF8 = f"this is not UTF-8. {ADVICE}"
 
 
-class Row(NamedTuple):
-    """Cells by their headings, or else the `fault` that kept them from being read."""
+class NamedRow(NamedTuple):
+    """Cells by their headings, or else the `fault` that kept them from being read.
+
+    `sheet` is named only in a workbook that has several.
+    """
 
     line: int
     cells: dict[str, str]
     fault: str = ""
+    sheet: str = ""
 
 
-def delimited_rows(file: InputFile, usual: str, heading: str = "") -> Iterator[Row]:
-    """CSV and its kin. `usual` is the separator that the file's name suggests."""
-    lines = file.start.split("\n", 200)[:200]
-    stated = re.fullmatch(r'"?sep=(.)"?\s*', lines[0])
-    separator = stated[1] if stated else _separator(lines, usual)
-    if separator != "\t" or _is_quoted(file.start):
-        csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
-        rows = csv_rows(file.name, file.lines(), separator)
+def delimited_rows(
+    file: InputFile, column: str, separator: str, header: int | None
+) -> Iterator[NamedRow]:
+    """Read CSV and its kin. The `separator` and the `header`'s line are detected unless given."""
+    find = _known_headings(column)
+    dialect = detect_dialect(file.name, file.start, find, separator=separator)
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
+    rows = dialect.rows(file.lines(errors="surrogateescape"), file.name)
+    headings, header_cells, rows = _split_header(file, file.name, rows, find, header)
+    if not separator:
+        file.chose("separator", dialect.name if len(headings) > 1 else "none")
+    width = len(headings)
+    for line, cells, _ in rows:
+        if len(cells) > width and any(map(str.strip, cells[width:])):
+            yield NamedRow(line, {}, f"expected {width} cells, found {len(cells)}.")
+        elif not _is_utf8("".join(cells)):
+            yield NamedRow(line, {}, _NOT_UTF8)
+        elif cells != header_cells:  # it comes again where files were joined
+            yield NamedRow(line, dict(zip(headings, cells, strict=False)))
+
+
+def _is_utf8(text: str) -> bool:
+    try:
+        return text.isascii() or bool(text.encode())
+    except UnicodeEncodeError:
+        return False
+
+
+def _known_headings(column: str) -> ColumnFinder:
+    asked = {} if column.isdecimal() or not column else {column: ()}
+    return by_headings({"text": (), "id": (), "file": ("filename",)} | asked)
+
+
+def _split_header(
+    file: InputFile, name: str, rows: Iterator[Row], find: ColumnFinder, line: int | None
+) -> tuple[list[str], list[str], Iterator[Row]]:
+    """The columns' distinct names, the header's cells, and the rows below it.
+
+    A column without a heading is named by its number. `line` is the header's, or 0 for none.
+    """
+    first = list(islice(rows, SAMPLED_ROWS))
+    if line is None and first:
+        header, start = find_header(first, find, guess=True)
+        file.notes.chose("header", f"line {header.line}" if header else "none", name)
     else:
-        split = (line[:-1].split("\t") for line in file.lines())
-        rows = enumerate(([unquoted(cell.lstrip(" ")) for cell in row] for row in split), 1)
-    return _under_header(islice(rows, bool(stated), None), heading)
+        start = sum(row.line <= (line or 0) for row in first)
+        header = first[start - 1] if start else None
+    # Without a header, the first rows may be shorter than the rest.
+    width = mode(len(row.cells) for row in first) if first else 0
+    headings: list[str] = []
+    for number, cell in enumerate(header.cells if header else [""] * width, 1):
+        heading = " ".join(cell.encode(errors="replace").decode().split())
+        headings.append(heading if heading and heading not in headings else f"{heading}{number}")
+    return headings, header.cells if header else [], chain(first[start:], rows)
 
 
-def _separator(lines: list[str], usual: str) -> str:
-    """The mark that gives a header, and the most rows of the header's width."""
-
-    def agreement(mark: str) -> tuple[int, int]:
-        rows = [r for r in csv.reader((n[:20_000] for n in lines), delimiter=mark) if any(r)]
-        widths = Counter(map(len, rows))
-        heads = [len(row) for row in rows[:_LONGEST_PREAMBLE] if len(row) > 1]
-        fitting = max((widths[width] for width in heads), default=0)
-        # Commas in prose may agree by chance, but spaces follow them, and the header has none.
-        first = bool(rows) and len(rows[0]) > 1 and 2 * widths[len(rows[0])] >= len(rows)
-        prose = 2 * sum(f"{mark} " in line for line in lines) > sum(mark in n for n in lines)
-        return first, fitting if first or (2 * fitting > len(rows) and not prose) else 0
-
-    scores = {mark: agreement(mark) for mark in dict.fromkeys([usual, "\t", ";", ",", "|"])}
-    best = max(scores, key=scores.__getitem__)
-    header = next((line for line in lines if line.strip()), "")
-    # In a table of one column, every mark but a tab is part of the text.
-    return best if scores[best][1] else usual if usual in header else "\t"
-
-
-def _is_quoted(start: str) -> bool:
-    """Whether tab-separated cells that open with a quotation mark all close as in CSV."""
-    opening = r'(?m)(?:^|\t)"'
-    rest, closed = re.subn(opening + r'(?:[^"]|"")*+(?:"(?=\t|$)|\Z)', "", start)
-    # Only the sample's end may leave one open, and only if others have shown the convention.
-    return closed > start.count('"') % 2 and not re.search(opening, rest)
-
-
-def _under_header(rows: Iterable[tuple[int, list[str]]], heading: str) -> Iterator[Row]:
-    """Find the header below any title. A table that has none gets the headings 1, 2 and so on."""
-    filled = ((line, cells) for line, cells in rows if "".join(cells).strip())
-    first = list(islice(filled, 4 * _LONGEST_PREAMBLE))
-    if not first:
-        return
-    sizes = [sum(bool(cell.strip()) for cell in cells) for _, cells in first]
-    top = 0
-    if sizes[0] == 1 and not {"text", heading.lower() or "text"} & {*map(str.lower, first[0][1])}:
-        wide = (i for i, size in enumerate(sizes[:_LONGEST_PREAMBLE]) if size > 1)
-        top = next((i for i in wide if _is_header(first[i][1], heading)), 0)
-    header = first[top][1]
-    if headed := _is_header(header, heading):
-        top += 1
-    names: list[str] = []
-    for number, cell in enumerate(header, 1):
-        name = " ".join(cell.split()) if headed else ""
-        names.append(name if name and name not in names else f"{name}{number}")
-    for line, cells in chain(first[top:], filled):
-        if any(cells[len(names) :]):
-            yield Row(line, {}, f"expected {len(names)} cells, found {len(cells)}.")
-        elif not headed or cells != header:
-            yield Row(line, dict(zip(names, cells, strict=False)))
-
-
-def _is_header(cells: list[str], heading: str) -> bool:
-    """Headings are neither numbers nor sentences, though in a survey they are questions."""
-    data = re.compile(r"\s*-?\d[\d.,]*\s*$|\s*(\S+\s+){2,}\S*[.!]\W*$|\s*(\S+\s+){6,}\S*[^?\s]\s*$")
-    cells = [cell.strip()[:200] for cell in cells]
-    known = {"text", "id", "file", "filename", *([] if heading.isdigit() else [heading.lower()])}
-    return any(c and c.lower() in known for c in cells) or not any(map(data.match, cells))
-
-
-def sheet_rows(file: InputFile, sheet: str = "", heading: str = "") -> Iterator[Row]:
-    """A workbook's named sheet, or else the visible one whose first rows hold the most text."""
+def sheet_rows(file: InputFile, column: str, sheet: str, header: int | None) -> Iterator[NamedRow]:
+    """Read a workbook's named sheet, or else all the visible ones, from the fullest on."""
     from openpyxl import load_workbook
 
     with _seekable(file) as copy, wrap_read_errors(file.name), warnings.catch_warnings():
@@ -118,36 +110,63 @@ def sheet_rows(file: InputFile, sheet: str = "", heading: str = "") -> Iterator[
         book = load_workbook(copy, read_only=True, data_only=True)
         if sheet and sheet not in book.sheetnames:
             raise InputError(f"{file.name} has no sheet {sheet!r}: {', '.join(book.sheetnames)}.")
-        visible = (s for s in book.worksheets if s.sheet_state == "visible")
-        chosen = book[sheet] if sheet else max(visible, key=_amount_of_text)
-        yield from _under_header(enumerate(_sheet_cells(chosen), 1), heading)
+        sheets = [book[sheet]] if sheet else []
+        for each in () if sheet else book.worksheets:
+            if each.sheet_state == "visible":
+                sheets.append(each)
+            else:
+                file.notes.skip(f"{file.name}#{each.title}", "a hidden sheet")
+        if several := len(sheets) > 1:
+            sheets.sort(key=_amount_of_text, reverse=True)
+        spellings: dict[str, str] = {}  # so that "Comment" and "comment" are one column
+        for each in sheets:
+            title = each.title if several else ""
+            name = f"{file.name}#{title}" if several else file.name
+            find = _known_headings(column)
+            headings, header_cells, rows = _split_header(
+                file, name, _sheet_cells(each), find, header
+            )
+            headings = [spellings.get(heading.lower(), heading) for heading in headings]
+            spellings |= {heading.lower(): heading for heading in headings}
+            for line, cells, _ in rows:
+                if cells != header_cells:
+                    # A sheet's rows end at their last cell, before or after the header's.
+                    named = dict(zip(headings, chain(cells, repeat("")), strict=False))
+                    beyond = enumerate(cells[len(headings) :], len(headings) + 1)
+                    yield NamedRow(
+                        line, {**named, **{str(n): c for n, c in beyond if c}}, "", title
+                    )
 
 
-def _sheet_cells(sheet: Any) -> Iterator[list[str]]:
+def _sheet_cells(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs write wrong ones
-    return (list(map(_spelled, row)) for row in sheet.iter_rows(values_only=True))
+    for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        if any(map(str.strip, cells := list(map(_as_text, values)))):
+            yield Row(line, cells, line)
 
 
 def _amount_of_text(sheet: Any) -> int:
-    return sum(len("".join(cells)) for cells in islice(_sheet_cells(sheet), 500))
+    return sum(len("".join(row.cells)) for row in islice(_sheet_cells(sheet), SAMPLED_ROWS))
 
 
-def json_rows(file: InputFile) -> Iterator[Row]:
-    """An object to a line. Nested keys are joined with dots, and a bare string is a text."""
+def json_rows(file: InputFile) -> Iterator[NamedRow]:
+    """Read an object to a line. Nested keys are joined with dots, and a bare string is a text."""
     decode = msgspec.json.Decoder().decode
-    for line, text in enumerate(file.lines(), 1):
+    for line, text in enumerate(file.lines(errors="surrogateescape"), 1):
         if text.isspace():
             continue
         try:
             value = decode(text)
             cells = _flat({"text": value} if isinstance(value, str) else value)
+        except UnicodeError:
+            yield NamedRow(line, {}, _NOT_UTF8)
         except (msgspec.DecodeError, RecursionError, AttributeError):
-            yield Row(line, {}, "this is not one JSON object.")
+            yield NamedRow(line, {}, "this is not one JSON object.")
         else:
-            yield Row(line, cells)
+            yield NamedRow(line, cells)
 
 
-def parquet_rows(file: InputFile) -> Iterator[Row]:
+def parquet_rows(file: InputFile) -> Iterator[NamedRow]:
     from polars.exceptions import PanicException
 
     with _seekable(file) as copy, wrap_read_errors(file.name):
@@ -157,9 +176,9 @@ def parquet_rows(file: InputFile) -> Iterator[Row]:
             raise InputError(f"Cannot read {file.name}: it is damaged.") from None
 
 
-def frame_rows(frames: Iterable[pl.DataFrame]) -> Iterator[Row]:
+def frame_rows(frames: Iterable[pl.DataFrame]) -> Iterator[NamedRow]:
     rows = (row for frame in frames for row in frame.iter_rows(named=True))
-    return (Row(number, _flat(row)) for number, row in enumerate(rows, 1))
+    return (NamedRow(number, _flat(row)) for number, row in enumerate(rows, 1))
 
 
 def _flat(values: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
@@ -168,11 +187,11 @@ def _flat(values: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
         if isinstance(value, dict):
             cells |= _flat(value, f"{prefix}{key}.")
         else:
-            cells[prefix + key] = value if isinstance(value, str) else _spelled(value)
+            cells[prefix + key] = value if isinstance(value, str) else _as_text(value)
     return cells
 
 
-def _spelled(value: object) -> str:
+def _as_text(value: object) -> str:
     """A cell's value, as a CSV file would have it."""
     if value is None or value != value:
         return ""
@@ -182,7 +201,7 @@ def _spelled(value: object) -> str:
         return value.date().isoformat()
     if isinstance(value, bytes):
         return value.decode(errors="replace")
-    return " ".join(map(_spelled, value)) if isinstance(value, list) else str(value)
+    return " ".join(map(_as_text, value)) if isinstance(value, list) else str(value)
 
 
 @contextmanager

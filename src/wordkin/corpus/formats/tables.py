@@ -1,21 +1,35 @@
 """Tables with a document to a row: its text in one column, and its metadata in the others."""
 
+import tempfile
 from abc import abstractmethod
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import IO, Annotated, ClassVar
+
+import msgspec
 
 from wordkin.core.errors import InputError
+from wordkin.core.tables import SAMPLED_ROWS
 from wordkin.corpus.formats.base import FORMATS
-from wordkin.corpus.formats.rows import Row, delimited_rows, json_rows, parquet_rows, sheet_rows
+from wordkin.corpus.formats.rows import (
+    NamedRow,
+    delimited_rows,
+    json_rows,
+    parquet_rows,
+    sheet_rows,
+)
 from wordkin.corpus.formats.text import Record, Records
 from wordkin.corpus.input_file import InputFile, NotCorpus, plain_name
+from wordkin.corpus.notes import Notes
 
+FILE_HEADINGS = {"file", "filename", "file_name", "file name", "fileid", "file_id", "path"}
 _TEXT_HEADINGS = {"text", "texts", "body", "content", "fulltext", "full_text", "texto", "texte"}
-_FILE_HEADINGS = {"file", "filename", "file_name", "file name", "fileid", "file_id", "path"}
-_SAMPLED_ROWS = 200
 # Prose has so many words to a cell, and is obvious with so many times those of any other column.
 _FEWEST_WORDS, _LEAD = 3, 3
+
+_Line = Annotated[int, msgspec.Meta(ge=0, le=SAMPLED_ROWS)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,81 +37,150 @@ class Table(Records):
     column: str = ""
 
     @abstractmethod
-    def rows(self, file: InputFile) -> Iterator[Row]: ...
+    def rows(self, file: InputFile) -> Iterator[NamedRow]: ...
 
     def check(self, file: InputFile) -> None:
-        next(self.records(file), None)
+        rows = self.rows(file)
+        sample = list(islice(rows, SAMPLED_ROWS))
+        try:
+            next(self._records(file, iter(sample)), None)
+        except InputError:  # only the whole table can show that it has no text
+            next(self._records(file, chain(sample, rows)), None)
 
     def records(self, file: InputFile) -> Iterator[Record]:
+        return self._records(file, self.rows(file))
+
+    def _records(self, file: InputFile, rows: Iterator[NamedRow]) -> Iterator[Record]:
         stems = file.stems if file.found else None
-        return table_records(file.name, self.rows(file), self.column, stems)
+        return table_records(file.name, rows, self.column, file.notes, stems)
 
 
 def table_records(
-    name: str, rows: Iterator[Row], column: str, stems: Collection[str] | None = None
+    name: str,
+    rows: Iterator[NamedRow],
+    column: str,
+    notes: Notes,
+    stems: Collection[str] | None = None,
 ) -> Iterator[Record]:
-    """Given the `stems` of the files beside it, a table about those files is not corpus."""
-    sample = list(islice(rows, _SAMPLED_ROWS))
-    if sample and all(row.fault for row in sample):
+    """Make a document of each row, with the text of `column` or else of the obvious column.
+
+    Given the `stems` of the files beside it, a table about those files is not corpus.
+    """
+    sample = list(islice(rows, SAMPLED_ROWS))
+    if not sample:
+        return
+    if all(row.fault for row in sample):
         raise InputError.at(name, sample[0].line, sample[0].fault)
-    column = _text_column(name, sample, column, stems) if sample else ""
-    for line, cells, fault in chain(sample, rows):
-        if fault := fault or ("" if column in cells else f"this row has no {column!r}."):
+    rows = chain(sample, rows)
+    with tempfile.SpooledTemporaryFile(1 << 22) as copy:
+        if not (chosen := _ColumnSizes(sample).named(column)):
+            # A column may start empty, so all rows are measured. A stream is read only once.
+            sizes = _ColumnSizes(_saving(rows, copy))
+            chosen, rows = sizes.named(column), _saved(copy)
+            if not (chosen or column) and stems is not None and _describes_files(sample, stems):
+                raise NotCorpus(f"{name} describes other files.")
+            chosen = chosen or sizes.prose(name, column)
+        if not column:
+            notes.chose("column", chosen, name)
+        yield from _documents(name, rows, chosen, notes)
+
+
+def _documents(name: str, rows: Iterable[NamedRow], column: str, notes: Notes) -> Iterator[Record]:
+    sheets: dict[str, bool] = {}  # whether each is read
+    for line, cells, fault, sheet in rows:
+        if sheet:
+            if sheets.setdefault(sheet, column in cells) and column in cells:
+                yield Record(f"{name}#{sheet}:{line}", cells.pop(column), {"sheet": sheet} | cells)
+        elif fault := fault or ("" if column in cells else f"this row has no {column!r}."):
             yield Record("", "", fault=str(InputError.at(name, line, fault)))
         else:
             yield Record(f"{name}#{line}", cells.pop(column), cells)
+    if sheets:
+        notes.chose("sheets", ", ".join(sheet for sheet, read in sheets.items() if read), name)
+    for sheet in (sheet for sheet, read in sheets.items() if not read):
+        notes.skip(f"{name}#{sheet}", f"a sheet without the column {column!r}")
 
 
-def _text_column(name: str, sample: list[Row], asked: str, stems: Collection[str] | None) -> str:
-    headings = list(dict.fromkeys(heading for row in sample for heading in row.cells))
-    listed = ", ".join(heading[:40] for heading in headings[:30])
-    if asked:
-        places = dict(enumerate(headings, 1))
-        alike = (h for h in headings if h.lower() == asked.strip().lower())
-        by_place = places.get(int(asked)) if asked.isdecimal() else None
-        if found := asked if asked in headings else next(alike, by_place):
-            return found
-        raise NotCorpus(f"{name} has no column {asked!r}. Choose --column from: {listed}.")
-    cells = {h: [row.cells[h] for row in sample if row.cells.get(h)] for h in headings}
-    words = {h: sum(len(cell.split()) for cell in cells[h]) for h in headings}
-    named = [heading for heading in headings if heading.lower() in _TEXT_HEADINGS]
-    if len(named) == 1 and _LEAD * words[named[0]] >= max(words.values()):
-        return named[0]
-    prose = [h for h in headings if words[h] >= _FEWEST_WORDS * max(len(cells[h]), 1)]
-    prose.sort(key=words.__getitem__, reverse=True)
-    advice = f"Choose --column from: {listed}."
-    if not prose:
-        raise NotCorpus(f"{name} has no column of prose. {advice} Counts need --format triples.")
-    if stems is not None and any(_names_files(h, cells[h], stems) for h in headings):
-        raise NotCorpus(f"{name} describes other files.")
-    if len(prose) > 1 and words[prose[0]] < _LEAD * words[prose[1]]:
-        raise InputError(f"{name} has text in both {prose[0]!r} and {prose[1]!r}. {advice}")
-    return prose[0]
+class _ColumnSizes:
+    """How many words and how many filled cells each column has."""
+
+    def __init__(self, rows: Iterable[NamedRow]) -> None:
+        self._words, self._filled = Counter[str](), Counter[str]()
+        for row in rows:
+            for heading, cell in row.cells.items():
+                self._words[heading] += (words := len(cell.split()))
+                self._filled[heading] += words > 0
+
+    def named(self, asked: str) -> str | None:
+        """The column that was `asked` for, or else the one that is headed as text."""
+        words = self._words
+        if asked:
+            alike = (heading for heading in words if heading.lower() == asked.strip().lower())
+            by_place = dict(enumerate(words, 1)).get(int(asked)) if asked.isdecimal() else None
+            return asked if asked in words else next(alike, by_place)
+        named = [heading for heading in words if heading.lower() in _TEXT_HEADINGS]
+        obvious = len(named) == 1 and _LEAD * words[named[0]] >= max(words.values())
+        return named[0] if obvious else None
+
+    def prose(self, name: str, asked: str) -> str:
+        """The column with by far the most prose, unless another was `asked` for in vain."""
+        words = self._words
+        advice = f"Choose --column from: {', '.join(h[:40] for h in islice(words, 30))}."
+        if asked:
+            raise NotCorpus(f"{name} has no column {asked!r}. {advice}")
+        prose = [h for h, n in words.most_common() if n >= _FEWEST_WORDS * max(self._filled[h], 1)]
+        if not prose:
+            raise NotCorpus(
+                f"{name} has no column of prose. {advice} Counts need --format triples."
+            )
+        if len(prose) > 1 and words[prose[0]] < _LEAD * words[prose[1]]:
+            raise InputError(f"{name} has text in both {prose[0]!r} and {prose[1]!r}. {advice}")
+        return prose[0]
 
 
-def _names_files(heading: str, cells: list[str], stems: Collection[str]) -> bool:
-    known = sum(cell in stems or plain_name(cell[:300]).stem in stems for cell in set(cells))
-    return 2 * known > len(cells) or heading.lower() in _FILE_HEADINGS
+def _saving(rows: Iterable[NamedRow], copy: IO[bytes]) -> Iterator[NamedRow]:
+    encode = msgspec.json.Encoder().encode
+    for row in rows:
+        copy.write(encode(row) + b"\n")
+        yield row
+
+
+def _saved(copy: IO[bytes]) -> Iterator[NamedRow]:
+    copy.seek(0)
+    return map(msgspec.json.Decoder(NamedRow).decode, copy)
+
+
+def _describes_files(sample: list[NamedRow], stems: Collection[str]) -> bool:
+    for heading in {heading for row in sample for heading in row.cells}:
+        cells = [cell for row in sample if (cell := row.cells.get(heading))]
+        known = sum(cell in stems or plain_name(cell[:300]).stem in stems for cell in set(cells))
+        if 2 * known > len(cells) or heading.lower() in FILE_HEADINGS:
+            return True
+    return False
 
 
 @FORMATS.register("csv")
+@dataclass(frozen=True, kw_only=True)
 class Csv(Table):
-    """A table with a document to a row, separated by commas or semicolons."""
+    """A table with a document to a row, separated by commas or semicolons.
 
-    suffixes = (".csv",)
+    `header` is the header's line, or 0 if there is none.
+    """
 
-    def rows(self, file: InputFile) -> Iterator[Row]:
-        return delimited_rows(file, ",", self.column)
+    separator: str = ""
+    header: _Line | None = None
+
+    suffixes: ClassVar[tuple[str, ...]] = (".csv",)
+
+    def rows(self, file: InputFile) -> Iterator[NamedRow]:
+        return delimited_rows(file, self.column, self.separator, self.header)
 
 
 @FORMATS.register("tsv")
-class Tsv(Table):
+class Tsv(Csv):
     """A table with a document to a row, separated by tabs."""
 
     suffixes = (".tsv", ".tab")
-
-    def rows(self, file: InputFile) -> Iterator[Row]:
-        return delimited_rows(file, "\t", self.column)
 
 
 @FORMATS.register("jsonl")
@@ -106,7 +189,7 @@ class JsonLines(Table):
 
     suffixes = (".jsonl", ".ndjson")
 
-    def rows(self, file: InputFile) -> Iterator[Row]:
+    def rows(self, file: InputFile) -> Iterator[NamedRow]:
         return json_rows(file)
 
 
@@ -117,19 +200,20 @@ class Parquet(Table):
     suffixes = (".parquet",)
     binary = True
 
-    def rows(self, file: InputFile) -> Iterator[Row]:
+    def rows(self, file: InputFile) -> Iterator[NamedRow]:
         return parquet_rows(file)
 
 
 @FORMATS.register("xlsx")
 @dataclass(frozen=True, kw_only=True)
 class Workbook(Table):
-    """An Excel sheet with a document to a row: the fullest sheet, unless one is named."""
+    """An Excel workbook with a document to a row, in every sheet that has the text's column."""
 
     sheet: str = ""
+    header: _Line | None = None
 
     suffixes = (".xlsx", ".xlsm")
     binary = True
 
-    def rows(self, file: InputFile) -> Iterator[Row]:
-        return sheet_rows(file, self.sheet, self.column)
+    def rows(self, file: InputFile) -> Iterator[NamedRow]:
+        return sheet_rows(file, self.column, self.sheet, self.header)
