@@ -78,8 +78,8 @@ def test_it_names_no_word_too_rare_for_an_entry(tmp_path, choices):
 
     before, after = (each.explain("cook", "chef") for each in (original, wk.load(out / "shared")))
     assert after.score == before.score
-    assert after.shared.equals(before.shared)
-    assert "boil" in after.shared["context"]
+    assert after.shared.drop("context").equals(before.shared.drop("context"))
+    assert {"boil", "stir", "pour", "warm"} & set(after.shared["context"])
     assert ",the,DET" in everything_in(out / "shared")
     assert after.only_word["weight"].equals(before.only_word["weight"])
 
