@@ -9,7 +9,7 @@ def test_every_relation_that_a_build_counts_has_its_own_plain_heading():
         heading = gloss(relation, "tea")
         assert "tea" in heading, relation
         assert not set(heading) & set("-~{"), relation
-    assert len({gloss(kind) for kind in KINDS}) == len(KINDS)
+    assert len({gloss(kind, "tea") for kind in KINDS}) == len(KINDS)
 
 
 def test_a_user_s_own_relation_and_word_stay_as_they_are():

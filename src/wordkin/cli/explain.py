@@ -35,7 +35,7 @@ def explain(
     print_table(why.shared.drop("context_pos")[:shown].rows(), header)
     for name, table in ((why.word, why.only_word), (why.other, why.only_other)):
         print_line()
-        print_line(f"Only {name} has {table.height:,}")
+        print_line(f"Typical of {name} alone: {table.height:,}")
         print_table(table.drop("context_pos")[:shown].rows(), ("relation", "context", "weight"))
     if sentences and quoter.unavailable_reason:
         print_line()

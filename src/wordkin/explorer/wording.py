@@ -57,7 +57,7 @@ def tag(name: str) -> str:
     return _TAGS.get(name, name)
 
 
-def gloss(relation: str, word: str = "the word") -> str:
+def gloss(relation: str, word: str) -> str:
     """Describe a relation, as in "tea is the object of". A user's own relation keeps its name."""
     pattern = _gloss_pattern(relation)
     return pattern.replace("{}", word) if pattern else relation

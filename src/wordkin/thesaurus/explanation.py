@@ -45,9 +45,13 @@ class Explanation:
         shared = f"They share {self.shared.height:,} contexts"
         tables = [
             (shared, (*names, self.word, self.other, "part"), self.shared),
-            (f"Only {self.word} has {self.only_word.height:,}", (*names, "weight"), self.only_word),
             (
-                f"Only {self.other} has {self.only_other.height:,}",
+                f"Typical of {self.word} alone: {self.only_word.height:,}",
+                (*names, "weight"),
+                self.only_word,
+            ),
+            (
+                f"Typical of {self.other} alone: {self.only_other.height:,}",
                 (*names, "weight"),
                 self.only_other,
             ),
