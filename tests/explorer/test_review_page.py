@@ -214,3 +214,14 @@ def test_a_bad_cell_is_named_and_the_rest_works(tab, file):
     expect(page.locator("#problems")).to_have_count(0)
     press(page, "u", "Undone")
     assert rows in file.read_text()
+
+
+def test_choosing_another_build_sends_decisions_there(tab, served, decisions):
+    page = tab(CARS)
+    page.goto(page.locator(".queue a").last.get_attribute("href"))
+    with page.expect_navigation():
+        page.get_by_label("Build").select_option("after")
+    page.evaluate("document.activeElement.blur()")
+    expect(page.locator("#progress h2").first).to_have_text("Pair 1 of 3")
+    press(page, "a", "Saved: accept car")
+    assert (decisions(), len(wk.open_build(served[1] / "after").review.decisions())) == ([], 1)

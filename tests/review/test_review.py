@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from lists import thesaurus_of
 
 from wordkin.core.errors import InputError, OptionError, WordkinError
+from wordkin.exchange.export import export
 from wordkin.review.decisions import DECISIONS, Decision
 from wordkin.review.review import Review
 from wordkin.thesaurus.filters import word_key
@@ -82,6 +83,12 @@ def test_a_new_file_has_a_header_and_no_formulas(tmp_path):
 def test_a_faulty_file_is_named(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         review_of(tmp_path, content).decisions()
+
+
+def test_no_export_holds_a_pair_whose_decision_is_unclear(tmp_path, capfd):
+    review = review_of(tmp_path, "word,neighbor,decision\nhot,cold,rejcet\n")
+    export(thesaurus_of({"hot": "cold warm"}), to="solr", review=review, unreviewed=True)
+    assert capfd.readouterr().out == "hot => hot, warm\n"
 
 
 def test_a_bad_cell_is_named_and_the_other_rows_count(tmp_path, caplog):

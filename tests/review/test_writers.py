@@ -187,7 +187,7 @@ def test_a_round_trip_through_libreoffice_calc(tmp_path):
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
 
     words = ["café", "=1+1", "-x", "@a", "1/2", "007", "1e5", "true", 'a"b', "a,b", "'tis", "犬"]
-    words += ["# x", "5%", "$5", "(5)", "may 5", "10 am"]
+    words += ["# x", "5%", "$5", "(5)", "may 5", "10 am", "5 €", "SEPT2", "1-Mar"]
     review = wk.Review(tmp_path / "review.csv")
     wk.export(thesaurus_of({"hub": dict.fromkeys(words, 0.5)}), review.path, "review", k=50)
     for word in words[1:]:

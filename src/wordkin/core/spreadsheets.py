@@ -8,8 +8,14 @@ import re
 
 import polars as pl
 
+_NUMBER = r"[$€£¥(]*[0-9.][0-9.,:/%eE+\- $€£¥)]*$"
+_MONTH = (
+    "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    "|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_DATE = rf"(?i:{_MONTH}[ ,./-]*[0-9]|[0-9][0-9 ,./:-]*(?:{_MONTH}|[ap]m))[0-9 ,./-]*$"
 # The last kind is what our own reader of typed tables takes for a comment.
-_RISKY = r"'*(?:[=+\-@\t\r]|[0-9.][0-9.,:/%eE+\- ]*$|#+ )"
+_RISKY = rf"'*(?:[=+\-@\t\r]|{_NUMBER}|{_DATE}|#+ )"
 _GUARD = re.compile(f"^'(?={_RISKY})")
 
 

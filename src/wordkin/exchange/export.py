@@ -61,10 +61,11 @@ def export(
     if words is not None:
         listed = word_list(Path(words) if isinstance(words, str | PathLike) else words)
         filters["words"] = entry_words(thesaurus, listed, filters.get("pos"))
-    decisions = reviews[0].decisions() if reviews else []
+    decisions, unclear = (reviews[0].decisions(), reviews[0].unclear()) if reviews else ([], [])
     name, unreviewed = target.name if target else "", bool(options.get("unreviewed"))
+    data = ExportData(thesaurus, Filter(**filters), decisions, unreviewed, name, unclear)
     with open_output(target) as draft:
-        writer.write(ExportData(thesaurus, Filter(**filters), decisions, unreviewed, name), draft)
+        writer.write(data, draft)
 
 
 def _format_of(target: Path | None) -> str:

@@ -67,7 +67,8 @@ class Address:
 
     def in_any_build(self) -> dict[str, str]:
         """The parameters that this page keeps when another build is chosen."""
-        dropped = ("build", "against", *_PLACES)
+        pair = ("word", "neighbor", "onward") if self.path == "review" else ()
+        dropped = ("build", "against", *_PLACES, *pair)
         return {key: text for key, text in self.query.items() if key not in dropped}
 
     def _default_pair(self, build: str) -> list[str]:

@@ -10,12 +10,13 @@ import re
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 import polars as pl
 
 from wordkin.core.errors import ConflictError, InputError, OptionError, unknown
 from wordkin.core.options import checked
+from wordkin.core.tables import word_list
 from wordkin.review.contents import Contents, Edit
 from wordkin.review.decisions import (
     DECISIONS,
@@ -32,7 +33,7 @@ from wordkin.review.decisions import (
 )
 from wordkin.review.history import Write
 from wordkin.review.tracker import Tracker, tracker_of
-from wordkin.thesaurus.filters import Filter
+from wordkin.thesaurus.filters import Filter, entry_words
 from wordkin.thesaurus.options import FilterOptions
 from wordkin.thesaurus.thesaurus import Thesaurus
 
@@ -274,7 +275,11 @@ class Review:
             >>> build.review.candidates(thesaurus, k=1, words=["car"])["word"].to_list()
             ['car']
         """
-        return undecided(thesaurus, Filter(**filters), self.decisions())
+        wanted: dict[str, Any] = dict(filters)
+        if (words := filters.get("words")) is not None:
+            listed = word_list(Path(words) if isinstance(words, str | PathLike) else words)
+            wanted["words"] = entry_words(thesaurus, listed, filters.get("pos"))
+        return undecided(thesaurus, Filter(**wanted), self.decisions())
 
     def _check_seen(self, change: Change, contents: Contents) -> None:
         word, neighbor = change[:2]

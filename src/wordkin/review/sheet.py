@@ -23,6 +23,7 @@ Cells = Mapping[str, str]
 
 _BYTE_ORDERS = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _LINE_END = re.compile(r"\r\n?|\n")
+_TRUTH_VALUES = {"TRUE": "true", "FALSE": "false"}  # as a spreadsheet saves these two words
 # How R, too, writes a character that a file's encoding lacks.
 _CODE_POINT = re.compile(r"<U\+((?!D[89A-F])(?:10|[1-9A-F])?[0-9A-F]{4})>")
 
@@ -184,4 +185,4 @@ class Sheet:
 def _value(cell: str) -> str:
     if "<U+" in cell:
         cell = _CODE_POINT.sub(lambda match: chr(int(match[1], 16)), cell)
-    return unguarded(cell) if cell.startswith("'") else cell
+    return unguarded(cell) if cell.startswith("'") else _TRUTH_VALUES.get(cell, cell)

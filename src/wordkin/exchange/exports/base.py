@@ -26,6 +26,7 @@ class ExportData:
     """What an `Export` writes: a thesaurus, with the user's filters and review decisions.
 
     `name` is the output file's name. Synonym files hold undecided pairs only if `unreviewed`.
+    The pairs of `unclear` rows are left out, as one may be a mistyped rejection.
     """
 
     thesaurus: Thesaurus
@@ -33,13 +34,14 @@ class ExportData:
     decisions: Sequence[Decision] = ()
     unreviewed: bool = False
     name: str = ""
+    unclear: Sequence[Decision] = ()
 
     @cached_property
     def pairs(self) -> pl.DataFrame:
         """The rows of `Lists.pairs` that pass the filter and are not rejected."""
         pairs = self.filter.pairs(self.thesaurus)
-        if self.decisions:
-            pairs = pairs.filter(verdicts(self.thesaurus, pairs, self.decisions).fill_null(True))
+        if rows := [*self.decisions, *self.unclear]:
+            pairs = pairs.filter(verdicts(self.thesaurus, pairs, rows).fill_null(True))
         return pairs
 
     @cached_property
