@@ -54,7 +54,7 @@ def test_lists_pair_scores_and_explanations_follow_the_formula(space):
 def test_with_every_factor_off_the_order_is_the_measures(space):
     off = "neighborhood(scaling=0, overlap=0, frequency=0, spelling=0)"
     found = wk.search(space, "overlap-bin", rerank=off)
-    assert (found.neighbors == wk.search(space, "overlap-bin").neighbors).all()
+    assert (found.lists.neighbors == wk.search(space, "overlap-bin").lists.neighbors).all()
 
 
 def test_a_distance_is_not_reranked(space):

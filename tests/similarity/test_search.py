@@ -10,7 +10,7 @@ from scipy import sparse
 import wordkin as wk
 from wordkin.similarity import tiles
 from wordkin.similarity.formulas import Closing, Term
-from wordkin.similarity.measures import MEASURES, Measure
+from wordkin.similarity.measures import MEASURES, Measure, Takes
 from wordkin.space.space import Space, Vectors
 
 TOLERANCE = {"rtol": 1e-5, "atol": 1e-6}
@@ -101,8 +101,8 @@ def test_whole_tiles_are_exact_and_the_same_for_any_threads(monkeypatch, name, d
     )
     assert_exact(one, matrix, name, 7)
     for other in more:
-        assert one.neighbors.tobytes() == other.neighbors.tobytes()
-        assert one.scores.tobytes() == other.scores.tobytes()
+        assert one.lists.neighbors.tobytes() == other.lists.neighbors.tobytes()
+        assert one.lists.scores.tobytes() == other.lists.scores.tobytes()
 
 
 @pytest.mark.usefixtures("small_tiles")
@@ -189,8 +189,8 @@ def test_a_space_without_pairs_gives_empty_lists(shape):
 def test_from_matrix_sums_repeats_drops_zeros_and_leaves_its_input_alone():
     matrix = sparse.csr_array(([1.0, 2, 0, 3, 5], [1, 1, 0, 0, 1], [0, 3, 5]), (2, 2))
     before = matrix.data.copy()
-    assert wk.search(space_of(matrix), "overlap-bin").scores.tolist() == [1, 1]
-    assert wk.search(space_of(matrix), "cityblock").scores.tolist() == [5, 5]
+    assert wk.search(space_of(matrix), "overlap-bin").lists.scores.tolist() == [1, 1]
+    assert wk.search(space_of(matrix), "cityblock").lists.scores.tolist() == [5, 5]
     assert (matrix.data == before).all()
 
 
@@ -216,7 +216,76 @@ def test_users_can_register_a_measure(monkeypatch):
     def dot():
         return Measure(Term.PRODUCT, Closing(product=1), "s", size=np.ones_like)
 
-    assert wk.search(space_of(np.array([[1, 2], [3, 4]])), "dot").scores.tolist() == [11, 11]
+    assert wk.search(space_of(np.array([[1, 2], [3, 4]])), "dot").lists.scores.tolist() == [11, 11]
+
+
+def search_with(measure, matrix, k=500):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(MEASURES._definitions, "mine", lambda: measure)
+        thesaurus = wk.search(space_of(matrix), "mine", k)
+        pairs = thesaurus.lists.pairs()
+        rows, others = (pairs[name].to_numpy() for name in ("row", "neighbor_row"))
+        # Few pairs at a time, as users ask: a score must not depend on the other words.
+        batches = np.array_split(np.arange(len(rows)), 12)
+        scores = [thesaurus.lists.pair_scores(rows[batch], others[batch]) for batch in batches]
+        return pairs["score"].to_numpy(), np.concatenate(scores)
+
+
+CLOSINGS = [
+    Closing(product=1),
+    Closing(2, sums=1),
+    Closing(sums=1, overlap=1),
+    Closing(sums=1, overlap=2),
+    *(Closing(shared, distance=True, root=root) for shared in (1, 2, 3) for root in (False, True)),
+]
+
+
+@settings(max_examples=200, deadline=None, derandomize=True)
+@given(
+    measure=st.builds(
+        Measure,
+        term=st.sampled_from(Term),
+        closing=st.sampled_from(CLOSINGS),
+        formula=st.just(""),
+        takes=st.sampled_from(Takes),
+        power=st.sampled_from([1, 2, 3]),
+        size=st.sampled_from([np.asarray, np.sqrt, np.log, np.ones_like]),
+        shared_only=st.booleans(),
+    ),
+    seed=st.integers(0, 10**6),
+    kind=st.sampled_from(["ties", "real", "signed", "signed"]),
+    as_sparse=st.booleans(),
+)
+def test_any_measure_lists_its_pair_scores_or_is_refused(measure, seed, kind, as_sparse):
+    matrix = generated(seed, kind, words=36, contexts=16)
+    try:
+        listed, scored = search_with(measure, sparse.csr_array(matrix) if as_sparse else matrix)
+    except wk.OptionError:
+        assert kind == "signed" or measure.size is np.log
+    else:
+        np.testing.assert_allclose(listed, scored, **TOLERANCE)
+
+
+def test_a_minimum_refuses_negative_weights_unless_told_what_to_do_with_them():
+    matrix, closing = sparse.csr_array(generated(0, "signed")), Closing(product=1)
+    with pytest.raises(wk.OptionError, match="negative weights"):
+        search_with(Measure(Term.MINIMUM, closing, "", size=np.sqrt), matrix)
+    positive = Measure(Term.MINIMUM, closing, "", Takes.POSITIVE_PART, size=np.sqrt)
+    np.testing.assert_allclose(*search_with(positive, matrix), **TOLERANCE)
+
+
+@pytest.mark.parametrize(
+    ("closing", "size", "message"),
+    [
+        (Closing(), np.sqrt, "needs a divisor"),
+        (Closing(-1, sums=1), np.sqrt, "above 0"),
+        (Closing(sums=1), lambda sums: sums / sums.max(), "own sum alone"),
+        (Closing(sums=1), lambda sums: np.sqrt(sums - 50), "size is nan"),
+    ],
+)
+def test_a_measure_that_cannot_be_right_is_refused(closing, size, message):
+    with pytest.raises(wk.OptionError, match=message):
+        search_with(Measure(Term.PRODUCT, closing, "", size=size), generated(0, "real"))
 
 
 @pytest.mark.parametrize("name", ALL)

@@ -14,7 +14,7 @@ from wordkin.similarity.top_k import ROW_MASK, Keys, TopK, keep_largest, prune, 
 U = np.uint64
 TileWords = NDArray[np.uint16]
 
-divisor = inline(formulas.divisor)
+divisor, can_divide = inline(formulas.divisor), inline(formulas.can_divide)
 
 
 class Rows(NamedTuple):
@@ -54,7 +54,8 @@ class Candidates(NamedTuple):
 def _similarity_key(closing: Closing, s: float, a: float, b: float) -> int:
     """Key a similarity. A pair that is not to be listed gets 0."""
     below: float = divisor(closing, s, a, b)
-    return score_key(closing.shared * s / below, False) * ((s > 0) & (below > 0))
+    listed: bool = (s > 0) & can_divide(closing, s, below)
+    return score_key(closing.shared * s / below, False) * listed
 
 
 @inline

@@ -6,7 +6,7 @@ from scipy import sparse
 
 from wordkin.core.arrays import Array, row_sums
 from wordkin.core.registry import Variant
-from wordkin.similarity.formulas import divisor
+from wordkin.similarity.formulas import can_divide, divisor
 from wordkin.similarity.measures import Measure
 from wordkin.similarity.operands import Operands
 from wordkin.space.space import Vectors
@@ -39,8 +39,11 @@ def explain_pair(
             str(variant), measure.formula, float(operands.close(np.array([s]), _FIRST, _SECOND)[0])
         ),
     ]
-    below = 1 if measure.closing.distance else divisor(measure.closing, s, a, b)
-    shares = measure.closing.shared * terms / below if below > 0 else 0 * terms
+    closing = measure.closing
+    shares = closing.shared * terms
+    if not closing.distance:
+        below = divisor(closing, s, a, b)
+        shares = shares / below if can_divide(closing, s, below) else 0 * terms
 
     plain = vectors.unreduced or vectors
     pair = sparse.csr_array(plain.matrix[rows] if vectors.unreduced else both_rows)

@@ -39,9 +39,10 @@ def term(kind: int, x: Any, y: Any) -> Any:
 
 
 class Closing(NamedTuple):
-    """A similarity is ``shared·s / (sums·(a + b) + product·ab - overlap·s)``.
+    """The constants of the formula that turns s, a and b into a score.
 
-    A distance is ``a + b - shared·s``, or its `root`.
+    A similarity is ``shared·s / (sums·(a + b) + product·ab - overlap·s)``, and 0 where that divisor
+    is not positive. A distance is ``a + b - shared·s``, or its `root`, and never below 0.
     """
 
     shared: float = 1.0
@@ -52,10 +53,14 @@ class Closing(NamedTuple):
     root: bool = False
 
 
+# A difference below this share of what was subtracted is mostly rounding, and counts as 0.
+CANCELLED = 1e-8
+
+
 def divisor(closing: Closing, s: Any, a: Any, b: Any) -> Any:
     return closing.sums * (a + b) + closing.product * (a * b) - closing.overlap * s
 
 
-# Below this share of a + b, the subtraction has lost the digits that a distance is promised, and
-# the distance is taken from the two vectors directly.
-CANCELLED = 1e-8
+def can_divide(closing: Closing, s: Any, divisor: Any) -> Any:
+    """Tell whether a divisor is positive by more than rounding."""
+    return divisor > CANCELLED * closing.overlap * abs(s)

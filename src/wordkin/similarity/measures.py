@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from wordkin.core.errors import OptionError
 from wordkin.core.registry import Registry
 from wordkin.similarity.formulas import Closing, Term
 
@@ -28,26 +29,78 @@ class Takes(Enum):
 
 @dataclass(frozen=True)
 class Measure:
-    """A word's number is ``size(Σ x^power)``. `formula` is the closing, for people to read."""
+    """A measure that the kernel computes, at full speed and with nothing to compile.
+
+    Each context that two words share adds a term to s. The closing formula then makes a score of s
+    and the two words' sizes, a and b.
+
+    Args:
+        term: What a shared context adds.
+        closing: The constants of the closing formula.
+        formula: That formula as explanations show it.
+        takes: Which weights it is defined on. A minimum or an entropy refuses negative ones,
+            unless this says what to do with them.
+        power: A word's size is ``size(Σ x^power)``.
+        size: A function of an array, applied to each value by itself.
+        shared_only: Whether a distance ranks only words that share a context.
+
+    Example:
+        >>> @wk.MEASURES.register("dice-product")
+        ... def dice_product():
+        ...     closing = wk.Closing(shared=2, sums=1)
+        ...     return wk.Measure(wk.Term.PRODUCT, closing, "2s / (a + b)", power=2)
+        >>> "car" in wk.search(build.space, "dice-product")
+        True
+    """
 
     term: Term
     closing: Closing
     formula: str
     takes: Takes = Takes.ANY
-    power: int = 1
+    power: float = 1
     size: Transform = np.asarray
     shared_only: bool = False
+
+    def __post_init__(self) -> None:
+        shared, sums, product, overlap, distance, root = self.closing
+        if min(shared, self.power) <= 0 or min(sums, product, overlap) < 0:
+            raise OptionError(
+                "A measure's shared and power must be above 0, and no constant below."
+            )
+        if not (distance or sums or product):
+            raise OptionError("A similarity needs a divisor: give its Closing sums=1 or product=1.")
+        # Numba would compile the kernel again for constants of other types.
+        constants = float(shared), float(sums), float(product), float(overlap)
+        object.__setattr__(self, "closing", Closing(*constants, bool(distance), bool(root)))
+
+    @property
+    def is_distance(self) -> bool:
+        return self.closing.distance
+
+    @property
+    def sums_differences(self) -> bool:
+        """Whether this is Σ|x - y|^power, which two close vectors give exactly if subtracted."""
+        plain = self.is_distance and self.closing.shared == 2 and self.size is np.asarray
+        return plain and (self.term, self.power) in ((Term.MINIMUM, 1), (Term.PRODUCT, 2))
 
     @property
     def size_meaning(self) -> str:
         if self.size not in (np.asarray, np.sqrt):
             return "the measure's own number"
-        summed = "the sum of squared weights" if self.power == 2 else "the sum of weights"
+        powers: dict[float, str] = {1: "weights", 2: "squared weights"}
+        summed = f"the sum of {powers.get(self.power, f'weights to the power {self.power:g}')}"
         summed = "the number of contexts" if self.takes is Takes.PRESENCE else summed
         return f"the root of {summed}" if self.size is np.sqrt else summed
 
     @property
     def refuses_negatives(self) -> bool:
+        # The kernel reads a missing context as 0, which only these terms allow beside negatives.
+        signed_terms = {
+            Takes.ANY: (Term.PRODUCT, Term.SUM, Term.SKETCH),
+            Takes.ALL_DIMENSIONS: (Term.PRODUCT, Term.MINIMUM),
+        }
+        if self.takes in signed_terms:
+            return self.term not in signed_terms[self.takes]
         return self.takes in (Takes.NO_NEGATIVES, Takes.SHARES)
 
     @property

@@ -8,7 +8,7 @@ from scipy import sparse
 from wordkin.core.arrays import Array, Floats, by_row, masked, row_blocks, row_sums, with_data
 from wordkin.core.errors import OptionError
 from wordkin.core.registry import Variant
-from wordkin.similarity.formulas import CANCELLED, Term, divisor, term
+from wordkin.similarity.formulas import CANCELLED, Term, can_divide, divisor, term
 from wordkin.similarity.measures import Measure, Takes
 from wordkin.space.space import Matrix
 
@@ -17,7 +17,7 @@ def check_measure(
     variant: Variant[Measure], *, reduced: bool, signed: bool, reranked: bool
 ) -> None:
     measure = variant()
-    if reranked and measure.closing.distance:
+    if reranked and measure.is_distance:
         raise OptionError(f"Only a similarity can be re-ranked, and {variant} is a distance.")
     if reduced and measure.refuses_reduced:
         raise OptionError(
@@ -27,7 +27,8 @@ def check_measure(
     if signed and measure.refuses_negatives:
         raise OptionError(
             f"The measure {variant} is not defined on negative weights. "
-            "Use a weighting without them, such as ppmi, or a measure such as cosine or lin."
+            "Use a weighting without them, such as ppmi, or a measure such as cosine or lin. "
+            "A measure of your own can leave them out with takes=Takes.POSITIVE_PART."
         )
 
 
@@ -43,13 +44,13 @@ class Operands:
     def of(cls, matrix: Matrix, measure: Measure) -> "Operands":
         plain_product = measure.takes is Takes.ANY and measure.term is Term.PRODUCT
         if isinstance(matrix, np.ndarray) and plain_product:
-            return cls(measure, matrix, measure.size((matrix**measure.power).sum(axis=1)))
+            return cls(measure, matrix, _sizes(measure, (matrix**measure.power).sum(axis=1)))
         rows = _prepared(matrix, measure)
         sums = np.zeros(rows.shape[0])
         for block in row_blocks(rows.indptr, 1 << 17):  # which spares a copy of all the weights
             some = rows[block]
             sums[block] = row_sums(some, some.data**measure.power)
-        return cls(measure, rows, measure.size(sums))
+        return cls(measure, rows, _sizes(measure, sums))
 
     def terms(self, rows: Array, others: Array) -> tuple[Array, Array, Floats]:
         """List the contexts that pairs of rows share: each one's pair, column and term."""
@@ -73,14 +74,36 @@ class Operands:
         if not closing.distance:
             below = divisor(closing, s, a, b)
             scores: Floats = np.zeros_like(s)
-            np.divide(closing.shared * s, below, out=scores, where=below > 0)
+            np.divide(closing.shared * s, below, out=scores, where=can_divide(closing, s, below))
             return scores
-        distances: Floats = np.maximum(a + b - closing.shared * s, 0)
-        if self.measure.term is not Term.ENTROPY:
-            near = np.flatnonzero(distances < CANCELLED * (a + b))
-            differences = abs(self.matrix[rows[near]] - self.matrix[others[near]])
-            distances[near] = (differences**self.measure.power).sum(axis=1)
+        distances: Floats = a + b - closing.shared * s
+        cancelled = np.flatnonzero(distances <= CANCELLED * (a + b))
+        distances[cancelled] = 0
+        if self.measure.sums_differences:
+            differences = abs(self.matrix[rows[cancelled]] - self.matrix[others[cancelled]])
+            distances[cancelled] = (differences**self.measure.power).sum(axis=1)
         return np.sqrt(distances) if closing.root else distances
+
+
+def _sizes(measure: Measure, sums: Floats) -> Floats:
+    """Apply a measure's `size`, which may be a user's, and check what the search relies on."""
+    with np.errstate(all="ignore"):
+        sizes = np.array(np.broadcast_to(measure.size(sums), sums.shape), np.float64)
+        ends = (sums.argmin(), sums.argmax()) if len(sums) else ()
+        alone = [np.ravel(measure.size(sums[[row]]))[0] for row in ends]
+    # A word without contexts has no similarity to any other, whatever its size.
+    sizes[(sums == 0) & ~np.isfinite(sizes) & (not measure.is_distance)] = 0
+    wrong = ~np.isfinite(sizes) | ((sizes < 0) & measure.is_distance)
+    if wrong.any():
+        raise OptionError(
+            f"The measure's size is {sizes[wrong][0]:g} for a word whose weights sum to "
+            f"{sums[wrong][0]:g}. It must be finite and, in a distance, not negative."
+        )
+    if any(
+        np.isfinite(x) and not np.isclose(x, sizes[r]) for x, r in zip(alone, ends, strict=True)
+    ):
+        raise OptionError("The measure's size must depend on each word's own sum alone.")
+    return sizes
 
 
 def _prepared(matrix: Matrix, measure: Measure) -> sparse.csr_array:

@@ -82,4 +82,4 @@ def _nearest_lists(
             lengths.append(some_lengths)
         first += vectors.words.height
     offsets = np.cumsum(np.concatenate(lengths))
-    return Lists(words, offsets, neighbors[:end], scores[:end], measure.closing.distance)
+    return Lists(words, offsets, neighbors[:end], scores[:end], measure.is_distance)

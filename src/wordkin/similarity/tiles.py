@@ -80,7 +80,7 @@ def nearest(
             if checkpoints:
                 state = {name: getattr(best, name) for name in TopK._fields[:3]}
                 checkpoints.save_if_due(**state, jobs=plan, done=done)
-    return best.ranked(operands.measure.closing.distance)
+    return best.ranked(operands.measure.is_distance)
 
 
 def _plan(operands: Operands, k: int, workers: int) -> Iterator[tuple[int, int, int, int]]:
@@ -118,7 +118,7 @@ def _tiles(load: Array) -> Iterator[range]:
 def _rows(operands: Operands) -> Rows:
     matrix = operands.matrix
     if isinstance(matrix, np.ndarray):
-        if not operands.measure.closing.distance:
+        if not operands.measure.is_distance:
             return Rows(np.zeros(0, np.int64), np.zeros(0, np.uint32), np.zeros(0), operands.sizes)
         matrix = sparse.csr_array(matrix)
     columns = matrix.indices.astype(np.int32, copy=False).view(np.uint32)
@@ -128,11 +128,11 @@ def _rows(operands: Operands) -> Rows:
 def _search(operands: Operands, rows: Rows, k: int, job: _Job) -> tuple[int, list[Found]]:
     rows = Rows._make(frozen(np.asarray(array)) for array in rows)
     measure, matrix, tile, row_range = operands.measure, operands.matrix, job.tile, job.rows
-    distance = measure.closing.distance
+    distance = measure.is_distance
     candidates = Candidates(
         measure.closing,
         distance and not measure.shared_only,
-        measure.power if distance and measure.term in SIMD_TERMS else 0,
+        int(measure.power) if measure.sums_differences else 0,
         tile.start,
         # Spare room lets many candidates pay for one pruning.
         TopK.empty(job.tile_thresholds.copy(), k, room=min(2 * k + 8, len(row_range) + 1)),
