@@ -8,13 +8,20 @@ from .core.errors import OptionError as OptionError
 from .core.errors import UnknownWordError as UnknownWordError
 from .core.errors import WordkinError as WordkinError
 from .core.executor import Executor as Executor
+from .core.registry import Registry as Registry
+from .core.registry import Variant as Variant
 from .corpus.corpus import Corpus as Corpus
 from .corpus.corpus import read_corpus as read_corpus
+from .corpus.formats import FORMATS as FORMATS
+from .corpus.options import ReadingOptions as ReadingOptions
+from .corpus.summary import CorpusSummary as CorpusSummary
+from .counting.contexts import CONTEXTS as CONTEXTS
 from .counting.counts import Counts as Counts
 from .counting.counts import count as count
 from .evaluation.compare import compare as compare
 from .evaluation.evaluate import evaluate as evaluate
 from .evaluation.report import Report as Report
+from .evaluation.report import Table as Table
 from .exchange.conllu import write_conllu as write_conllu
 from .exchange.export import export as export
 from .exchange.exports import EXPORTS as EXPORTS
@@ -30,6 +37,9 @@ from .pipeline.demo import demo_corpus as demo_corpus
 from .pipeline.folder import Build as Build
 from .pipeline.folder import load as load
 from .pipeline.folder import open_build as open_build
+from .pipeline.manifest import Manifest as Manifest
+from .pipeline.options import BuildOptions as BuildOptions
+from .pipeline.options import RecipeOptions as RecipeOptions
 from .pipeline.recipe import Recipe as Recipe
 from .pipeline.saving import save as save
 from .queries.change import changes as changes
@@ -42,9 +52,25 @@ from .queries.sketch import strongest_contexts as strongest_contexts
 from .review.decisions import Change as Change
 from .review.decisions import Decision as Decision
 from .review.review import Review as Review
+from .similarity.formulas import Closing as Closing
+from .similarity.formulas import Term as Term
+from .similarity.measures import MEASURES as MEASURES
+from .similarity.measures import Measure as Measure
+from .similarity.measures import Takes as Takes
 from .similarity.search import search as search
 from .space.space import Space as Space
+from .space.space import Vectors as Vectors
 from .space.weigh import weigh as weigh
+from .space.weighting import WEIGHTINGS as WEIGHTINGS
+from .space.weighting import Cells as Cells
+from .space.weighting import Weighting as Weighting
+from .thesaurus.entry import Entry as Entry
+from .thesaurus.entry import Neighbor as Neighbor
+from .thesaurus.entry import Sense as Sense
+from .thesaurus.explanation import Explanation as Explanation
+from .thesaurus.explanation import Step as Step
+from .thesaurus.filters import Filter as Filter
+from .thesaurus.thesaurus import Origin as Origin
 from .thesaurus.thesaurus import Thesaurus as Thesaurus
 
 __version__: str

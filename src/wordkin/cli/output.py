@@ -34,7 +34,7 @@ def print_report(report: "Report", as_json: bool) -> None:
 
 
 def print_table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> None:
-    """Aligned columns: numbers to the right, and text to the left."""
+    """Print aligned columns: numbers to the right, and text to the left."""
     rows = list(rows)
     if not rows:
         return
@@ -52,7 +52,7 @@ def print_sections(sections: Mapping[str, Iterable[Sequence[object]]]) -> None:
 
 @contextmanager
 def working(threads: int | None) -> Iterator["Executor"]:
-    """An executor that shows its progress. Call this before importing the API."""
+    """Yield an executor that shows its progress. Call this before importing the API."""
     if threads and threads > 0:
         # These libraries size their own pools when they are imported.
         for variable in ("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS"):

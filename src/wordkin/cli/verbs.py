@@ -51,7 +51,7 @@ def add_verb(app: typer.Typer, function: Callable[..., None]) -> None:
 
 
 def _as_flag(parameter: Parameter, help: Help) -> Parameter:
-    """A number or a switch stays one; all else is typed as text. `bool | None` has a --no- form."""
+    """Make a flag: a number, a switch or else text. `bool | None` also gets a --no- form."""
     kinds = [kind for kind in alternatives(parameter.annotation) if kind is not NoneType]
     kind = kinds[0] if kinds in ([bool], [int], [float]) else str
     name = flag(parameter.name)

@@ -78,7 +78,7 @@ class _Parcel:
 
     @classmethod
     def of(cls, value: Any) -> "_Parcel":
-        """Users' variants travel as code, so that a worker needs no copy, and runs no stale one."""
+        """Wrap a value. Users' variants go as code, so a worker never runs a stale copy."""
         import cloudpickle
 
         known = cloudpickle.list_registry_pickle_by_value()
@@ -107,7 +107,7 @@ class _Parcel:
 
 @contextmanager
 def connected(cluster: Any) -> Iterator[Cluster]:
-    """A checked cluster, from a scheduler's address or a `distributed.Client`."""
+    """Connect to a scheduler's address or use a `distributed.Client`, and check its workers."""
     try:
         import distributed
     except ImportError:

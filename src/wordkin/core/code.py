@@ -92,7 +92,7 @@ class _CodePickler(pickle.Pickler):
         return function.__code__, defaults, closure, used
 
     def _is_users(self, module: str) -> bool:
-        """Whether a module is in the definition's package, or is not an installed library."""
+        """Tell whether a module is in the definition's package, or is not an installed library."""
         package = module.partition(".")[0]
         if package == "wordkin" or (package in sys.stdlib_module_names and package != self.package):
             return False
@@ -109,6 +109,6 @@ def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
 
 
 def _version(module: str) -> str:
-    """A library's module, with the version of its package."""
+    """Name a library's module, with the version of its package."""
     package = sys.modules.get(module.partition(".")[0])
     return f"{module} {getattr(package, '__version__', '')}"

@@ -17,6 +17,20 @@ class InputError(WordkinError, ValueError):
 
     @classmethod
     def at(cls, file: object, line: int, problem: str) -> "InputError":
+        """Make the error for a fault in one line of a file.
+
+        Args:
+            file: The file's name.
+            line: The line's number, from 1.
+            problem: What is wrong there.
+
+        Returns:
+            The error, to raise.
+
+        Example:
+            >>> print(wk.InputError.at("a.log", 3, "it has no date."))
+            a.log, line 3: it has no date.
+        """
         return cls(f"{file}, line {line}: {problem}")
 
 
@@ -41,7 +55,7 @@ class UnknownWordError(WordkinError, LookupError):
 
 
 def unknown(kind: str, name: str, choices: Iterable[str]) -> OptionError:
-    """The error for a name that is not among the choices."""
+    """Make the error for a name that is not among the choices."""
     known = list(choices)
     closest = get_close_matches(name, known, n=1)
     hint = f" Did you mean {closest[0]!r}?" if closest else ""

@@ -29,7 +29,7 @@ TASK_MEMORY = 500_000_000
 
 @dataclass(frozen=True)
 class Executor:
-    """Where tasks run, and within what.
+    """Runs tasks side by side, within a number of threads and an amount of memory.
 
     By default that is every core and three quarters of the memory that this process may use. On a
     `cluster`, the workers' own threads and memory count instead.
@@ -92,6 +92,7 @@ class Executor:
             )
 
     def check_shared(self, folder: Path) -> None:
+        """Refuse a folder that a cluster's workers cannot see."""
         if self.cluster:
             self.cluster.check_shared(folder)
 

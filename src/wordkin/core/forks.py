@@ -32,7 +32,7 @@ def _after_fork_in_child() -> None:
 
 
 def _polars_has_threads() -> bool:
-    """Its first query starts them, not its import. Only Linux can tell; elsewhere, assume so."""
+    """Tell whether a query has started Polars's threads. Only Linux shows it; else assume so."""
     names = []
     for file in Path("/proc/self/task").glob("*/comm"):
         with suppress(OSError):  # the thread has just ended

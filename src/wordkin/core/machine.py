@@ -25,7 +25,7 @@ def usable_memory() -> int:
 
 
 def _limits(name: str) -> list[int]:
-    """The numbers in one of the container's control files; an unlimited one has "max" instead."""
+    """Read the numbers in one of the container's control files. "max" means no limit."""
     try:
         return [int(n) for n in (_CGROUP / name).read_text("ascii").split() if n.isdigit()]
     except OSError:
@@ -33,7 +33,7 @@ def _limits(name: str) -> list[int]:
 
 
 def parse_size(size: str | int) -> int:
-    """Bytes, from a size such as "4GB", "1.5 GiB" or "800m"."""
+    """Count the bytes in a size such as "4GB", "1.5 GiB" or "800m"."""
     match = re.fullmatch(r"\s*(\d+(?:[.,]\d+)?)\s*(?:([kmgt])(i?))?b?\s*", str(size).lower())
     if not match:
         raise OptionError(f"--memory takes a size such as 4GB, not {size!r}.")

@@ -1,4 +1,4 @@
-"""Writing files so that a reader, or a crash, never meets half of one."""
+"""Files on disk: atomic writes, fingerprints, and stored arrays and tables."""
 
 import errno
 import hashlib
@@ -61,7 +61,7 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[Path]:
 
 
 def is_stream(path: Path) -> bool:
-    """Whether a path is a pipe or a device, or names an open descriptor, as /dev/stdout does."""
+    """Tell whether a path is a pipe, a device or an open descriptor, such as /dev/stdout."""
     special = path.exists() and not path.is_file() and not path.is_dir()
     return special or path.as_posix().startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
 
@@ -88,7 +88,7 @@ def _sync_folder(folder: Path) -> None:
 
 
 def files_in(path: Path) -> list[Path]:
-    """The file itself, or every file under the folder."""
+    """List every file under a folder, or else the one file."""
     return sorted(p for p in path.rglob("*") if p.is_file()) if path.is_dir() else [path]
 
 
@@ -100,7 +100,7 @@ def remove(path: Path) -> None:
 
 
 def fingerprint(*parts: object) -> str:
-    """A short name that changes with any of the parts: bytes, or values that JSON can hold."""
+    """Hash bytes, or values that JSON can hold, to a short name."""
     digest = hashlib.sha256()
     for part in parts:
         data = part if isinstance(part, bytes) else msgspec.json.encode(part, order="deterministic")
@@ -120,7 +120,7 @@ def save_arrays(folder: Path, **arrays: NDArray[Any]) -> None:
 
 
 def load_arrays(folder: Path, *names: str) -> list[NDArray[Any]]:
-    """Arrays that are read from the disk only where they are used."""
+    """Map arrays into memory, so that only what is used is read."""
     with _HEADER_LOCK:
         return [_mapped(f"{folder}/{name}.npy") for name in names]
 
@@ -139,7 +139,7 @@ def _npy_header(header: bytes) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
 
 
 def save_table(table: pl.DataFrame, path: Path) -> None:
-    """The bytes depend on the table alone, and a full disk is an `OSError`."""
+    """Write Parquet whose bytes depend on the table alone. A full disk is an `OSError`."""
     buffer = io.BytesIO()
     table.rechunk().write_parquet(
         buffer, compression="lz4", statistics=False, row_group_size=1 << 18
@@ -153,6 +153,6 @@ def load_table(path: Path) -> pl.DataFrame:
 
 
 def scan_table(path: Path) -> pl.LazyFrame:
-    """A table that is read when used. Like a mapped array, it outlasts its file's removal."""
+    """Open a table to read later. Like a mapped array, it outlasts its file's removal."""
     with path.open("rb") as file:
         return pl.scan_parquet(file)

@@ -42,7 +42,7 @@ class Store:
 
     @classmethod
     def temporary(cls) -> "Store":
-        """A store that is deleted when nothing refers to it any more."""
+        """Make a store that is deleted when nothing refers to it any more."""
         store = cls(Path(tempfile.mkdtemp(prefix="wordkin-")), durable=False)
         (store.folder / DATA).mkdir()
         weakref.finalize(store, shutil.rmtree, store.folder, ignore_errors=True)
@@ -52,7 +52,7 @@ class Store:
         return self.folder / DATA / name
 
     def has(self, name: str) -> bool:
-        """Whether the part is here and sound, once it has been copied or cleared away."""
+        """Tell whether a sound part is here. Remove a damaged one, and copy an earlier build's."""
         path = self.path(name)
         if path.exists() and fault_in(path, thorough=True) is None:
             return True
@@ -64,10 +64,10 @@ class Store:
                 return True
         return False
 
-    def put(self, name: str, save: Callable[[Path], object], *, passing: bool = False) -> None:
-        """A `passing` part is a step to others. Its checksums alone guard it from a power cut."""
+    def put(self, name: str, save: Callable[[Path], object], *, intermediate: bool = False) -> None:
+        """Save a part. An `intermediate` one is not synced to disk; its checksums guard it."""
         try:
-            with replacing(self.path(name), durable=self.durable and not passing) as draft:
+            with replacing(self.path(name), durable=self.durable and not intermediate) as draft:
                 draft.mkdir()
                 save(draft)
                 checks = {
@@ -80,19 +80,21 @@ class Store:
                 raise
 
     def get_or_create(
-        self, name: str, save: Callable[[Path], object], *, passing: bool = False
+        self, name: str, save: Callable[[Path], object], *, intermediate: bool = False
     ) -> Path:
-        """The part's folder, saved now unless it is here already."""
+        """Return a part's folder, after saving the part unless it is here already."""
         if not self.has(name):
-            self.put(name, save, passing=passing)
+            self.put(name, save, intermediate=intermediate)
         return self.path(name)
 
     def drop(self, *kinds: str) -> None:
+        """Remove every part of these kinds."""
         for kind in kinds:
             for path in self.path("").glob(f"{kind}-*"):
                 remove(path)
 
     def keep_only(self, names: Iterable[str]) -> None:
+        """Remove all other parts and drafts, but no file of the user's."""
         kept = set(names)
         for path in [*(self.folder / DATA).iterdir(), *self.folder.glob(f".*{PARTIAL}")]:
             if _OURS.fullmatch(path.name) and path.name not in kept:
@@ -102,12 +104,13 @@ class Store:
 
 
 def part_name(kind: str, *inputs: object) -> str:
+    """Name a part by its kind and a fingerprint of all that goes into it."""
     return f"{kind}-{fingerprint(METHODS_VERSION, *inputs)}"
 
 
 @contextmanager
 def writing(folder: Path, earlier: Sequence[Path] = (), *, durable: bool = True) -> Iterator[Store]:
-    """Take a new or empty folder, or an earlier build, for one writer."""
+    """Lock a new or empty folder, or an earlier build, and yield its store."""
     from filelock import FileLock, Timeout
 
     mark = folder / BUILD_MARK
@@ -134,7 +137,7 @@ def writing(folder: Path, earlier: Sequence[Path] = (), *, durable: bool = True)
 
 
 def fault_in(part: Path, *, thorough: Thoroughness) -> str | None:
-    """What is wrong with a part's files. Unless `thorough`, only their sizes are looked at.
+    """Say what is wrong with a part's files. Unless `thorough`, check only their sizes.
 
     A function gives, for a file's name, the blocks to read, or None for all.
     """

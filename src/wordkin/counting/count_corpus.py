@@ -87,5 +87,5 @@ def _count_source(
 
     choices = [v.key for v in variants], None if frequent is None else frequent.to_list(), terms
     return source.key, store.get_or_create(
-        part_name("shardcounts", source.key, choices), save, passing=True
+        part_name("shardcounts", source.key, choices), save, intermediate=True
     )

@@ -147,7 +147,7 @@ def _renumbered(store: Store, vocabulary: Path, pairs: list[Pairs], shards: Sequ
             save_arrays(folder, **{f"samples-{kind}": np.concatenate(samples)})
 
     name = part_name("numbers", vocabulary.parent.name, [shard.name for shard in shards])
-    return store.get_or_create(name, save, passing=True)
+    return store.get_or_create(name, save, intermediate=True)
 
 
 def _rows_in(whole: Path, tables: list[Path]) -> list[Array]:

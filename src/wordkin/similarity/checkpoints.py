@@ -36,7 +36,7 @@ class Checkpoints:
             self.store.put(
                 f"{self._prefix}{finished:08x}",
                 lambda folder: save_arrays(folder, **state),
-                passing=True,
+                intermediate=True,
             )
             for name in older:
                 remove(self.store.path(name))
