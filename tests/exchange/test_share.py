@@ -45,7 +45,7 @@ def test_it_holds_no_sentences_paths_or_notes(corpus, tmp_path, contexts):
     assert "cheese" in text
     assert not [secret for secret in ("private", "tokens-", tmp_path.name) if secret in text]
     assert "fox" not in [neighbor.word for neighbor in shared.thesaurus.similar("dog")]
-    assert shared.review.decisions() == [("dog", "fox", "reject", "")]
+    assert [each[:4] for each in shared.review.decisions()] == [("dog", "fox", "reject", "")]
     assert shared.thesaurus.explain("dog", "cat").shared.height
 
 

@@ -26,7 +26,7 @@ def solr(tmp_path, decisions, thesaurus=THESAURUS, to="solr", **options):
 
 
 def test_only_accepted_pairs_are_synonyms_and_they_do_not_chain(tmp_path):
-    decisions = ["Sofa couch accept", "bank shore accept", "bank lender one-way", "tv telly accept"]
+    decisions = ["sofa couch accept", "bank shore accept", "bank lender one-way", "tv telly accept"]
     assert solr(tmp_path, decisions) == (
         "bank => bank, shore, lender\ncouch => couch, sofa\nshore => shore, bank\n"
         "sofa => sofa, couch\ntelly => telly, tv\ntv => tv, telly\n"
@@ -58,6 +58,30 @@ def test_inflected_forms_bring_no_rejected_pair_back(tmp_path):
         "see => see, saw, sees, view, views\n"
         "sees => sees, see, saw, view, views\n"
     )
+
+
+def test_words_keep_their_case_and_get_the_reviewed_part_of_speechs_forms(tmp_path):
+    words = [("Pb", "PROPN", "Pb"), ("no", "NOUN", "noes"), ("tin", "NOUN", "tins")]
+    words += [("lead", "NOUN", "leads"), *[("lead", "VERB", "led")] * 3]
+    sentence = "1\t{2}\t{0}\t{1}\t_\t_\t0\troot\t_\t_\n2\tso\tso\tADV\t_\t_\t1\tadvmod\t_\t_\n\n"
+    (tmp_path / "a.conllu").write_text("".join(sentence.format(*word) for word in words))
+    built = wk.build(tmp_path / "a.conllu", recipe="plain")
+    rows = "NO,nitric oxide,accept,\nlead,Pb,accept,noun\nTin,Sn,one-way,\n"
+    (tmp_path / "review.csv").write_text(f"word,neighbor,decision,pos\n{rows}")
+    assert solr(tmp_path, [], built, "solr(inflect=true)").splitlines() == [
+        "NO => NO, nitric oxide",
+        "Pb => Pb, lead, leads",
+        "Tin => Tin, tin, tins, Sn",
+        "lead => lead, leads, Pb",
+        "leads => leads, lead, Pb",
+        "nitric oxide => nitric oxide, NO",
+        "tin => tin, Tin, tins, Sn",
+        "tins => tins, Tin, tin, Sn",
+    ]
+    wk.export(built, tmp_path / "a.oxt", review=tmp_path / "review.csv")
+    with ZipFile(tmp_path / "a.oxt") as extension:
+        entries = extension.read("th_wordkin.dat").decode()
+    assert "lead|1\n(noun)|Pb\nnitric oxide|1\n-|NO\n" in entries
 
 
 def test_lucene_reads_every_term_as_it_was(tmp_path):

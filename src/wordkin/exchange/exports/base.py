@@ -120,6 +120,11 @@ def spelled(words: pl.Series, spell: Callable[[str], str]) -> pl.Series:
     return pl.Series(words.name, [spell(word) for word in words], pl.String)
 
 
+def capitalized(column: str) -> pl.Expr:
+    """Spell a column's words as at the start of a sentence."""
+    return pl.col(column).str.head(1).str.to_uppercase() + pl.col(column).str.slice(1)
+
+
 def on_one_line(text: pl.Expr) -> pl.Expr:
     return text.str.replace_all(_BREAKS, " ")
 

@@ -9,7 +9,14 @@ from pathlib import Path
 
 import polars as pl
 
-from wordkin.exchange.exports.base import EXPORTS, Export, ExportData, inflections, write_lines
+from wordkin.exchange.exports.base import (
+    EXPORTS,
+    Export,
+    ExportData,
+    capitalized,
+    inflections,
+    write_lines,
+)
 from wordkin.exchange.exports.synonyms import synonyms, term
 
 
@@ -41,6 +48,9 @@ def _escaped(text: pl.Expr) -> pl.Expr:
 def _inflected(data: ExportData, pairs: pl.DataFrame) -> pl.DataFrame:
     """Map every form of each word to its other forms, and to every form of its neighbors."""
     seen = inflections(data.thesaurus).select(term(pl.col("word", "form")), "pos").drop_nulls()
+    # A typed "Sofa" has the forms of "sofa", unless it is an entry itself. "NO" has none of "no".
+    typed = pl.concat([seen.with_columns(form="word"), seen]).with_columns(capitalized("word"))
+    seen = pl.concat([seen, typed.join(data.thesaurus.words, on="word", how="anti")])
     itself = pairs.select("word", "pos", neighbor="word").unique(maintain_order=True)
     pairs = pl.concat([itself, pairs])
     for side in ("neighbor", "word"):

@@ -9,16 +9,16 @@ from dataclasses import replace
 import polars as pl
 
 from wordkin.core.errors import OptionError
-from wordkin.core.tokens import NONE
+from wordkin.core.tokens import CONTENT_TAGS, NONE
 from wordkin.exchange.exports.base import ExportData, printable
-from wordkin.review.decisions import ACCEPT, CANDIDATES_PER_WORD, REJECT
+from wordkin.review.decisions import ACCEPT, CANDIDATES_PER_WORD, ONE_WAY
 from wordkin.thesaurus.filters import word_key
 
 _COLUMNS = {"word": pl.String, "pos": pl.String, "neighbor": pl.String}
 
 
 def synonyms(data: ExportData) -> pl.DataFrame:
-    """Word, pos and neighbor: the accepted pairs, then any undecided ones, best first."""
+    """List word, pos and neighbor for the accepted pairs, then any undecided ones, best first."""
     pairs = _accepted(data)
     if pairs.is_empty() and not data.unreviewed:
         raise OptionError(
@@ -37,27 +37,27 @@ def synonyms(data: ExportData) -> pl.DataFrame:
 
 
 def term(word: pl.Expr) -> pl.Expr:
-    """Null for a word without a letter or a digit, of which an analyser would leave nothing."""
+    """Tidy a word, or give null if it has no letter or digit: an analyser would drop it."""
     plain = printable(word).str.replace_all(r"\s+", " ").str.strip_chars()
     return pl.when(word.str.contains(r"[\p{L}\p{N}]")).then(plain).name.keep()
 
 
 def _accepted(data: ExportData) -> pl.DataFrame:
-    """In the corpus's own spelling, and in each part of speech that both words have."""
-    entries: dict[str, dict[str, list[str]]] = {}
+    """List the accepted pairs as typed, in the row's part of speech or each that both have."""
+    tags_of: dict[str, list[str]] = {}
     by_count = data.thesaurus.words.sort("count", descending=True, maintain_order=True)
     for word, tag in by_count.select("word", "pos").rows() if data.decisions else ():
-        entries.setdefault(word_key(word), {}).setdefault(word, []).append(tag)
+        tags_of.setdefault(word_key(word), []).append(tag)
 
-    def entry(typed: str) -> tuple[str, list[str]]:
-        spellings = entries.get(word_key(typed), {typed: [NONE]})
-        word = typed if typed in spellings else next(iter(spellings))
-        return word, spellings[word]
+    def tags(word: str, other: str, reviewed: str) -> list[str]:
+        if reviewed in CONTENT_TAGS:
+            return [reviewed]
+        own, others = (tags_of.get(word_key(each), [NONE]) for each in (word, other))
+        return [tag for tag in dict.fromkeys(own) if tag in others] or own[:1]
 
     rows = []
-    for decision in (d for d in data.decisions if d.decision != REJECT):
-        ends = entry(decision.word), entry(decision.neighbor)
-        both_ways = decision.decision == ACCEPT
-        for (word, tags), (neighbor, others) in (ends, ends[::-1]) if both_ways else (ends,):
-            rows += [(word, tag, neighbor) for tag in [t for t in tags if t in others] or tags[:1]]
+    for decision in (d for d in data.decisions if d.decision in (ACCEPT, ONE_WAY)):
+        pair = decision.word, decision.neighbor
+        for word, neighbor in (pair, pair[::-1]) if decision.decision == ACCEPT else (pair,):
+            rows += [(word, tag, neighbor) for tag in tags(word, neighbor, decision.pos.upper())]
     return pl.DataFrame(rows, schema=_COLUMNS, orient="row")

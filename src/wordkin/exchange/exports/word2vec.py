@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from wordkin.core.registry import Positive
 from wordkin.core.tokens import NONE
-from wordkin.exchange.exports.base import EXPORTS, Export, ExportData, inflections
+from wordkin.exchange.exports.base import EXPORTS, Export, ExportData, capitalized, inflections
 from wordkin.exchange.exports.spaces import chosen_vectors, space_of
 
 if TYPE_CHECKING:
@@ -92,8 +92,7 @@ def _with_forms(words: pl.DataFrame, forms: pl.DataFrame) -> pl.DataFrame:
     forms = forms.with_columns(word=pl.when(ending != form).then(lemma + ending).otherwise(form))
     spellings = pl.concat([words, forms.select(words.columns)], how="vertical_relaxed")
     spellings = spellings.sort("count", descending=True, maintain_order=True)
-    capitalised = lemma.str.head(1).str.to_uppercase() + lemma.str.slice(1)  # as a sentence begins
-    return pl.concat([spellings, spellings.with_columns(capitalised)])
+    return pl.concat([spellings, spellings.with_columns(capitalized("word"))])
 
 
 def _lines(words: pl.DataFrame, block: NDArray[np.float32], start: int, width: int) -> pl.DataFrame:
