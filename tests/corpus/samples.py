@@ -3,9 +3,12 @@
 import csv
 import io
 import json
+import tarfile
+import zipfile
 from collections import Counter
 from pathlib import Path
 
+import fsspec
 import polars as pl
 
 import wordkin as wk
@@ -91,6 +94,31 @@ def write(folder: Path, name: str, content: str | bytes) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     return path
+
+
+def zipped(members):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def tarred(members):
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode="w:gz") as archive:
+        for name, content in members.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return data.getvalue()
+
+
+def zstd(data):
+    with (raw := io.BytesIO()), fsspec.compression.compr["zstd"](raw, mode="wb") as stream:
+        stream.write(data)
+        stream.close()
+        return raw.getvalue()
 
 
 def opened(inputs, **options):

@@ -3,16 +3,11 @@ import gzip
 import io
 import lzma
 import random
-import tarfile
-import threading
-import zipfile
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 import fsspec
 import pytest
-from corpus.samples import FILES, column, sentences, write
+from corpus.samples import FILES, column, sentences, tarred, write, zipped, zstd
 
 import wordkin as wk
 from wordkin.core.storage import BUILD_MARK
@@ -35,31 +30,6 @@ CLUTTER = {
     "export.html": b'<meta name="generator" content="wordkin"><p>cat, dog</p>',
     "stats.xml": b"<treebank>Some figures</treebank>",
 }
-
-
-def zipped(members):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return data.getvalue()
-
-
-def tarred(members):
-    data = io.BytesIO()
-    with tarfile.open(fileobj=data, mode="w:gz") as archive:
-        for name, content in members.items():
-            member = tarfile.TarInfo(name)
-            member.size = len(content)
-            archive.addfile(member, io.BytesIO(content))
-    return data.getvalue()
-
-
-def zstd(data):
-    with (raw := io.BytesIO()), fsspec.compression.compr["zstd"](raw, mode="wb") as stream:
-        stream.write(data)
-        stream.close()
-        return raw.getvalue()
 
 
 PACKED = {
@@ -90,21 +60,6 @@ def test_packed_files_from_a_disk_a_pipe_or_a_url(tmp_path, monkeypatch, name):
 def test_a_packed_file_that_is_cut_short_is_named(tmp_path, name):
     with pytest.raises(wk.InputError, match=f"Cannot read .*{name}"):
         column(write(tmp_path, name, PACKED[name][:-40]))
-
-
-def test_a_download(tmp_path):
-    pytest.importorskip("aiohttp")
-    expected = sentences(write(tmp_path, "a.zip", PACKED["a.zip"]))
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with HTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}"
-        try:
-            assert sentences(f"{address}/a.zip?download=1") == expected
-            with pytest.raises(wk.InputError, match=r"Cannot read .*b\.zip"):
-                wk.read_corpus(f"{address}/b.zip")
-        finally:
-            server.shutdown()
 
 
 def test_expansion_is_bounded(tmp_path, monkeypatch):

@@ -1,38 +1,25 @@
 import io
 import os
-import re
 import sys
 from unittest import mock
 
 import pytest
-from corpus.samples import FILES, sentences, write
+from corpus.samples import FILES, write
 
 import wordkin as wk
 
 
-@pytest.fixture
-def remote(monkeypatch):
-    def opened(url, **_):
+def test_a_remote_file_shows_no_password(monkeypatch):
+    def opened(url):
         if "absent" in url:
             raise FileNotFoundError(url)
-        return io.BytesIO(b"Cats sleep." if url.endswith("2") else b"Dogs bark.")
+        return io.BytesIO(b"Dogs bark.")
 
-    system = mock.Mock(open=opened)
-    monkeypatch.setattr("fsspec.core.url_to_fs", lambda url: (system, url))
-
-
-def test_urls_differ_by_their_queries_and_show_no_secrets(remote):
-    corpus = wk.read_corpus([f"https://me:secret@example.invalid/a.txt?id={n}" for n in (1, 2)])
-    assert sorted(sentences(corpus)) == ["Cats sleep .", "Dogs bark ."]
-    assert all(re.fullmatch(r"https://example\.invalid/\?\w+/a\.txt", n) for n in corpus.files)
-    other = wk.read_corpus("ftp://me:secret@example.invalid/a.txt")
-    assert other.documents()["file"].to_list() == ["ftp://example.invalid/a.txt"]
-
-
-@pytest.mark.parametrize("scheme", ["https", "ftp"])
-def test_a_failure_shows_no_password(remote, scheme):
+    monkeypatch.setattr("fsspec.core.url_to_fs", lambda url: (mock.Mock(open=opened), url))
+    corpus = wk.read_corpus("ftp://me:secret@example.invalid/a.txt")
+    assert corpus.documents()["file"].to_list() == ["ftp://example.invalid/a.txt"]
     with pytest.raises(wk.InputError, match=r"://example\.invalid/absent") as failure:
-        wk.read_corpus(f"{scheme}://me:secret@example.invalid/absent.txt")
+        wk.read_corpus("ftp://me:secret@example.invalid/absent.txt")
     assert "secret" not in str(failure.value)
 
 

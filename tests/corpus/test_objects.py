@@ -2,6 +2,7 @@ import pickle
 
 import polars as pl
 import pytest
+from consumers import library
 from corpus.samples import links, sentences, write
 
 import wordkin as wk
@@ -35,16 +36,16 @@ def test_token_lists_are_not_split_again():
     assert source.load().table["document"].to_list() == [0, 0, 2, 2, 2]
 
 
-@pytest.mark.parametrize("library", ["polars", "pandas"])
-def test_a_data_frame_brings_its_metadata(library):
+@pytest.mark.parametrize("package", ["polars", "pandas"])
+def test_a_data_frame_brings_its_metadata(package):
     columns = {"year": [1850, None, 1950], "story": ["Old dogs bark.", None, "Young cats sleep."]}
-    frame = pytest.importorskip(library).DataFrame(columns)
+    frame = library(package).DataFrame(columns)
     assert sentences(frame, where="year > 1900") == ["Young cats sleep ."]
     assert len(sentences(pl.LazyFrame(columns), column="story")) == 2
 
 
 def test_docs_keep_their_own_annotation():
-    spacy = pytest.importorskip("spacy")
+    spacy = library("spacy")
     vocabulary = spacy.vocab.Vocab()
     parsed = spacy.tokens.Doc(
         vocabulary,

@@ -1,5 +1,5 @@
 import pytest
-from corpus.samples import FILES, write
+from corpus.samples import FILES, sentences, write
 
 import wordkin as wk
 from wordkin.pipeline.corpora import open_corpus
@@ -28,3 +28,31 @@ def test_the_summary_counts_all_documents_and_repeats_in_the_first_sentences(tmp
     summary = wk.open_build(tmp_path / "out").manifest.corpus
     assert (len(summary.shards), summary.documents) == (6, 3)
     assert summary.notes == {"tokens repeat other text; --drop-duplicates leaves them out": 14}
+
+
+QUICK = {"recipe": "plain", "min_count": 1, "threads": 1}
+
+
+def test_files_of_one_name_stay_distinct_and_each_is_still_known(tmp_path, monkeypatch):
+    for year, text in (("2020", "Dogs bark."), ("2021", "Cats sleep.")):
+        monkeypatch.chdir(write(tmp_path / year, "report.txt", text).parent)
+        wk.build("report.txt", tmp_path / f"b{year}", **QUICK)
+    assert open_corpus(["../b2020", "report.txt"])[0].documents()["name"].to_list() == [
+        "b2020/report.txt",
+        "report.txt",
+    ]
+    wk.build(["../b2020", "../b2021"], "../both", **QUICK)
+    both = wk.open_build("../both").corpus
+    assert sentences(both.where("file like 'b2021/%'")) == ["Cats sleep ."]
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.chdir((tmp_path / "2021").rename(tmp_path / "moved"))
+    for again in ("../b2020", "report.txt"):
+        with pytest.raises(wk.InputError, match=r"report\.txt would be read twice"):
+            open_corpus(["../both", again])
+
+
+def test_builds_of_texts_keep_their_documents_apart(tmp_path):
+    builds = [tmp_path / "a" / "out", tmp_path / "b" / "out"]
+    for folder, text in zip(builds, ("Dogs bark.", "Cats sleep."), strict=True):
+        wk.build(texts=[text], output=folder, **QUICK)
+    assert open_corpus(builds)[0].summary().documents == 2

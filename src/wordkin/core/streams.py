@@ -1,9 +1,14 @@
 """Opening bytes, whether local, remote or compressed. Every failure names its file."""
 
+import bz2
 import io
+import lzma
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
@@ -21,6 +26,24 @@ _COMPRESSIONS = {
     "xz": rb"\xfd7zXZ\x00",
     "zstd": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
 }
+# These two are read by `_Concatenated`.
+_DECOMPRESSORS = {"bz2": bz2.BZ2Decompressor, "xz": lzma.LZMADecompressor}
+# Seconds for which a server may send nothing. A download as a whole may take any time.
+LONGEST_STALL = 120.0
+
+# Outside HTTP, a user without a password may be part of the address, as an Azure container is.
+_CREDENTIALS = re.compile(r"(https?://|://(?=[^/@]*:))[^/?#]*@")
+STRAY_BYTE = re.compile("[\udc80-\udcff]")  # as "surrogateescape" decodes one
+
+
+def public_name(location: object) -> str:
+    """Spell a path or a URL without its password, and a byte that is not UTF-8 as in ``%E9``."""
+    name = _CREDENTIALS.sub(r"\1", str(location))
+    return STRAY_BYTE.sub(lambda byte: f"%{ord(byte[0]) & 0xFF:X}", name)
+
+
+def is_http(path: object) -> bool:
+    return str(path).startswith(("http://", "https://"))
 
 
 def is_remote(path: object) -> bool:
@@ -29,21 +52,24 @@ def is_remote(path: object) -> bool:
 
 @contextmanager
 def wrap_read_errors(name: object) -> Iterator[None]:
-    """For calls into file systems and decompressors, which have no class of error in common."""
+    """Turn any failure of a file system or a decompressor into an `InputError` naming the file."""
     try:
         yield
     except (WordkinError, MemoryError):
         raise
     except Exception as error:
         reason = getattr(error, "strerror", "") or str(error) or type(error).__name__
-        raise InputError(f"Cannot read {name}: {reason.splitlines()[0].rstrip('.')}.") from None
+        message = f"Cannot read {name}: {reason.splitlines()[0].rstrip('.')}."
+        raise InputError(public_name(message)) from None
 
 
 def open_raw(path: str | PathLike[str]) -> IO[bytes]:
-    """A file's bytes as they are stored."""
+    """Open a file's bytes as they are stored."""
     with wrap_read_errors(path):
         if not is_remote(path):
             return Path(path).open("rb")
+        if is_http(path):
+            return _temporary(partial(download, str(path)))
         from fsspec.core import url_to_fs
 
         system, location = url_to_fs(str(path))
@@ -51,8 +77,41 @@ def open_raw(path: str | PathLike[str]) -> IO[bytes]:
         return stream
 
 
+def download(url: str, into: IO[bytes]) -> None:
+    """Copy a file from an HTTP server."""
+    with wrap_read_errors(url):
+        from fsspec import get_filesystem_class
+
+        system = get_filesystem_class("http")  # which says what to install, if aiohttp is missing
+        from aiohttp import ClientResponseError, ClientTimeout
+
+        patience = ClientTimeout(total=None, sock_connect=LONGEST_STALL, sock_read=LONGEST_STALL)
+        try:
+            system(client_kwargs={"timeout": patience, "raise_for_status": True}).get_file(
+                url, into
+            )
+        except ClientResponseError as error:
+            raise OSError(f"the server answered {error.status} {error.message}") from None
+        except TimeoutError:
+            raise OSError(f"the server sent nothing for {LONGEST_STALL:g} seconds") from None
+
+
+def seekable_copy(stream: IO[bytes]) -> IO[bytes]:
+    """Copy a stream to a temporary file, for a format that keeps its index at the end."""
+    return _temporary(partial(shutil.copyfileobj, stream))
+
+
+def _temporary(write: Callable[[IO[bytes]], object]) -> IO[bytes]:
+    with ExitStack() as on_failure:
+        copy = on_failure.enter_context(tempfile.TemporaryFile())
+        write(copy)
+        copy.seek(0)
+        on_failure.pop_all()
+    return copy
+
+
 def expanded(raw: IO[bytes], name: str) -> io.BufferedReader:
-    """A stream, decompressed if its first bytes say that it is compressed."""
+    """Decompress a stream, if its first bytes say that it is compressed."""
     packed = _Metered(raw, name)
     stream: io.BufferedReader = io.BufferedReader(packed, START_BYTES)
     for compression, magic in _COMPRESSIONS.items():
@@ -60,7 +119,10 @@ def expanded(raw: IO[bytes], name: str) -> io.BufferedReader:
             from fsspec.compression import compr
 
             with wrap_read_errors(name):
-                unpacked = compr[compression](stream, mode="rb")
+                new = _DECOMPRESSORS.get(compression)
+                unpacked = (
+                    _Concatenated(stream, new) if new else compr[compression](stream, mode="rb")
+                )
             return io.BufferedReader(_Metered(unpacked, name, packed), START_BYTES)
     return stream
 
@@ -71,6 +133,34 @@ def check_expansion(name: str, packed: int, unpacked: int) -> None:
             f"{name} expands to over {MOST_EXPANSION} times its size. "
             "If it really is a corpus, unpack it first."
         )
+
+
+class _Concatenated:
+    """Decompresses one stream after another, as parallel compressors write them.
+
+    The standard library's files would take a damaged stream for trailing junk, and end in silence.
+    """
+
+    def __init__(self, packed: IO[bytes], new: Callable[[], Any]) -> None:
+        self._packed, self._new, self._current = packed, new, new()
+
+    def readinto(self, buffer: Any) -> int:
+        data = b""
+        while not data:
+            if self._current.eof:
+                block = self._current.unused_data.lstrip(b"\0")  # padding
+                while not block and (more := self._packed.read(START_BYTES)):
+                    block = more.lstrip(b"\0")
+                if not block:
+                    return 0
+                self._current = self._new()
+            elif not self._current.needs_input:
+                block = b""
+            elif not (block := self._packed.read(START_BYTES)):
+                raise EOFError("it is cut short")
+            data = self._current.decompress(block, len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
 
 
 class _Metered(io.RawIOBase):

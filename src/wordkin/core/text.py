@@ -20,8 +20,10 @@ GUESSED_ENCODINGS = ["utf_8", "utf_16", "cp1252", *_UNMARKED]
 BLOCK_BYTES = 1 << 22
 ADVICE = "Name its encoding with --encoding, or save it as UTF-8."
 
-# UTF-8's quotation marks, dashes and accented letters, which no one types in Windows-1252.
-_PLAINLY_UTF8 = re.compile(rb"\xe2\x80[\x90-\xa6]|\xc3[\xa1-\xaa\xac-\xba\xbc-\xbf]|\xef\xbb\xbf")
+# UTF-8's quotation marks, dashes, accented letters and emoji, which no one types in Windows-1252.
+_PLAINLY_UTF8 = re.compile(
+    rb"\xe2\x80[\x90-\xa6]|\xc3[\xa1-\xaa\xac-\xba\xbc-\xbf]|\xef\xbb\xbf|\xf0\x9f[\x80-\xbf]{2}"
+)
 
 
 @contextmanager
@@ -74,8 +76,6 @@ class Utf8Blocks:
             if block:
                 block += self._stream.read(START_BYTES)
                 self.encoding = check_encoding(self._guess(block, line))
-                if self.encoding == "cp1252" and _PLAINLY_UTF8.search(block):
-                    self.encoding = "utf-8"  # whoever decodes it names the line of the stray byte
         if self.encoding == "utf-8":
             yield from chain([block], rest)
             return
@@ -108,7 +108,10 @@ class Utf8Blocks:
             chunk_size=8,
         )
         fitting = {e for m in matches for e in m.could_be_from_charset if _is_text(str(m), e)}
-        if chosen := next((choice for choice in choices if choice in fitting), None):
+        chosen = next((choice for choice in choices if choice in fitting), None)
+        if chosen in (None, "cp1252") and _PLAINLY_UTF8.search(block) and b"\0" not in block:
+            return "utf-8"  # whoever decodes it names the line of the stray byte, or skips that
+        if chosen:
             return chosen
         decode(block, self._name, line)  # raises, if it can name a line
         raise InputError(f"{self._name} is not text in UTF-8, UTF-16 or Windows-1252. {ADVICE}")

@@ -12,7 +12,7 @@ from wordkin.corpus.sources import Source, Stored, Unread, piece_key
 
 @dataclass(frozen=True)
 class SplitFile:
-    """One file's pieces. `small` is the only piece of a file that may share a shard."""
+    """One file's pieces. If it has only a `small` one, that may share a shard."""
 
     format: Variant[Format]
     pieces: Iterator[Piece]
@@ -20,8 +20,7 @@ class SplitFile:
     size: int
 
     @classmethod
-    def of(cls, format: Variant[Format], pieces: Iterator[Piece], size: int | None) -> "SplitFile":
-        size = size or format().shard_bytes
+    def of(cls, format: Variant[Format], pieces: Iterator[Piece], size: int) -> "SplitFile":
         first = list(islice(pieces, 1))
         if first and 2 * len(first[0].data) < size:
             first += islice(pieces, 1)
@@ -31,7 +30,7 @@ class SplitFile:
 
 
 def batched(split_files: Iterable[SplitFile], options: ParseOptions) -> Iterator[Source]:
-    """A large file's shards come in their order."""
+    """Gather small files into shards. A large file's shards come in their order."""
     batches: dict[Variant[Format], list[Piece]] = {}
     filled = 0
 
@@ -41,19 +40,19 @@ def batched(split_files: Iterable[SplitFile], options: ParseOptions) -> Iterator
         batches.clear()
         filled = 0
 
-    for cut in split_files:
-        if cut.small:
-            batches.setdefault(cut.format, []).append(cut.small)
-            filled += len(cut.small.data)
-            if 2 * filled >= cut.size:
+    for file in split_files:
+        if file.small:
+            batches.setdefault(file.format, []).append(file.small)
+            filled += len(file.small.data)
+            if 2 * filled >= file.size:
                 yield from flush()
-        for piece in () if cut.small else cut.pieces:
+        for piece in () if file.small else file.pieces:
             yield from flush()
-            yield Unread([piece], cut.format, options)
+            yield Unread([piece], file.format, options)
     yield from flush()
 
 
-def resumed(
+def sources_of(
     split_files: Callable[[Collection[str] | None], Iterable[SplitFile]],
     options: ParseOptions,
     stored: Sequence[Stored],
@@ -61,20 +60,20 @@ def resumed(
     """Reuse each stored shard whose pieces all turn up again, and batch only the other files.
 
     Whether a shard is whole is known only at the end. So that no text waits in memory until then,
-    the files of a shard that proves incomplete are cut a second time.
+    the files of a shard that proves incomplete are split a second time.
     """
     holdings = {shard: ShardSummary.load(shard.folder).pieces for shard in stored}
     held = {key for keys in holdings.values() for key in keys}
     met: dict[str, str] = {}
 
-    def new_cuts() -> Iterator[SplitFile]:
-        for cut in split_files(None):
-            if cut.small and (key := piece_key(cut.small, cut.format, options)) in held:
-                met[key] = cut.small.file
+    def new_files() -> Iterator[SplitFile]:
+        for file in split_files(None):
+            if file.small and (key := piece_key(file.small, file.format, options)) in held:
+                met[key] = file.small.file
             else:
-                yield cut
+                yield file
 
-    yield from batched(new_cuts(), options)
+    yield from batched(new_files(), options)
     for shard, keys in holdings.items():
         if all(key in met for key in keys):
             yield shard

@@ -1,10 +1,11 @@
 """A corpus: shards that are read only when a task asks for them."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from os import PathLike
+from pathlib import Path
 from typing import Any, Unpack
 
 import polars as pl
@@ -13,13 +14,14 @@ from wordkin.annotation.language import language_code
 from wordkin.annotation.parsers import PARSERS
 from wordkin.core.errors import InputError, OptionError
 from wordkin.core.options import checked, pick
-from wordkin.core.text import check_encoding
-from wordkin.corpus.batches import resumed
+from wordkin.core.streams import is_remote
+from wordkin.corpus.batches import sources_of
 from wordkin.corpus.conditions import Condition
 from wordkin.corpus.document_index import DocumentIndex, joined_documents, without_duplicates
 from wordkin.corpus.file_set import FileSet
-from wordkin.corpus.formats import FORMATS, ParseOptions
+from wordkin.corpus.formats import ParseOptions
 from wordkin.corpus.metadata import SideTable, SideTableLike
+from wordkin.corpus.names import real_name
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.objects import as_paths, object_sample, object_sources
 from wordkin.corpus.options import DocumentOptions, ReadingOptions
@@ -57,7 +59,7 @@ class Corpus:
     inputs: tuple[str, ...] = ()
     shard_count: int | None = None  # for showing progress, where it is known before reading
     _steps: tuple[Step, ...] = ()
-    _identities: tuple[str, ...] = ()  # the real paths of `files`
+    _digests: Mapping[str, str] = field(default_factory=dict)  # of each file's name and start
 
     def __repr__(self) -> str:
         return f"<Corpus of {', '.join([f'{len(self.files):,} files', *self.selection])}>"
@@ -225,8 +227,8 @@ def read_whole(inputs: Any, options: ReadingOptions) -> Corpus:
     """Open a corpus and select nothing. A `SideTable` in the options is kept out of its files."""
     stated, texts, size = options.get("lang"), options.get("texts"), options.get("shard_bytes")
     lang = language_code(stated or "en")
-    parser = PARSERS.parse(options.get("parser") or "rules")(lang)
-    parsing = ParseOptions(parser, lang, bool(options.get("skip_bad")))
+    parser = PARSERS.parse(options.get("parser") or "rules")
+    parsing = ParseOptions(parser(lang), lang, bool(options.get("skip_bad")), parser.key)
     if texts is not None and inputs is not None:
         raise OptionError("Give either inputs or texts=, not both.")
     paths, objects = as_paths(inputs)
@@ -236,20 +238,14 @@ def read_whole(inputs: Any, options: ReadingOptions) -> Corpus:
         corpus = from_sources(sources, notes)
         sample: Callable[[], str] = partial(object_sample, sources)
     else:
-        format, encoding, table = (options.get(n) for n in ("format", "encoding", "metadata"))
-        files = FileSet(
-            paths,
-            FORMATS.parse(str(format)) if format else None,
-            check_encoding(str(encoding)) if encoding else None,
-            {name: str(value) for name in ("column", "layout") if (value := options.get(name))},
-            table.identity if isinstance(table, SideTable) else None,
-        )
-        sample = files.sample
+        table = options.get("metadata")
+        files = FileSet(paths, options, table.identity if isinstance(table, SideTable) else "")
+        names, sample = tuple(file.name for file in files.files), files.sample
         corpus = Corpus(
-            lambda notes, stored: resumed(partial(files.split_files, size, notes), parsing, stored),
-            tuple(files.files),
-            inputs=(*files.files, *files.identities),
-            _identities=tuple(files.identities),
+            lambda notes, stored: sources_of(partial(files.split, notes), parsing, stored),
+            names,
+            inputs=(*names, *dict.fromkeys(file.identity for file in files.files)),
+            _digests=files.digests,
         )
     if not (stated or "").strip().lower().endswith(MIXED) and (text := sample()):
         check_language(text, parsing)
@@ -278,7 +274,7 @@ def from_sources(sources: Sequence[Source], notes: Notes | None = None) -> Corpu
 
 
 def stored_corpus(
-    shards: Sequence[Stored],
+    shards: Sequence[Source],
     summary: CorpusSummary,
     lang: str | None = None,
     inputs: Iterable[str] = (),
@@ -290,6 +286,7 @@ def stored_corpus(
         lang=lang,
         selection=tuple(summary.selection),
         inputs=(*summary.files, *inputs),
+        _digests=dict(zip(summary.files, summary.digests, strict=False)),
     )
 
 
@@ -297,9 +294,11 @@ def concat(parts: Sequence[Corpus]) -> Corpus:
     """Join corpora that have no selection still to apply."""
     if len(parts) == 1:
         return parts[0]
-    names = Counter(name for part in parts for name in {*part.files, *part._identities})
-    if twice := sorted(name for name, times in names.items() if times > 1):
-        raise InputError(f"{twice[0]} would be read twice: an earlier build holds it already.")
+    seen: set[str] = set()
+    for identities in map(_identities, parts):
+        if twice := sorted(name for identity, name in identities.items() if identity in seen):
+            raise InputError(f"{twice[0]} would be read twice: an earlier build holds it already.")
+        seen.update(identities)
     languages = {part.lang for part in parts}
     return Corpus(
         lambda notes, stored: (source for part in parts for source in part._read(notes, stored)),
@@ -307,7 +306,19 @@ def concat(parts: Sequence[Corpus]) -> Corpus:
         languages.pop() if len(languages) == 1 else None,
         tuple(step for part in parts for step in part.selection),
         tuple(name for part in parts for name in part.inputs),
+        _digests=ChainMap(*(dict(part._digests) for part in parts)),
     )
+
+
+def _identities(corpus: Corpus) -> dict[str, str]:
+    """Map what each file is known by, its real path and its digest, to a name for it."""
+    # The inputs also hold side tables and word lists, which corpora may well share.
+    names = {
+        n for file in corpus.files for path in (file, real_name(file)) for n in Path(path).parts
+    }
+    paths = (p for p in corpus.inputs if Path(p).is_absolute() or is_remote(p))
+    digests = {digest: name for name, digest in corpus._digests.items() if digest}
+    return {path: path for path in paths if Path(path).name in names} | digests
 
 
 def before_selection(corpus: Corpus) -> tuple[Read, Sequence[Step]]:
@@ -328,8 +339,10 @@ def summarize(
             names.append(documents.hash())
     annotation = min((shard.annotation for shard in filled), default=Annotation.UNTAGGED)
     choices = {name: dict(sorted(values.items())) for name, values in sorted(notes.choices.items())}
+    files = [file for file in corpus.files if file not in notes.skipped]
     return CorpusSummary(
-        files=[file for file in corpus.files if file not in notes.skipped],
+        files=files,
+        digests=[corpus._digests.get(file, "") for file in files],
         skipped=sorted(notes.skipped),
         skip_reasons=dict(sorted(notes.skipped.items())),
         choices=choices,

@@ -37,6 +37,7 @@ class InputFile:
     encoding: str | None = None
     found: bool = False
     stems: frozenset[str] = frozenset()
+    skip_bad: bool = False
     notes: Notes = field(default_factory=Notes)
 
     def chose(self, option: str, value: object) -> None:

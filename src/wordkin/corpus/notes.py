@@ -1,6 +1,8 @@
 """What reading a corpus has to tell the user: choices made for them, and what was left out."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 
@@ -26,7 +28,16 @@ class Notes:
 
     def skip(self, name: str, reason: str) -> None:
         """Record that a file or a part of one was left out. `reason` may be an error's message."""
-        self.skipped[name] = reason.removeprefix(name).lstrip(" ,:").removesuffix(".")
+        reason = reason.removeprefix(f"Cannot read {name}").removeprefix(name)
+        self.skipped[name] = reason.lstrip(" ,:").removeprefix("is ").removesuffix(".")
+
+    @contextmanager
+    def skipping(self, name: str, errors: tuple[type[Exception], ...]) -> Iterator[None]:
+        """Skip a file, rather than stop, if reading it raises one of these errors."""
+        try:
+            yield
+        except errors as error:
+            self.skip(name, str(error))
 
     def update(self, other: "Notes") -> None:
         self.counts += other.counts

@@ -28,7 +28,7 @@ class FileOptions(TypedDict, total=False):
         str | None, Help("The text's language, such as es or en-mixed. The default is en.")
     ]
     parser: Annotated[str | None, Help("What tags and parses raw text. The default is rules.")]
-    skip_bad: Annotated[bool, Help("Skip and count faulty sentences and rows.")]
+    skip_bad: Annotated[bool, Help("Skip and count faulty sentences, rows and files.")]
     shard_bytes: Annotated[
         int | None, Help("The text in a shard. Less saves memory.", python_only=True)
     ]

@@ -1,9 +1,11 @@
 """The units in which a corpus is read: pieces of files going in, and shards coming out."""
 
+import codecs
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 from itertools import accumulate
@@ -15,6 +17,7 @@ import xxhash
 
 from wordkin.core.errors import InputError
 from wordkin.core.storage import fingerprint, load_table, save_table
+from wordkin.core.streams import STRAY_BYTE
 from wordkin.core.strings import distinct
 from wordkin.core.text import count_lines, decode
 from wordkin.core.tokens import NONE
@@ -23,6 +26,7 @@ from wordkin.corpus.notes import Notes
 
 _CODED = ("form", "lemma", "word", "context")
 SENTENCES = "sentences.parquet"
+_UNDECODED_LINE = re.compile(f"(?m)^.*?{STRAY_BYTE.pattern}.*")
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,14 @@ class Piece:
 
     def text(self) -> str:
         return decode(self.data, self.file, self.line)
+
+    def decodable(self, notes: Notes) -> "Piece":
+        """Blank the lines that are not UTF-8, drop half a character at the end, and count both."""
+        text, used = codecs.utf_8_decode(self.data, "surrogateescape", False)
+        text, lines = _UNDECODED_LINE.subn("", text) if STRAY_BYTE.search(text) else (text, 0)
+        notes.count("lines that are not UTF-8 skipped", lines)
+        notes.count("cut-off characters skipped", used < len(self.data))
+        return replace(self, data=text.encode()) if lines or used < len(self.data) else self
 
 
 class JoinedPieces:

@@ -47,12 +47,22 @@ class Unread:
         return fingerprint(self.piece_keys)
 
     def load(self) -> Shard:
-        shard = self.format().read(self.pieces, self.options)
+        pieces, notes = self.pieces, Notes()
+        if self.options.skip_bad:
+            pieces = [piece.decodable(notes) for piece in pieces]
+        shard = self.format().read(pieces, self.options)
+        shard.notes.update(notes)
         return replace(shard, pieces=self.piece_keys) if len(self.pieces) > 1 else shard
 
 
 def piece_key(piece: Piece, format: Variant[Format], options: ParseOptions) -> str:
-    method = (_VERSION, format.key, options.parser.fingerprint, options.skip_bad)
+    method = (
+        _VERSION,
+        format.key,
+        options.parser.fingerprint,
+        options.parser_key,
+        options.skip_bad,
+    )
     return fingerprint(method, piece.digest)
 
 
@@ -91,6 +101,23 @@ class Revised:
         documents = self.documents[table["document"].unique(maintain_order=True)]
         table = table.with_columns(pl.col("sentence", "document").rle_id().cast(pl.UInt32))
         return Shard(table, documents, shard.notes)
+
+
+@dataclass(frozen=True)
+class Prefixed:
+    """Another shard, with a prefix on the names of its documents and their files."""
+
+    source: Source
+    prefix: str
+
+    @property
+    def key(self) -> str:
+        return fingerprint(self.source.key, self.prefix)
+
+    def load(self) -> Shard:
+        shard = self.source.load()
+        renamed = [(self.prefix + pl.col(name)).alias(name) for name in ("name", "file")]
+        return Shard(shard.table, shard.documents.with_columns(renamed), Notes(shard.notes.counts))
 
 
 def index_of(source: Source) -> DocumentIndex:

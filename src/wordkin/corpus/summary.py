@@ -16,6 +16,7 @@ class CorpusSummary(msgspec.Struct, frozen=True, kw_only=True):
 
     Attributes:
         files: The files that were read.
+        digests: For each, a digest of its name and start, by which it is known after a move.
         skipped: The files, or parts of files, that were not.
         skip_reasons: The reason for each of those.
         choices: For each choice that the user left open, such as "column", its value in each file.
@@ -28,6 +29,7 @@ class CorpusSummary(msgspec.Struct, frozen=True, kw_only=True):
     """
 
     files: list[str] = []
+    digests: list[str] = []
     skipped: list[str] = []
     skip_reasons: dict[str, str] = {}
     choices: dict[str, dict[str, str]] = {}

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 from wordkin.annotation.parsers import Parser
 from wordkin.core.errors import InputError
-from wordkin.core.registry import Registry
+from wordkin.core.registry import Registry, Variant
 from wordkin.core.text import count_lines
 from wordkin.corpus.input_file import InputFile
 from wordkin.corpus.shard import Piece, Shard
@@ -25,6 +25,7 @@ class ParseOptions:
     parser: Parser
     lang: str
     skip_bad: bool = False
+    parser_key: str = ""  # changes with the code of a parser from outside this package
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +61,10 @@ class Format(ABC):
             if (start := self.last_opening(data)) >= 0:
                 text = data[start : data.find(b"\n", start)].decode(errors="replace")
                 opening = (line + count_lines(memoryview(data)[:start]), text)
+
+    def parsed_as(self) -> "Variant[Format] | None":
+        """Name another format that reads this one's pieces, so that workers need only that."""
+        return None
 
     def texts(self, piece: Piece) -> list[str]:
         return []

@@ -25,8 +25,8 @@ from wordkin.core.tables import (
     find_header,
 )
 from wordkin.core.text import ADVICE
+from wordkin.corpus.archives import open_zip
 from wordkin.corpus.input_file import LONGEST_LINE, InputFile
-from wordkin.corpus.listing import open_zip
 
 _CHUNK_ROWS = 10_000
 _NOT_UTF8 = f"this is not UTF-8. {ADVICE}"

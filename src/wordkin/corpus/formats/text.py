@@ -26,8 +26,12 @@ class Text(Format):
     boundaries = (rb"\n[ \t]*\n", rb"[.!?]\n(?=[A-Z])", rb"[a-z]{4}[.!?] (?=[A-Z])", rb"\s")
     raw = True
 
+    def check(self, file: InputFile) -> None:
+        if not file.skip_bad:
+            next(file.texts())
+
     def texts(self, piece: Piece) -> list[str]:
-        return [piece.text()]
+        return [piece.data.decode(errors="ignore")]
 
     def read(self, pieces: Sequence[Piece], options: ParseOptions) -> Shard:
         documents = document_table(Document(piece.file, piece.file) for piece in pieces)
