@@ -1,7 +1,20 @@
+import csv
+import io
+from pathlib import Path
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from wordkin.core.errors import InputError
-from wordkin.core.tables import number, read_table, word_list
+from wordkin.core.tables import (
+    by_headings,
+    detect_dialect,
+    number,
+    parse_table,
+    read_table,
+    word_list,
+)
 
 ROLES = {"word": ["name"], "class": ["tag"], "note": []}
 CLEAN = [("café", "shop"), ("null", "value")]
@@ -70,9 +83,39 @@ def test_errors_name_the_line(tmp_path, content, message):
         ("a.txt", "n,term\n3,lease\n", ["lease"]),
         ("a.txt", "Paris, Texas\t3\nRome, GA\n", ["Paris, Texas", "Rome, GA"]),
         ("a.csv", 'term\n"Paris, Texas"\nterm\n', ["Paris, Texas", "term"]),
+        ("a.csv", "Law,Use\nterm,count\nlease,3\nrent,2\n", ["lease", "rent"]),
+        ("a.csv", ",term\n0,lease\n1,rent\n", ["lease", "rent"]),
         ("a.csv", 'lease,3\n"Paris, Texas",2\n', ["Paris, Texas", "lease"]),
     ],
 )
 def test_a_word_list_keeps_every_entry_whole(tmp_path, name, content, expected):
     (tmp_path / name).write_text(content)
     assert word_list(tmp_path / name) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "separator"),
+    [
+        ("1,Up,comedy|family\n2,Heat,crime|drama|action\n3,Jaws,horror|sea\n", ","),
+        ("old;new;1,5\nbig;large;9,25\n", ";"),
+        ("old;1,5\nbig;9,25\n", ";"),
+        ("car;auto, van, bus\ntea;chai, mate, brew\n", ";"),
+        ("1\tWell,no,never\n2\tYes,of,course\n", "\t"),
+        ("Rain fell, and we left.\nSnow came, so we stayed.\n", "\t"),
+    ],
+)
+def test_marks_inside_cells_are_not_the_separator(text, separator):
+    assert detect_dialect("a", text, by_headings({})).separator == separator
+
+
+CELLS = st.text('ab ,;|"#\n', max_size=8)
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.tuples(CELLS, CELLS), max_size=5), st.sampled_from("\t;|,"))
+def test_what_the_csv_module_writes_is_read_back(cells, separator):
+    rows, text = [("x", *row) for row in cells], io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows([list(ROLES), *rows])
+    table = parse_table(Path("a"), text.getvalue(), ROLES)
+    read_back = [[table.cell(row, role) for role in ROLES] for row in table.rows]
+    assert read_back == [[" ".join(cell.split()) for cell in row] for row in rows]

@@ -181,8 +181,8 @@ def _most_regular(file: str, text: str, marks: list[str]) -> str:
     best, *tied = (mark for mark in marks if scores[mark] == max(scores.values()))
     if tied:
         raise InputError(
-            f"{file} may be separated by {best!r} or by {tied[0]!r}. Say which in a first line, "
-            f"as in: sep={best}"
+            f"{file} may be separated by {best!r} or by {tied[0]!r}. Say which in a first line "
+            f'"sep={best}" or, for a corpus, as in --format "csv(separator={Dialect(best).name})".'
         )
     return best
 
@@ -201,7 +201,10 @@ def find_header(
         # A lone "word" or "text" further down is data.
         above = max(widths[:at], default=0)
         stands_out = above < widths[at] or (above == 1 and gap_below[at - 1])
-        if len(find(row.cells)) >= (1 if stands_out else 2):
+        named = len(find(row.cells))
+        if named == 1 and widths[at] > 1 and not guess:  # the lower row of a header in two
+            stands_out |= _header_evidence(rows[at:]) > 0
+        if named >= (1 if stands_out else 2):
             return row, at + 1
     # A title has one cell, or too few and a gap below. Any other short row lacks a value.
     titles = [
@@ -227,11 +230,15 @@ def _header_evidence(rows: Sequence[Row]) -> int:
         words = len(head.split())
         usual = median(len(cell[:200].split()) for cell in cells) if cells else 0
         numeric = 2 * sum(cell.lstrip(" -")[:1].isdigit() for cell in cells) > len(cells)
-        if numeric and usual < 3 and not head[0].isdigit():
+        if numeric and not head[0].isdigit():
             return 1
+        # Over a single column, a heading read as text costs nothing, and a lost text does.
+        alike = (
+            words > 1 if len(columns) == 1 else words > 2 and (2 * words > usual or head.islower())
+        )
         if head.endswith(("?", ":")) and 2 * sum(c.endswith(head[-1]) for c in cells) <= len(cells):
             votes.add(1)  # a survey's question
-        elif _SENTENCE.match(head) or (usual >= 3 and words >= 3):
+        elif _SENTENCE.match(head) or (usual >= 3 and alike):
             votes.add(-1)
         elif usual >= 3:
             votes.add(1)

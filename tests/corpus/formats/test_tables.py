@@ -138,6 +138,12 @@ def test_a_first_row_unlike_the_others_is_the_header(tmp_path, header):
     assert words(tmp_path, "a.csv", text)[:2] == ["warm", "coat"]
 
 
+@pytest.mark.parametrize("who", ["Ann", "2021/03/04 10:00:00 AM GMT"])
+def test_a_long_heading_is_a_heading(tmp_path, who):
+    text = "Who,Tell us about it\n" + f"{who},The coat is warm and it fits me very well\n" * 2
+    assert chosen(write(tmp_path, "a.csv", text))["column"] == "Tell us about it"
+
+
 def test_two_separators_that_fit_equally_need_a_choice(tmp_path):
     text = "a;b,Rain fell all day.\nc;d,Snow came at night.\n"
     with pytest.raises(wk.InputError, match=r"by ';' or by ','.*sep="):

@@ -1,5 +1,6 @@
 """Tables with a document to a row: its text in one column, and its metadata in the others."""
 
+import re
 import tempfile
 from abc import abstractmethod
 from collections import Counter
@@ -28,6 +29,7 @@ FILE_HEADINGS = {"file", "filename", "file_name", "file name", "fileid", "file_i
 _TEXT_HEADINGS = {"text", "texts", "body", "content", "fulltext", "full_text", "texto", "texte"}
 # Prose has so many words to a cell, and is obvious with so many times those of any other column.
 _FEWEST_WORDS, _LEAD = 3, 3
+_DATE = re.compile(r"\d{4}|\d:\d\d")  # has several words, but is no prose
 
 _Line = Annotated[int, msgspec.Meta(ge=0, le=SAMPLED_ROWS)]
 
@@ -108,7 +110,8 @@ class _ColumnSizes:
         self._words, self._filled = Counter[str](), Counter[str]()
         for row in rows:
             for heading, cell in row.cells.items():
-                self._words[heading] += (words := len(cell.split()))
+                words = 1 if len(cell) < 40 and _DATE.search(cell) else len(cell.split())
+                self._words[heading] += words
                 self._filled[heading] += words > 0
 
     def named(self, asked: str) -> str | None:
