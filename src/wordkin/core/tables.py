@@ -295,13 +295,18 @@ class TypedTable:
         return next(self.dialect.rows(self.lines[row.line - 1 : row.last_line])).cells
 
 
+def typed_dialect(path: Path, lines: Sequence[str], find: ColumnFinder, required: int) -> Dialect:
+    """Detect the dialect of a table that may have comments."""
+    sample = "".join("\n" if _COMMENT.match(line) else line for line in lines[: 5 * SAMPLED_ROWS])
+    return detect_dialect(str(path), sample, find, min_columns=required)
+
+
 def parse_table(
     path: Path, text: str, roles: Mapping[str, Sequence[str]], *, required: int = 1
 ) -> TypedTable:
     """Take a file's text apart as `read_table` does, but let rows lack any value."""
     lines, find = _lines(text), by_headings(roles, required)
-    sample = "".join("\n" if _COMMENT.match(line) else line for line in lines[: 5 * SAMPLED_ROWS])
-    dialect = detect_dialect(str(path), sample, find, min_columns=required)
+    dialect = typed_dialect(path, lines, find, required)
     rows = list(dialect.rows(lines, str(path), comments=True))
     for row in rows:
         row.cells[:] = (" ".join(normalize(cell).split()) for cell in row.cells)

@@ -30,6 +30,7 @@ ROLES = {
     "note": ["notes", "comment", "comments"],
     "pos": [],
 }
+_WORDS = "word", "neighbor"
 
 
 class Edit(NamedTuple):
@@ -59,17 +60,18 @@ class Contents:
         if "decision" not in self.sheet.columns:
             raise InputError(f"{path} is not a review file: it has no column named decision.")
         self.tally: Counter[str] = Counter()
-        self.has_notes = False
+        self.unclear: dict[Pair, None] = {}
         self._rows: dict[Pair, tuple[int, ...]] = {}
         self._decided: dict[int, Decision] = {}
-        self.unclear: dict[Pair, None] = {}
-        for row, cells in enumerate(self.sheet.take_rows(*ROLES)):
+        decided: dict[Pair, None] = {}
+        for row, cells in enumerate(self.sheet.read_rows(*ROLES)):
             pair = pair_key(cells[0], cells[1])
-            self._rows[pair] = (*self._rows.get(pair, ()), row)
-            self.has_notes |= bool(cells[3])
             if cells[2] and (decision := _decision(*cells)):
-                self._decided[row] = decision
-        for pair in self._rows if self._decided else ():
+                self._decided[row], decided[pair] = decision, None
+            elif not all(pair):  # a note or a heading of the user's
+                continue
+            self._rows[pair] = (*self._rows.get(pair, ()), row)
+        for pair in decided:
             self._count(pair, 1)
 
     def rows(self, pair: Pair) -> tuple[Decision, ...]:
@@ -179,10 +181,6 @@ def _decision(word: str, neighbor: str, typed: str, note: str, pos: str) -> Deci
 
 def _differing(wanted: dict[str, str], old: dict[str, str]) -> dict[str, str]:
     """Find the cells to write. A word in lower case keeps any capitals that the row gives it."""
-    typed = {word_key(old[role]): old[role] for role in ("word", "neighbor")}
-    cells = wanted | {
-        role: typed[w]
-        for role in ("word", "neighbor")
-        if (w := wanted.get(role, "")) and w in typed
-    }
+    typed = {word_key(old[role]): old[role] for role in _WORDS}
+    cells = {r: typed.get(text, text) if r in _WORDS else text for r, text in wanted.items()}
     return {role: text for role, text in cells.items() if old.get(role, text) != text}

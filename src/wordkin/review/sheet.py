@@ -8,20 +8,32 @@ import io
 import re
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate
+from functools import cache
+from itertools import accumulate, chain, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from wordkin.core.spreadsheets import guarded_cell, unguarded
-from wordkin.core.tables import Dialect, parse_table, unquoted
+from wordkin.core.strings import normalize
+from wordkin.core.tables import (
+    SAMPLED_ROWS,
+    Dialect,
+    by_headings,
+    empty_margin,
+    find_header,
+    typed_dialect,
+    unquoted,
+)
 from wordkin.core.text import Utf8Blocks, decode
 
 Roles = Mapping[str, Sequence[str]]
 Cells = Mapping[str, str]
 
 _BYTE_ORDERS = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
+_START_BYTES = 1 << 12
 _LINE_END = re.compile(r"\r\n?|\n")
 _TRUTH_VALUES = {"TRUE": "true", "FALSE": "false"}  # as a spreadsheet saves these two words
 # How R, too, writes a character that a file's encoding lacks.
@@ -37,42 +49,52 @@ class Splice(NamedTuple):
 
 
 class Sheet:
-    """A table's `data`, with rows numbered from 0 and columns known by their roles."""
+    """A table's `data`, with rows numbered from 0 and columns known by their roles.
+
+    Call `read_rows` first, which finds where each row is.
+    """
 
     def __init__(self, path: Path, data: bytes, roles: Roles, *, required: int) -> None:
         self.data = bytearray(data)
         blocks = Utf8Blocks(io.BytesIO(data), str(path))
-        text = decode(b"".join(blocks), str(path))
-        self._table = parse_table(path, text, roles, required=required)
-        self.columns, self.header = self._table.columns, self._table.header
+        lines = io.StringIO(decode(b"".join(blocks), str(path))).readlines()
+        find = by_headings(roles, required)
+        self._dialect = typed_dialect(path, lines, find, required)
+        rows = self._dialect.rows(lines, str(path), comments=True)
+        top = list(islice(rows, SAMPLED_ROWS))
+        header, start = find_header(top, find, min_columns=required)
+        self.header = header.cells if header else None
+        self._margin = empty_margin(top[start:])
+        in_order = {role: at for at, role in enumerate(roles, self._margin)}
+        self.columns = find(header.cells) if header else in_order
+        self._unread = chain(top[start:], rows)
+        self._starts, self._ends = array("q"), array("q")
+
         # These codecs treat a byte-order mark as a character, and so neither add nor drop one.
         marked = (name for name in _BYTE_ORDERS if data.startswith("\ufeff".encode(name)))
         self._encoding = next(marked, blocks.encoding)
         self._is_ascii = data.isascii() and self._encoding == "utf-8"
-        lines = self._lines()
-        ending = _LINE_END.search(lines[0]) if lines else None
+        ending = _LINE_END.search(data[:_START_BYTES].decode(self._encoding, "ignore"))
         self._line_end = ending[0] if ending else "\n"
-        offsets = [0, *accumulate(len(self._encode(line)) for line in lines)]
-        rows = self._table.rows
-        self._starts = array("q", [offsets[row.line - 1] for row in rows])
-        self._ends = array("q", [offsets[row.last_line] for row in rows])
 
-    def take_rows(self, *roles: str) -> Iterator[list[str]]:
-        """Give some cells of each row as it was read. This works once, as it frees the rows."""
-        rows, places = self._table.rows, [self.columns.get(role, 1 << 30) for role in roles]
-        for _, cells, _ in rows:
-            width = len(cells)
-            yield [_value(cells[at]) if at < width else "" for at in places]
-        rows.clear()
+    def read_rows(self, *roles: str) -> Iterator[tuple[str, ...]]:
+        """Give each row's text for two or more roles, once."""
+        offsets = [0, *accumulate(map(len, map(self._encode, self._lines())))]
+        # A role that the table lacks is read from the padding.
+        pick = itemgetter(*(self.columns.get(role, -1) for role in roles))
+        padding, value = [""] * (max(self.columns.values()) + 1), cache(_value)
+        headings = self.header and pick(self.header + padding)
+        for line, cells, last_line in self._unread:
+            # The header comes again where files were joined.
+            if (picked := pick(cells + padding)) != headings:
+                self._starts.append(offsets[line - 1])
+                self._ends.append(offsets[last_line])
+                yield tuple(map(value, picked))
 
     def cells(self, row: int) -> dict[str, str]:
         """Read a row's present text for each role that the table has."""
-        raw, _ = self._split(row)
-        texts = dict(enumerate(raw[self._table.margin :]))
-        return {
-            role: _value(" ".join(unquoted(texts.get(at, "").strip()).split()))
-            for role, at in self.columns.items()
-        }
+        raw = dict(enumerate(self._split(row)[0]))
+        return {r: _value(unquoted(raw.get(at, "").strip())) for r, at in self.columns.items()}
 
     def line_numbers(self, rows: Sequence[int]) -> list[int]:
         """Find the line on which each of some rows begins, counting from 1."""
@@ -89,21 +111,21 @@ class Sheet:
     @property
     def is_editable(self) -> bool:
         """Whether a header settles the separator, and a cell can hold spaces."""
-        return bool(self.header) and self._table.dialect.separator != " "
+        return bool(self.header) and self._dialect.separator != " "
 
     def editable(self, header: Sequence[str]) -> bytes:
         """Give the data a header if it has none, and commas if spaces separate its cells."""
-        table, lines = self._table, self._lines()
+        lines = self._lines()
         mark = "\ufeff" if not lines or lines[0].startswith("\ufeff") else ""
         lines[:1] = [line.removeprefix(mark) for line in lines[:1]]
-        dialect = table.dialect
+        dialect = self._dialect
         if dialect.separator == " " or not (self.header or len(self)):
             dialect = Dialect(",")
             plain = [line.rstrip("\r\n") + "\n" for line in lines]
-            for row in table.dialect.rows(plain, comments=True):
+            for row in self._dialect.rows(plain, comments=True):
                 lines[row.line - 1] = dialect.join(row.cells).replace("\n", self._line_end)
         if not self.header:
-            heading = dialect.join([""] * table.margin + list(header))
+            heading = dialect.join([""] * self._margin + list(header))
             lines[-1:] = [line.rstrip("\r\n") + self._line_end for line in lines[-1:]]
             first = self.line_numbers([0])[0] - 1 if len(self) else len(lines)
             lines.insert(first, heading.replace("\n", self._line_end))
@@ -112,7 +134,7 @@ class Sheet:
     def edit(self, changed: Mapping[int, Cells], added: Sequence[Cells]) -> Splice | None:
         """Set cells in some rows and add others, and tell which bytes that changes, if any."""
         rows = {row: self._filled(*self._split(row), changed[row]) for row in sorted(changed)}
-        blank = [""] * (self._table.margin + len(self.header or ()))
+        blank = [""] * len(self.header or ())
         new_rows = [self._filled(blank, self._line_end, cells) for cells in added]
         if not rows and not new_rows:
             return None
@@ -153,16 +175,16 @@ class Sheet:
     def _split(self, row: int) -> tuple[list[str], str]:
         """Cut a row into its cells as they are written, quotation marks and all, and its ending."""
         text = self._decode(self.data[self._starts[row] : self._ends[row]])
-        body, dialect = text.rstrip("\r\n"), self._table.dialect
+        body, dialect = text.rstrip("\r\n"), self._dialect
         mark = re.escape(dialect.separator)
         quoted = r' *"(?:[^"]|"")*" *|' if dialect.quoted else ""
         cells = re.findall(f"({quoted}[^{mark}]*){mark}", body + dialect.separator)
         return cells, text[len(body) :]
 
     def _filled(self, raw: list[str], ending: str, cells: Cells) -> bytes:
-        dialect, raw = self._table.dialect, raw.copy()
+        dialect, raw = self._dialect, raw.copy()
         for role, value in cells.items():
-            column = self._table.margin + self.columns[role]
+            column = self.columns[role]
             raw += [""] * (column + 1 - len(raw))
             text = "".join(map(self._encodable, guarded_cell(" ".join(value.split()))))
             raw[column] = dialect.join([text]).removesuffix("\n")
@@ -183,6 +205,7 @@ class Sheet:
 
 
 def _value(cell: str) -> str:
-    if "<U+" in cell:
-        cell = _CODE_POINT.sub(lambda match: chr(int(match[1], 16)), cell)
-    return unguarded(cell) if cell.startswith("'") else _TRUTH_VALUES.get(cell, cell)
+    """Find the text that a cell stands for."""
+    text = " ".join(normalize(cell).split())
+    text = _CODE_POINT.sub(lambda match: chr(int(match[1], 16)), text)
+    return unguarded(_TRUTH_VALUES.get(text, text))
