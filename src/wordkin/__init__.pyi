@@ -18,6 +18,7 @@ from .corpus.summary import CorpusSummary as CorpusSummary
 from .counting.contexts import CONTEXTS as CONTEXTS
 from .counting.counts import Counts as Counts
 from .counting.counts import count as count
+from .counting.origin import Origin as Origin
 from .evaluation.compare import compare as compare
 from .evaluation.evaluate import evaluate as evaluate
 from .evaluation.report import Report as Report
@@ -70,7 +71,6 @@ from .thesaurus.entry import Sense as Sense
 from .thesaurus.explanation import Explanation as Explanation
 from .thesaurus.explanation import Step as Step
 from .thesaurus.filters import Filter as Filter
-from .thesaurus.thesaurus import Origin as Origin
 from .thesaurus.thesaurus import Thesaurus as Thesaurus
 
 __version__: str

@@ -64,7 +64,9 @@ def test_an_expected_error_is_one_line(built):
         [*COMMAND, "similar", built[0], "ketle"], capture_output=True, text=True
     )
     assert (result.returncode, result.stdout) == (1, "")
-    assert result.stderr == "wordkin: No entry for 'ketle'. Did you mean 'kettle'?\n"
+    assert result.stderr == (
+        "wordkin: No entry for 'ketle'. Not in the corpus. Did you mean 'kettle'?\n"
+    )
 
 
 def test_a_look_up_loads_no_heavy_library(built):

@@ -51,7 +51,8 @@ def test_with_nothing_accepted_both_ways_forward_are_named(tmp_path, to):
 def test_inflected_forms_bring_no_rejected_pair_back(tmp_path):
     forms = {"form": ["saw", "sees", "'s", "views"], "word": ["see", "see", "see", "view"]}
     forms = pl.LazyFrame({**forms, "pos": "VERB", "count": [4, 3, 2, 1]})
-    verbs = replace(thesaurus_of({"see": "view"}, "VERB"), corpus_words=CorpusWords(forms, forms))
+    verbs = thesaurus_of({"see": "view"}, "VERB")
+    verbs = replace(verbs, corpus_words=CorpusWords.of(verbs.words, forms))
     decisions = ["see view one-way", "saw view reject"]
     assert solr(tmp_path, decisions, verbs, "solr(inflect=true)") == (
         "saw => saw, see, sees, views\n"

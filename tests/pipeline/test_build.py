@@ -68,13 +68,17 @@ def test_an_earlier_build_lends_its_parse_and_counts(texts, built, tmp_path, mon
     fresh = wk.build(texts, min_count=8, measure="lin").to_frame()
     monkeypatch.setattr(Unread, "load", None)
     monkeypatch.setattr(count_corpus, "count_shard", None)
-    assert wk.build(built.folder, tmp_path, min_count=8, measure="lin").to_frame().equals(fresh)
+    assert (
+        wk.build(built.origin.review.parent, tmp_path, min_count=8, measure="lin")
+        .to_frame()
+        .equals(fresh)
+    )
     wk.open_build(tmp_path).verify()
 
 
 def test_threads_and_the_order_of_files_change_no_byte(texts, built, tmp_path):
     wk.build(sorted(texts.iterdir(), reverse=True), tmp_path, threads=5)
-    assert contents(tmp_path) == contents(built.folder)
+    assert contents(tmp_path) == contents(built.origin.review.parent)
 
 
 def test_only_a_build_is_replaced_and_never_a_users_file(texts, tmp_path):

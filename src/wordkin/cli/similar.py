@@ -1,5 +1,6 @@
 """``wordkin similar``"""
 
+import sys
 from typing import Annotated
 
 from typer import Argument, Option
@@ -11,7 +12,7 @@ from wordkin.cli.output import print_json, print_line, print_table
 
 def similar(
     folder: options.Folder,
-    word: Annotated[str, Argument(help="In any letter case or inflection.")],
+    word: Annotated[str, Argument(help="In any case or inflection, with or without accents.")],
     pos: options.Pos = None,
     k: Annotated[int, Option("-k", help="How many neighbors.")] = 10,
     senses: Annotated[bool, Option("--senses", help="Group them by sense.")] = False,
@@ -21,10 +22,19 @@ def similar(
     build = wk.open_build(folder)
     entry, *others = build.look_up(word, pos, k)
     groups = build.thesaurus.senses(entry.word, entry.pos) if senses else []
+    note, listed = build.note_on(word), build.manifest.recipe.k
+    if not senses and k > listed == len(entry):
+        print(
+            f"This build lists {listed:,} neighbors. Build with -k {k} for more.", file=sys.stderr
+        )
     if json:
-        print_json(entry.to_dict() | ({"senses": [g.to_dict() for g in groups]} if senses else {}))
+        readings = [{"word": e.word, "pos": e.pos, "count": e.count} for e in others]
+        found = entry.to_dict() | {"other_readings": readings, "note": note}
+        print_json(found | ({"senses": [g.to_dict() for g in groups]} if senses else {}))
         return
     print_line(f"{entry.word} ({entry.pos}, seen {entry.count:,} times)")
+    if note:
+        print_line(f"  {note}")
     if entry.thin:
         print_line("  Little evidence: treat these neighbors as guesses.")
     for number, sense in enumerate(groups, 1):

@@ -47,11 +47,19 @@ class ClusterError(WordkinError):
 
 
 class UnknownWordError(WordkinError, LookupError):
-    """A thesaurus has no entry for a word."""
+    """A thesaurus has no entry for a word.
 
-    def __init__(self, message: str, suggestions: Iterable[str] = ()) -> None:
+    Attributes:
+        suggestions: The entries that may have been meant.
+        word: The word as it was typed.
+        reason: Why it has no entry, where that is known.
+    """
+
+    def __init__(
+        self, message: str, suggestions: Iterable[str] = (), word: str = "", reason: str = ""
+    ) -> None:
         super().__init__(message)
-        self.suggestions = tuple(suggestions)
+        self.suggestions, self.word, self.reason = tuple(suggestions), word, reason
 
 
 def unknown(kind: str, name: str, choices: Iterable[str]) -> OptionError:

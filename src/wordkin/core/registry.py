@@ -153,6 +153,21 @@ class Registry(Generic[T]):
         definition = self._definitions[name]
         return Variant(name, _settings(name, definition, (call[2] or "").strip()), definition)
 
+    def spell_optional(self, text: "str | Variant[T] | None") -> str | None:
+        """Check the text form of a stage that "none" turns off.
+
+        Args:
+            text: A name, a name with settings, "none" or None.
+
+        Returns:
+            Its one spelling, or None if the stage is off.
+
+        Example:
+            >>> wk.CONTEXTS.spell_optional("None") is None
+            True
+        """
+        return str(self.parse(text)) if text and str(text).strip().lower() != "none" else None
+
     def describe(self) -> dict[str, str]:
         """List the variants on offer.
 

@@ -7,6 +7,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+# What a keyboard may lack: accents, and the letters and marks that have no decomposition.
+_PLAIN = {chr(accent): "" for accent in range(0x300, 0x370)} | {
+    "œ": "oe", "æ": "ae", "ß": "ss", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ", "’": "'",
+}  # fmt: skip
+_TO_PLAIN = str.maketrans(_PLAIN)
+
 
 def normalize(text: str) -> str:
     """The one spelling that corpora and queries share: NFC, with straight apostrophes."""
@@ -18,6 +24,19 @@ def normalized(strings: pl.Series) -> pl.Series:
     odd = (strings.str.len_bytes() != strings.str.len_chars()).arg_true()
     plain = strings.gather(odd).str.normalize("NFC").str.replace_all("’", "'", literal=True)
     return strings.clone().scatter(odd, plain) if len(odd) else strings
+
+
+def fold(text: str) -> str:
+    """Spell text as a look-up matches it: without case, accents, ligatures or extra spaces."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text).lower().translate(_TO_PLAIN)
+    return " ".join(text.lower().split())
+
+
+def folded(strings: pl.Expr) -> pl.Expr:
+    """`fold` for a column."""
+    plain = strings.str.normalize("NFKD").str.to_lowercase().str.replace_many(_PLAIN)
+    return plain.str.replace_all(r"[\s\x1c-\x1f]+", " ").str.strip_chars(" ")
 
 
 def encode(strings: pl.Series) -> pl.Series:

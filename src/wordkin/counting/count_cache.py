@@ -24,13 +24,15 @@ class _Index(msgspec.Struct):
 
     vocabulary: str
     forms: str
+    spellings: str
     relations: list[str]
     others: str
     by_tag: dict[str, list[str]]
 
     @property
     def parts(self) -> list[str]:
-        tables = (path.split("/")[0] for path in (self.vocabulary, self.forms, self.others))
+        paths = (self.vocabulary, self.forms, self.spellings, self.others)
+        tables = (path.split("/")[0] for path in paths)
         return [*tables, *(name for names in self.by_tag.values() for name in names)]
 
 
@@ -58,7 +60,7 @@ def cached_counts(
         files = count_corpus(corpus, missing, terms, store, executor)
         for variant, pairs in zip(missing, files.pairs.values(), strict=True):
             by_tag = {tag: list(map(within, folders)) for tag, folders in pairs.by_tag.items()}
-            tables = within(files.vocabulary), within(files.forms)
+            tables = within(files.vocabulary), within(files.forms), within(files.spellings)
             data = msgspec.json.encode(
                 _Index(*tables, pairs.relations, within(pairs.others), by_tag)
             )
@@ -76,9 +78,8 @@ def cached_counts(
         for name, index in indexes.items()
     }
     parts = {*names.values(), *(part for index in indexes.values() for part in index.parts)}
-    return CountFiles(
-        store.path(first.vocabulary), store.path(first.forms), all_pairs, store
-    ), sorted(parts)
+    vocabulary, forms, spellings = map(store.path, (first.vocabulary, first.forms, first.spellings))
+    return CountFiles(vocabulary, forms, spellings, terms, all_pairs, store), sorted(parts)
 
 
 def _save(data: bytes, folder: Path) -> None:

@@ -28,10 +28,12 @@ DISCOVER = "discover"
 
 @dataclass(frozen=True)
 class CountFiles:
-    """The files of a corpus's vocabulary, its inflected forms and its pairs, by kind of context."""
+    """The files of a corpus's vocabulary, forms, spellings and pairs by kind of context."""
 
     vocabulary: Path
     forms: Path
+    spellings: Path
+    terms: Terms
     pairs: dict[str, Pairs]
     store: Store = field(repr=False)  # a temporary one lasts as long as this
 
@@ -65,7 +67,7 @@ def count_corpus(
     kinds = [variant.key for variant in variants]
     merged = merge_counts(folders, fingerprint(keys, terms), kinds, store, executor)
     pairs = dict(zip(map(str, variants), merged.pairs, strict=True))
-    return CountFiles(merged.vocabulary, merged.forms, pairs, store)
+    return CountFiles(merged.vocabulary, merged.forms, merged.spellings, terms, pairs, store)
 
 
 class _Untagged(Exception):

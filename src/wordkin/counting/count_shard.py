@@ -22,7 +22,7 @@ from wordkin.counting.terms import Terms
 from wordkin.counting.words import Words
 
 VOCABULARY, FORMS, OTHERS = "vocabulary.parquet", "forms.parquet", "others.parquet"
-RELATIONS = "relations.json"
+SPELLINGS, RELATIONS = "spellings.parquet", "relations.json"
 
 
 class Postings(NamedTuple):
@@ -60,16 +60,18 @@ class ShardPairs(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class ShardCounts:
     """A vocabulary (word, pos and count, sorted by word and pos), its words' inflected `forms`
-    (see `Words.forms`), and their pairs for each kind of context.
+    and all `spellings` (see `Words`), and their pairs for each kind of context.
     """
 
     vocabulary: pl.DataFrame
     forms: pl.DataFrame
+    spellings: pl.DataFrame
     pairs: list[ShardPairs]
 
     def save(self, folder: Path) -> None:
         save_table(self.vocabulary, folder / VOCABULARY)
         save_table(self.forms, folder / FORMS)
+        save_table(self.spellings, folder / SPELLINGS)
         for kind, (postings, _, others) in enumerate(self.pairs):
             postings.save(folder / str(kind))
             if others is not None:
@@ -96,7 +98,7 @@ def count_shard(
                 "need. Use --contexts window, or a --lang or --parser that gives trees."
             )
         pairs.append(_count_cooccurrences(words, contexts.cooccurrences(words)))
-    return ShardCounts(words.vocabulary, words.forms(), pairs)
+    return ShardCounts(words.vocabulary, words.forms(), words.spellings(), pairs)
 
 
 def _count_cooccurrences(words: Words, found: Cooccurrences) -> ShardPairs:
@@ -132,7 +134,9 @@ def _count_triples(table: pl.DataFrame, variants: Sequence[Variant[Context]]) ->
     vocabulary = vocabulary.drop("index").with_columns(count=totals)
     forms = vocabulary.clear().select(pl.col("word").alias("form"), pl.all())
     pairs = ShardPairs(postings, relations.to_list(), _untagged(others))
-    return ShardCounts(vocabulary, forms, [pairs] * len(variants))
+    form, reason = pl.col("word").str.to_lowercase(), pl.lit(None, pl.String)
+    spellings = vocabulary.select(form.alias("form"), "word", "pos", reason=reason, count="count")
+    return ShardCounts(vocabulary, forms, spellings, [pairs] * len(variants))
 
 
 class _Packing:

@@ -1,7 +1,7 @@
 """Word-by-context counts, for each part of speech."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Unpack
 
@@ -13,15 +13,18 @@ from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
 from wordkin.core.options import checked
 from wordkin.core.registry import Variant
-from wordkin.core.storage import load_table
+from wordkin.core.storage import load_table, scan_table
 from wordkin.core.store import Store
 from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.corpus.corpus import Corpus
+from wordkin.corpus.names import local_files
 from wordkin.counting.contexts import Context
+from wordkin.counting.corpus_words import CorpusWords
 from wordkin.counting.count_corpus import CountFiles, count_corpus, resolve_terms
 from wordkin.counting.cuts import Cuts
 from wordkin.counting.mix import Mix, parse_mix
 from wordkin.counting.options import CutOptions, WordList
+from wordkin.counting.origin import Origin
 from wordkin.counting.slices import Slice, cut_slices
 
 
@@ -49,6 +52,7 @@ class Counts:
     files: CountFiles
     mix: Mix
     cuts: Cuts
+    origin: Origin = field(default_factory=Origin)
 
     def __repr__(self) -> str:
         return f"<Counts of {self.words.height:,} words in {' + '.join(map(str, self.mix))}>"
@@ -85,6 +89,24 @@ class Counts:
         """The parts of speech that have words and pairs."""
         counted = {tag for v in self.mix for tag in self.files.pairs[str(v)].by_tag}
         return [t for t in CONTENT_TAGS if t in counted and (self.words["pos"] == t).any()]
+
+    def removed_words(self, entries: pl.DataFrame) -> pl.LazyFrame:
+        """List the words that are not among a space's entries, with their counts and reasons."""
+        words, key = self.all_words.lazy(), ["word", "pos"]
+        removed = words.join(entries.lazy(), key, "anti", maintain_order="left")
+        return removed.select(*key, "count", pl.col("reason").fill_null("left without a context"))
+
+    def corpus_words(self, entries: pl.DataFrame) -> CorpusWords:
+        """Gather the spellings that a look-up among a space's entries needs."""
+        forms = scan_table(self.files.forms)
+        forms = forms.join(entries.lazy(), ["word", "pos"], "semi", maintain_order="left")
+        # A term that is only ever written inflected is found by its lemmas too.
+        spelled = [(k, term) for k, term in self.files.terms.spellings.items() if k != term.lower()]
+        keys = pl.LazyFrame(spelled, {"form": pl.String, "word": pl.String}, orient="row")
+        keys = keys.join(entries.lazy(), "word", maintain_order="left_right")
+        forms = pl.concat([forms, keys.select("form", "word", "pos", pl.col("count") * 0)])
+        tokens = scan_table(self.files.spellings)
+        return CorpusWords.of(entries, forms, self.removed_words(entries), tokens)
 
     def block(self, variant: Variant[Context], tag: str) -> Block | None:
         """Apply the cuts to one kind of context's counts for a part of speech, if it has any."""
@@ -150,4 +172,6 @@ def count(
     store = Store.temporary()
     executor.check_shared(store.folder)
     found = resolve_terms(terms, corpus, executor)
-    return Counts(count_corpus(corpus, list(mix), found, store, executor), mix, chosen)
+    recipe = {"terms": list(found.spellings.values()) or None}
+    origin = Origin(recipe=recipe, inputs=local_files(*corpus.inputs), language=corpus.lang)
+    return Counts(count_corpus(corpus, list(mix), found, store, executor), mix, chosen, origin)

@@ -11,6 +11,7 @@ from wordkin.core.options import checked, flag
 from wordkin.core.registry import Positive, converted
 from wordkin.core.tables import word_list
 from wordkin.core.tokens import CONTENT_TAGS, content_tags
+from wordkin.counting.corpus_words import FUNCTION_WORD
 from wordkin.counting.junk import junk_tests
 from wordkin.counting.options import CutOptions
 
@@ -55,7 +56,7 @@ class Cuts(msgspec.Struct, frozen=True, kw_only=True):
         """
         word, tag = pl.col("word"), pl.col("pos")
         tests = {
-            "taken for a function word or a mark": ~tag.is_in(CONTENT_TAGS),
+            FUNCTION_WORD: ~tag.is_in(CONTENT_TAGS),
             "in a part of speech that was not asked for": ~tag.is_in(self.pos),
         }
         if self.words is not None:

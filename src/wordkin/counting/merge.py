@@ -22,7 +22,7 @@ from wordkin.core.executor import Executor
 from wordkin.core.storage import load_arrays, load_table, save_arrays, save_table
 from wordkin.core.store import Store, part_name
 from wordkin.core.tokens import TAGS
-from wordkin.counting.count_shard import FORMS, OTHERS, RELATIONS, VOCABULARY, Postings
+from wordkin.counting.count_shard import FORMS, OTHERS, RELATIONS, SPELLINGS, VOCABULARY, Postings
 
 # Shards to a task, and unmerged pairs to a range of contexts.
 GROUP = 8
@@ -47,6 +47,7 @@ class Pairs:
 class Merged:
     vocabulary: Path
     forms: Path
+    spellings: Path
     pairs: list[Pairs]
 
 
@@ -56,7 +57,7 @@ def merge_counts(
     """Merge the counts of shards. `key` identifies the corpus, and `kinds` its kinds of context."""
     listed = [msgspec.json.decode((shard / RELATIONS).read_bytes()) for shard in shards]
     relations = [sorted(set().union(*kind)) for kind in zip(*listed, strict=True)]
-    files = {VOCABULARY: VOCABULARY, FORMS: FORMS}
+    files = {VOCABULARY: VOCABULARY, FORMS: FORMS, SPELLINGS: SPELLINGS}
     for kind, name in enumerate(kinds):
         labelled = {(shard / str(kind) / OTHERS).exists() for shard in shards}
         if len(labelled) > 1:
@@ -83,7 +84,7 @@ def merge_counts(
         ranges, list(executor.map(summing, ranges, "Merging counts")), strict=True
     ):
         pairs[chosen.kind].by_tag.setdefault(TAGS[chosen.start >> _TAG_SHIFT], []).append(folder)
-    return Merged(tables[VOCABULARY], tables[FORMS], pairs)
+    return Merged(tables[VOCABULARY], tables[FORMS], tables[SPELLINGS], pairs)
 
 
 def _united(

@@ -9,6 +9,7 @@ from wordkin.core.arrays import Array
 from wordkin.core.strings import codes, distinct
 from wordkin.core.tokens import CONTENT_TAGS, RELATIONS, TAGS, UPOS, among, is_among
 from wordkin.corpus.shard import Shard
+from wordkin.counting.corpus_words import FUNCTION_WORD, JOINED
 from wordkin.counting.terms import Terms
 
 _CONTENT = among(TAGS, *CONTENT_TAGS)
@@ -25,6 +26,7 @@ class Words:
     `vocabulary` has word, pos and count, sorted by word and pos, and `word` gives a token's row in
     it. A token that was joined into another has -1 there. `head` holds rows, and a root is its own
     head. `lexical` tokens are words rather than marks; the `content` ones among them get entries.
+    `joined` tokens are in a word of several, such as a name.
     """
 
     shard: Shard
@@ -36,6 +38,7 @@ class Words:
     sentence: Array
     lexical: Array
     content: Array
+    joined: Array
 
     @classmethod
     def of(
@@ -71,6 +74,7 @@ class Words:
             sentence,
             lexical[word],
             content[word],
+            joined.lemma != codes(table["lemma"]),
         )
 
     def forms(self) -> pl.DataFrame:
@@ -99,6 +103,46 @@ class Words:
         )
         inflected = seen.filter(written != lemma.str.to_lowercase())
         return inflected.select(spelled.str.to_lowercase(), "word", "pos", "count").drop_nulls()
+
+    def spellings(self) -> pl.DataFrame:
+        """Count every way in which a token is written, as form (in lower case), word, pos and
+        count. `reason` says why such a token can have no entry, and is otherwise null.
+        """
+        table = self.shard.table
+        forms, lemmas = distinct(table["form"]), distinct(table["lemma"])
+        reasons = pl.Series([None, FUNCTION_WORD, JOINED])
+        reason = np.where(self.joined, 2, ~self.content)
+        columns = (codes(table["form"]), codes(table["lemma"]), self.tag, reason)
+        shape = (len(forms) + 1, len(lemmas) + 1, len(TAGS), len(reasons))
+        keys = np.ravel_multi_index(columns, shape)
+        single, counts = np.unique(keys[table["surface"].is_null().to_numpy()], return_counts=True)
+        rows, written = self._split_spellings()
+        form, lemma, tag, why = np.unravel_index(np.append(single, keys[rows]), shape)
+        spellings = {
+            "form": pl.concat([forms.gather(form[: len(single)]), written]).str.to_lowercase(),
+            "word": lemmas.gather(lemma),
+            "pos": pl.Series(TAGS, dtype=UPOS).gather(tag),
+            "reason": reasons.gather(why),
+            "count": np.append(counts, np.ones_like(rows)),
+        }
+        return pl.DataFrame(spellings)
+
+    def _split_spellings(self) -> tuple[Array, pl.Series]:
+        """Find what was written as one word and split ("del", "cannot", "l'eau"), and the token
+        that each is a spelling of.
+        """
+        form, surface = self.shard.table["form"], self.shard.table["surface"]
+        contractions = (surface != "").arg_true()
+        letters = distinct(form).str.contains(r"\p{L}").to_numpy().take(codes(form))
+        letters &= surface.is_null().to_numpy()
+        touching = letters[:-1] & letters[1:] & ~self.shard.table["space"].to_numpy()[:-1]
+        first = np.flatnonzero(touching & (self.sentence[:-1] == self.sentence[1:]))
+        # Longer runs are those of scripts without spaces.
+        first = first[~np.isin(first + 1, first) & ~np.isin(first - 1, first)]
+        pairs = form.gather(first).cast(pl.String) + form.gather(first + 1).cast(pl.String)
+        owners = first + (self.content[first + 1] & ~self.content[first])
+        rows = np.append(contractions.to_numpy(), owners)
+        return rows, pl.concat([surface.gather(contractions), pairs])
 
     def tagged(self, *tags: str) -> Array:
         return is_among(self.tag, TAGS, *tags)

@@ -48,7 +48,7 @@ def word(build: LoadedBuild, word: Text, pos: Text = "", k: Listed = 24) -> Data
     entry, groups = thesaurus.lists.entry(row, k), senses_among(thesaurus, row, k)
     sense_of = {at: sense for sense, group in enumerate(groups) for at in group}
     contexts = strongest_contexts(build.opened, entry.word, entry.pos)
-    rows = dict.fromkeys([*thesaurus.resolver.meanings(word), *thesaurus.resolver.rows(entry.word)])
+    rows = dict.fromkeys([*thesaurus.resolver.readings(word), *thesaurus.resolver.rows(entry.word)])
     readings = [thesaurus.lists.entry(other, 1) for other in rows if other != row]
     return entry.to_dict() | {
         "typed": word,

@@ -10,19 +10,22 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from wordkin.core.errors import BuildError
+from wordkin.core.options import checked
 from wordkin.core.store import BLOCK, Store, Thoroughness, fault_in
+from wordkin.counting.origin import Origin
 from wordkin.pipeline.manifest import Manifest, damaged, rebuilt
 from wordkin.similarity.scorer import SpaceScorer
 from wordkin.thesaurus.entry import Entry
-from wordkin.thesaurus.lookup import ScanningResolver
 from wordkin.thesaurus.storing import load_thesaurus
-from wordkin.thesaurus.thesaurus import Origin, Thesaurus
+from wordkin.thesaurus.thesaurus import Thesaurus
 
 if TYPE_CHECKING:
     from wordkin.corpus.corpus import Corpus
     from wordkin.counting.terms import Terms
     from wordkin.review.review import Review
     from wordkin.space.space import Space
+
+_LIST_FILES = ("neighbors.npy", "scores.npy")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +36,29 @@ class _StoredParts:
     manifest: Manifest
 
     @cached_property
+    def thesaurus(self) -> Thesaurus:
+        """The lists, which have no scorer yet."""
+        manifest = self.manifest
+        origin = Origin(
+            recipe=msgspec.to_builtins(manifest.recipe),
+            corpus=msgspec.to_builtins(manifest.corpus),
+            removed=manifest.removed,
+            inputs=manifest.inputs,
+            language=manifest.language,
+        )
+        return replace(load_thesaurus(self.path("thesaurus"), manifest.is_distance), origin=origin)
+
+    @cached_property
     def space(self) -> "Space":
         from wordkin.space.storing import load_space
 
-        return load_space(self.checked(self.manifest.parts["space"], thorough=True))
+        space, stored = load_space(self.path("space")), self.thesaurus
+        return replace(space, origin=stored.origin, corpus_words=stored.corpus_words)
 
-    def checked(self, name: str, *, thorough: Thoroughness) -> Path:
+    def path(self, stage: str, thorough: Thoroughness = True) -> Path:
+        return self.verified(self.manifest.parts[stage], thorough=thorough)
+
+    def verified(self, name: str, *, thorough: Thoroughness) -> Path:
         path = Store(self.folder).path(name)
         if fault := fault_in(path, thorough=thorough):
             if Manifest.read(self.folder) != self.manifest:
@@ -49,28 +69,29 @@ class _StoredParts:
 
 @dataclass(frozen=True, eq=False)
 class Build:
+    """A build folder's stored parts. `open_build` gives one.
+
+    Attributes:
+        folder: Its absolute path.
+        manifest: How it was made: its recipe, its corpus and what each cut removed.
+    """
+
     folder: Path
     manifest: Manifest
 
     @cached_property
     def thesaurus(self) -> Thesaurus:
+        """The neighbors of every word."""
         from wordkin.review.review import REVIEW_FILE
 
-        manifest, recipe = self.manifest, self.manifest.recipe
-        stored = load_thesaurus(self.part("thesaurus"), manifest.is_distance)
+        stored, recipe = self._parts.thesaurus, self.manifest.recipe
         scorer = SpaceScorer(self._parts, recipe.measure, recipe.rerank, stored.lists.profiles)
-        origin = Origin(
-            recipe=msgspec.to_builtins(recipe),
-            corpus=msgspec.to_builtins(manifest.corpus),
-            removed=manifest.removed,
-            inputs=manifest.inputs,
-            language=manifest.language,
-            review=self.folder / REVIEW_FILE,
-        )
+        origin = replace(stored.origin, review=self.folder / REVIEW_FILE)
         return replace(stored, lists=replace(stored.lists, scorer=scorer), origin=origin)
 
     @property
     def space(self) -> "Space":
+        """The vectors of every word."""
         return self._parts.space
 
     @cached_property
@@ -81,7 +102,7 @@ class Build:
         about = self.manifest.corpus
         if not about.shards:
             raise BuildError(f"{self.folder} was exported for sharing, so it holds no corpus.")
-        sources = [Stored(self._parts.checked(name, thorough=True)) for name in about.shards]
+        sources = [Stored(self._parts.verified(name, thorough=True)) for name in about.shards]
         return stored_corpus(sources, about, self.manifest.language, self.manifest.inputs)
 
     @cached_property
@@ -89,7 +110,7 @@ class Build:
         """The multiword terms that were counted as words."""
         from wordkin.counting.terms import Terms
 
-        return Terms.load(self.part("terms"))
+        return Terms.load(self._parts.path("terms"))
 
     @property
     def review(self) -> "Review":
@@ -98,46 +119,105 @@ class Build:
 
         return Review(self.folder / REVIEW_FILE)
 
-    def part(self, stage: str) -> Path:
-        return self._parts.checked(self.manifest.parts[stage], thorough=True)
-
+    @checked
     def look_up(self, word: str, pos: str | None = None, k: int = 10) -> list[Entry]:
-        """The entries that a query may mean, likeliest first.
+        """Find a word's entries without reading the whole thesaurus, as `wordkin similar` does.
 
-        Unlike `thesaurus`, this reads and checks only their own lists.
+        Args:
+            word: As typed.
+            pos: Only entries of this part of speech.
+            k: The most neighbors to give each.
+
+        Returns:
+            The same as `Thesaurus.readings`, which is quicker for many words.
+
+        Example:
+            >>> build.look_up("Kettles")[0].word
+            'kettle'
         """
-        name, places = self.manifest.parts["thesaurus"], {0}
-
-        def blocks(file: str) -> Iterable[int] | None:
-            if file in ("neighbors.npy", "scores.npy"):
-                return places
-            return () if file.startswith("profiles/") else None
-
-        thesaurus = load_thesaurus(
-            self._parts.checked(name, thorough=blocks), self.manifest.is_distance
-        )
-        rows = ScanningResolver(thesaurus.lists, thesaurus.corpus_words).meanings(word, pos)
-        for start, end in (thesaurus.lists.offsets[row : row + 2].tolist() for row in rows):
+        lists, blocks = self._unchecked.lists, {0}
+        rows = self._unchecked.resolver.readings(word, pos)
+        for start, end in (lists.offsets[row : row + 2].tolist() for row in rows):
             # A value has four bytes, and the header may push the last into a further block.
-            places.update(range(4 * start // BLOCK, 4 * end // BLOCK + 2))
-        self._parts.checked(name, thorough=lambda file: blocks(file) or ())
-        return [thesaurus.lists.entry(row, k) for row in rows]
+            blocks.update(range(4 * start // BLOCK, 4 * end // BLOCK + 2))
+        self._parts.path("thesaurus", lambda file: blocks if file in _LIST_FILES else ())
+        return [lists.entry(row, k) for row in rows]
+
+    @checked
+    def note_on(self, word: str) -> str:
+        """Say if a word is mostly used in a way that has no entry, as the modal "can" is.
+
+        Args:
+            word: As typed.
+
+        Returns:
+            A sentence, or "" if there is nothing to say.
+
+        Example:
+            >>> build.note_on("kettle")
+            ''
+        """
+        return self._unchecked.resolver.note(word)
 
     def verify(self, *, thorough: bool = True) -> None:
-        """Raise `BuildError` if a stored byte, or unless `thorough` a file's size, has changed."""
+        """Check the stored files against their checksums.
+
+        Args:
+            thorough: Whether to read every byte, rather than only each file's size.
+
+        Returns:
+            Nothing. A damaged build raises `BuildError`.
+
+        Example:
+            >>> build.verify()
+        """
         for name in (*self.manifest.corpus.shards, *self.manifest.parts.values()):
-            self._parts.checked(name, thorough=thorough)
+            self._parts.verified(name, thorough=thorough)
+
+    @cached_property
+    def _unchecked(self) -> Thesaurus:
+        """The thesaurus for a few look-ups, each of which must check the lists that it reads."""
+
+        def blocks(file: str) -> Iterable[int] | None:
+            return {0} if file in _LIST_FILES else () if file.startswith("profiles/") else None
+
+        stored = load_thesaurus(self._parts.path("thesaurus", blocks), self.manifest.is_distance)
+        return replace(stored, lists=replace(stored.lists, few_lookups=True))
 
     @cached_property
     def _parts(self) -> _StoredParts:
         return _StoredParts(self.folder, self.manifest)
 
 
+@checked
 def open_build(folder: str | PathLike[str]) -> Build:
-    """Open a build folder: its `thesaurus`, `space`, `corpus` and `manifest`."""
+    """Open a build folder. Nothing but its manifest is read yet.
+
+    Args:
+        folder: What `build`, `save` or a shared export wrote.
+
+    Returns:
+        The build, with its `thesaurus`, `space`, `corpus`, `manifest` and `review`.
+
+    Example:
+        >>> wk.open_build("my-thesaurus").manifest.recipe.measure
+        'cosine'
+    """
     return Build(Path(folder).absolute(), Manifest.read(Path(folder)))
 
 
+@checked
 def load(folder: str | PathLike[str]) -> Thesaurus:
-    """The thesaurus in a build folder."""
+    """Open the thesaurus in a build folder. Its vectors are read when they are first needed.
+
+    Args:
+        folder: What `build`, `save` or a shared export wrote.
+
+    Returns:
+        The thesaurus. Its exports obey the build's review.
+
+    Example:
+        >>> wk.load("my-thesaurus").similar("vans").word
+        'van'
+    """
     return open_build(folder).thesaurus

@@ -6,12 +6,10 @@ from functools import partial
 import polars as pl
 
 from wordkin.core.executor import Executor
-from wordkin.core.storage import load_table
 from wordkin.core.store import Store, part_name
 from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.corpus.corpus import Corpus
 from wordkin.corpus.summary import CorpusSummary
-from wordkin.counting.corpus_words import CorpusWords
 from wordkin.counting.count_cache import cached_counts
 from wordkin.counting.count_corpus import resolve_terms
 from wordkin.counting.counts import Counts
@@ -23,7 +21,7 @@ from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search import search
 from wordkin.space.space import Space
 from wordkin.space.storing import load_space, weigh_into
-from wordkin.space.weigh import NO_CONTEXTS, Weigher, weigh
+from wordkin.space.weigh import Weigher, weigh
 from wordkin.thesaurus.storing import save_thesaurus
 from wordkin.thesaurus.thesaurus import Thesaurus
 
@@ -66,12 +64,14 @@ def store_thesaurus(
     weighed = store.get_or_create(parts["space"], partial(weigh_into, weigher, executor))
     space = load_space(weighed, one_at_a_time=True)
     entries = {tag: vectors.words for tag, vectors in space.parts.items()}
-    lexicon = _lexicon(counts, pl.concat(entries.values()), Terms.load(store.path(parts["terms"])))
+    listed = pl.concat(entries.values())
     if not store.has(name):
+        space = replace(space, corpus_words=counts.corpus_words(listed))
         thesaurus = thesaurus_of(space, recipe, executor, (store, name))
-        store.put(name, partial(save_thesaurus, replace(thesaurus, corpus_words=lexicon)))
-    reasons = lexicon.removed.filter(pl.col("pos").is_in(CONTENT_TAGS)).group_by("reason").len()
-    words_removed = reasons.sort("len", "reason", descending=True).collect().rows()
+        store.put(name, partial(save_thesaurus, thesaurus))
+    removed = counts.removed_words(listed).filter(pl.col("pos").is_in(CONTENT_TAGS))
+    reasons = removed.group_by("reason").len().sort("len", "reason", descending=True)
+    words_removed = reasons.collect().rows()
     return Manifest(
         recipe=recipe,
         corpus=summary,
@@ -80,18 +80,3 @@ def store_thesaurus(
         removed={f"words {reason}": number for reason, number in words_removed} | space.removed,
         is_distance=MEASURES.parse(recipe.measure)().closing.distance,
     )
-
-
-def _lexicon(counts: Counts, entries: pl.DataFrame, terms: Terms) -> CorpusWords:
-    removed = counts.all_words.join(entries, on=["word", "pos"], how="anti", maintain_order="left")
-    removed = removed.select("word", "pos", "count", pl.col("reason").fill_null(NO_CONTEXTS))
-    forms = load_table(counts.files.forms)
-    forms = forms.join(entries, on=["word", "pos"], how="semi", maintain_order="left")
-    # A term that is only ever written inflected is found by its lemmas too.
-    spelled = [(key, term) for key, term in terms.spellings.items() if key != term.lower()]
-    keys = pl.DataFrame(spelled, {"form": pl.String, "word": pl.String}, orient="row")
-    keys = keys.join(entries, on="word", maintain_order="left_right").with_columns(
-        pl.col("count") * 0
-    )
-    forms = pl.concat([forms, keys.select(forms.columns)])
-    return CorpusWords(forms.lazy(), removed.lazy())

@@ -72,7 +72,7 @@ def readings_in_either(
     for thesaurus in (first, second):
         words, tags, counts = thesaurus.lists.columns
         try:
-            rows = thesaurus.resolver.meanings(typed, pos)
+            rows = thesaurus.resolver.readings(typed, pos)
         except UnknownWordError as missing:
             misses.append(missing)
         else:

@@ -7,6 +7,7 @@ import polars as pl
 
 from wordkin.core.errors import OptionError
 from wordkin.core.executor import Executor
+from wordkin.core.options import checked
 from wordkin.core.store import Store
 from wordkin.similarity.checkpoints import Checkpoints
 from wordkin.similarity.measures import MEASURES, Measure
@@ -15,12 +16,13 @@ from wordkin.similarity.reranking import CANDIDATES, RERANKERS, reranked
 from wordkin.similarity.scorer import InMemory, SpaceScorer
 from wordkin.space.space import Space
 from wordkin.thesaurus.lists import Lists
-from wordkin.thesaurus.thesaurus import Origin, Thesaurus
+from wordkin.thesaurus.thesaurus import Thesaurus
 
 # A neighbor takes so many bytes in the lists, and as many again while its tag is being searched.
 _NEIGHBOR_BYTES = 8
 
 
+@checked
 def search(
     space: Space,
     measure: str = "cosine",
@@ -30,12 +32,27 @@ def search(
     threads: int | Executor | None = None,
     resume: tuple[Store, str] | None = None,
 ) -> Thesaurus:
-    """Each word's `k` nearest neighbors in its part of speech, exactly.
+    """Find each word's nearest neighbors in its part of speech, exactly.
 
     Ties go to the more frequent word, then by code point. A similarity lists only positive scores.
-    With `rerank`, a word's nearest 100, or `k` if that is more, are scored again and cut to `k`.
-    `resume` is a store, and a name for this very search, under which to save its progress.
+
+    Args:
+        space: What `weigh` or `Space.from_matrix` returns, or a build's `space`.
+        measure: A similarity or a distance, such as "lin".
+        k: The most neighbors for a word.
+        rerank: A re-ranker such as "neighborhood", which scores a word's nearest 100 again, or its
+            nearest `k` if that is more. With None or "none", the scores are the measure's own.
+        threads: Their number, or an `Executor`.
+        resume: For builds: a store, and a name for this very search, to save its progress under.
+
+    Returns:
+        The thesaurus, which keeps its space. `save` makes a build of it.
+
+    Example:
+        >>> wk.search(build.space, "lin", k=3).similar("car").pos
+        'NOUN'
     """
+    rerank = RERANKERS.spell_optional(rerank)
     variant, executor = MEASURES.parse(measure), Executor.of(threads)
     reranker = RERANKERS.parse(rerank)() if rerank else None
     if k < 1:
@@ -50,9 +67,9 @@ def search(
     if reranker:
         lists = reranked(lists, reranker, k, executor)
     scorer = SpaceScorer(InMemory(space), str(variant), rerank, lists.profiles)
-    recipe = {"measure": str(variant), "rerank": rerank, "k": k}
-    origin = Origin(recipe=recipe, removed=space.removed)
-    return Thesaurus(replace(lists, scorer=scorer), origin=origin)
+    origin = space.origin.with_choices(measure=str(variant), rerank=rerank, k=k)
+    origin = replace(origin, removed={**origin.removed, **space.removed})
+    return Thesaurus(replace(lists, scorer=scorer), space.corpus_words, origin)
 
 
 def _nearest_lists(

@@ -13,6 +13,8 @@ from wordkin.core.arrays import Array
 from wordkin.core.errors import InputError, OptionError
 from wordkin.core.strings import normalized
 from wordkin.core.tokens import NONE, UPOS, content_tags
+from wordkin.counting.corpus_words import CorpusWords
+from wordkin.counting.origin import Origin
 
 Matrix = sparse.csr_array | Array
 
@@ -31,6 +33,11 @@ class Vectors:
     matrix: Matrix
     contexts: pl.LazyFrame | None = None
     unreduced: "Vectors | None" = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the contexts themselves, as their file may be gone when it is next read."""
+        contexts = None if self.contexts is None else self.context_table.lazy()
+        return Vectors, (self.words, self.matrix, contexts, self.unreduced)
 
     @property
     def nbytes(self) -> int:
@@ -54,11 +61,14 @@ class Vectors:
 class Space:
     """Vectors for each part of speech. Words are only ever compared within one.
 
-    `removed` says how many pairs or contexts each cut took on the way here.
+    `removed` says how many pairs or contexts each cut took on the way here. `origin` and
+    `corpus_words` pass on to the thesaurus, which is saved, exported and looked up by them.
     """
 
     parts: Mapping[str, Vectors]
     removed: dict[str, int] = field(default_factory=dict)
+    origin: Origin = field(default_factory=Origin)
+    corpus_words: CorpusWords | None = None
 
     def __repr__(self) -> str:
         sizes = (

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
+import msgspec
 import numpy as np
 import polars as pl
 from scipy import sparse
@@ -17,6 +18,7 @@ from wordkin.core.errors import InputError
 from wordkin.core.executor import TASK_MEMORY, Executor
 from wordkin.counting.count_shard import Postings
 from wordkin.counting.counts import Block, Counts
+from wordkin.counting.mix import spell_mix
 from wordkin.space.marginals import Marginals
 from wordkin.space.reduction import REDUCTIONS, Reduction
 from wordkin.space.selection import SELECTIONS, Selection
@@ -25,7 +27,6 @@ from wordkin.space.stacking import hstack_scaled
 from wordkin.space.weighting import WEIGHTINGS, Weighting
 
 T = TypeVar("T")
-NO_CONTEXTS = "left without a context"
 # At the peak, a pair's weight and column are held in its slice and in the whole matrix.
 _BYTES_PER_PAIR = 24
 
@@ -43,8 +44,18 @@ def weigh(
     Each of several kinds of context is weighed and selected by itself. Its part of each vector is
     then scaled to the length that the mix gives it.
     """
+    select, reduce = SELECTIONS.spell_optional(select), REDUCTIONS.spell_optional(reduce)
     weigher = Weigher.of(counts, weighting, select, reduce)
-    return Space(*weigher.each_tag(_unchanged, Executor.of(threads)))
+    by_tag, removed = weigher.each_tag(_unchanged, Executor.of(threads))
+    origin = counts.origin.with_choices(
+        **msgspec.to_builtins(counts.cuts),
+        contexts=spell_mix(counts.mix),
+        weighting=str(WEIGHTINGS.parse(weighting)),
+        select=select,
+        reduce=reduce,
+    )
+    entries = pl.concat(vectors.words for vectors in by_tag.values())
+    return Space(by_tag, removed, origin, counts.corpus_words(entries))
 
 
 def _unchanged(tag: str, vectors: Vectors) -> Vectors:

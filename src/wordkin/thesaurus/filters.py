@@ -3,12 +3,11 @@
 import logging
 import math
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass
 
 import polars as pl
 
-from wordkin.core.errors import OptionError, UnknownWordError
+from wordkin.core.errors import OptionError
 from wordkin.core.strings import normalize
 from wordkin.core.tokens import content_tags
 from wordkin.thesaurus.thesaurus import Thesaurus
@@ -27,24 +26,11 @@ def entry_words(
     thesaurus: Thesaurus, typed: Collection[str], pos: str | Collection[str] | None = None
 ) -> list[str]:
     """The entries that typed words may mean, as in a look-up. Words that mean none are logged."""
-    # A look-up that fails is slow, as it seeks suggestions.
-    known = set(word_keys(thesaurus.words["word"]))
-    if thesaurus.corpus_words:
-        known.update(word_keys(thesaurus.corpus_words.forms.select("form").collect()["form"]))
-    index, tags = thesaurus.resolver, [None] if pos is None else content_tags(pos)
-    found, missing = [], []
-    for word in dict.fromkeys(typed):
-        rows: list[int] = []
-        for tag in tags if word_key(word) in known else ():
-            with suppress(UnknownWordError):
-                rows += index.meanings(word, tag)
-        found += [index.columns[0][row] for row in rows]
-        if not rows:
-            missing.append(word)
+    rows, missing = thesaurus.resolver.find_all(typed, pos)
     if missing:
         message = "No entry for %d of the listed words: %s"
         logging.getLogger("wordkin").info(message, len(missing), ", ".join(map(repr, missing)))
-    return found
+    return thesaurus.words["word"].gather(rows).to_list()
 
 
 @dataclass(frozen=True, kw_only=True)

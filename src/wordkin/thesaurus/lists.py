@@ -61,6 +61,7 @@ class Lists:
     is_distance: bool = False
     scorer: Scorer | None = None
     profiles: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # a re-ranker's, by word
+    few_lookups: bool = False  # so few that scanning is quicker than making an index
 
     @classmethod
     def concat(cls, groups: Sequence["Lists"]) -> "Lists":
@@ -79,10 +80,10 @@ class Lists:
         return self.words.height
 
     @cached_property
-    def columns(self) -> tuple[list[str], list[str], list[int]]:
+    def columns(self) -> tuple[Sequence[str], Sequence[str], Sequence[int]]:
         """Words, tags and counts as lists, which answer single look-ups far faster than a frame."""
-        words = self.words
-        return words["word"].to_list(), words["pos"].to_list(), words["count"].to_list()
+        columns: Any = self.words.select("word", "pos", "count")
+        return tuple(column if self.few_lookups else column.to_list() for column in columns)
 
     def entry(self, row: int, k: int) -> Entry:
         """Make a row's entry, with its first `k` neighbors."""

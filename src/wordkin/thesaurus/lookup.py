@@ -1,143 +1,213 @@
-"""From a word as a user types it to its entry, or to the reason that it has none."""
+"""From a word as a user types it to its entries, or to the reason that it has none.
 
-from contextlib import suppress
+A reading is an entry that the typed word may mean, in any case, with or without its accents, or as
+an inflected form. Readings are ranked by how often the corpus has that very form for each.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any
 
 import polars as pl
 
 from wordkin.core.errors import UnknownWordError
-from wordkin.core.strings import normalize
+from wordkin.core.strings import fold, normalize
 from wordkin.core.tokens import CONTENT_TAGS, content_tags
-from wordkin.counting.corpus_words import CorpusWords
+from wordkin.counting.corpus_words import JOINED, CorpusWords
+from wordkin.thesaurus.entry import THIN_COUNT
 from wordkin.thesaurus.lists import Lists
+from wordkin.thesaurus.reasons import main_use, why_missing
+
+# An elided word before a vowel (l'année, dell'anno), or an English possessive.
+_CLITICS = re.compile(r"^(?:[cdjlmnst]|un|\w*qu|\w*ll|quest)'(?=\w\w)|(?<=\w)'s?$", re.IGNORECASE)
+_SUGGESTIONS = 3
+
+# A form, the row that it leads to (None if it has no entry), and how often it is so used.
+_Use = tuple[str, int | None, int]
 
 
 class Resolver:
-    """Finds rows of a thesaurus's table of words."""
+    """Finds the rows of some lists that typed words mean."""
 
     def __init__(self, lists: Lists, corpus_words: CorpusWords | None) -> None:
-        self._lists, self._words = lists, lists.words
-        self._lexicon = corpus_words
-
-    @cached_property
-    def columns(self) -> tuple[list[str], list[str], list[int]]:
-        return self._lists.columns
-
-    @cached_property
-    def _row_by_tag(self) -> dict[str, dict[str, int]]:
-        groups = self._words.with_row_index().partition_by("pos", as_dict=True)
-        return {
-            str(tag): dict(zip(group["word"].to_list(), group["index"].to_list(), strict=True))
-            for (tag,), group in groups.items()
-        }
-
-    def rows(self, word: str, pos: str | None = None) -> list[int]:
-        """The rows with exactly this spelling, most frequent first."""
-        found = [
-            rows[word]
-            for tag, rows in self._row_by_tag.items()
-            if word in rows and pos in (None, tag)
-        ]
-        counts = self.columns[2]
-        return sorted(found, key=lambda row: -counts[row])
-
-    def candidates(self, typed: str, pos: str | None = None) -> list[int]:
-        """The rows that a query may mean, likeliest first. Raises if there is none."""
-        word = normalize(typed if self.rows(typed) else " ".join(typed.split()))
-        if pos is not None and pos not in CONTENT_TAGS and not self.rows(word, pos):
-            pos = "".join(content_tags([pos]))
-        if not (rows := self.rows(word, pos)):
-            loose, counts = (
-                {*self._in_any_case(word, pos), *self._inflected(word, pos)},
-                self.columns[2],
-            )
-            rows = sorted(loose, key=lambda row: (-counts[row], row))
-        if not rows:
-            raise self._missing(word, pos)
-        return rows
-
-    def meanings(self, typed: str, pos: str | None = None) -> list[int]:
-        """The `candidates`, then what else the query may mean: "Cars" is a name, and "car"."""
-        rows = self.candidates(typed, pos)
-        if typed != typed.lower():
-            with suppress(UnknownWordError):
-                rows += self.candidates(typed.lower(), pos)
-        return list(dict.fromkeys(rows))
+        self._lists, self._has_corpus = lists, corpus_words is not None
+        self._corpus_words = corpus_words or CorpusWords.of(lists.words)
 
     def find(self, typed: str, pos: str | None = None) -> int:
-        return self.candidates(typed, pos)[0]
+        """Find the commonest reading, or raise `UnknownWordError`."""
+        return self.readings(typed, pos)[0]
+
+    def readings(self, typed: str, pos: str | None = None) -> list[int]:
+        """Find every reading, commonest first, or raise `UnknownWordError`.
+
+        The entry that is spelled exactly so comes first if `pos` is given, so that every entry can
+        be asked for, or if it has inner capitals, as "AIDS" has.
+        """
+        return list(self._required(typed, pos))
+
+    def matches(self, typed: str, pos: str | None = None) -> list[int]:
+        """Find the `readings`, or quickly none."""
+        return list(self._counted(typed, self._tag(pos)))
+
+    def rows(self, word: str, pos: str | None = None) -> list[int]:
+        """Find the entries with exactly this spelling, most frequent first."""
+        words, tags, counts = self._lists.columns
+        near = {row for _, row, _ in self._uses(fold(word)) if row is not None}
+        found = (row for row in near if words[row] == word and pos in (None, tags[row]))
+        return sorted(found, key=lambda row: (-counts[row], row))
 
     def find_pair(self, typed: str, other: str, pos: str | None = None) -> tuple[int, int]:
-        """Rows for two words, in the part of speech where the rarer of them is most frequent."""
-        words, tags, counts = self.columns
-        rows, others = self.candidates(typed, pos), self.candidates(other, pos)
-        pairs = [(a, b) for a in rows for b in others if tags[a] == tags[b]]
+        """Find two words in one part of speech: as spelled, or else their commonest readings."""
+        words, tags, _ = self._lists.columns
+        firsts, seconds = self._required(typed, pos), self._required(other, pos)
+        pairs = [(a, b) for a in firsts for b in seconds if tags[a] == tags[b]]
         if not pairs:
-            a, b = rows[0], others[0]
+            a, b = next(iter(firsts)), next(iter(seconds))
             raise UnknownWordError(
                 f"{words[a]!r} is a {tags[a]} and {words[b]!r} a {tags[b]}. "
                 "Only words of one part of speech are compared."
             )
-        return max(pairs, key=lambda pair: min(counts[pair[0]], counts[pair[1]]))
+        if pos is not None:
+            return pairs[0]
+        spelled = [(a, b) for a, b in pairs if (words[a], words[b]) == (typed, other)]
+        return max(spelled or pairs, key=lambda pair: min(firsts[pair[0]], seconds[pair[1]]))
 
-    def _in_any_case(self, word: str, pos: str | None) -> list[int]:
-        matches = _matching(self._words.lazy().with_row_index(), "word", word, pos)
-        return matches["index"].to_list()
+    def find_all(
+        self, typed: Iterable[str], pos: str | Iterable[str] | None = None
+    ) -> tuple[list[int], list[str]]:
+        """Find the rows for a list of words, and the words that have none.
 
-    def _inflected(self, word: str, pos: str | None) -> list[int]:
-        if not self._lexicon:
-            return []
-        lemmas = _matching(self._lexicon.forms, "form", word, pos).select("word", "pos")
-        return [row for lemma, tag in lemmas.rows() for row in self.rows(lemma, tag)]
+        A word gives its commonest reading and the entries spelled like it, or else every reading.
+        """
+        words, tags = self._lists.columns[0], content_tags(pos or ()) or (None,)
+        found, missing = [], []
+        for word in dict.fromkeys(typed):
+            rows, lower = [], normalize(word).strip().lower()
+            for tag in tags:
+                readings = self.matches(word, tag)
+                spelled = [row for row in readings if words[row].lower() == lower]
+                rows += [readings[0], *spelled] if spelled else readings
+            found += rows
+            if not rows:
+                missing.append(word)
+        return list(dict.fromkeys(found)), missing
 
-    def _missing(self, word: str, pos: str | None) -> UnknownWordError:
-        from rapidfuzz import distance, process
+    def note(self, typed: str) -> str:
+        """Say so if a word's commonest use has no entry, as for the modal "can". Else ""."""
+        form = _tidied(typed).lower()
+        uses = self._spellings.filter(form=form)
+        return main_use(uses, form) if self._corpus_words.complete else ""
 
-        words, tags, counts = self.columns
-        typos = 1 if len(word) < 8 else 2
-        close = process.extract(
-            word.lower(),
-            list(words),
-            scorer=distance.OSA.distance,
-            processor=str.lower,
-            score_cutoff=typos,
-            limit=None,
-        )
-        close.sort(key=lambda match: (match[1], -counts[match[2]]))
-        near = dict.fromkeys(w for w, _, row in close if pos in (None, tags[row]) and w != word)
-        suggestions = list(near)[:3]
-        message = f"No entry for {word!r}" + (f" as {pos}." if pos else ".")
-        removed_as = []
-        if self._lexicon:
-            removed = _matching(self._lexicon.removed, "word", word, pos)
-            removed_as = removed.head(1).select("count", "reason").rows()
-        for count, reason in removed_as:
-            message += f" Seen {'once' if count == 1 else f'{count:,} times'}, {reason}."
-        if other_tags := dict.fromkeys(tags[row] for row in self._in_any_case(word, None)):
-            message += f" It has one as {' and '.join(other_tags)}."
-        elif suggestions:
-            message += f" Did you mean {' or '.join(map(repr, suggestions))}?"
-        elif " " in word and not removed_as:
-            message += " A phrase gets one through the build's --terms."
-        return UnknownWordError(message, suggestions)
+    def _required(self, typed: str, pos: str | None) -> dict[int, int]:
+        tag = self._tag(pos)
+        if found := self._counted(typed, tag):
+            return found
+        raise self._missing(typed, tag)
 
+    def _tag(self, pos: str | None) -> str | None:
+        if pos is None or pos in CONTENT_TAGS or (self._lists.words["pos"].cast(str) == pos).any():
+            return pos
+        return content_tags([pos])[0]
 
-class ScanningResolver(Resolver):
-    """For one look-up, which takes less time than making the tables that make many fast."""
+    def _counted(self, typed: str, pos: str | None) -> dict[int, int]:
+        """Each reading's row, in their order, and how often the typed form stands for it."""
+        words, tags, _ = self._lists.columns
+        word = _tidied(typed)
+        lower, as_typed, accented, seen = word.lower(), {}, dict[int, int](), 0
+        for form, row, count in self._uses(fold(word)):
+            if row is None or pos not in (None, tags[row]):
+                seen += count if form == lower and pos is None else 0
+            elif form == lower:
+                as_typed[row] = count
+            else:
+                accented.setdefault(row, count)
+        if as_typed:
+            found = as_typed | {row: 0 for row in accented if row not in as_typed}
+        elif accented and max(accented.values()) >= seen:  # the French "sur" is no slip for "sûr"
+            found = accented
+        else:
+            bare = _CLITICS.sub("", word)
+            return self._counted(bare, pos) if bare != word else {}
+        if len(found) == 1:
+            return found
+        literal = pos is not None or word[1:] != lower[1:]
+
+        def rank(row: int) -> tuple[bool, int, bool]:
+            differs = words[row] not in (word, typed)
+            return literal and differs, -found[row], differs
+
+        return {row: found[row] for row in sorted(found, key=rank)}
 
     @cached_property
-    def columns(self) -> Any:
-        return tuple(self._words.select("word", "pos", "count"))
+    def _spellings(self) -> pl.DataFrame:
+        return self._corpus_words.spellings.collect()
 
-    def rows(self, word: str, pos: str | None = None) -> list[int]:
-        words, tags, counts = self.columns
-        found = [row for row in (words == word).arg_true() if pos in (None, tags[row])]
-        return sorted(found, key=lambda row: -counts[row])
+    def _uses(self, key: str) -> Iterable[_Use]:
+        """The uses of the forms that fold to a key, commonest first."""
+        if self._lists.few_lookups:
+            return self._numbered(self._spellings.filter(key=key)).drop("key").rows()
+        keys, uses = self._index
+        start = bisect_left(keys, key)
+        return uses[start : bisect_right(keys, key, start)]
+
+    @cached_property
+    def _index(self) -> tuple[list[str], Sequence[_Use]]:
+        table = self._numbered(self._spellings)
+        return table["key"].to_list(), table.drop("key").rows()
+
+    def _numbered(self, spellings: pl.DataFrame) -> pl.DataFrame:
+        entries = self._lists.words.lazy().select("word", pl.col("pos").cast(pl.String))
+        table = spellings.lazy().join(entries.with_row_index("row"), ["word", "pos"], "left")
+        row = pl.when(pl.col("reason").is_null()).then("row")
+        table = table.group_by("key", "form", row).agg(pl.col("count").sum())
+        return table.sort("key", -pl.col("count"), "row", "form").collect()
+
+    def _missing(self, typed: str, pos: str | None) -> UnknownWordError:
+        word = _tidied(typed)
+        uses, remark = self._uses_in_corpus(word)
+        reason = why_missing(uses, word.lower(), complete=self._corpus_words.complete)
+        reason = (reason + remark) if self._has_corpus and reason else ""
+        sentences = [f"No entry for {word!r}" + (f" as {pos}." if pos else "."), reason]
+        if tags := dict.fromkeys(self._lists.columns[1][row] for row in self._counted(word, None)):
+            sentences.append(f"It has one as {' and '.join(tags)}.")
+        if suggestions := [] if tags else self._suggestions(word, pos, uses):
+            sentences.append(f"Did you mean {' or '.join(map(repr, suggestions))}?")
+        return UnknownWordError(" ".join(filter(None, sentences)), suggestions, typed, reason)
+
+    def _uses_in_corpus(self, word: str) -> tuple[pl.DataFrame, str]:
+        """Find a form's uses. If it is never written so, find and name the forms that are."""
+        every = pl.concat([self._spellings.lazy(), self._corpus_words.others])
+        near = every.filter(key=fold(word)).collect()
+        uses = near.filter(form=word.lower())
+        if uses["count"].sum() or near.is_empty():
+            return uses, ""
+        if not near["count"].sum():
+            near = every.filter(pl.col("word").is_in(near["word"].implode())).collect()
+        near = near.filter(pl.col("count") > 0).sort(-pl.col("count"), "form")
+        forms = near["form"].unique(maintain_order=True)
+        if forms.is_empty():
+            return uses, ""
+        return near, f" It is written {' or '.join(map(repr, forms))}."
+
+    def _suggestions(self, word: str, pos: str | None, uses: pl.DataFrame) -> list[str]:
+        """The entries that the word is mostly a piece of, or else those spelled most like it."""
+        from rapidfuzz import distance, process
+
+        listed, key = self._spellings.filter(pl.col("reason").is_null()), fold(word)
+        listed = listed.filter(pos=pos) if pos else listed
+        seen = uses["count"].sum()
+        if 2 * uses.filter(reason=JOINED)["count"].sum() > seen:
+            close = listed.filter(pl.col("key").str.split(" ").list.contains(key))
+        else:
+            # A word that is common in the corpus is no misspelling.
+            typos = 0 if seen >= THIN_COUNT else 1 if len(key) < 6 else 2
+            keys, osa = listed["key"].to_list(), distance.OSA.distance
+            found = process.extract(key, keys, scorer=osa, score_cutoff=typos, limit=None)
+            close = listed[[row for _, edits, row in found if edits == found[0][1]]]
+        best = close.sort("count", "word", descending=[True, False])["word"]
+        return best.unique(maintain_order=True).head(_SUGGESTIONS).to_list()
 
 
-def _matching(table: pl.LazyFrame, column: str, word: str, pos: str | None) -> pl.DataFrame:
-    same = table.filter(pl.col(column).str.to_lowercase() == word.lower())
-    if pos is not None:
-        same = same.filter(pl.col("pos") == pos)
-    return same.sort("count", "word", "pos", descending=[True, False, False]).collect()
+def _tidied(typed: str) -> str:
+    return " ".join(normalize(typed).split())

@@ -1,17 +1,18 @@
 """The thesaurus: each word's neighbors, best first."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+import pickle
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 
 from wordkin.core.errors import OptionError
-from wordkin.core.strings import normalize
+from wordkin.core.forks import check_not_forked
+from wordkin.core.options import checked
 from wordkin.counting.corpus_words import CorpusWords
+from wordkin.counting.origin import Origin
 from wordkin.thesaurus.display import table_html
 from wordkin.thesaurus.entry import Entry, Sense
 from wordkin.thesaurus.explanation import Explanation
@@ -22,22 +23,14 @@ if TYPE_CHECKING:
     from wordkin.space.space import Space
 
 
-@dataclass(frozen=True, kw_only=True)
-class Origin:
-    """How a thesaurus was made, as plain data. What is not known is empty."""
-
-    recipe: Mapping[str, Any] = field(default_factory=dict)  # some fields of a `Recipe`
-    corpus: Mapping[str, Any] = field(default_factory=dict)  # the manifest's summary of it
-    removed: Mapping[str, int] = field(default_factory=dict)  # what each cut took
-    inputs: Sequence[str] = ()  # the files that it was made from, which no output may replace
-    language: str | None = None  # a code such as "pt"
-    review: Path | None = None  # the file of decisions that its exports obey
-    differences: Mapping[str, Any] = field(default_factory=dict)  # from a build that it replaced
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Thesaurus:
-    """Ranked neighbors for every word."""
+    """Ranked neighbors for every word. `build`, `load`, `search` and `open_thesaurus` give one.
+
+    Words are taken as typed, in any case or inflection and with or without accents, and `in` takes
+    them so too. A thesaurus can be pickled, with its vectors. Its fields and its `resolver` work
+    with row numbers, and are for the package's own use.
+    """
 
     lists: Lists
     corpus_words: CorpusWords | None = None
@@ -66,8 +59,14 @@ class Thesaurus:
     def __len__(self) -> int:
         return len(self.lists)
 
-    def __contains__(self, word: str) -> bool:
-        return bool(self.resolver.rows(normalize(word)))
+    def __contains__(self, word: object) -> bool:
+        check_not_forked()
+        return isinstance(word, str) and bool(self.resolver.matches(word))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle no index, and unpickle only where Polars can work."""
+        fields = replace(self.lists), self.corpus_words, self.origin
+        return _unpickled, (pickle.dumps(fields, pickle.HIGHEST_PROTOCOL),)
 
     def __repr__(self) -> str:
         return f"<Thesaurus of {len(self):,} words and {len(self.lists.neighbors):,} neighbors>"
@@ -77,30 +76,100 @@ class Thesaurus:
         rows = [(e.word, e.pos, ", ".join(n.word for n in e), e.count) for e in entries]
         return table_html(repr(self).strip("<>"), ("word", "pos", "neighbors", "count"), rows)
 
+    @checked
     def similar(self, word: str, pos: str | None = None, k: int = 10) -> Entry:
-        """The `k` nearest neighbors of a word, as typed: "Kettles" finds "kettle".
+        """Find a word's nearest neighbors.
 
-        Without `pos`, the word's most frequent part of speech is taken. A missing word raises
-        `UnknownWordError`, which says why it is missing.
+        Args:
+            word: As typed. Of several `readings`, the commonest is taken.
+            pos: Its part of speech, such as "NOUN". An entry spelled exactly so then comes first.
+            k: The most neighbors to give. A list holds no more than the search's own `k`.
+
+        Returns:
+            The entry. A word without one raises `UnknownWordError`, which gives the reason.
+
+        Example:
+            >>> entry = thesaurus.similar("Kettles", k=3)
+            >>> entry.word, entry.pos, sorted(neighbor.word for neighbor in entry)
+            ('kettle', 'NOUN', ['broth', 'sauce', 'soup'])
         """
         return self.lists.entry(self.resolver.find(word, pos), k)
 
+    @checked
+    def readings(self, word: str, pos: str | None = None, k: int = 10) -> list[Entry]:
+        """Find every entry that a word may mean, as "left" may mean "leave" or "left".
+
+        Args:
+            word: As typed.
+            pos: Only entries of this part of speech.
+            k: The most neighbors to give each.
+
+        Returns:
+            The entries, commonest reading first. A word without any raises `UnknownWordError`.
+
+        Example:
+            >>> [(entry.word, entry.pos) for entry in thesaurus.readings("Kettles")]
+            [('kettle', 'NOUN')]
+        """
+        return [self.lists.entry(row, k) for row in self.resolver.readings(word, pos)]
+
+    @checked
     def score(self, word: str, other: str, pos: str | None = None) -> float:
-        """The score of any two words of one part of speech, listed or not."""
+        """Score any two words of one part of speech, listed or not.
+
+        Args:
+            word: As typed.
+            other: As typed.
+            pos: Their part of speech. By default, that in which the rarer is most frequent.
+
+        Returns:
+            The score; after re-ranking, the mean of its two directions. Imported lists give NaN
+            for a pair that they lack.
+
+        Example:
+            >>> thesaurus.score("car", "van") > thesaurus.score("car", "soup")
+            True
+        """
         row, other_row = self.resolver.find_pair(word, other, pos)
         return float(self.lists.pair_scores(np.array([row]), np.array([other_row]))[0])
 
+    @checked
     def explain(
         self, word: str, other: str, pos: str | None = None, *, most: int | None = None
     ) -> Explanation:
-        """Why two words score as they do: the contexts they share, and those that part them.
+        """Show why two words score as they do.
 
-        `most` keeps only the strongest of the latter, which is quicker for frequent words.
+        Args:
+            word: As typed.
+            other: As typed.
+            pos: Their part of speech. By default, that in which the rarer is most frequent.
+            most: Keep only so many of the contexts that one word has alone, which is quicker.
+
+        Returns:
+            The steps of the score, the contexts that the words share, and each one's own.
+
+        Example:
+            >>> why = thesaurus.explain("car", "van")
+            >>> "steer" in why.shared["context"]
+            True
         """
         return self._scorer().explain(*self.resolver.find_pair(word, other, pos), most)
 
+    @checked
     def senses(self, word: str, pos: str | None = None) -> list[Sense]:
-        """A word's first 100 neighbors in groups, one for each way in which it is used."""
+        """Group a word's first 100 neighbors by the ways in which it is used.
+
+        Args:
+            word: As typed.
+            pos: Its part of speech.
+
+        Returns:
+            The senses, each with its neighbors and its typical contexts, best-ranked first.
+
+        Example:
+            >>> "van" in [neighbor.word for neighbor in thesaurus.senses("car")[0].neighbors]
+            True
+        """
         row = self.resolver.find(word, pos)
         entry, rows = self.lists.entry(row, SENSE_DEPTH), self.lists.listed(row)
         groups = self.lists.sense_groups(row)
@@ -109,10 +178,23 @@ class Thesaurus:
         return [Sense([entry[i] for i in group], typical) for group, typical in pairs]
 
     def to_frame(self) -> pl.DataFrame:
-        """Every listed pair, as word, pos, neighbor, neighbor_pos and score."""
+        """List every pair in a table.
+
+        Returns:
+            A Polars frame with each word's neighbors together, best first.
+
+        Example:
+            >>> thesaurus.to_frame().columns
+            ['word', 'pos', 'neighbor', 'neighbor_pos', 'score']
+        """
         return self.lists.to_frame()
 
     def _scorer(self) -> Scorer:
         if not self.lists.scorer:
             raise OptionError(NO_CONTEXTS)
         return self.lists.scorer
+
+
+def _unpickled(fields: bytes) -> Thesaurus:
+    check_not_forked()
+    return Thesaurus(*pickle.loads(fields))

@@ -105,12 +105,7 @@ def _filtered(data: ExportData, least: int) -> Thesaurus:
         neighbors=pairs["neighbor_row"].to_numpy(),
         scores=pairs["score"].to_numpy(),
     )
-    if not thesaurus.corpus_words:
-        return Thesaurus(lists)
-    words = thesaurus.corpus_words.for_sharing()
-    # A form with no count is a term's lemmas, which come from the entry and not from the corpus.
-    forms = words.forms.filter(~pl.col("count").is_between(1, least - 1))
-    return Thesaurus(lists, replace(words, forms=forms))
+    return Thesaurus(lists, thesaurus.corpus_words and thesaurus.corpus_words.for_sharing(least))
 
 
 def _anonymous(manifest: Manifest, entries: set[str]) -> Manifest:

@@ -18,11 +18,12 @@ from wordkin.core.errors import OptionError, unknown
 from wordkin.core.executor import Executor
 from wordkin.core.jit import kernel
 from wordkin.corpus.names import local_files
+from wordkin.counting.origin import Origin
 from wordkin.exchange.wordnet.files import read_wordnet
 from wordkin.exchange.wordnet.wordnet import HYPERNYM, LETTERS, WordNet
 from wordkin.thesaurus.lists import Lists, Rows, Scorer
 from wordkin.thesaurus.matching import links, vocabulary
-from wordkin.thesaurus.thesaurus import Origin, Thesaurus
+from wordkin.thesaurus.thesaurus import Thesaurus
 
 MEASURES = ("lch", "wup", "path")
 Ints = NDArray[np.int64]

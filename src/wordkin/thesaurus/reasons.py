@@ -1,0 +1,61 @@
+"""Saying why a spelling has no entry, with no count that could be false.
+
+Each function takes a form's uses: its rows in `CorpusWords.spellings` or `others`.
+"""
+
+from collections import Counter
+
+import polars as pl
+
+from wordkin.core.strings import fold
+from wordkin.counting.corpus_words import FUNCTION_WORD, JOINED
+
+_USES_SHOWN = 3
+
+
+def why_missing(uses: pl.DataFrame, form: str, *, complete: bool) -> str:
+    """Explain in a sentence or two why some uses of a form have no entry."""
+    groups = _grouped(uses, form)
+    hint = " A phrase gets one through the build's --terms."
+    if " " in form:
+        # A phrase is counted only where it was joined, as in a capitalised title.
+        known = "".join(f"Counted as one word, it is {reason}." for (_, reason), _ in groups[:1])
+        return (known + (hint if (uses["pos"] == "PROPN").all() else "")).strip()
+    if not complete:
+        for tag, reason in uses.sort("count").drop_nulls().select("pos", "reason").tail(1).rows():
+            return f"As {tag} it is {reason}."
+        return "This build has no record of it." if uses.is_empty() else ""
+    if uses.is_empty():
+        return "Not in the corpus." if form.isalnum() else "Not in the corpus as one word."
+    if not groups:
+        return ""
+    (use, reason), count = groups[0]
+    if not (total := int(uses["count"].sum())):
+        return f"It is {reason}."
+    if count == total:
+        return f"Seen {_times(total)}{use if 'form of' in use else ''}, {reason}."
+    shown = (f"{_times(n)}{use}, {reason}" for (use, reason), n in groups[:_USES_SHOWN] if n)
+    return f"Seen {_times(total)}: {'; '.join(shown)}."
+
+
+def main_use(uses: pl.DataFrame, form: str) -> str:
+    """Say so if most uses of a form that has an entry are not that entry's, or else nothing."""
+    total = int(uses["count"].sum())
+    for (use, reason), count in _grouped(uses, form)[:1]:
+        if 2 * count > total and " " not in form:
+            return f"{form!r} is seen {_times(total)}: {_times(count)}{use}, {reason}."
+    return ""
+
+
+def _grouped(uses: pl.DataFrame, form: str) -> list[tuple[tuple[str, str], int]]:
+    """Count the uses without an entry by what they are and why, commonest first."""
+    counts = Counter[tuple[str, str]]()
+    for word, tag, reason, count in uses.select("word", "pos", "reason", "count").rows():
+        use = f" as {tag}" if fold(word) == fold(form) else f" as a form of {word!r}"
+        if reason:
+            counts["" if reason in (FUNCTION_WORD, JOINED) else use, reason] += count
+    return counts.most_common()
+
+
+def _times(count: int) -> str:
+    return "once" if count == 1 else f"{count:,} times"
