@@ -37,7 +37,15 @@ class Decision(NamedTuple):
     pos: str = ""
 
     def verdicts(self) -> dict[Pair, bool]:
-        """Tell whether each direction that this settles is accepted."""
+        """Tell whether each direction that this settles is accepted.
+
+        Returns:
+            A verdict for each order of the two words, which are in lower case.
+
+        Example:
+            >>> wk.Decision("dog", "poodle", "one-way").verdicts()
+            {('poodle', 'dog'): False, ('dog', 'poodle'): True}
+        """
         word, neighbor = word_key(self.word), word_key(self.neighbor)
         return {
             (neighbor, word): self.decision == ACCEPT,
@@ -70,13 +78,14 @@ class Change(NamedTuple):
     note: str | None = None
     pos: str = ""
 
-    def rows(self) -> tuple[Decision, ...]:
-        """Make the decided rows that the pair has after this change: one, or none."""
-        word, neighbor, decision = self[:3]
-        if decision == INVERSE:
-            word, neighbor, decision = neighbor, word, ONE_WAY
-        row = Decision(word, neighbor, decision, self.note or "", self.pos)
-        return () if decision == UNDECIDED else (row,)
+
+def rows_after(change: Change) -> tuple[Decision, ...]:
+    """Make the decided rows that a pair has after a change: one, or none."""
+    word, neighbor, decision = change[:3]
+    if decision == INVERSE:
+        word, neighbor, decision = neighbor, word, ONE_WAY
+    row = Decision(word, neighbor, decision, change.note or "", change.pos)
+    return () if decision == UNDECIDED else (row,)
 
 
 def pair_key(word: str, neighbor: str) -> Pair:
@@ -121,7 +130,7 @@ def describe(state: str, word: str, neighbor: str) -> str:
 
 
 def verdicts(thesaurus: Thesaurus, pairs: pl.DataFrame, decisions: Sequence[Decision]) -> pl.Series:
-    """For rows of `Lists.pairs`: true if accepted, false if rejected, null if undecided."""
+    """Judge rows of `Lists.pairs`: true if accepted, false if rejected, null if undecided."""
     if not decisions:
         return pl.repeat(None, pairs.height, dtype=pl.Boolean, eager=True)
     numbers, keyed = _keyed(thesaurus, pairs)
@@ -136,7 +145,7 @@ def verdicts(thesaurus: Thesaurus, pairs: pl.DataFrame, decisions: Sequence[Deci
 
 
 def undecided(thesaurus: Thesaurus, wanted: Filter, decisions: Sequence[Decision]) -> pl.DataFrame:
-    """See `Review.candidates`."""
+    """List the pairs that pass a filter and have no decision, as `Review.candidates` does."""
     pairs = replace(wanted, k=wanted.k or CANDIDATES_PER_WORD).pairs(thesaurus)
     pairs = pairs.filter(verdicts(thesaurus, pairs, decisions).is_null())
     pairs = pairs.with_columns(count=thesaurus.words["count"].gather(pairs["row"]))
@@ -148,7 +157,7 @@ def undecided(thesaurus: Thesaurus, wanted: Filter, decisions: Sequence[Decision
 
 
 def _keyed(thesaurus: Thesaurus, pairs: pl.DataFrame) -> tuple[dict[str, int], pl.DataFrame]:
-    """A number for each word's key, and the pairs in those numbers, as a and b."""
+    """Number the words whatever their case, and give the pairs in those numbers, as a and b."""
     keys = word_keys(thesaurus.words["word"]).to_list()
     numbers = {key: number for number, key in enumerate(keys)}
     of_row = pl.Series([numbers[key] for key in keys], dtype=pl.Int32)

@@ -28,6 +28,7 @@ from wordkin.review.decisions import (
     describe,
     pair_key,
     parse_decision,
+    rows_after,
     state_of,
     undecided,
 )
@@ -142,6 +143,9 @@ class Review:
             note: Replaces the row's note.
             pos: The part of speech, for a pair that has no row yet.
 
+        Returns:
+            None.
+
         Example:
             >>> build.review.decide("car", "van", "accept", note="vehicles")
         """
@@ -153,6 +157,9 @@ class Review:
         Args:
             word: One word, in any letter case.
             neighbor: The other.
+
+        Returns:
+            None.
 
         Example:
             >>> build.review.undo("car", "van")
@@ -182,7 +189,8 @@ class Review:
             edits = []
             for pair, change in checked.items():
                 self._check_seen(change, now.contents)
-                edits.append(Edit(*change[:2], now.contents.rows(pair), change.rows(), change.note))
+                before, after = now.contents.rows(pair), rows_after(change)
+                edits.append(Edit(change.word, change.neighbor, before, after, change.note))
             return Write(edits)
 
         return tracker_of(self.path).write(plan).id
@@ -241,6 +249,9 @@ class Review:
 
         Args:
             changes: Some of those that `lost` gave.
+
+        Returns:
+            None.
 
         Example:
             >>> build.review.dismiss(build.review.lost())
