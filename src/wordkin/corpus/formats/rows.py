@@ -1,21 +1,18 @@
 """Large tables as a stream of rows, whatever they were saved as."""
 
 import csv
-import shutil
-import tempfile
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from datetime import datetime, time
 from itertools import chain, islice, repeat
 from statistics import mode
-from typing import IO, Any, NamedTuple
+from typing import Any
 
 import msgspec
 import polars as pl
 
 from wordkin.core.errors import InputError
-from wordkin.core.streams import wrap_read_errors
+from wordkin.core.streams import seekable_copy, wrap_read_errors
 from wordkin.core.tables import (
     SAMPLED_ROWS,
     ColumnFinder,
@@ -32,7 +29,7 @@ _CHUNK_ROWS = 10_000
 _NOT_UTF8 = f"this is not UTF-8. {ADVICE}"
 
 
-class NamedRow(NamedTuple):
+class NamedRow(msgspec.Struct, array_like=True, gc=False):
     """Cells by their headings, or else the `fault` that kept them from being read.
 
     `sheet` is named only in a workbook that has several.
@@ -104,13 +101,13 @@ def sheet_rows(file: InputFile, column: str, sheet: str, header: int | None) -> 
     """Read a workbook's named sheet, or else all the visible ones, from the fullest on."""
     from openpyxl import load_workbook
 
-    with _seekable(file) as copy, wrap_read_errors(file.name), warnings.catch_warnings():
+    with seekable_copy(file.stream) as copy, wrap_read_errors(file.name), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and extensions, which are not read
         open_zip(copy, file.name)
         book = load_workbook(copy, read_only=True, data_only=True)
         if sheet and sheet not in book.sheetnames:
             raise InputError(f"{file.name} has no sheet {sheet!r}: {', '.join(book.sheetnames)}.")
-        sheets = [book[sheet]] if sheet else []
+        sheets: list[Any] = [book[sheet]] if sheet else []
         for each in () if sheet else book.worksheets:
             if each.sheet_state == "visible":
                 sheets.append(each)
@@ -169,7 +166,7 @@ def json_rows(file: InputFile) -> Iterator[NamedRow]:
 def parquet_rows(file: InputFile) -> Iterator[NamedRow]:
     from polars.exceptions import PanicException
 
-    with _seekable(file) as copy, wrap_read_errors(file.name):
+    with seekable_copy(file.stream) as copy, wrap_read_errors(file.name):
         try:
             yield from frame_rows(pl.scan_parquet(copy).collect_batches(chunk_size=_CHUNK_ROWS))
         except PanicException:
@@ -202,12 +199,3 @@ def _as_text(value: object) -> str:
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     return " ".join(map(_as_text, value)) if isinstance(value, list) else str(value)
-
-
-@contextmanager
-def _seekable(file: InputFile) -> Iterator[IO[bytes]]:
-    """These formats keep their index at the end, and the file may be a stream from an archive."""
-    with tempfile.TemporaryFile() as copy:
-        shutil.copyfileobj(file.stream, copy)
-        copy.seek(0)
-        yield copy

@@ -3,7 +3,7 @@
 import re
 import tempfile
 from abc import abstractmethod
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -75,7 +75,7 @@ def table_records(
         raise InputError.at(name, sample[0].line, sample[0].fault)
     rows = chain(sample, rows)
     with tempfile.SpooledTemporaryFile(1 << 22) as copy:
-        if not (chosen := _ColumnSizes(sample).named(column)):
+        if not (chosen := _ColumnSizes([sample]).named(column)):
             # A column may start empty, so all rows are measured. A stream is read only once.
             sizes = _ColumnSizes(_saving(rows, copy))
             chosen, rows = sizes.named(column), _saved(copy)
@@ -89,7 +89,8 @@ def table_records(
 
 def _documents(name: str, rows: Iterable[NamedRow], column: str, notes: Notes) -> Iterator[Record]:
     sheets: dict[str, bool] = {}  # whether each is read
-    for line, cells, fault, sheet in rows:
+    for row in rows:
+        line, cells, fault, sheet = row.line, row.cells, row.fault, row.sheet
         if sheet:
             if sheets.setdefault(sheet, column in cells) and column in cells:
                 yield Record(f"{name}#{sheet}:{line}", cells.pop(column), {"sheet": sheet} | cells)
@@ -106,13 +107,18 @@ def _documents(name: str, rows: Iterable[NamedRow], column: str, notes: Notes) -
 class _ColumnSizes:
     """How many words and how many filled cells each column has."""
 
-    def __init__(self, rows: Iterable[NamedRow]) -> None:
+    def __init__(self, batches: Iterable[list[NamedRow]]) -> None:
         self._words, self._filled = Counter[str](), Counter[str]()
-        for row in rows:
-            for heading, cell in row.cells.items():
-                words = 1 if len(cell) < 40 and _DATE.search(cell) else len(cell.split())
-                self._words[heading] += words
-                self._filled[heading] += words > 0
+        for rows in batches:
+            columns = defaultdict(list)
+            for row in rows:
+                for heading, cell in row.cells.items():
+                    columns[heading].append(cell)
+            for heading, cells in columns.items():
+                filled = list(filter(str.strip, cells))
+                dates = all(len(cell) < 40 and _DATE.search(cell) for cell in filled)
+                self._words[heading] += len(filled if dates else " ".join(filled).split())
+                self._filled[heading] += len(filled)
 
     def named(self, asked: str) -> str | None:
         """The column that was `asked` for, or else the one that is headed as text."""
@@ -141,16 +147,16 @@ class _ColumnSizes:
         return prose[0]
 
 
-def _saving(rows: Iterable[NamedRow], copy: IO[bytes]) -> Iterator[NamedRow]:
-    encode = msgspec.json.Encoder().encode
-    for row in rows:
-        copy.write(encode(row) + b"\n")
-        yield row
+def _saving(rows: Iterator[NamedRow], copy: IO[bytes]) -> Iterator[list[NamedRow]]:
+    """Yield the rows in batches, and write each batch as a line."""
+    while batch := list(islice(rows, SAMPLED_ROWS)):
+        copy.write(msgspec.json.encode(batch) + b"\n")
+        yield batch
 
 
 def _saved(copy: IO[bytes]) -> Iterator[NamedRow]:
     copy.seek(0)
-    return map(msgspec.json.Decoder(NamedRow).decode, copy)
+    return chain.from_iterable(map(msgspec.json.Decoder(list[NamedRow]).decode, copy))
 
 
 def _describes_files(sample: list[NamedRow], stems: Collection[str]) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -160,7 +160,7 @@ def _or_none(cells: pl.Series) -> pl.Series:
     return cells.replace("", NONE)
 
 
-def _header_columns(cells: list[str]) -> dict[str, int]:
+def _header_columns(cells: list[str]) -> Mapping[str, int]:
     """Data may spell "word" or "head" too, but not without a number, or in every cell."""
     named = _named_columns(cells)
     if any(map(_NUMBER.fullmatch, cells)):
