@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import wordkin as wk
 from wordkin.counting import merge
 from wordkin.counting.contexts import CONTEXTS
+from wordkin.counting.counts import view_of
 
 
 @pytest.fixture(scope="module")
@@ -164,7 +165,7 @@ def test_counts_do_not_depend_on_shards_threads_or_ranges(tmp_path, monkeypatch,
     monkeypatch.setattr(merge, "RANGE_PAIRS", 64)
     monkeypatch.setattr(merge, "_SAMPLES_PER_RANGE", 8)
     pieces = wk.count(wk.read_corpus(tmp_path / "all.conllu", shard_bytes=4000), kind, threads=3)
-    assert len(pieces.files.pairs[kind].by_tag["VERB"]) > 1
+    assert len(view_of(pieces).files.pairs[kind].by_tag["VERB"]) > 1
     assert pieces.to_frame().equals(whole.to_frame())
     for options in ({"weighting": "llr(by=relation, smoothing=0.75)"}, {"select": "top(3)"}):
         a, b = (wk.search(wk.weigh(counts, **options)) for counts in (whole, pieces))

@@ -9,6 +9,7 @@ from scipy import sparse
 
 Array = NDArray[Any]
 Floats = NDArray[np.float64]
+Matrix = sparse.csr_array | Array
 
 
 def narrow(numbers: Array) -> Array:

@@ -9,7 +9,7 @@ import inspect
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Annotated, Any, Generic, TypeVar, get_args
 
 import msgspec
@@ -37,10 +37,14 @@ class Variant(Generic[T]):
 
     name: str
     settings: dict[str, Any]
-    definition: Callable[..., T] = field(repr=False)
+    definition: Callable[..., Any] = field(repr=False)
+    from_function: Callable[[Any], T] | None = field(default=None, repr=False)
 
     def __call__(self, *data: Any) -> T:
-        return self.definition(*data, **self.settings)
+        if self.from_function:
+            return self.from_function(partial(self.definition, **self.settings))
+        made: T = self.definition(*data, **self.settings)
+        return made
 
     def with_settings(self, **settings: object) -> "Variant[T]":
         """Set values as they are, so that a path may hold any of the marks of the text form.
@@ -76,10 +80,14 @@ class Variant(Generic[T]):
 
 
 class Registry(Generic[T]):
-    """The variants of one kind, by name. `T` is what calling a variant returns."""
+    """The variants of one kind, by name. `T` is what calling a variant returns.
 
-    def __init__(self, kind: str) -> None:
+    Where there is a `from_function`, a definition may also be a plain function of the data.
+    """
+
+    def __init__(self, kind: str, *, from_function: Callable[[Any], T] | None = None) -> None:
         self.kind = kind
+        self._from_function = from_function
         self._definitions: dict[str, Callable[..., T]] = {}
 
     def __repr__(self) -> str:
@@ -151,7 +159,9 @@ class Registry(Generic[T]):
         if name not in self:
             raise OptionError(" ".join([str(unknown(self.kind, call[1], self)), *load_plugins()]))
         definition = self._definitions[name]
-        return Variant(name, _settings(name, definition, (call[2] or "").strip()), definition)
+        settings = _settings(name, definition, (call[2] or "").strip())
+        from_function = self._from_function if _takes_data(definition) else None
+        return Variant(name, settings, definition, from_function)
 
     def spell_optional(self, text: "str | Variant[T] | None") -> str | None:
         """Check the text form of a stage that "none" turns off.
@@ -203,6 +213,11 @@ def converted(value: object, kind: Any, refusal: str) -> Any:
 def _parameters(definition: Callable[..., Any]) -> dict[str, inspect.Parameter]:
     parameters = inspect.signature(definition, eval_str=True).parameters
     return {name: p for name, p in parameters.items() if p.kind is p.KEYWORD_ONLY}
+
+
+def _takes_data(definition: Callable[..., Any]) -> bool:
+    parameters = inspect.signature(definition).parameters.values()
+    return any(p.kind <= p.POSITIONAL_OR_KEYWORD and p.default is p.empty for p in parameters)
 
 
 def _settings(name: str, definition: Callable[..., Any], text: str) -> dict[str, Any]:

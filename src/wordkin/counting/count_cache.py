@@ -12,8 +12,8 @@ from wordkin.core.storage import remove
 from wordkin.core.store import Store, part_name
 from wordkin.corpus.corpus import Corpus
 from wordkin.counting.contexts import Context
-from wordkin.counting.count_corpus import CountFiles, count_corpus
-from wordkin.counting.merge import Pairs
+from wordkin.counting.count_corpus import count_corpus
+from wordkin.counting.merge import CountFiles, Pairs
 from wordkin.counting.terms import Terms
 
 _INDEX = "index.json"

@@ -1,7 +1,6 @@
 """Counting a whole corpus: a task for each shard, then the merge."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,22 +19,10 @@ from wordkin.corpus.sources import Source
 from wordkin.counting.contexts import Context
 from wordkin.counting.count_shard import count_shard
 from wordkin.counting.discovery import discover_terms, function_words
-from wordkin.counting.merge import Pairs, merge_counts
+from wordkin.counting.merge import CountFiles, merge_counts
 from wordkin.counting.terms import Terms
 
 DISCOVER = "discover"
-
-
-@dataclass(frozen=True)
-class CountFiles:
-    """The files of a corpus's vocabulary, forms, spellings and pairs by kind of context."""
-
-    vocabulary: Path
-    forms: Path
-    spellings: Path
-    terms: Terms
-    pairs: dict[str, Pairs]
-    store: Store = field(repr=False)  # a temporary one lasts as long as this
 
 
 def resolve_terms(terms: Any, corpus: Corpus, executor: Executor) -> Terms:
@@ -64,10 +51,7 @@ def count_corpus(
     if not shards:
         raise InputError("The corpus has no words.")
     keys, folders = zip(*shards, strict=True)
-    kinds = [variant.key for variant in variants]
-    merged = merge_counts(folders, fingerprint(keys, terms), kinds, store, executor)
-    pairs = dict(zip(map(str, variants), merged.pairs, strict=True))
-    return CountFiles(merged.vocabulary, merged.forms, merged.spellings, terms, pairs, store)
+    return merge_counts(folders, fingerprint(keys, terms), variants, terms, store, executor)
 
 
 class _Untagged(Exception):

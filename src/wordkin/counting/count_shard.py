@@ -87,7 +87,11 @@ def count_shard(
 ) -> ShardCounts:
     annotation = shard.annotation
     if annotation is Annotation.TRIPLES:
-        return _count_triples(shard.table, variants)
+        word, pos = split_jobim_tag(pl.col("word"))
+        tagged = (
+            distinct(shard.table["word"]).to_frame("word").select(word=word, pos=pos.cast(UPOS))
+        )
+        return count_triples(shard.table, tagged, len(variants))
     words = Words.of(shard, function_words, terms)
     pairs = []
     for variant in variants:
@@ -116,11 +120,12 @@ def _count_cooccurrences(words: Words, found: Cooccurrences) -> ShardPairs:
     return ShardPairs(postings, relations.tolist(), labels)
 
 
-def _count_triples(table: pl.DataFrame, variants: Sequence[Variant[Context]]) -> ShardCounts:
-    """Count a shard of triples. They bring their own contexts, the same for every variant."""
-    words, relations, others = (distinct(table[name]) for name in ("word", "relation", "context"))
-    word, pos = split_jobim_tag(pl.col("word"))
-    tagged = words.to_frame("word").select(word=word, pos=pos.cast(UPOS))
+def count_triples(table: pl.DataFrame, tagged: pl.DataFrame, kinds: int) -> ShardCounts:
+    """Count triples, which bring their own contexts, the same for each of so many `kinds`.
+
+    `tagged` has the word and pos for each of the table's distinct words.
+    """
+    relations, others = distinct(table["relation"]), distinct(table["context"])
     vocabulary = tagged.unique().sort("word", "pos").with_row_index()
     rows = tagged.join(vocabulary, ["word", "pos"], maintain_order="left")
     packing = _Packing(len(others), len(relations), vocabulary.height)
@@ -136,7 +141,7 @@ def _count_triples(table: pl.DataFrame, variants: Sequence[Variant[Context]]) ->
     pairs = ShardPairs(postings, relations.to_list(), _untagged(others))
     form, reason = pl.col("word").str.to_lowercase(), pl.lit(None, pl.String)
     spellings = vocabulary.select(form.alias("form"), "word", "pos", reason=reason, count="count")
-    return ShardCounts(vocabulary, forms, spellings, [pairs] * len(variants))
+    return ShardCounts(vocabulary, forms, spellings, [pairs] * kinds)
 
 
 class _Packing:

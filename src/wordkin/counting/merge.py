@@ -6,7 +6,7 @@ do not depend on how the corpus was sharded.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -19,10 +19,13 @@ from scipy import sparse
 from wordkin.core.arrays import Array, narrow
 from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
+from wordkin.core.registry import Variant
 from wordkin.core.storage import load_arrays, load_table, save_arrays, save_table
 from wordkin.core.store import Store, part_name
 from wordkin.core.tokens import TAGS
+from wordkin.counting.contexts import Context
 from wordkin.counting.count_shard import FORMS, OTHERS, RELATIONS, SPELLINGS, VOCABULARY, Postings
+from wordkin.counting.terms import Terms
 
 # Shards to a task, and unmerged pairs to a range of contexts.
 GROUP = 8
@@ -44,17 +47,27 @@ class Pairs:
 
 
 @dataclass(frozen=True)
-class Merged:
+class CountFiles:
+    """The files of a corpus's vocabulary, forms, spellings and pairs by kind of context."""
+
     vocabulary: Path
     forms: Path
     spellings: Path
-    pairs: list[Pairs]
+    terms: Terms
+    pairs: dict[str, Pairs]
+    store: Store = field(repr=False)  # a temporary one lasts as long as this
 
 
 def merge_counts(
-    shards: Sequence[Path], key: str, kinds: Sequence[str], store: Store, executor: Executor
-) -> Merged:
-    """Merge the counts of shards. `key` identifies the corpus, and `kinds` its kinds of context."""
+    shards: Sequence[Path],
+    key: str,
+    variants: Sequence[Variant[Context]],
+    terms: Terms,
+    store: Store,
+    executor: Executor,
+) -> CountFiles:
+    """Merge the folders that shards were counted into. `key` identifies the corpus."""
+    kinds = [variant.key for variant in variants]
     listed = [msgspec.json.decode((shard / RELATIONS).read_bytes()) for shard in shards]
     relations = [sorted(set().union(*kind)) for kind in zip(*listed, strict=True)]
     files = {VOCABULARY: VOCABULARY, FORMS: FORMS, SPELLINGS: SPELLINGS}
@@ -84,7 +97,8 @@ def merge_counts(
         ranges, list(executor.map(summing, ranges, "Merging counts")), strict=True
     ):
         pairs[chosen.kind].by_tag.setdefault(TAGS[chosen.start >> _TAG_SHIFT], []).append(folder)
-    return Merged(tables[VOCABULARY], tables[FORMS], tables[SPELLINGS], pairs)
+    by_name = dict(zip(map(str, variants), pairs, strict=True))
+    return CountFiles(tables[VOCABULARY], tables[FORMS], tables[SPELLINGS], terms, by_name, store)
 
 
 def _united(

@@ -19,7 +19,7 @@ from wordkin.corpus.corpus import Corpus, Paths
 from wordkin.corpus.names import local_files
 from wordkin.corpus.options import ReadingOptions
 from wordkin.corpus.summary import CorpusSummary
-from wordkin.counting.counts import Counts
+from wordkin.counting.counts import Counts, view_of
 from wordkin.counting.mix import parse_mix, spell_mix
 from wordkin.evaluation.evaluate import make_task
 from wordkin.evaluation.gold import Gold, Task
@@ -98,7 +98,7 @@ class _Builder:
         """Store systems that share a space. Yields each one's name, and the reason if it failed."""
         quiet = replace(self.executor, progress=None)  # the grid counts whole systems instead
         recipe = next(iter(systems.values())).recipe
-        counts = replace(counts, mix=parse_mix(recipe.contexts), cuts=recipe.cuts)
+        counts = Counts(replace(view_of(counts), mix=parse_mix(recipe.contexts), cuts=recipe.cuts))
         try:
             space = space_of(counts, recipe, quiet)
         except WordkinError as error:

@@ -50,7 +50,7 @@ class _StoredParts:
 
     @cached_property
     def space(self) -> "Space":
-        from wordkin.space.storing import load_space
+        from wordkin.space.space_files import load_space
 
         space, stored = load_space(self.path("space")), self.thesaurus
         return replace(space, origin=stored.origin, corpus_words=stored.corpus_words)

@@ -46,7 +46,7 @@ def save(thesaurus: Thesaurus, folder: str | PathLike[str]) -> Build:
         >>> wk.save(lin, "lin-thesaurus").manifest.recipe.measure
         'lin'
     """
-    from wordkin.space.storing import save_space
+    from wordkin.space.space_files import save_space
 
     space, path = thesaurus.space, Path(folder).absolute()
     if not space or any((v.unreduced or v).contexts is None for v in space.parts.values()):

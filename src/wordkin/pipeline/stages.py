@@ -12,15 +12,16 @@ from wordkin.corpus.corpus import Corpus
 from wordkin.corpus.summary import CorpusSummary
 from wordkin.counting.count_cache import cached_counts
 from wordkin.counting.count_corpus import resolve_terms
-from wordkin.counting.counts import Counts
+from wordkin.counting.counts import Counts, view_of
 from wordkin.counting.mix import parse_mix
 from wordkin.counting.terms import Terms
+from wordkin.counting.view import CountView
 from wordkin.pipeline.manifest import Manifest
 from wordkin.pipeline.recipe import Recipe, search_key, space_key
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search import search
 from wordkin.space.space import Space
-from wordkin.space.storing import load_space, weigh_into
+from wordkin.space.space_files import load_space, weigh_into
 from wordkin.space.weigh import Weigher, weigh
 from wordkin.thesaurus.storing import save_thesaurus
 from wordkin.thesaurus.thesaurus import Thesaurus
@@ -36,7 +37,8 @@ def store_counts(
         name, lambda into: resolve_terms(recipe.terms, corpus, executor).save(into)
     )
     files, parts = cached_counts(corpus, list(mix), Terms.load(folder), store, executor)
-    return Counts(files, mix, recipe.cuts), {"terms": name} | {part: part for part in parts}
+    counts = Counts(CountView(files, mix, recipe.cuts))
+    return counts, {"terms": name} | {part: part for part in parts}
 
 
 def space_of(counts: Counts, recipe: Recipe, executor: Executor) -> Space:
@@ -60,16 +62,17 @@ def store_thesaurus(
     counts, parts = store_counts(corpus, recipe, store, executor)
     parts["space"] = part_name("space", parts["terms"], space_key(recipe))
     name = part_name("thesaurus", parts["space"], search_key(recipe))
-    weigher = Weigher.of(counts, recipe.weighting, recipe.select, recipe.reduce)
+    view = view_of(counts)
+    weigher = Weigher.of(view, recipe.weighting, recipe.select, recipe.reduce)
     weighed = store.get_or_create(parts["space"], partial(weigh_into, weigher, executor))
     space = load_space(weighed, one_at_a_time=True)
     entries = {tag: vectors.words for tag, vectors in space.parts.items()}
     listed = pl.concat(entries.values())
     if not store.has(name):
-        space = replace(space, corpus_words=counts.corpus_words(listed))
+        space = replace(space, corpus_words=view.corpus_words(listed))
         thesaurus = thesaurus_of(space, recipe, executor, (store, name))
         store.put(name, partial(save_thesaurus, thesaurus))
-    removed = counts.removed_words(listed).filter(pl.col("pos").is_in(CONTENT_TAGS))
+    removed = view.removed_words(listed).filter(pl.col("pos").is_in(CONTENT_TAGS))
     reasons = removed.group_by("reason").len().sort("len", "reason", descending=True)
     words_removed = reasons.collect().rows()
     return Manifest(
@@ -78,5 +81,5 @@ def store_thesaurus(
         parts=parts | {"thesaurus": name},
         entries={tag: words.height for tag, words in entries.items()},
         removed={f"words {reason}": number for reason, number in words_removed} | space.removed,
-        is_distance=MEASURES.parse(recipe.measure)().closing.distance,
+        is_distance=MEASURES.parse(recipe.measure)().is_distance,
     )

@@ -13,6 +13,7 @@ from wordkin.core.options import checked
 from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.pipeline.folder import Build
 from wordkin.similarity.explain import heaviest
+from wordkin.space.space import vectors_at
 from wordkin.thesaurus.explanation import Explanation
 
 Rows = list[dict[str, Any]]
@@ -44,7 +45,7 @@ def strongest_contexts(
     if most < 1:
         raise OptionError(f"Ask for at least 1 context, not {most}.")
     row = build.thesaurus.resolver.find(word, pos)
-    vectors, first = build.space.part_of(row)
+    vectors, first = vectors_at(build.space, row)
     vectors = vectors.unreduced or vectors
     matrix = vectors.matrix
     assert isinstance(matrix, sparse.csr_array)

@@ -7,8 +7,8 @@ from scipy import sparse
 from wordkin.core.arrays import Array, row_sums
 from wordkin.core.registry import Variant
 from wordkin.similarity.formulas import can_divide, divisor
-from wordkin.similarity.measures import Measure
-from wordkin.similarity.operands import Operands
+from wordkin.similarity.measures import AnyMeasure
+from wordkin.similarity.operands import Operands, operands_of
 from wordkin.space.space import Vectors
 from wordkin.thesaurus.explanation import Explanation, Step
 
@@ -24,26 +24,17 @@ def heaviest(weights: Array, most: int | None) -> Array:
 
 
 def explain_pair(
-    vectors: Vectors, variant: Variant[Measure], rows: Array, most: int | None = None
+    vectors: Vectors, variant: Variant[AnyMeasure], rows: Array, most: int | None = None
 ) -> Explanation:
-    measure, (word, other) = variant(), (vectors.words[row, "word"] for row in rows.tolist())
+    """Show how a pair's score comes about, and list the contexts that its words have."""
+    word, other = (vectors.words[row, "word"] for row in rows.tolist())
     both_rows = vectors.matrix[rows]
-    operands = Operands.of(both_rows, measure)
-    _, columns, terms = operands.terms(_FIRST, _SECOND)
-    s, (a, b) = float(terms.sum()), operands.sizes.tolist()
-    steps = [
-        Step("s", f"the sum of {measure.term.formula} over what they share", s),
-        Step("a", f"{measure.size_meaning}, for {word}", a),
-        Step("b", f"the same for {other}", b),
-        Step(
-            str(variant), measure.formula, float(operands.close(np.array([s]), _FIRST, _SECOND)[0])
-        ),
-    ]
-    closing = measure.closing
-    shares = closing.shared * terms
-    if not closing.distance:
-        below = divisor(closing, s, a, b)
-        shares = shares / below if can_divide(closing, s, below) else 0 * terms
+    operands, contributions = operands_of(both_rows, variant()), None
+    if isinstance(operands, Operands):
+        steps, contributions = _working(operands, str(variant), word, other)
+    else:
+        score = float(operands.scores(_FIRST, _SECOND)[0])
+        steps = [Step(str(variant), "a function of the two whole vectors", score)]
 
     plain = vectors.unreduced or vectors
     pair = sparse.csr_array(plain.matrix[rows] if vectors.unreduced else both_rows)
@@ -64,7 +55,8 @@ def explain_pair(
         return table(listed, own[heaviest(weights[own], most)], weight=weights)
 
     x_shared, y_shared, part = x[in_x], y[in_y], np.full(len(shared), np.nan)
-    if not vectors.unreduced:
+    if contributions and not vectors.unreduced:
+        columns, shares = contributions
         # A measure may have made a column of each sign, and a shared context may add nothing.
         columns = columns % pair.shape[1]
         adds = np.isin(columns, shared, kind="table")
@@ -73,6 +65,26 @@ def explain_pair(
     both = table(shared, order, weight=x_shared, other_weight=y_shared, part=part)
     only = alone(x_columns, x, in_x), alone(y_columns, y, in_y)
     return Explanation(word, other, vectors.words[0, "pos"], str(variant), steps, both, *only)
+
+
+def _working(
+    operands: Operands, name: str, word: str, other: str
+) -> tuple[list[Step], tuple[Array, Array]]:
+    """List the steps of two rows' score, and each shared column beside its share of that score."""
+    measure, closing = operands.measure, operands.measure.closing
+    _, columns, terms = operands.terms(_FIRST, _SECOND)
+    s, (a, b) = float(terms.sum()), operands.sizes.tolist()
+    steps = [
+        Step("s", f"the sum of {measure.term.formula} over what they share", s),
+        Step("a", f"{measure.size_meaning}, for {word}", a),
+        Step("b", f"the same for {other}", b),
+        Step(name, measure.formula, float(operands.close(np.array([s]), _FIRST, _SECOND)[0])),
+    ]
+    shares = closing.shared * terms
+    if not closing.distance:
+        below = divisor(closing, s, a, b)
+        shares = shares / below if can_divide(closing, s, below) else 0 * terms
+    return steps, (columns, shares)
 
 
 def typical_contexts(vectors: Vectors, row: int, groups: list[Array]) -> list[pl.DataFrame]:

@@ -4,10 +4,11 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
+from wordkin.core.arrays import Floats
 from wordkin.core.errors import OptionError
 from wordkin.core.registry import Registry
 from wordkin.similarity.formulas import Closing, Term
@@ -108,7 +109,39 @@ class Measure:
         return self.refuses_negatives or self.takes in (Takes.PRESENCE, Takes.POSITIVE_PART)
 
 
-MEASURES: Registry[Measure] = Registry("measure")
+@dataclass(frozen=True)
+class FunctionMeasure:
+    """A measure that is any function of two vectors. It is called for each pair, which is slow.
+
+    Registering a function of two vectors makes one of these. Return one from a function without
+    arguments to choose the rest.
+
+    Args:
+        function: Takes a word's vector and a candidate's, as dense arrays, and returns a number.
+            It need not be symmetric.
+        is_distance: Whether low scores are best. A similarity lists only positive scores.
+        max_hours: A search that would take longer is refused before it begins.
+
+    Example:
+        >>> @wk.MEASURES.register("chebyshev")
+        ... def chebyshev():
+        ...     return wk.FunctionMeasure(lambda x, y: abs(x - y).max(), is_distance=True)
+        >>> space = wk.Space.from_matrix([[1, 5], [2, 2]], ["cat", "dog"])
+        >>> wk.search(space, "chebyshev").score("cat", "dog")
+        3.0
+    """
+
+    function: Callable[[Floats, Floats], Any]
+    is_distance: bool = False
+    max_hours: float = 1.0
+
+    refuses_negatives: ClassVar[bool] = False
+    refuses_reduced: ClassVar[bool] = False
+
+
+AnyMeasure = Measure | FunctionMeasure
+
+MEASURES: Registry[AnyMeasure] = Registry("measure", from_function=FunctionMeasure)
 
 _OVER_PRODUCT = Closing(product=1.0)
 _OVER_SUM = Closing(sums=1.0)

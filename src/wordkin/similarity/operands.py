@@ -5,16 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from wordkin.core.arrays import Array, Floats, by_row, masked, row_blocks, row_sums, with_data
+from wordkin.core.arrays import (
+    Array,
+    Floats,
+    Matrix,
+    by_row,
+    masked,
+    row_blocks,
+    row_sums,
+    with_data,
+)
 from wordkin.core.errors import OptionError
 from wordkin.core.registry import Variant
 from wordkin.similarity.formulas import CANCELLED, Term, can_divide, divisor, term
-from wordkin.similarity.measures import Measure, Takes
-from wordkin.space.space import Matrix
+from wordkin.similarity.functions import FunctionOperands
+from wordkin.similarity.measures import AnyMeasure, FunctionMeasure, Measure, Takes
 
 
 def check_measure(
-    variant: Variant[Measure], *, reduced: bool, signed: bool, reranked: bool
+    variant: Variant[AnyMeasure], *, reduced: bool, signed: bool, reranked: bool
 ) -> None:
     measure = variant()
     if reranked and measure.is_distance:
@@ -83,6 +92,12 @@ class Operands:
             differences = abs(self.matrix[rows[cancelled]] - self.matrix[others[cancelled]])
             distances[cancelled] = (differences**self.measure.power).sum(axis=1)
         return np.sqrt(distances) if closing.root else distances
+
+
+def operands_of(matrix: Matrix, measure: AnyMeasure) -> Operands | FunctionOperands:
+    if isinstance(measure, FunctionMeasure):
+        return FunctionOperands(measure, matrix)
+    return Operands.of(matrix, measure)
 
 
 def _sizes(measure: Measure, sums: Floats) -> Floats:

@@ -17,7 +17,7 @@ from wordkin.thesaurus.lists import NO_CONTEXTS, Rows, Scorer
 
 if TYPE_CHECKING:
     from wordkin.core.registry import Variant
-    from wordkin.similarity.measures import Measure
+    from wordkin.similarity.measures import AnyMeasure
     from wordkin.similarity.reranking import Profiles, Reranker
     from wordkin.space.space import Space, Vectors
 
@@ -58,7 +58,7 @@ class SpaceScorer(Scorer):
         return self.holder.space
 
     @cached_property
-    def variant(self) -> "Variant[Measure]":
+    def variant(self) -> "Variant[AnyMeasure]":
         from wordkin.similarity.measures import MEASURES
 
         return MEASURES.parse(self.measure)
@@ -83,7 +83,7 @@ class SpaceScorer(Scorer):
         return (there + back) / 2
 
     def _measured(self, rows: Rows, others: Rows) -> NDArray[np.float64]:
-        from wordkin.similarity.operands import Operands
+        from wordkin.similarity.operands import operands_of
 
         scores = np.full(len(rows), np.nan)
         for vectors, first in zip(self.space.parts.values(), self.first_rows, strict=False):
@@ -99,7 +99,7 @@ class SpaceScorer(Scorer):
             batch = np.cumsum(weights) // _BATCH_WEIGHTS
             for number in np.unique(batch):
                 needed, place = np.unique(ends[:, batch == number], return_inverse=True)
-                operands = Operands.of(matrix[needed], self.variant())
+                operands = operands_of(matrix[needed], self.variant())
                 scores[pairs[batch == number]] = operands.scores(*place.reshape(2, -1))
         return scores
 
@@ -121,7 +121,9 @@ class SpaceScorer(Scorer):
         return typical_contexts(vectors, row - first, [group - first for group in groups])
 
     def _with_contexts(self, row: int) -> tuple["Vectors", int]:
-        vectors, first = self.space.part_of(row)
+        from wordkin.space.space import vectors_at
+
+        vectors, first = vectors_at(self.space, row)
         if (vectors.unreduced or vectors).contexts is None:
             raise OptionError(NO_CONTEXTS)
         return vectors, first

@@ -10,8 +10,9 @@ from wordkin.core.executor import Executor
 from wordkin.core.options import checked
 from wordkin.core.store import Store
 from wordkin.similarity.checkpoints import Checkpoints
-from wordkin.similarity.measures import MEASURES, Measure
-from wordkin.similarity.operands import Operands, check_measure, has_negatives
+from wordkin.similarity.functions import announce_search
+from wordkin.similarity.measures import MEASURES, AnyMeasure, FunctionMeasure
+from wordkin.similarity.operands import Operands, check_measure, has_negatives, operands_of
 from wordkin.similarity.reranking import CANDIDATES, RERANKERS, reranked
 from wordkin.similarity.scorer import InMemory, SpaceScorer
 from wordkin.space.space import Space
@@ -63,6 +64,8 @@ def search(
         check_measure(
             variant, reduced=vectors.contexts is None, signed=signed, reranked=bool(rerank)
         )
+    if isinstance(chosen, FunctionMeasure):
+        announce_search(space, chosen, str(variant))
     lists = _nearest_lists(space, chosen, depth, executor, resume)
     if reranker:
         lists = reranked(lists, reranker, k, executor)
@@ -73,7 +76,7 @@ def search(
 
 
 def _nearest_lists(
-    space: Space, measure: Measure, k: int, executor: Executor, resume: tuple[Store, str] | None
+    space: Space, measure: AnyMeasure, k: int, executor: Executor, resume: tuple[Store, str] | None
 ) -> Lists:
     """Search one part of speech after another, straight into the arrays of the whole thesaurus."""
     from wordkin.similarity.tiles import TASK_BYTES, nearest
@@ -91,8 +94,11 @@ def _nearest_lists(
     lengths, first, end = [np.zeros(1, np.int64)], 0, 0
     for tag, vectors in space.parts.items():
         checkpoints = Checkpoints(resume[0], (resume[1], tag)) if resume else None
-        operands = Operands.of(vectors.matrix, measure)
-        found = nearest(operands, k, executor, f"Searching {tag}", checkpoints, held[tag])
+        operands, stage = operands_of(vectors.matrix, measure), f"Searching {tag}"
+        if isinstance(operands, Operands):
+            found = nearest(operands, k, executor, stage, checkpoints, held[tag])
+        else:
+            found = operands.nearest(k, executor, stage)
         for some_lengths, rows, some_scores in found:
             start, end = end, end + len(rows)
             neighbors[start:end], scores[start:end] = first + rows, some_scores

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from wordkin.core.arrays import Array, Floats, by_row, row_sums, with_data
-from wordkin.counting.counts import Block
+from wordkin.counting.view import Block
 from wordkin.space.weighting import Cells, Weighting
 
 # Pairs weighed at a time: few enough for the formulas' temporaries to stay in the cache.

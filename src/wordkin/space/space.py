@@ -3,20 +3,19 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
-from wordkin.core.arrays import Array
-from wordkin.core.errors import InputError, OptionError
-from wordkin.core.strings import normalized
+from wordkin.core.arrays import Array, Matrix
+from wordkin.core.errors import OptionError
+from wordkin.core.options import checked
 from wordkin.core.tokens import NONE, UPOS, content_tags
 from wordkin.counting.corpus_words import CorpusWords
+from wordkin.counting.matrices import COLUMN, checked_matrix, checked_names
 from wordkin.counting.origin import Origin
-
-Matrix = sparse.csr_array | Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,16 +75,8 @@ class Space:
         )
         return f"<Space of {', '.join(sizes)}>"
 
-    def part_of(self, row: int) -> tuple[Vectors, int]:
-        """The vectors that hold a row of the thesaurus, and the row at which they begin."""
-        first = 0
-        for vectors in self.parts.values():
-            if row < first + vectors.words.height:
-                return vectors, first
-            first += vectors.words.height
-        raise IndexError(row)
-
     @classmethod
+    @checked
     def from_matrix(
         cls,
         matrix: Any,
@@ -94,21 +85,26 @@ class Space:
         counts: Sequence[int] | Array | None = None,
         pos: str = NONE,
     ) -> "Space":
-        """A space from any SciPy or NumPy matrix, already weighted, with a row for each word.
+        """Make a space of your own vectors. For raw counts, see `Counts.from_matrix`.
 
-        `counts` are the words' frequencies, which break ties. The matrix is never changed.
+        Args:
+            matrix: Any SciPy or NumPy matrix, already weighted. It is never changed.
+            words: A name for each row.
+            counts: The words' frequencies, which break ties.
+            pos: The part of speech of all the words.
+
+        Returns:
+            The space, which `search` takes.
+
+        Example:
+            >>> wk.Space.from_matrix([[0.5, 0, 2], [1, 0, 1.5]], ["cat", "dog"], pos="NOUN")
+            <Space of NOUN 2 x 3>
         """
         (tag,) = content_tags([pos])
-        matrix = _canonical(matrix)
-        if isinstance(words, str) or len(words) != matrix.shape[0]:
-            raise OptionError(f"Give a list of {matrix.shape[0]:,} words, one for each row.")
+        matrix = checked_matrix(matrix)
+        table = checked_names(words, matrix.shape[0], "word", "row").to_frame()
         if counts is not None and len(counts) != len(words):
             raise OptionError(f"Give {len(words):,} counts, one for each word.")
-        table = pl.DataFrame(
-            {"word": normalized(pl.Series(list(map(str, words)), dtype=pl.String))}
-        )
-        if len(repeated := table["word"].filter(table["word"].is_duplicated())):
-            raise OptionError(f"The word {repeated[0]!r} is given twice.")
         frequency = (
             np.zeros(len(words), np.int64) if counts is None else np.asarray(counts, np.int64)
         )
@@ -119,28 +115,16 @@ class Space:
         return cls({tag: Vectors(table.drop("index"), matrix, _numbered(matrix.shape[1]))})
 
 
-def _canonical(matrix: Any) -> Matrix:
-    if np.ndim(matrix) != 2:
-        raise OptionError("The matrix must have two dimensions: words by contexts.")
-    if not sparse.issparse(matrix):
-        matrix = values = np.array(matrix, np.float64)
-    else:
-        matrix = sparse.csr_array(cast(Any, matrix))
-        if matrix.dtype != np.float32:
-            matrix = matrix.astype(np.float64, copy=False)
-        if not matrix.has_canonical_format or not matrix.data.all():
-            matrix = matrix.astype(np.float64, copy=True)
-            matrix.sum_duplicates()
-            matrix.eliminate_zeros()
-        values = matrix.data
-    if not np.isfinite(values).all():
-        raise InputError("The matrix holds NaN or infinity.")
-    result: Matrix = matrix
-    return result
+def vectors_at(space: Space, row: int) -> tuple[Vectors, int]:
+    """Find the vectors that hold a row of the thesaurus, and the row at which they begin."""
+    first = 0
+    for vectors in space.parts.values():
+        if row < first + vectors.words.height:
+            return vectors, first
+        first += vectors.words.height
+    raise IndexError(row)
 
 
 def _numbered(columns: int) -> pl.LazyFrame:
     numbers = pl.int_range(columns).cast(pl.String)
-    return pl.LazyFrame().select(
-        relation=pl.lit("column"), context=numbers, context_pos=pl.lit(NONE)
-    )
+    return pl.LazyFrame().select(relation=pl.lit(COLUMN), context=numbers, context_pos=pl.lit(NONE))

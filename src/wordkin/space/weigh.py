@@ -16,9 +16,11 @@ from threadpoolctl import threadpool_limits
 from wordkin.core.arrays import Array, Floats, by_row, masked, row_sums, with_data
 from wordkin.core.errors import InputError
 from wordkin.core.executor import TASK_MEMORY, Executor
+from wordkin.core.options import checked
 from wordkin.counting.count_shard import Postings
-from wordkin.counting.counts import Block, Counts
+from wordkin.counting.counts import Counts, view_of
 from wordkin.counting.mix import spell_mix
+from wordkin.counting.view import Block, CountView
 from wordkin.space.marginals import Marginals
 from wordkin.space.reduction import REDUCTIONS, Reduction
 from wordkin.space.selection import SELECTIONS, Selection
@@ -31,6 +33,7 @@ T = TypeVar("T")
 _BYTES_PER_PAIR = 24
 
 
+@checked
 def weigh(
     counts: Counts,
     weighting: str = "log-llr",
@@ -41,21 +44,37 @@ def weigh(
 ) -> Space:
     """Turn counts into vectors. A word that has no context left gets none.
 
-    Each of several kinds of context is weighed and selected by itself. Its part of each vector is
-    then scaled to the length that the mix gives it.
+    Each of several kinds of context is weighed and selected by itself. Its columns of each vector
+    are then scaled to the length that the mix gives it.
+
+    Args:
+        counts: What `count` or `Counts.from_matrix` returns.
+        weighting: An association score, such as "ppmi(by=relation)".
+        select: Which contexts to keep, such as "top(200)". None or "none" keeps all.
+        reduce: A reduction such as "svd(300)". None or "none" leaves the vectors sparse.
+        threads: Their number, or an `Executor`.
+
+    Returns:
+        The space, which `search` takes.
+
+    Example:
+        >>> counts = wk.count(wk.read_corpus("my-texts"), pos="ADJ", max_words=3)
+        >>> wk.weigh(counts, "ppmi", select="top(5)")
+        <Space of ADJ 3 x ...>
     """
     select, reduce = SELECTIONS.spell_optional(select), REDUCTIONS.spell_optional(reduce)
-    weigher = Weigher.of(counts, weighting, select, reduce)
+    view = view_of(counts)
+    weigher = Weigher.of(view, weighting, select, reduce)
     by_tag, removed = weigher.each_tag(_unchanged, Executor.of(threads))
-    origin = counts.origin.with_choices(
-        **msgspec.to_builtins(counts.cuts),
-        contexts=spell_mix(counts.mix),
+    origin = view.origin.with_choices(
+        **msgspec.to_builtins(view.cuts),
+        contexts=spell_mix(view.mix),
         weighting=str(WEIGHTINGS.parse(weighting)),
         select=select,
         reduce=reduce,
     )
     entries = pl.concat(vectors.words for vectors in by_tag.values())
-    return Space(by_tag, removed, origin, counts.corpus_words(entries))
+    return Space(by_tag, removed, origin, view.corpus_words(entries))
 
 
 def _unchanged(tag: str, vectors: Vectors) -> Vectors:
@@ -64,14 +83,14 @@ def _unchanged(tag: str, vectors: Vectors) -> Vectors:
 
 @dataclass(frozen=True, eq=False)
 class Weigher:
-    counts: Counts
+    counts: CountView
     weighting: Weighting
     selection: Selection
     reduction: Reduction | None
 
     @classmethod
     def of(
-        cls, counts: Counts, weighting: str, select: str | None, reduce: str | None
+        cls, counts: CountView, weighting: str, select: str | None, reduce: str | None
     ) -> "Weigher":
         return cls(
             counts,
@@ -189,7 +208,7 @@ def _scale(pieces: list[sparse.csr_array], length: float) -> Floats:
     return scale
 
 
-def _advice(counts: Counts) -> str:
+def _advice(counts: CountView) -> str:
     cuts, words = counts.cuts, counts.all_words
     asked = words.filter(pl.col("pos").is_in(cuts.pos))
     if asked.is_empty():

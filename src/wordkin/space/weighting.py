@@ -36,8 +36,10 @@ class Cells:
 
 @dataclass(frozen=True, kw_only=True)
 class Weighting(ABC):
-    """``by=relation`` takes R, C and N within the context's relation. `smoothing` (α) replaces
-    each C by N·C^α / ΣC^α, which weakens the pull of rare contexts.
+    """An association score. A subclass writes `weigh`, and gets these two settings.
+
+    ``by=relation`` takes R, C and N within the context's relation. `smoothing` (α) replaces each C
+    by N·C^α / ΣC^α, which lowers the weights of rare contexts.
     """
 
     by: Literal["table", "relation"] = "table"
@@ -47,7 +49,20 @@ class Weighting(ABC):
 
     @abstractmethod
     def weigh(self, cells: Cells) -> Floats:
-        """A weight for each pair; 0 drops it."""
+        """Weigh many pairs of a word and a context at once.
+
+        Args:
+            cells: Each pair's count and totals, as arrays.
+
+        Returns:
+            A weight for each pair. A weight of 0 drops it.
+
+        Example:
+            >>> import numpy as np
+            >>> cells = wk.Cells(*np.array([[4.0], [10], [20], [100]]))
+            >>> wk.WEIGHTINGS.parse("t-score")().weigh(cells).tolist()
+            [1.0]
+        """
 
 
 WEIGHTINGS: Registry[Weighting] = Registry("weighting")

@@ -1,15 +1,20 @@
 """What a kind of context must give: the co-occurrences of words and contexts in one shard."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+import numpy as np
 import polars as pl
 
 from wordkin.core.arrays import Array
+from wordkin.core.errors import OptionError
 from wordkin.core.registry import Registry
+from wordkin.core.strings import codes, distinct, encode
 from wordkin.counting.words import Words
+
+_COLUMNS = ({"token", "context"}, {"token", "other_token"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +34,79 @@ class Cooccurrences:
 
 
 class Context(ABC):
+    """A kind of context. The built-in ones work on arrays; a user's is a `FunctionContext`."""
+
     needs_trees: ClassVar[bool] = False
 
     @abstractmethod
     def cooccurrences(self, words: Words) -> Cooccurrences: ...
 
 
-CONTEXTS: Registry[Context] = Registry("context")
+@dataclass(frozen=True)
+class FunctionContext(Context):
+    """Calls a function on each shard's `token_table`.
+
+    The function returns a frame with a row for each co-occurrence: the `token`, and either a
+    `context` (any text) or an `other_token`, whose word is then the context. A `relation` is
+    optional. Rows with a null, and those of tokens that are not content words, are left out.
+    """
+
+    function: Callable[[pl.DataFrame], pl.DataFrame | pl.LazyFrame]
+
+    def cooccurrences(self, words: Words) -> Cooccurrences:
+        found = self.function(token_table(words))
+        found = found.collect() if isinstance(found, pl.LazyFrame) else found
+        if not isinstance(found, pl.DataFrame) or {*found.columns} - {"relation"} not in _COLUMNS:
+            given = found.columns if isinstance(found, pl.DataFrame) else type(found).__name__
+            raise OptionError(
+                "A context must return a Polars frame with the columns token and either context "
+                f"or other_token, and optionally relation. This one returns {given}."
+            )
+        found = found if "relation" in found else found.with_columns(relation=pl.lit("with"))
+        found = found.drop_nulls()
+        found = found.filter(words.content[_token_numbers(found["token"], words)])
+        tokens, relation = _token_numbers(found["token"], words), _coded(found["relation"])
+        kinds, relations = codes(relation), distinct(relation).to_list()
+        if "context" in found:
+            labels = _coded(found["context"])
+            return Cooccurrences(tokens, kinds, codes(labels), relations, distinct(labels))
+        others = _token_numbers(found["other_token"], words)
+        return Cooccurrences(tokens, kinds, words.word[others], relations, other_tokens=others)
+
+
+def token_table(words: Words) -> pl.DataFrame:
+    """List a shard's tokens in order. A name or term of several tokens has one row, its head's."""
+    table, rows = words.shard.table, np.flatnonzero(words.word >= 0)
+    head = words.head[rows]
+    has_head = (head != rows) & (words.word[head] >= 0)
+    listed = words.vocabulary.select("word", pl.col("pos").cast(pl.String))[words.word[rows]]
+    return pl.select(
+        pl.Series("token", rows),
+        *listed,
+        form=table["form"].gather(rows).cast(pl.String),
+        head=pl.Series(head, dtype=pl.Int64).scatter(np.flatnonzero(~has_head), None),
+        dependency=table["relation"].gather(rows).cast(pl.String),
+        sentence=table["sentence"].gather(rows),
+        document=words.shard.documents["name"].gather(table["document"].gather(rows)),
+        is_content=pl.Series(words.content[rows]),
+    )
+
+
+def _token_numbers(column: pl.Series, words: Words) -> Array:
+    if column.dtype.is_integer() or column.is_empty():
+        numbers = column.cast(pl.Int64).to_numpy()
+        if ((numbers >= 0) & (numbers < len(words.word))).all() and (
+            words.word[numbers] >= 0
+        ).all():
+            return numbers
+    raise OptionError(
+        f"A context's {column.name} must be taken from the columns token or head. Their numbers "
+        'have gaps, so write pl.col("token").shift(-1), not pl.col("token") + 1.'
+    )
+
+
+def _coded(column: pl.Series) -> pl.Series:
+    return encode(column.cast(pl.String))
+
+
+CONTEXTS: Registry[Context] = Registry("context", from_function=FunctionContext)

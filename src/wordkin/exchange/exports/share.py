@@ -34,7 +34,7 @@ class Shareable(Export):
     kind = "folder"
 
     def write(self, data: ExportData, path: Path) -> None:
-        from wordkin.space.storing import save_space
+        from wordkin.space.space_files import save_space
 
         thesaurus, least = data.thesaurus, _least_count(data.thesaurus)
         saves = {

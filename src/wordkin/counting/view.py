@@ -1,0 +1,106 @@
+"""Stored counts as the cuts leave them. This is for the package's own use: users have `Counts`."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from wordkin.core.arrays import Array
+from wordkin.core.registry import Variant
+from wordkin.core.storage import load_table, scan_table
+from wordkin.core.tokens import CONTENT_TAGS
+from wordkin.counting.contexts import Context
+from wordkin.counting.corpus_words import CorpusWords
+from wordkin.counting.cuts import Cuts
+from wordkin.counting.merge import CountFiles
+from wordkin.counting.mix import Mix
+from wordkin.counting.origin import Origin
+from wordkin.counting.slices import Slice, cut_slices
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """One kind of context's counts for one part of speech. Marginals come from the `basis`."""
+
+    slices: list[Slice]
+    basis: list[Slice]
+    removed: Counter[str]
+    relations: pl.Series
+    others: pl.DataFrame
+
+    def contexts(self, piece: Slice, chosen: Array) -> pl.DataFrame:
+        """Name some of a slice's contexts: relation, context and context_pos."""
+        postings = piece.postings
+        named = self.others.select(context="word", context_pos="pos")[postings.other[chosen]]
+        return named.insert_column(0, self.relations.gather(postings.relation[chosen]))
+
+
+@dataclass(frozen=True, eq=False)
+class CountView:
+    """A corpus's counts on disk, and the kinds of context and the cuts to read them with."""
+
+    files: CountFiles
+    mix: Mix
+    cuts: Cuts
+    origin: Origin = field(default_factory=Origin)
+
+    @cached_property
+    def vocabulary(self) -> pl.DataFrame:
+        return load_table(self.files.vocabulary)
+
+    @cached_property
+    def all_words(self) -> pl.DataFrame:
+        """Every word, with the reason that it has no entry: see `Cuts.with_reasons`."""
+        return self.cuts.with_reasons(self.vocabulary)
+
+    @cached_property
+    def words(self) -> pl.DataFrame:
+        """The words that pass the cuts, by tag, then frequency, then code point."""
+        return self.all_words.filter(pl.col("reason").is_null()).drop("reason")
+
+    @property
+    def tags(self) -> list[str]:
+        """The parts of speech that have words and pairs."""
+        counted = {tag for v in self.mix for tag in self.files.pairs[str(v)].by_tag}
+        return [t for t in CONTENT_TAGS if t in counted and (self.words["pos"] == t).any()]
+
+    def removed_words(self, entries: pl.DataFrame) -> pl.LazyFrame:
+        """List the words that are not among a space's entries, with their counts and reasons."""
+        words, key = self.all_words.lazy(), ["word", "pos"]
+        removed = words.join(entries.lazy(), key, "anti", maintain_order="left")
+        return removed.select(*key, "count", pl.col("reason").fill_null("left without a context"))
+
+    def corpus_words(self, entries: pl.DataFrame) -> CorpusWords:
+        """Gather the spellings that a look-up among a space's entries needs."""
+        forms = scan_table(self.files.forms)
+        forms = forms.join(entries.lazy(), ["word", "pos"], "semi", maintain_order="left")
+        # A term that is only ever written inflected is found by its lemmas too.
+        spelled = [(k, term) for k, term in self.files.terms.spellings.items() if k != term.lower()]
+        keys = pl.LazyFrame(spelled, {"form": pl.String, "word": pl.String}, orient="row")
+        keys = keys.join(entries.lazy(), "word", maintain_order="left_right")
+        forms = pl.concat([forms, keys.select("form", "word", "pos", pl.col("count") * 0)])
+        tokens = scan_table(self.files.spellings)
+        return CorpusWords.of(entries, forms, self.removed_words(entries), tokens)
+
+    def block(self, variant: Variant[Context], tag: str) -> Block | None:
+        """Apply the cuts to one kind of context's counts for a part of speech, if it has any."""
+        pairs, cuts = self.files.pairs[str(variant)], self.cuts
+        if tag not in pairs.by_tag:
+            return None
+        rows = self.words.filter(pos=tag)["row"].to_numpy()
+        row_of = np.full(self.vocabulary.height, -1, np.int32)
+        row_of[rows] = np.arange(len(rows))
+        whole = [Slice(folder, row_of, len(rows)) for folder in pairs.by_tag[tag]]
+        slices, removed = cut_slices(whole, cuts.min_pair, cuts.max_contexts)
+        basis = slices
+        if cuts.marginals == "before":
+            # One more row stands for all the words that were cut.
+            row_of = np.where(row_of < 0, len(rows), row_of).astype(np.int32)
+            basis = [Slice(piece.folder, row_of, len(rows) + 1) for piece in whole]
+        own = pairs.others == self.files.vocabulary
+        others = self.vocabulary if own else load_table(pairs.others)
+        return Block(
+            slices, basis, removed, pl.Series("relation", pairs.relations, pl.String), others
+        )
