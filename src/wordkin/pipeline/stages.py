@@ -19,7 +19,7 @@ from wordkin.counting.view import CountView
 from wordkin.pipeline.manifest import Manifest
 from wordkin.pipeline.recipe import Recipe, search_key, space_key
 from wordkin.similarity.measures import MEASURES
-from wordkin.similarity.search import search
+from wordkin.similarity.search import resumable_search
 from wordkin.space.space import Space
 from wordkin.space.space_files import load_space, weigh_into
 from wordkin.space.weigh import Weigher, weigh
@@ -50,9 +50,7 @@ def space_of(counts: Counts, recipe: Recipe, executor: Executor) -> Space:
 def thesaurus_of(
     space: Space, recipe: Recipe, executor: Executor, resume: tuple[Store, str] | None = None
 ) -> Thesaurus:
-    return search(
-        space, recipe.measure, recipe.k, rerank=recipe.rerank, threads=executor, resume=resume
-    )
+    return resumable_search(space, recipe.measure, recipe.k, recipe.rerank, executor, resume)
 
 
 def store_thesaurus(

@@ -31,7 +31,6 @@ def search(
     *,
     rerank: str | None = None,
     threads: int | Executor | None = None,
-    resume: tuple[Store, str] | None = None,
 ) -> Thesaurus:
     """Find each word's nearest neighbors in its part of speech, exactly.
 
@@ -44,7 +43,6 @@ def search(
         rerank: A re-ranker such as "neighborhood", which scores a word's nearest 100 again, or its
             nearest `k` if that is more. With None or "none", the scores are the measure's own.
         threads: Their number, or an `Executor`.
-        resume: For builds: a store, and a name for this very search, to save its progress under.
 
     Returns:
         The thesaurus, which keeps its space. `save` makes a build of it.
@@ -53,8 +51,19 @@ def search(
         >>> wk.search(build.space, "lin", k=3).similar("car").pos
         'NOUN'
     """
-    rerank = RERANKERS.spell_optional(rerank)
-    variant, executor = MEASURES.parse(measure), Executor.of(threads)
+    return resumable_search(space, measure, k, rerank, Executor.of(threads), resume=None)
+
+
+def resumable_search(
+    space: Space,
+    measure: str,
+    k: int,
+    rerank: str | None,
+    executor: Executor,
+    resume: tuple[Store, str] | None,
+) -> Thesaurus:
+    """Do as `search`, and save the progress in a store, under a name for this very search."""
+    variant, rerank = MEASURES.parse(measure), RERANKERS.spell_optional(rerank)
     reranker = RERANKERS.parse(rerank)() if rerank else None
     if k < 1:
         raise OptionError(f"-k must be at least 1, not {k}.")
