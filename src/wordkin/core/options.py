@@ -60,7 +60,7 @@ def checked(function: Callable[P, T]) -> Callable[P, T]:
             if value is not None or name not in grouped:
                 options[name] = _converted(name, value, kinds[name])
         first = [_converted(n, v, kinds[n]) for n, v in zip(positional, args, strict=False)]
-        return function(*first, *args[len(first) :], **options)  # type: ignore[call-arg]
+        return function(*first, *args[len(first) :], **options)
 
     shown = [p.replace(annotation=split_help(p.annotation)[0]) for p in parameters]
     call.__signature__ = written.replace(parameters=shown)  # type: ignore[attr-defined]

@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
+from os import PathLike
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -353,9 +354,9 @@ def read_table(
     return table
 
 
-def word_list(given: Iterable[str] | str | Path) -> list[str]:
+def word_list(given: Iterable[str] | str | PathLike[str]) -> list[str]:
     """The distinct words of a list, or of the file that holds one."""
-    if isinstance(given, str | Path):
+    if isinstance(given, str | PathLike):
         given = _listed_words(Path(given))
     return sorted({normalize(str(word)) for word in given})
 
