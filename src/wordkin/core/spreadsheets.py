@@ -14,7 +14,7 @@ _MONTH = (
     "|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
 _DATE = rf"(?i:{_MONTH}[ ,./-]*[0-9]|[0-9][0-9 ,./:-]*(?:{_MONTH}|[ap]m))[0-9 ,./-]*$"
-# The last kind is what our own reader of typed tables takes for a comment.
+# The last kind is what our own reader of small tables takes for a comment.
 _RISKY = rf"'*(?:[=+\-@\t\r]|{_NUMBER}|{_DATE}|#+ )"
 _GUARD = re.compile(f"^'(?={_RISKY})")
 

@@ -267,7 +267,7 @@ def by_headings(roles: Mapping[str, Sequence[str]], required: int = 0) -> Column
 
 
 @dataclass(frozen=True)
-class TypedTable:
+class SmallTable:
     """A small table. `columns` gives the position of each role that it has.
 
     The cells of `header` and `rows` are normalised, and lack the `margin` of empty columns on
@@ -304,7 +304,7 @@ def typed_dialect(path: Path, lines: Sequence[str], find: ColumnFinder, required
 
 def parse_table(
     path: Path, text: str, roles: Mapping[str, Sequence[str]], *, required: int = 1
-) -> TypedTable:
+) -> SmallTable:
     """Take a file's text apart as `read_table` does, but let rows lack any value."""
     lines, find = _lines(text), by_headings(roles, required)
     dialect = typed_dialect(path, lines, find, required)
@@ -319,10 +319,10 @@ def parse_table(
     header, start = find_header(rows, find, min_columns=required)
     if not header:
         columns = {role: at for at, role in enumerate(roles)}
-        return TypedTable(path, lines, dialect, margin, None, 0, rows[start:], columns)
+        return SmallTable(path, lines, dialect, margin, None, 0, rows[start:], columns)
     # A header comes again where files were joined, but a lone heading is a word too.
     rows = [row for row in rows[start:] if row.cells != header.cells or len(row.cells) == 1]
-    return TypedTable(
+    return SmallTable(
         path, lines, dialect, margin, header.cells, header.line, rows, find(header.cells)
     )
 
@@ -333,7 +333,7 @@ def read_table(
     *,
     required: int = 1,
     is_data: Callable[[list[str]], bool] | None = None,
-) -> TypedTable:
+) -> SmallTable:
     """Read a table whose columns play `roles`, each given with the other headings it may have.
 
     Every row must have the first `required` roles. A header that names them may put the columns

@@ -4,7 +4,7 @@ import codecs
 from pathlib import Path
 
 from wordkin.core.errors import InputError
-from wordkin.core.tables import TypedTable, parse_table
+from wordkin.core.tables import SmallTable, parse_table
 from wordkin.core.text import open_bytes, read_text
 from wordkin.review.contents import COLUMNS, ROLES
 from wordkin.review.decisions import DECISIONS, parse_decision
@@ -44,14 +44,14 @@ def holds_review(path: Path) -> bool:
     return is_widened or bool(_typed(table, "decision") or _typed(table, "note"))
 
 
-def _table(path: Path, text: str) -> TypedTable:
+def _table(path: Path, text: str) -> SmallTable:
     return parse_table(path, text, ROLES, required=2)
 
 
-def _typed(table: TypedTable, role: str) -> list[str]:
+def _typed(table: SmallTable, role: str) -> list[str]:
     return [cell for row in table.rows if (cell := table.cell(row, role))]
 
 
-def _has_empty_cells(table: TypedTable) -> bool:
+def _has_empty_cells(table: SmallTable) -> bool:
     """Tell whether most rows are pairs with an empty decision, unlike short lines of other text."""
     return 2 * sum(len(table.raw_cells(row)) > 2 for row in table.rows) > len(table.rows)

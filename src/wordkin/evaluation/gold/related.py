@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from wordkin.core.arrays import Array, Floats
-from wordkin.core.tables import TypedTable, read_table
+from wordkin.core.tables import SmallTable, read_table
 from wordkin.evaluation.gold.task import GOLDS, Gold, Task
 from wordkin.exchange.wordnet.files import read_wordnet
 from wordkin.thesaurus.matching import Links, key, links
@@ -119,7 +119,7 @@ def _count_relatives(members: Links) -> Array:
     return np.asarray(np.maximum(reached[set_of] - 1, 0))
 
 
-def _listed(table: TypedTable, role: str) -> pl.DataFrame:
+def _listed(table: SmallTable, role: str) -> pl.DataFrame:
     """Pair each row's word with each value in a role's cell, or in cells without a heading."""
     unheaded = len(table.header) if table.header else 2
     rows = [
