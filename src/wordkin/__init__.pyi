@@ -74,3 +74,6 @@ from .thesaurus.filters import Filter as Filter
 from .thesaurus.thesaurus import Thesaurus as Thesaurus
 
 __version__: str
+from .corpus.input_file import InputFile as InputFile
+from .corpus.input_file import NotCorpus as NotCorpus
+from .corpus.readers import register_reader as register_reader

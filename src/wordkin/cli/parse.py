@@ -1,10 +1,12 @@
 """``wordkin parse``"""
 
+import sys
+from contextlib import redirect_stdout
 from typing import Unpack
 
 import wordkin as wk
 from wordkin.cli import options
-from wordkin.cli.output import working
+from wordkin.cli.output import print_line, print_table, working
 from wordkin.corpus.options import ReadingOptions
 
 
@@ -18,4 +20,8 @@ def parse(
     with working(threads) as executor:
         from wordkin.pipeline.corpora import open_corpus
 
-        wk.write_conllu(open_corpus(inputs, **reading)[0], output, threads=executor)
+        summary = wk.write_conllu(open_corpus(inputs, **reading)[0], output, threads=executor)
+    with redirect_stdout(sys.stderr):
+        for heading, rows in summary.describe().items():
+            print_line(heading)
+            print_table(rows)

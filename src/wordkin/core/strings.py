@@ -19,6 +19,11 @@ def normalize(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("’", "'")
 
 
+def valid_text(value: object) -> str:
+    """Spell a value as text that can be saved: half of a surrogate pair becomes a question mark."""
+    return str(value).encode(errors="replace").decode()
+
+
 def normalized(strings: pl.Series) -> pl.Series:
     """`normalize` for a column."""
     odd = (strings.str.len_bytes() != strings.str.len_chars()).arg_true()

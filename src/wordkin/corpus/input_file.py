@@ -19,18 +19,28 @@ _COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zstd")
 
 
 class NotCorpus(InputError):
-    """Skipped and named if it was found in a folder, and an error if it was asked for."""
+    """A file holds no corpus. It is skipped if a folder led to it, and refused if it was named."""
 
 
 def plain_name(name: str) -> PurePosixPath:
-    """A file's path without the suffix of its compression."""
+    """Take the suffix of its compression off a file's path."""
     path = PurePosixPath(name.replace("\\", "/"))
     return path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
 
 
 @dataclass(eq=False)
 class InputFile:
-    """`found` says that a folder or an archive held it, among files with the `stems`."""
+    """An open file, as a reader gets it. It can be read once, as text or as bytes.
+
+    Attributes:
+        name: Its path, which may lead into an archive.
+        stream: Its bytes, decompressed. It may not be able to seek.
+        encoding: The encoding that the user named, if any.
+        found: Whether a folder, an archive or a pattern led to it.
+        stems: The names of the corpus's files, without their folders and endings.
+        skip_bad: Whether the user allows faulty parts to be skipped.
+        notes: For the summary: `notes.count(what)` and `notes.skip(name, reason)`.
+    """
 
     name: str
     stream: io.BufferedReader
@@ -41,8 +51,33 @@ class InputFile:
     notes: Notes = field(default_factory=Notes)
 
     def chose(self, option: str, value: object) -> None:
-        """Tell the user of a choice that was made for them in this file, such as its "column"."""
+        """Tell the user, in the summary, of a choice that was made for them in this file.
+
+        Args:
+            option: What there was to choose, such as "column".
+            value: What was chosen.
+
+        Returns:
+            None.
+
+        Example:
+            >>> with open("terms.txt", "rb") as stream:
+            ...     wk.InputFile("terms.txt", stream).chose("column", "term")
+        """
         self.notes.chose(option, value, self.name)
+
+    def read_text(self) -> str:
+        """Decode the whole file.
+
+        Returns:
+            Its text, in which every line ending is a line feed.
+
+        Example:
+            >>> with open("terms.txt", "rb") as stream:
+            ...     wk.InputFile("terms.txt", stream).read_text().split()
+            ['car', 'soup']
+        """
+        return "".join(self.texts())
 
     @cached_property
     def decoding(self) -> Utf8Blocks:
@@ -57,11 +92,33 @@ class InputFile:
         return first.decode(errors="replace")
 
     def blocks(self) -> Iterator[bytes]:
+        """Recode the file as UTF-8, a few megabytes at a time, without checking it.
+
+        Returns:
+            The blocks, which may end inside a character.
+
+        Example:
+            >>> with open("terms.txt", "rb") as stream:
+            ...     b"".join(wk.InputFile("terms.txt", stream).blocks()).split()
+            [b'car', b'soup']
+        """
         first, rest = self._blocks
         return chain([first], rest)
 
     def texts(self, errors: str = "strict") -> Iterator[str]:
-        """Yield the blocks as strings. `errors` is as in `bytes.decode`."""
+        """Decode the file, a few megabytes at a time.
+
+        Args:
+            errors: As in `bytes.decode`. By default, a stray byte is an error that names its line.
+
+        Returns:
+            The blocks, which may end inside a line.
+
+        Example:
+            >>> with open("terms.txt", "rb") as stream:
+            ...     next(wk.InputFile("terms.txt", stream).texts()).split()
+            ['car', 'soup']
+        """
         decoder, line = codecs.getincrementaldecoder("utf-8")(errors), 1
         for block in chain(filter(None, self.blocks()), [b""]):
             try:
@@ -72,7 +129,19 @@ class InputFile:
             line += block.count(b"\n")
 
     def lines(self, errors: str = "strict") -> Iterator[str]:
-        """Each with its line feed. No other character ends a line."""
+        """Decode the file, a line at a time.
+
+        Args:
+            errors: As in `texts`.
+
+        Returns:
+            The lines, each with a line feed at its end.
+
+        Example:
+            >>> with open("terms.txt", "rb") as stream:
+            ...     [line.strip() for line in wk.InputFile("terms.txt", stream).lines()]
+            ['car', 'soup']
+        """
         rest, number = "", 1
         for text in self.texts(errors):
             *whole, rest = (rest + text).split("\n")

@@ -14,11 +14,12 @@ from wordkin.annotation.external import from_spacy
 from wordkin.core.errors import InputError
 from wordkin.core.registry import Variant
 from wordkin.core.storage import fingerprint
+from wordkin.core.strings import valid_text
 from wordkin.corpus.documents import Document, document_table
-from wordkin.corpus.formats import FORMATS, Format, ParseOptions
+from wordkin.corpus.formats import Format, ParseOptions
 from wordkin.corpus.formats.rows import frame_rows
 from wordkin.corpus.formats.tables import table_records
-from wordkin.corpus.formats.text import Record, Text, record_pieces
+from wordkin.corpus.formats.text import RECORD_LISTS, Record, Text, record_pieces
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.repairs import completed
 from wordkin.corpus.sampling import sample
@@ -111,14 +112,11 @@ def _records(texts: Iterable[tuple[str, Any]]) -> Iterator[Record]:
         text = item.text if _is_doc(item) else item or ""
         if len(text) < 1000 and "." in text and os.path.isfile(text):  # noqa: PTH113
             raise InputError(f"{text!r} is a file, not a text. Pass files without texts=.")
-        # Half of a surrogate pair is no character.
-        yield Record(name, text.encode(errors="replace").decode())
+        yield Record(name, valid_text(text))
 
 
 def _unread(records: Iterable[Record], options: ParseOptions, size: int) -> Iterator[Source]:
-    # Every table's pieces are lists of records, so any of those formats reads these.
-    format = FORMATS.parse("jsonl")
-    return (Unread([piece], format, options) for piece in record_pieces(NAME, records, size))
+    return (Unread([piece], RECORD_LISTS, options) for piece in record_pieces(NAME, records, size))
 
 
 def _batches(items: Iterable[tuple[str, Any]], tokens: int) -> Iterator[list[tuple[str, Any]]]:

@@ -8,14 +8,18 @@ from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
 from wordkin.core.options import checked
 from wordkin.core.tokens import NONE
-from wordkin.corpus.corpus import Corpus, Source
-from wordkin.corpus.shard import Annotation, Shard
+from wordkin.corpus.corpus import Corpus, Source, summarize
+from wordkin.corpus.notes import Notes
+from wordkin.corpus.shard import Annotation, Shard, ShardSummary
+from wordkin.corpus.summary import CorpusSummary
 from wordkin.exchange.guard import File, check_target
 from wordkin.exchange.output import open_output, target_of
 
 
 @checked
-def write_conllu(corpus: Corpus, path: File, *, threads: int | Executor | None = None) -> None:
+def write_conllu(
+    corpus: Corpus, path: File, *, threads: int | Executor | None = None
+) -> CorpusSummary:
     """Write a corpus with its tags, lemmas and trees, in Universal Dependencies' labels.
 
     Args:
@@ -24,17 +28,20 @@ def write_conllu(corpus: Corpus, path: File, *, threads: int | Executor | None =
         threads: The number of threads, or an executor. The default is every core.
 
     Returns:
-        None.
+        The summary of the corpus, with the choices that were made for you in reading it.
 
     Example:
-        >>> wk.write_conllu(build.corpus, "parsed.conllu")
+        >>> wk.write_conllu(build.corpus, "parsed.conllu").annotation
+        'parsed'
     """
     if target := target_of(path):
         check_target(target, corpus.inputs)
-    results = Executor.of(threads).map(_sentences, corpus.sources(), "Parsing", corpus.shard_count)
+    notes, shards = Notes(), list[tuple[ShardSummary, pl.Series]]()
+    results = Executor.of(threads).map(_parse, corpus.sources(notes), "Parsing", corpus.shard_count)
     written, document = 0, None
     with open_output(target) as draft, draft.open("wb") as file:
-        for sentences in results:
+        for sentences, summary, names in results:
+            shards.append((summary, names))
             name = pl.col("name")
             opens = name.ne_missing(name.shift(fill_value=document))
             lines = sentences.select(
@@ -49,11 +56,16 @@ def write_conllu(corpus: Corpus, path: File, *, threads: int | Executor | None =
             lines.write_csv(file, include_header=False, quote_style="never")
             written += sentences.height
             document = sentences[-1, "name"] if sentences.height else document
+    return summarize(corpus, notes, shards)
 
 
-def _sentences(source: Source) -> pl.DataFrame:
+def _parse(source: Source) -> tuple[pl.DataFrame, ShardSummary, pl.Series]:
+    shard = source.load()
+    return _sentences(shard), shard.summary(), shard.documents["name"]
+
+
+def _sentences(shard: Shard) -> pl.DataFrame:
     """Make each sentence's document name, text and word lines."""
-    shard: Shard = source.load()
     if shard.annotation is Annotation.TRIPLES:
         raise InputError("Triples are counts, with no sentences to write.")
     col = pl.col

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import msgspec
 
 from wordkin.core.errors import InputError
+from wordkin.core.registry import Variant
 from wordkin.corpus.documents import Document, document_table
 from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, ParseOptions
 from wordkin.corpus.input_file import InputFile
@@ -47,17 +48,11 @@ class Record(msgspec.Struct, array_like=True):
     fault: str = ""
 
 
-class Records(Format):
-    """A format that is taken apart in order, as a stream, and whose pieces are lists of records."""
+class RecordLists(Format):
+    """Pieces that are lists of records, wherever those came from."""
 
     shard_bytes = Text.shard_bytes
     raw = True
-
-    @abstractmethod
-    def records(self, file: InputFile) -> Iterator[Record]: ...
-
-    def split(self, file: InputFile, size: int) -> Iterator[Piece]:
-        return record_pieces(file.name, self.records(file), size)
 
     def texts(self, piece: Piece) -> list[str]:
         return [record.text for record in _decoded(piece)]
@@ -73,6 +68,19 @@ class Records(Format):
         notes = Notes()
         notes.count("bad rows skipped", len(faults))
         return Shard(table, document_table(documents, notes), notes)
+
+
+RECORD_LISTS: Variant[Format] = Variant("records", {}, RecordLists)
+
+
+class Records(RecordLists):
+    """A format whose files are taken apart into records in order, as a stream."""
+
+    @abstractmethod
+    def records(self, file: InputFile) -> Iterator[Record]: ...
+
+    def split(self, file: InputFile, size: int) -> Iterator[Piece]:
+        return record_pieces(file.name, self.records(file), size)
 
 
 def record_pieces(file: str, records: Iterable[Record], size: int) -> Iterator[Piece]:
