@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pytest
 from corpus.samples import FILES, sentences, tarred, write
+from typer.testing import CliRunner
 
 import wordkin as wk
+from wordkin.cli import app
 
 QUICK = {"recipe": "plain", "min_count": 1, "threads": 1}
 
@@ -98,3 +100,13 @@ def test_stray_bytes_in_utf8_cost_no_more_than_their_line(tmp_path, ending, note
     corpus = wk.read_corpus(path, skip_bad=True)
     assert sentences(corpus) == ["It cost £ 5 😂"]
     assert corpus.summary().notes == {note: 1}
+
+
+def test_parse_reports_on_standard_error(tmp_path):
+    write(tmp_path / "in", "a.txt", "A café.".encode("cp1252"))
+    write(tmp_path / "in", "README", "Read me.")
+    arguments = ["parse", str(tmp_path / "in"), "-o", str(tmp_path / "out.conllu")]
+    result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+    assert "a.txt: encoding = cp1252" in result.stderr
+    assert "README: about the corpus" in result.stderr
+    assert not result.stdout

@@ -6,7 +6,7 @@ from typing import Unpack
 
 import wordkin as wk
 from wordkin.cli import options
-from wordkin.cli.output import print_line, print_table, working
+from wordkin.cli.output import print_sections, working
 from wordkin.corpus.options import ReadingOptions
 
 
@@ -22,6 +22,4 @@ def parse(
 
         summary = wk.write_conllu(open_corpus(inputs, **reading)[0], output, threads=executor)
     with redirect_stdout(sys.stderr):
-        for heading, rows in summary.describe().items():
-            print_line(heading)
-            print_table(rows)
+        print_sections(summary.describe())

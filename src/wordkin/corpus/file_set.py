@@ -19,7 +19,7 @@ from wordkin.corpus.input_file import InputFile, NotCorpus, plain_name
 from wordkin.corpus.listing import Listing, Location, open_all
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.options import FileOptions
-from wordkin.corpus.recognition import recognize
+from wordkin.corpus.recognition import formats_by_suffix, recognize
 from wordkin.corpus.sampling import sample
 from wordkin.corpus.shard import Piece
 
@@ -36,6 +36,7 @@ class FileSet:
     def __init__(self, paths: Iterable[str], options: FileOptions, side_table: str = "") -> None:
         format, encoding = options.get("format"), options.get("encoding")
         self._chosen = FORMATS.parse(format) if format else None
+        self._by_suffix = formats_by_suffix()
         self._encoding = check_encoding(encoding) if encoding else None
         settings = {"column": options.get("column"), "layout": options.get("layout")}
         self._settings = {name: value for name, value in settings.items() if value}
@@ -149,7 +150,7 @@ class FileSet:
         """Find a file's format with all its settings, and note what of that was a guess."""
         if known := self._formats.get(file.name):
             return known
-        given = recognize(file, self._chosen)
+        given = recognize(file, self._chosen, self._by_suffix)
         for name, value in self._settings.items():
             if name in inspect.signature(given.definition).parameters:
                 given = given.with_settings(**{name: value})

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from wordkin.core.errors import InputError, OptionError, WordkinError
+from wordkin.core.options import checked
 from wordkin.core.registry import Variant
 from wordkin.core.strings import valid_text
 from wordkin.corpus.formats.base import FORMATS, Format
@@ -18,6 +19,7 @@ Text = str | tuple[str, Mapping[str, object]]
 Reader = TypeVar("Reader", bound=Callable[..., Iterable[Text]])
 
 
+@checked
 def register_reader(name: str, *suffixes: str, binary: bool = False) -> Callable[[Reader], Reader]:
     """Add an input format: a function that takes an `InputFile` and yields its documents.
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 
 from wordkin.core.errors import InputError
 from wordkin.core.registry import Variant
@@ -36,15 +37,17 @@ _SHAPES = {
 }
 
 
-def recognize(file: InputFile, chosen: Variant[Format] | None) -> Variant[Format]:
+def recognize(
+    file: InputFile, chosen: Variant[Format] | None, by_suffix: Mapping[str, Variant[Format]]
+) -> Variant[Format]:
     """`chosen` is the user's word, which overrides everything but a file that is not text."""
     suffix = plain_name(file.name).suffix.lower()
-    named = chosen or _by_suffix().get(suffix)
+    named = chosen or by_suffix.get(suffix)
     if named and named().binary:
         return named
     if named is None and suffix != ".xml":
-        choices = ", ".join(FORMATS)
-        raise NotCorpus(f"{file.name}: say what it is with --format, one of: {choices}.")
+        advice = "say what it is with --format (`wordkin info` lists the formats)"
+        raise NotCorpus(f"{file.name} has an unknown ending: {advice}.")
     if _is_binary(file, sure=bool(suffix)):
         raise NotCorpus(f"{file.name} is not text. Convert it, or say what it is with --format.")
     if file.found and (_EXPORT.match(file.start) or 'content="wordkin' in file.start):
@@ -63,7 +66,8 @@ def recognize(file: InputFile, chosen: Variant[Format] | None) -> Variant[Format
     return FORMATS.parse(root or _by_lines(file))
 
 
-def _by_suffix() -> dict[str, Variant[Format]]:
+def formats_by_suffix() -> dict[str, Variant[Format]]:
+    """Map each ending to the format that claimed it last."""
     return {suffix: v for v in map(FORMATS.parse, FORMATS) for suffix in v().suffixes}
 
 
