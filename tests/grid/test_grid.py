@@ -159,7 +159,7 @@ def test_without_matplotlib_every_table_is_given(corpus, grid, tmp_path, monkeyp
     assert "rank 1" in report
     assert "pip install matplotlib" in report
     assert {path.suffix for path in tables.iterdir()} == {".csv", ".tex"}
-    assert "matplotlib" not in str(wk.run_grid(file, corpus, tmp_path / "o"))
+    assert "pip install" not in str(wk.run_grid(file, corpus, tmp_path / "o"))
     assert {path.suffix for path in tables.iterdir()} == {".csv", ".tex", ".svg", ".pdf"}
 
 
