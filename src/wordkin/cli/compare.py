@@ -31,8 +31,7 @@ def compare(
     with working(threads) as executor:
         report = wk.compare(*thesauri, threads=executor, **choices)
         pos = choices.get("pos")
-        builds = map(wk.open_build, thesauri)
-        changed = wk.changes(*builds, pos=pos, threads=executor) if changes else None
+        changed = wk.changes(*thesauri, pos=pos, threads=executor) if changes else None
     if changed:
         summary = report.summary | {
             "changes": changed.summary | {"words": changed.items.to_dicts()}

@@ -36,6 +36,15 @@ class Table:
         return "\n".join(line.rstrip() for line in lines if line)
 
     def to_html(self) -> str:
+        """Write the table as HTML.
+
+        Returns:
+            A table element, and a paragraph for the note.
+
+        Example:
+            >>> wk.compare(thesaurus, thesaurus).tables[0].to_html()
+            '<table><caption>thesaurus 1 and thesaurus 2</caption>...'
+        """
         sides = self._sides()
 
         def line(cells: Sequence[str], tag: str) -> str:
@@ -53,7 +62,16 @@ class Table:
         return table * bool(self.rows) + note
 
     def to_latex(self) -> str:
-        """Write a table environment. Only letters beyond ASCII need a package."""
+        """Write the table as LaTeX.
+
+        Returns:
+            A table environment. If it has letters beyond ASCII, a comment first says how to
+            compile it.
+
+        Example:
+            >>> "tabular" in wk.compare(thesaurus, thesaurus).tables[0].to_latex()
+            True
+        """
         plain = latex.escape
         rows = [list(map(plain, self.header)), *self._cells(plain, r"\textbf{%s}")]
         head, *body = (" & ".join(row) + r" \\" for row in rows)

@@ -1,13 +1,11 @@
 """Exporting a thesaurus: choosing the format, and applying the filters and the review."""
 
 from contextlib import suppress
-from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
 from wordkin.core.errors import InputError, OptionError
 from wordkin.core.options import checked, pick
-from wordkin.core.tables import word_list
 from wordkin.corpus.names import local_files
 from wordkin.exchange.exports import EXPORTS, ExportData
 from wordkin.exchange.exports.review import ReviewSheet
@@ -59,8 +57,7 @@ def export(
         )
     filters: dict[str, Any] = dict(pick(FilterOptions, options))
     if words is not None:
-        listed = word_list(Path(words) if isinstance(words, str | PathLike) else words)
-        filters["words"] = entry_words(thesaurus, listed, filters.get("pos"))
+        filters["words"] = entry_words(thesaurus, words, filters.get("pos"))
     decisions, unclear = (reviews[0].decisions(), reviews[0].unclear()) if reviews else ([], [])
     name, unreviewed = target.name if target else "", bool(options.get("unreviewed"))
     data = ExportData(thesaurus, Filter(**filters), decisions, unreviewed, name, unclear)

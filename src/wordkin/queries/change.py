@@ -9,8 +9,10 @@ of different corpora agree on it about as well as halves of one. Its change is t
 A word too rare for its own halves to agree has no room to fall short, so it cannot top the list.
 """
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from os import PathLike
 
 import numpy as np
 import polars as pl
@@ -26,7 +28,7 @@ from wordkin.core.tokens import content_tags
 from wordkin.evaluation.agreement import agreement
 from wordkin.evaluation.report import Report, Table, figure
 from wordkin.pipeline.build import build
-from wordkin.pipeline.folder import Build
+from wordkin.pipeline.folder import Build, open_build
 from wordkin.queries.halves import group_copies, random_halves
 from wordkin.thesaurus.matching import align, vocabulary
 from wordkin.thesaurus.thesaurus import Thesaurus
@@ -45,10 +47,10 @@ _MIRRORED = {
 
 @checked
 def changes(
-    first: Build,
-    second: Build,
+    first: Build | str | PathLike[str],
+    second: Build | str | PathLike[str],
     *,
-    pos: str | None = None,
+    pos: str | Iterable[str] | None = None,
     splits: int = 3,
     threads: int | Executor | None = None,
 ) -> Report:
@@ -58,7 +60,7 @@ def changes(
     on which build is given first.
 
     Args:
-        first: The earlier build. Both must hold their corpus's text.
+        first: The earlier build, or its folder. Both must hold their corpus's text.
         second: The later one.
         pos: Only these parts of speech, such as "NOUN".
         splits: How often to halve the corpora. Each time costs about as much as building both
@@ -78,6 +80,7 @@ def changes(
     if splits < 2:
         raise OptionError(f"Noise is measured between splits, so give at least 2, not {splits}.")
     tags = content_tags(pos or "")
+    first, second = (b if isinstance(b, Build) else open_build(b) for b in (first, second))
     # The random halves depend on the order of the builds, so they are measured in a fixed one.
     one, other = sorted((first, second), key=lambda opened: opened.manifest.parts["thesaurus"])
     parts = (opened.manifest.parts["thesaurus"] for opened in (one, other))

@@ -9,7 +9,9 @@ import polars as pl
 
 from wordkin.core.errors import OptionError
 from wordkin.core.strings import normalize
+from wordkin.core.tables import word_list
 from wordkin.core.tokens import content_tags
+from wordkin.counting.options import WordList
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 
@@ -23,10 +25,10 @@ def word_keys(words: pl.Series) -> pl.Series:
 
 
 def entry_words(
-    thesaurus: Thesaurus, typed: Collection[str], pos: str | Collection[str] | None = None
+    thesaurus: Thesaurus, typed: WordList, pos: str | Collection[str] | None = None
 ) -> list[str]:
     """The entries that typed words may mean, as in a look-up. Words that mean none are logged."""
-    rows, missing = thesaurus.resolver.find_all(typed, pos)
+    rows, missing = thesaurus.resolver.find_all(word_list(typed), pos)
     if missing:
         message = "No entry for %d of the listed words: %s"
         logging.getLogger("wordkin").info(message, len(missing), ", ".join(map(repr, missing)))
@@ -55,7 +57,18 @@ class Filter:
             raise OptionError("A limit on the score must be a number.")
 
     def entries(self, words: pl.DataFrame) -> pl.Series:
-        """A mask over a table of words and their parts of speech."""
+        """Mark the entries that pass `words` and `pos`.
+
+        Args:
+            words: A frame with the columns word and pos.
+
+        Returns:
+            A truth value for each row.
+
+        Example:
+            >>> wk.Filter(words=["car", "van"]).entries(thesaurus.words).sum()
+            2
+        """
         kept = pl.repeat(True, words.height, eager=True)
         if self.words is not None:
             kept &= word_keys(words["word"]).is_in([word_key(word) for word in self.words])
@@ -64,7 +77,18 @@ class Filter:
         return kept
 
     def pairs(self, thesaurus: Thesaurus) -> pl.DataFrame:
-        """The rows of `Lists.pairs` that pass."""
+        """List the pairs that pass.
+
+        Args:
+            thesaurus: The thesaurus whose lists are filtered.
+
+        Returns:
+            The columns row and neighbor_row (places in `thesaurus.words`), rank and score.
+
+        Example:
+            >>> wk.Filter(k=2, words=["car"]).pairs(thesaurus)["rank"].to_list()
+            [1, 2]
+        """
         if thesaurus.is_distance and self.min_score is not None and self.max_score is None:
             raise OptionError("These scores are distances: the best are lowest. Use --max-score.")
         pairs = thesaurus.lists.pairs()
