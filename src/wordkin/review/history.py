@@ -34,6 +34,12 @@ class History:
         self.path = review.with_name(f"{review.name}.history")
         self._forget()
 
+    def _forget(self) -> None:
+        self.writes: dict[str, Write] = {}
+        self.latest: dict[Pair, Edit] = {}
+        self._writers: dict[Pair, list[str]] = {}
+        self._size, self._last_line = 0, b""
+
     def last_writer(self, pair: Pair) -> str | None:
         """Find the id of the pair's last write that has not been undone."""
         writers = self._writers.get(pair)
@@ -66,12 +72,6 @@ class History:
         file.flush()
         os.fsync(file.fileno())
         self.refresh()
-
-    def _forget(self) -> None:
-        self.writes: dict[str, Write] = {}
-        self.latest: dict[Pair, Edit] = {}
-        self._writers: dict[Pair, list[str]] = {}
-        self._size, self._last_line = 0, b""
 
     def _remember(self, write: Write) -> None:
         self.writes[write.id] = write

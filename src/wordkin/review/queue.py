@@ -5,7 +5,6 @@ from typing import Any
 
 import polars as pl
 
-from wordkin.core.errors import UnknownWordError
 from wordkin.review.contents import Contents
 from wordkin.review.decisions import pair_key, undecided
 from wordkin.thesaurus.filters import Filter, word_key
@@ -23,13 +22,7 @@ class Queue:
 
     def __init__(self, thesaurus: Thesaurus, words: str, pos: str, k: int, mutual: bool) -> None:
         typed = _split_list(words, thesaurus)
-        rows: list[int] = []
-        self.missing: list[str] = []
-        for word in typed:
-            try:
-                rows.append(thesaurus.resolver.find(word, pos or None))
-            except UnknownWordError:
-                self.missing.append(word)
+        rows, self.missing = thesaurus.resolver.find_all(typed, pos or None)
         chosen = thesaurus.words["word"].gather(rows).to_list() if typed else None
         wanted = Filter(k=k, mutual=mutual, words=chosen, pos=pos or None)
         self._pairs = undecided(thesaurus, wanted, [])

@@ -289,7 +289,7 @@ class Review:
         wanted: dict[str, Any] = dict(filters)
         if (words := filters.get("words")) is not None:
             listed = word_list(Path(words) if isinstance(words, str | PathLike) else words)
-            wanted["words"] = entry_words(thesaurus, listed, filters.get("pos"))
+            wanted["words"] = entry_words(thesaurus, listed, wanted.get("pos"))
         return undecided(thesaurus, Filter(**wanted), self.decisions())
 
     def _check_seen(self, change: Change, contents: Contents) -> None:
