@@ -59,7 +59,7 @@ def test_items_spare_the_files_that_were_measured(name, tmp_path):
     [
         b"term,synonym,verdict\ndog,cat,accept\n",
         b"dog,cat,accept\n",
-        b"dog cat yes\ndog fox maybe\n",
+        b"dog cat yes\ndog fox maybe\ncat fox maybe\n",
         b"dog,cat,,a note\n",
         b"dog,cat,\n" * 9000 + b"dog,fox,no\n",
         "Our list\n\nHeadword;Neighbour;Verdict\nпёс;кот;да\n".encode("cp1251"),

@@ -11,6 +11,7 @@ from wordkin.review.decisions import DECISIONS, parse_decision
 from wordkin.review.history import HISTORY_START
 
 _START_BYTES = 1 << 15
+_OTHER_VERDICTS = 5  # such as "maybe" and "?"
 _BYTE_ORDER_MARKS = codecs.BOM_UTF8 + codecs.BOM_UTF16
 
 
@@ -31,7 +32,10 @@ def holds_review(path: Path) -> bool:
     except InputError:
         return False
     if not sample.header and (typed := _typed(sample, "decision")):
-        return 2 * sum(parse_decision(cell) in DECISIONS for cell in typed) >= len(typed)
+        others = [cell for cell in typed if parse_decision(cell) not in DECISIONS]
+        # A column of other words may have a "no" too, but it has many different ones.
+        is_regular = len(set(others)) <= _OTHER_VERDICTS or 2 * len(others) <= len(typed)
+        return is_regular and len(others) < len(typed)
     if "decision" not in sample.columns or not (sample.header or _has_empty_cells(sample)):
         return False
     try:
