@@ -56,6 +56,7 @@ from .review.review import Review as Review
 from .similarity.formulas import Closing as Closing
 from .similarity.formulas import Term as Term
 from .similarity.measures import MEASURES as MEASURES
+from .similarity.measures import FunctionMeasure as FunctionMeasure
 from .similarity.measures import Measure as Measure
 from .similarity.measures import Takes as Takes
 from .similarity.search import search as search

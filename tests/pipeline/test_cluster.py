@@ -8,6 +8,7 @@ import sys
 import distributed
 import pytest
 from corpora import contents, write_prose
+from variants import SOURCE, imported
 
 import wordkin as wk
 from wordkin.core import cluster
@@ -62,6 +63,14 @@ def test_a_grid_runs_on_a_client(running, texts, tmp_path):
     wk.run_grid(grid, texts, tmp_path / "near")
     far, near = ((tmp_path / name / "results.csv").read_bytes() for name in ("far", "near"))
     assert far == near
+
+
+def test_a_users_variants_reach_workers_that_lack_their_module(running, texts, tmp_path):
+    options = {"contexts": "own-next", "weighting": "own-root", "measure": "own-min", "pos": "ADJ"}
+    with imported(tmp_path, SOURCE):
+        wk.build(texts, tmp_path / "far", format="own-lines", cluster=running[0], **options)
+        wk.build(texts, tmp_path / "near", format="own-lines", **options)
+    assert contents(tmp_path / "far") == contents(tmp_path / "near")
 
 
 def test_a_worker_killed_midway_changes_no_byte(running, texts, tmp_path):

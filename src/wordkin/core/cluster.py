@@ -14,7 +14,9 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+from wordkin.core.code import is_library
 from wordkin.core.errors import ClusterError
+from wordkin.core.plugins import plugin_packages
 from wordkin.core.registry import OUTSIDE_PACKAGES
 
 CONNECT_SECONDS = 10
@@ -81,8 +83,11 @@ class _Parcel:
         """Wrap a value. Users' variants go as code, so a worker never runs a stale copy."""
         import cloudpickle
 
-        known = cloudpickle.list_registry_pickle_by_value()
-        modules = [sys.modules[name] for name in (OUTSIDE_PACKAGES - known) & sys.modules.keys()]
+        own = {
+            name for name in OUTSIDE_PACKAGES if name in plugin_packages() or not is_library(name)
+        }
+        own -= cloudpickle.list_registry_pickle_by_value()
+        modules = [sys.modules[name] for name in own & sys.modules.keys()]
         with ExitStack() as restoring:
             for module in modules:
                 cloudpickle.register_pickle_by_value(module)

@@ -5,6 +5,7 @@ import hashlib
 import pickle
 import site
 import sys
+import sysconfig
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -18,6 +19,15 @@ from typing import Any
 def package_of(definition: object) -> str:
     """Name the top-level package or module that defines a function or a class."""
     return (getattr(definition, "__module__", None) or "").partition(".")[0]
+
+
+def is_library(module: str) -> bool:
+    """Tell whether an imported module is Python's own or installed, and so is not edited."""
+    file = getattr(sys.modules.get(module), "__file__", None) or ""
+    installed = (*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib"))
+    return (
+        file.startswith(installed) if file else module.partition(".")[0] in sys.stdlib_module_names
+    )
 
 
 def code_fingerprint(definition: Callable[..., Any]) -> str:
@@ -94,11 +104,7 @@ class _CodePickler(pickle.Pickler):
     def _is_users(self, module: str) -> bool:
         """Tell whether a module is in the definition's package, or is not an installed library."""
         package = module.partition(".")[0]
-        if package == "wordkin" or (package in sys.stdlib_module_names and package != self.package):
-            return False
-        file = getattr(sys.modules.get(module), "__file__", None) or ""
-        installed = (*site.getsitepackages(), site.getusersitepackages())
-        return package == self.package or not file.startswith(installed)
+        return package != "wordkin" and (package == self.package or not is_library(module))
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:

@@ -34,6 +34,10 @@ def load_plugins() -> list[str]:
         return [problem for problem in _failures.values() if problem]
 
 
+def plugin_packages() -> set[str]:
+    return {entry.module.partition(".")[0] for entry in _entry_points()}
+
+
 def is_loading_plugin() -> bool:
     return bool(_loading)
 
