@@ -45,6 +45,8 @@ def test_a_function_has_settings_and_a_direction_and_explains_what_it_can(caplog
     assert thesaurus.to_frame()["score"].to_list() == [0.75, 0.25]
     assert (thesaurus.score("a", "b"), thesaurus.score("b", "a")) == (0.75, 0.25)
     assert wk.search(space, "precision(least=2)").score("a", "b") == 0
+    reranked = wk.search(space, "precision", rerank="neighborhood")
+    assert reranked.score("a", "b") == pytest.approx(reranked.to_frame()["score"].mean())
     why = thesaurus.explain("a", "b")
     assert why.score == 0.75
     assert why.shared.select("context", "weight", "part").rows() == [("0", 3, None)]

@@ -20,8 +20,8 @@ from numba.extending import intrinsic, register_jitable
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # The zero bits at either end of an integer, for use in kernels.
-leading_zeros: Any = numbers.leading_zeros
-trailing_zeros: Any = numbers.trailing_zeros
+leading_zeros = cast(Callable[[Any], int], numbers.leading_zeros)
+trailing_zeros = cast(Callable[[Any], int], numbers.trailing_zeros)
 
 # How many doubles `simd_sum` adds at once. LLVM splits them over the processor's own registers.
 SIMD_WIDTH = 32

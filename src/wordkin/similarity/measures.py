@@ -62,6 +62,8 @@ class Measure:
     size: Transform = np.asarray
     shared_only: bool = False
 
+    is_symmetric: ClassVar[bool] = True
+
     def __post_init__(self) -> None:
         shared, sums, product, overlap, distance, root = self.closing
         if min(shared, self.power) <= 0 or min(sums, product, overlap) < 0:
@@ -135,6 +137,7 @@ class FunctionMeasure:
     is_distance: bool = False
     max_hours: float = 1.0
 
+    is_symmetric: ClassVar[bool] = False
     refuses_negatives: ClassVar[bool] = False
     refuses_reduced: ClassVar[bool] = False
 

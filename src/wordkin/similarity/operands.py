@@ -90,7 +90,7 @@ class Operands:
         distances[cancelled] = 0
         if self.measure.sums_differences:
             differences = abs(self.matrix[rows[cancelled]] - self.matrix[others[cancelled]])
-            distances[cancelled] = (differences**self.measure.power).sum(axis=1)
+            distances[cancelled] = (differences ** int(self.measure.power)).sum(axis=1)
         return np.sqrt(distances) if closing.root else distances
 
 

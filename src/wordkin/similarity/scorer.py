@@ -74,12 +74,13 @@ class SpaceScorer(Scorer):
         return np.cumsum([0, *(vectors.words.height for vectors in self.space.parts.values())])
 
     def scores(self, rows: Rows, others: Rows) -> NDArray[np.float64]:
-        """After re-ranking, the mean of a pair's two directions."""
+        """Score pairs of rows. After re-ranking, a score is the mean of the two directions."""
         own = self._measured(rows, others)
         if not self.reranker:
             return own
-        ways = (rows, others), (others, rows)
-        there, back = (self.reranker.scores(self.profiles, *way, own) for way in ways)
+        reverse = own if self.variant().is_symmetric else self._measured(others, rows)
+        ways = (rows, others, own), (others, rows, reverse)
+        there, back = (self.reranker.scores(self.profiles, *way) for way in ways)
         return (there + back) / 2
 
     def _measured(self, rows: Rows, others: Rows) -> NDArray[np.float64]:
