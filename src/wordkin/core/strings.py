@@ -15,7 +15,7 @@ _TO_PLAIN = str.maketrans(_PLAIN)
 
 
 def normalize(text: str) -> str:
-    """The one spelling that corpora and queries share: NFC, with straight apostrophes."""
+    """Spell text as corpora and queries do: NFC, with straight apostrophes."""
     return unicodedata.normalize("NFC", text).replace("’", "'")
 
 
@@ -25,7 +25,7 @@ def valid_text(value: object) -> str:
 
 
 def normalized(strings: pl.Series) -> pl.Series:
-    """`normalize` for a column."""
+    """Apply `normalize` to a column."""
     odd = (strings.str.len_bytes() != strings.str.len_chars()).arg_true()
     plain = strings.gather(odd).str.normalize("NFC").str.replace_all("’", "'", literal=True)
     return strings.clone().scatter(odd, plain) if len(odd) else strings
@@ -58,7 +58,7 @@ def encode(strings: pl.Series) -> pl.Series:
 
 
 def from_codes(numbers: NDArray[np.integer], strings: pl.Series) -> pl.Series:
-    """The coded column ``strings[numbers]``. `strings` may repeat itself.
+    """Make the coded column ``strings[numbers]``. `strings` may repeat itself.
 
     The distinct strings are kept in code point order, so codes compare as their strings do.
     """
@@ -66,12 +66,12 @@ def from_codes(numbers: NDArray[np.integer], strings: pl.Series) -> pl.Series:
 
 
 def codes(column: pl.Series) -> NDArray[np.unsignedinteger]:
-    """Each row's index into `distinct`."""
+    """Give each row's index into `distinct`."""
     return column.to_physical().to_numpy()
 
 
 def distinct(column: pl.Series) -> pl.Series:
-    """A coded column's strings. Some may be in no row."""
+    """List a coded column's strings. Some may be in no row."""
     assert isinstance(column.dtype, pl.Enum)
     return column.dtype.categories
 

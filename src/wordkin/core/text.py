@@ -118,7 +118,7 @@ class Utf8Blocks:
 
 
 def decode(data: bytes, name: str, first_line: int = 1) -> str:
-    """Blocks of a file as a string. They are checked only here, by whoever needs them."""
+    """Decode blocks of a file, naming the line of a stray byte. Nothing checks them earlier."""
     try:
         return data.decode()
     except UnicodeDecodeError as error:
@@ -127,7 +127,7 @@ def decode(data: bytes, name: str, first_line: int = 1) -> str:
 
 
 def read_text(path: str | PathLike[str], encoding: str | None = None) -> str:
-    """The whole of a small file."""
+    """Read the whole of a small file."""
     with open_bytes(path) as stream:
         return decode(b"".join(Utf8Blocks(stream, str(path), encoding)), str(path))
 
@@ -154,7 +154,7 @@ def _cleaned(block: bytes) -> bytes:
 
 
 def _whole_characters(data: bytes, most: int) -> bytes:
-    """The first bytes, ending neither inside a character of UTF-8 nor inside a pair of UTF-16."""
+    """Take the first bytes, ending inside neither a character of UTF-8 nor a pair of UTF-16."""
     if len(data) <= most:
         return data
     if data.count(0) > most // 100 or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

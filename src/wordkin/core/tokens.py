@@ -45,14 +45,14 @@ CONTENT_TAGS = (NONE, "ADJ", "ADV", "NOUN", "PROPN", "VERB")
 
 
 def among(names: tuple[str, ...], *members: str) -> NDArray[np.bool_]:
-    """A mask over the codes of `TAGS` or `RELATIONS`, to be indexed by a column's codes."""
+    """Make a mask over the codes of `TAGS` or `RELATIONS`, to be indexed by a column's codes."""
     mask = np.zeros(len(names), dtype=np.bool_)
     mask[[names.index(member) for member in members]] = True
     return mask
 
 
 def is_among(column: NDArray[Any], names: tuple[str, ...], *members: str) -> NDArray[np.bool_]:
-    """Which of a column's one-byte codes are members. Translating bytes beats any indexing."""
+    """Mark the members among a column's one-byte codes. Translating bytes beats any indexing."""
     table = among(names, *members).tobytes().ljust(256, b"\0")
     return np.frombuffer(bytearray(column.astype(np.uint8, copy=False)).translate(table), np.bool_)
 

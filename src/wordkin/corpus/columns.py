@@ -43,7 +43,7 @@ class Column:
         return str(self.strings[int(self.codes[row])])
 
     def each(self, compute: Callable[[pl.Series], pl.Series]) -> NDArray[Any]:
-        """A value for each line, computed for each distinct string."""
+        """Compute a value for each line, once for each distinct string."""
         values = compute(self.strings).to_numpy(writable=True)
         if values.dtype == np.bool_ and not values.any():
             return np.zeros(len(self.codes), np.bool_)
@@ -53,34 +53,34 @@ class Column:
         return Column(self.codes, change(self.strings))
 
     def scattered(self, rows: NDArray[np.integer], values: "Column") -> "Column":
-        """With other values in some rows."""
+        """Put other values in some rows."""
         codes = self.codes.copy()
         codes[rows] = values.codes + np.uint32(len(self.strings))
         return Column(codes, pl.concat([self.strings, values.strings], rechunk=True))
 
     def replaced(self, mask: NDArray[np.bool_], other: "Column") -> "Column":
-        """With the other column's values where the mask holds."""
+        """Take the other column's values where the mask holds."""
         rows = np.flatnonzero(mask)
         return self.scattered(rows, other[rows]) if len(rows) else self
 
     def filled(self, rows: NDArray[Any], value: str) -> "Column":
-        """With one value in some rows, which may be given as a mask."""
+        """Put one value in some rows, which may be given as a mask."""
         return self.scattered(rows, Column(np.zeros(1, np.uint32), pl.Series([value])))
 
     def compact(self) -> "Column":
-        """With each string that is in use once, and no others."""
+        """Keep each string that is in use once, and no others."""
         used = np.zeros(len(self.strings), np.bool_)
         used[self.codes] = True
         kept = Column.of(self.strings.filter(used))
         return kept[(np.cumsum(used) - 1).take(self.codes)]
 
     def coded(self) -> pl.Series:
-        """As a coded column of normalised strings."""
+        """Convert to a coded column of normalised strings."""
         return from_codes(self.codes, normalized(self.strings))
 
 
 def unescaped(strings: pl.Series) -> pl.Series:
-    """With XML's entities spelled out. None may bring in a line break, which no word holds."""
+    """Replace XML's entities. None may bring in a line break, which no word holds."""
 
     def spell(entity: re.Match[str]) -> str:
         return re.sub(r"[\t\n\r]", " ", html.unescape(entity[0]))
@@ -91,7 +91,7 @@ def unescaped(strings: pl.Series) -> pl.Series:
 
 
 def parse_layout(text: str, roles: Sequence[str]) -> list[str]:
-    """The columns' roles, as in ``word,tag,_,lemma``."""
+    """Parse the columns' roles, as in ``word,tag,_,lemma``."""
     layout = [{"form": "word", "pos": "tag"}.get(n, n) for n in re.findall(r"\w+", text.lower())]
     for role in layout:
         if role != "_" and role not in roles:
@@ -102,7 +102,7 @@ def parse_layout(text: str, roles: Sequence[str]) -> list[str]:
 
 
 def split_columns(lines: JoinedPieces, wanted: Sequence[int]) -> tuple[list[Column], Codes]:
-    """The wanted fields, counted from 0, and each line's width up to its last filled field."""
+    """Extract the wanted fields, counted from 0, and each line's width to its last filled field."""
     data = np.frombuffer(lines.data, np.uint8)
     slots = np.full(max(wanted) + 1, -1, np.int32)
     slots[list(wanted)] = np.arange(len(wanted))
@@ -126,7 +126,7 @@ def _column(data: Bytes, spans: Codes, codes: Codes) -> Column:
 
 @kernel
 def _take(values: NDArray[Any], codes: Codes) -> NDArray[Any]:
-    """NumPy would first widen the codes to 64 bits, which costs more than the look-up."""
+    """Look codes up. NumPy would first widen them to 64 bits, which costs more than the look-up."""
     taken = np.empty(len(codes), values.dtype)
     for line in range(len(codes)):
         taken[line] = values[codes[line]]

@@ -49,7 +49,7 @@ class DocumentIndex:
 
     @classmethod
     def concat(cls, parts: Sequence["DocumentIndex"]) -> "DocumentIndex":
-        """One index, whose sentences also have their `shard` and their `number` in it."""
+        """Join shards' indexes. Each sentence also gets its `shard`, and its `number` in that."""
         offsets = np.cumsum([0, *(part.documents.height for part in parts)]).tolist()
         sentences = (
             part.sentences.with_row_index("number").with_columns(
@@ -60,7 +60,7 @@ class DocumentIndex:
         return cls(joined_documents([part.documents for part in parts]), pl.concat(sentences))
 
     def keep_documents(self, mask: pl.Series) -> "DocumentIndex":
-        """Only sentences are removed, so the documents keep their rows."""
+        """Remove the sentences of the other documents. All documents keep their rows."""
         kept = mask.fill_null(False).gather(self.sentences["document"])
         return DocumentIndex(self.documents, self.sentences.filter(kept))
 
@@ -68,13 +68,13 @@ class DocumentIndex:
         return int(self.sentences["length"].cast(pl.Int64).sum())
 
     def count_documents(self, mask: pl.Series) -> int:
-        """How many of those that are still selected the mask marks. A long one has several rows."""
+        """Count the selected documents that the mask marks. A long one has several rows."""
         rows = self.keep_documents(mask).sentences["document"].unique()
         return self.documents["name"].gather(rows).n_unique()
 
 
 def joined_documents(tables: Sequence[pl.DataFrame]) -> pl.DataFrame:
-    """Several shards' documents, each of which gets a cell in every column that any has."""
+    """Join several shards' documents. Each gets a cell in every column that any has."""
     if (width := len({name for table in tables for name in table.columns})) > MOST_COLUMNS:
         raise InputError(
             f"The documents have {width:,} columns of metadata, and can be listed or chosen from "

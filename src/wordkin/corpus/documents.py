@@ -24,7 +24,7 @@ class Document(NamedTuple):
 
 
 def document_table(documents: Iterable[Document], notes: Notes | None = None) -> pl.DataFrame:
-    """Headings are in lower case, so that files agree. Metadata makes way for our own columns.
+    """Make a table of documents, with headings in lower case so that files agree.
 
     Given `notes` to count them in, rare keys beyond the `MOST_KEYS` commonest are left out.
     """
@@ -50,7 +50,7 @@ def marked_documents(
     metadata_of: Callable[[str], dict[str, str]],
     notes: Notes | None = None,
 ) -> tuple[pl.DataFrame, NDArray[np.uint32]]:
-    """The documents, and each word's, given the rows of the words and of the opening lines.
+    """Make the table of documents and number each word's, from the rows of words and openings.
 
     A document is named by its file, with its id or else its line.
     """

@@ -31,7 +31,7 @@ _BYTES_PER_TOKEN = 6
 
 
 def as_paths(inputs: object) -> tuple[list[str], Any]:
-    """The paths among inputs, or else the objects. Here a string is always a path."""
+    """Return the inputs as paths, or else as objects. Here a string is always a path."""
     if isinstance(inputs, str | PathLike):
         return [os.fspath(inputs)], None
     if inputs is None or _is_frame(inputs) or _is_doc(inputs) or isinstance(inputs, Mapping):
@@ -49,7 +49,7 @@ def as_paths(inputs: object) -> tuple[list[str], Any]:
 def object_sources(
     texts: Any, column: str, options: ParseOptions, size: int | None, notes: Notes
 ) -> list[Source]:
-    """Each item is a document. A mapping gives them their names."""
+    """Make shards' sources with a document for each item. A mapping gives them their names."""
     size = size or Text.shard_bytes
     if _is_frame(texts):
         records = table_records(NAME, frame_rows(_polars(texts).iter_slices()), column, notes)
@@ -69,7 +69,7 @@ def object_sources(
 
 
 def object_sample(sources: Sequence[Source]) -> str:
-    """Some of the raw text."""
+    """Take some of the raw text."""
     raw = [source for source in sources if isinstance(source, Unread) and source.format().raw]
     sizes = [len(source.pieces[0].data) for source in raw]
     return sample(sizes, lambda part, _: raw[part].format().texts(raw[part].pieces[0]))
@@ -136,7 +136,7 @@ _Split = list[tuple[str, list[list[str]]]]
 
 
 def _split(batch: list[tuple[str, Any]], options: ParseOptions) -> Source:
-    """A list of strings is a sentence, and a list of such lists a document of several."""
+    """Make a source of token lists. Each is a sentence, and a list of them a document."""
     documents = [
         (name, [list(item)] if isinstance(next(iter(item), ""), str) else list(item))
         for name, item in batch
@@ -158,7 +158,7 @@ class _Tokens(Format):
 
 
 @dataclass(frozen=True)
-class _Held:
+class _InMemory:
     key: str
     shard: Shard
 
@@ -170,4 +170,4 @@ def _parsed(batch: list[tuple[str, Any]], options: ParseOptions) -> Source:
     table = completed(from_spacy(doc for _, doc in batch), options)
     documents = document_table(Document(name, NAME) for name, _ in batch)
     key = fingerprint(table.write_csv().encode(), documents.write_csv())
-    return _Held(key, Shard(table, documents))
+    return _InMemory(key, Shard(table, documents))

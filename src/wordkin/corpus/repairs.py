@@ -17,7 +17,7 @@ Array = NDArray[Any]
 
 
 def lemmas_or_forms(lemma: Column, form: Column, upos: pl.Series, notes: Notes) -> pl.Series:
-    """A missing lemma's form stands in for it, in lower case unless it is a name."""
+    """Replace each missing lemma by its form, in lower case unless it is a name."""
     missing = lemma.each(lambda s: s.is_in([NONE, ""]))
     if missing.any():
         missing &= lemma.each(lambda s: s == "") | form.each(lambda s: s != NONE)
@@ -33,7 +33,7 @@ def lowered(words: Column, upos: pl.Series) -> Column:
 
 
 def sentence_numbers(breaks: Array, rows: Array) -> Array:
-    """The sentences of the words in `rows`, given the lines before which a sentence ends.
+    """Number the sentences of the words in `rows`, given the lines before which one ends.
 
     As in raw text, a stretch without any break is cut into bounded sentences.
     """
@@ -48,7 +48,7 @@ def sentence_numbers(breaks: Array, rows: Array) -> Array:
 def tagged_table(
     form: Column, tag: Column, lemma: Column, columns: dict[str, Array], notes: Notes
 ) -> pl.DataFrame:
-    """The token table, without trees, of tagged words. `columns` are sentence, document, space."""
+    """Make a token table without trees. `columns` are sentence, document and space."""
     tag = tag.compact()
     upos = universal_tags(tag, form, columns["sentence"])
     notes.count("unknown tags read as X", int(np.count_nonzero(unknown_tags(tag))))

@@ -15,7 +15,7 @@ _BYTES_PER_PLACE = 32 << 10
 
 
 def sample(sizes: Sequence[int], texts_of: Callable[[int, int], Sequence[str]]) -> str:
-    """Stretches from all over, so that neither a foreign preface nor many tiny files decide.
+    """Take stretches from all over, so that neither a foreign preface nor many tiny files decide.
 
     `texts_of` is given a part's number, and how many of its bytes are worth options.
     """

@@ -87,7 +87,7 @@ class Annotation(IntEnum):
 
 
 class ShardSummary(msgspec.Struct, frozen=True):
-    """`pieces` are the keys of the pieces that share the shard, if several do."""
+    """A shard's size and notes. `pieces` are the keys of its pieces, if it has several."""
 
     annotation: Annotation
     tokens: int

@@ -61,7 +61,7 @@ LEMPOS = {
 
 @lru_cache(maxsize=1 << 12)
 def universal_tag(tag: str) -> str | None:
-    """None for an unknown tag. Of two, as in NN1-VVB, the first is the tagger's choice."""
+    """Map a tag to UPOS, or to None. Of two, as in NN1-VVB, the first is the tagger's choice."""
     tag = tag.strip()
     if tag.upper() in TAGS or not tag:
         return tag.upper() or NONE
@@ -74,7 +74,7 @@ def unknown_tags(tag: Column) -> NDArray[np.bool_]:
 
 
 def universal_tags(tag: Column, form: Column, sentence: NDArray[np.uint32]) -> pl.Series:
-    """Each word's UPOS, with X for an unknown tag."""
+    """Map each word's tag to UPOS, with X for an unknown tag."""
     tag = tag.compact()
     names = pl.Series([universal_tag(name) or "X" for name in tag.strings], dtype=UPOS)
     upos = names.to_physical().to_numpy().take(tag.codes)

@@ -30,7 +30,7 @@ class ParseOptions:
 
 @dataclass(frozen=True, kw_only=True)
 class Format(ABC):
-    """A format's fields are its settings."""
+    """How files are split into pieces, and pieces parsed. A format's fields are its settings."""
 
     suffixes: ClassVar[tuple[str, ...]]
     # About 1.5 million tokens, which bounds the memory of every task on a shard.
@@ -42,7 +42,7 @@ class Format(ABC):
     raw: ClassVar[bool] = False
 
     def settings(self, file: InputFile) -> dict[str, Any]:
-        """The settings that a file's first lines show, so that all its pieces are read alike."""
+        """Detect settings from a file's first lines, so that all its pieces are read alike."""
         return {}
 
     def check(self, file: InputFile) -> None:  # noqa: B027
@@ -50,10 +50,10 @@ class Format(ABC):
 
     @abstractmethod
     def read(self, pieces: Sequence[Piece], options: ParseOptions) -> Shard:
-        """Runs as a task, side by side with others."""
+        """Parse pieces into a shard. This runs as a task, side by side with others."""
 
     def split(self, file: InputFile, size: int) -> Iterator[Piece]:
-        """Runs in order, so it does little more than pass bytes on."""
+        """Split a file into pieces. This runs in order, so it does little but pass bytes on."""
         opening = None
         for line, data in self.segments(file.name, file.blocks(), size):
             if not data.isspace():
@@ -70,13 +70,13 @@ class Format(ABC):
         return []
 
     def last_opening(self, data: bytes) -> int:
-        """Where the last line that opens a document starts, or -1."""
+        """Find where the last line that opens a document starts, or give -1."""
         return -1
 
     def segments(
         self, name: str, blocks: Iterable[bytes], size: int
     ) -> Iterator[tuple[int, bytes]]:
-        """The first line and the bytes of each stretch of a little over `size`."""
+        """Yield the first line's number and the bytes of each stretch a little over `size`."""
         waiting: list[bytes] = []
         line, filled = 1, 0
         for block in blocks:
@@ -98,7 +98,7 @@ class Format(ABC):
             yield line, rest
 
     def _end(self, data: bytes, start: int) -> int:
-        """The next boundary, or 0. A lesser one serves only where there is no best one."""
+        """Find the next boundary, or give 0. A lesser kind serves only if the first is absent."""
         limit = start + LONGEST_STRETCH
         for boundary in self.boundaries if len(data) > limit else self.boundaries[:1]:
             if found := re.compile(boundary).search(data, start, limit):
@@ -107,7 +107,7 @@ class Format(ABC):
 
 
 def last_line(data: bytes, *starts: bytes) -> int:
-    """Where the last line with one of these starts begins, or -1."""
+    """Find where the last line with one of these starts begins, or give -1."""
     start = max(data.rfind(b"\n" + start) for start in starts) + 1
     return start if data.startswith(starts, start) else -1
 

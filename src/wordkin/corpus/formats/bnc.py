@@ -99,7 +99,7 @@ class Bnc(Format):
 
 
 def _shallow(name: str, blocks: Iterable[bytes]) -> Iterator[bytes]:
-    """Without events lxml has no limit on depth, so it is taken at the end of each block."""
+    """Refuse deep nesting, checked after each block. Without events, lxml has no such limit."""
     depth, last = 0, b" "
     for block in blocks:
         data, last = np.frombuffer(last + block, np.uint8), block[-1:]
@@ -127,7 +127,7 @@ def _attribute(tags: Column, name: str) -> Column:
 
 
 def _whole_words(texts: Column, rows: Array, closings: Array) -> Column:
-    """Each word's text, with that of any element inside it."""
+    """Join each word's text with that of any element inside it."""
     ends = np.append(closings, 0)[np.searchsorted(closings, rows)]
     words, broken = texts[rows], np.flatnonzero(ends > rows + 1)
     joined = ["".join(map(texts.at, range(rows[word], ends[word]))) for word in broken]

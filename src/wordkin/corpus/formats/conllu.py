@@ -173,7 +173,7 @@ class _Words:
 
 
 def _rootless(heads: Array, linked: Array, longest: int) -> Array:
-    """Which words reach no root. Each round doubles the steps taken towards it."""
+    """Mark the words that reach no root. Each round doubles the steps taken towards it."""
     # Rows count from 1 here, so that 0 can stand above every root.
     ancestor = np.zeros(len(heads) + 1, np.intp)
     np.multiply(heads + 1, linked, out=ancestor[1:])
@@ -201,7 +201,7 @@ def _tags(strings: pl.Series) -> pl.Series:
 def _parts_of_speech(
     lines: JoinedPieces, words: _Words, form: Column, tag: Column, notes: Notes
 ) -> pl.Series:
-    """From the fourth column or, where that is not universal, from the finer fifth."""
+    """Read UPOS from the fourth column or, where that is not universal, from the finer fifth."""
     upos = _tags(tag.strings).cast(UPOS, strict=False).fill_null(NONE).gather(tag.codes)
     lacking = (upos == NONE).to_numpy()
     if not lacking.any():
@@ -222,7 +222,7 @@ def _parts_of_speech(
 def _spelling(
     ids: Column, forms: Column, miscs: Column, rows: Array, misc: Column
 ) -> dict[str, Any]:
-    """The columns that display a sentence: spaces, and contractions from their range lines."""
+    """Make the columns that display a sentence: spaces, and contractions from range lines."""
 
     def spaced(strings: pl.Series) -> pl.Series:
         return ~strings.str.contains("SpaceAfter=No", literal=True)

@@ -45,10 +45,10 @@ def year_in(date: str) -> str:
     return year[0] if year else ""
 
 
-class _Collector:
+class _TextCollector:
     """An lxml target that gathers text. `records` holds what is ready."""
 
-    silent: ClassVar[frozenset[str]]
+    ignored: ClassVar[frozenset[str]]
     blocks: ClassVar[frozenset[str]]
     deepest: ClassVar[int] = DEEPEST
 
@@ -59,29 +59,29 @@ class _Collector:
         self.path: list[str] = []
         self.parts: list[str] = []
         self._size = 0
-        self._silenced_at: int | None = None
+        self._ignored_at: int | None = None
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         tag = tag.rpartition("}")[2]
         self.path.append(tag)
         if len(self.path) > self.deepest:
             raise InputError(f"{self.file}: elements are nested over {self.deepest} deep.")
-        if self._silenced_at is None and self.is_silent(tag, attributes):
-            self._silenced_at = len(self.path)
-        if self._silenced_at is None and tag in self.blocks:
+        if self._ignored_at is None and self.is_ignored(tag, attributes):
+            self._ignored_at = len(self.path)
+        if self._ignored_at is None and tag in self.blocks:
             self.parts.append(_PARAGRAPH)
         self.opened(tag, attributes)
 
     def end(self, _: str) -> None:
         depth, tag = len(self.path), self.path.pop()
-        if self._silenced_at is None:
+        if self._ignored_at is None:
             self.closed(tag)
-        if self._silenced_at == depth:
-            self._silenced_at = None
+        if self._ignored_at == depth:
+            self._ignored_at = None
 
     def data(self, text: str) -> None:
-        if self._silenced_at is not None:
-            self.unspoken(text)
+        if self._ignored_at is not None:
+            self.ignored_data(text)
         else:
             self.parts.append(text if "pre" in self.path else text.replace("\n", " "))
             self._size += len(text)
@@ -94,12 +94,12 @@ class _Collector:
     def joined(self) -> str:
         return re.sub(r" [ \t]+", " ", "".join(self.parts))
 
-    def is_silent(self, tag: str, attributes: Mapping[str, str]) -> bool:
-        return tag in self.silent
+    def is_ignored(self, tag: str, attributes: Mapping[str, str]) -> bool:
+        return tag in self.ignored
 
     def opened(self, tag: str, attributes: Mapping[str, str]) -> None: ...
 
-    def unspoken(self, text: str) -> None: ...
+    def ignored_data(self, text: str) -> None: ...
 
     def closed(self, tag: str) -> None:
         if tag in self.blocks:
@@ -118,9 +118,9 @@ def _names(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-class _Page(_Collector):
+class _HtmlText(_TextCollector):
     # `head` is not among them: where its end tag is missing, it may take in the body.
-    silent = _names(
+    ignored = _names(
         "title script style noscript template svg math nav header footer aside button select "
         "textarea iframe rt rp"
     )
@@ -131,8 +131,8 @@ class _Page(_Collector):
     # Old pages leave thousands of tags open.
     deepest = 40 * DEEPEST
 
-    def is_silent(self, tag: str, attributes: Mapping[str, str]) -> bool:
-        return tag in self.silent or "hidden" in attributes
+    def is_ignored(self, tag: str, attributes: Mapping[str, str]) -> bool:
+        return tag in self.ignored or "hidden" in attributes
 
     def opened(self, tag: str, attributes: Mapping[str, str]) -> None:
         if tag == "br":
@@ -144,13 +144,13 @@ class _Page(_Collector):
             if key.lower() in ("date", "published_time"):
                 self.metadata.setdefault("year", year_in(attributes.get("content", "")))
 
-    def unspoken(self, text: str) -> None:
+    def ignored_data(self, text: str) -> None:
         if self.path[-2:] == ["head", "title"]:
             self.metadata["title"] = self.metadata.get("title", "") + text
 
 
-class _Edition(_Collector):
-    silent = _names(
+class _TeiText(_TextCollector):
+    ignored = _names(
         "teiHeader facsimile sourceDoc standOff note fw del figDesc desc rdg speaker castList"
     )
     blocks = _names(
@@ -164,9 +164,9 @@ class _Edition(_Collector):
         self._texts = 0
         self._field = ""
 
-    def is_silent(self, tag: str, attributes: Mapping[str, str]) -> bool:
+    def is_ignored(self, tag: str, attributes: Mapping[str, str]) -> bool:
         discarded = self.path[-2:-1] == ["choice"] and tag in ("sic", "abbr", "orig")
-        return discarded or tag in self.silent
+        return discarded or tag in self.ignored
 
     def opened(self, tag: str, attributes: Mapping[str, str]) -> None:
         if tag in ("TEI", "TEI.2"):
@@ -184,7 +184,7 @@ class _Edition(_Collector):
             whole = attributes.get("break") == "no" or attributes.get("join") == "left"
             self.parts.append(self._JOIN if whole else " ")
 
-    def unspoken(self, text: str) -> None:
+    def ignored_data(self, text: str) -> None:
         if self._field in self.path and "titleStmt" in self.path:
             self.metadata[self._field] = self.metadata.get(self._field, "") + text
         self._dated(text)
@@ -198,7 +198,7 @@ class _Edition(_Collector):
         return "".join([first.rstrip(" \t").removesuffix("-"), *middle, others[-1].lstrip(" \t")])
 
     def _dated(self, date: str) -> None:
-        """The year is the work's earliest, not that of the electronic edition."""
+        """Keep the work's earliest year, not that of the electronic edition."""
         own = self.path[-1] in ("date", "creation") and {"creation", "sourceDesc"} & {*self.path}
         if own and (year := year_in(date)):
             self.metadata["year"] = min(year, self.metadata.get("year", year))
@@ -211,7 +211,7 @@ class Html(Records):
     suffixes = (".html", ".htm", ".xhtml")
 
     def records(self, file: InputFile) -> Iterator[Record]:
-        page = _Page(file.name)
+        page = _HtmlText(file.name)
         return page.collect(parsing(file, page, html=True))
 
 
@@ -222,5 +222,5 @@ class Tei(Records):
     suffixes = (".tei",)
 
     def records(self, file: InputFile) -> Iterator[Record]:
-        edition = _Edition(file.name)
-        return edition.collect(parsing(file, edition))
+        target = _TeiText(file.name)
+        return target.collect(parsing(file, target))

@@ -83,7 +83,7 @@ class Rasp(Format):
 
 
 def _sorted_lines(text: pl.Series, widths: Array, first_rows: list[int]) -> tuple[Array, ...]:
-    """Which lines open a sentence, the rows of first parses' relations, and which are faulty."""
+    """Find the lines that open a sentence, the first parses' relations, and the faulty lines."""
     opens = text.str.contains(_WORDS).to_numpy()
     is_relation = text.str.contains(r"^\(\|?[a-z_2]+\|? \S.*\)$").to_numpy() & ~opens
     is_list = text.str.contains(r"^[a-z-]+: \d+$").to_numpy()
@@ -161,7 +161,7 @@ def _align(slots: list[_Slot], sentence: Array, form: Column, sizes: Array) -> A
 def _rows_of(
     rows: list[int], lemmas: list[str], inflected: list[bool], forms: list[str]
 ) -> list[int]:
-    """Where one sentence's linked words are among its forms. Negative for one that is not."""
+    """Find one sentence's linked words among its forms. One that is absent gets a negative row."""
     found: list[int] = []
     hidden = floor = 0
     for row, lemma, changed in zip(rows, lemmas, inflected, strict=True):
@@ -180,7 +180,7 @@ def _rows_of(
 
 
 def _bare(items: pl.Series) -> pl.Series:
-    """Without Lisp's brackets, bars and backslashes."""
+    """Remove Lisp's brackets, bars and backslashes."""
     inner = items.str.strip_prefix("(").str.replace(r"([^\\])\)$", "$1")
     return inner.str.replace(r"^\|(.+)\|$", "$1").str.replace_all(r"\\(.)", "$1")
 
@@ -188,7 +188,7 @@ def _bare(items: pl.Series) -> pl.Series:
 def _words(
     form: Column, tag: Column, slots: list[_Slot], about: dict[str, Array], notes: Notes
 ) -> pl.DataFrame:
-    """Mostly only its relations give a word a lemma and a tag. Others are marks, or unknown."""
+    """Make the token table. A word gets its lemma and tag from its relations, if it is in any."""
     lemma = form = form.mapped(lambda s: s.replace("", NONE))
     untagged = tag.each(lambda s: s == "")
     marks = form.each(lambda s: ~s.str.contains(r"[\p{L}\p{N}]"))

@@ -34,7 +34,7 @@ class Relations:
 
 
 def tree_of(relations: Relations, table: pl.DataFrame) -> tuple[Array, pl.Series]:
-    """Each word's head, as a row, and its label."""
+    """Make a tree of the relations: each word's head, as a row, and its label."""
     rows = np.arange(table.height)
     whole = (relations.head >= 0) & (relations.dependent >= 0)
     conjunct = relations.of_kind("conj") & whole
@@ -63,7 +63,7 @@ def tree_of(relations: Relations, table: pl.DataFrame) -> tuple[Array, pl.Series
 
 
 def _first_conjuncts(conjunctions: Array, conjuncts: Array, rows: Array) -> Array:
-    """A conjunction heads its conjuncts in RASP. Here the first of them takes its place."""
+    """Replace each conjunction, which heads its conjuncts in RASP, by the first of them."""
     first = np.full(len(rows), len(rows))
     np.minimum.at(first, conjunctions, conjuncts)
     standing_for = np.where(first < len(rows), first, rows)
@@ -75,7 +75,7 @@ def _first_conjuncts(conjunctions: Array, conjuncts: Array, rows: Array) -> Arra
 def _labels(
     relations: Relations, heads: Array, dependents: Array, passive: Array, table: pl.DataFrame
 ) -> tuple[list[str], Array]:
-    """The labels' names, and each relation's. The first rule that fits wins."""
+    """Label each relation by the first rule that fits, and return the labels' names too."""
     kind, tags = relations.of_kind, codes(table["upos"])
 
     def head_is(*names: str) -> Any:
@@ -125,7 +125,7 @@ def _labels(
 
 
 def _without_cycles(head: Array) -> Array:
-    """On each cycle, the words whose heads come later are cut loose."""
+    """Break each cycle by detaching its words whose heads come later."""
     ancestor = head
     for _ in range(len(head).bit_length()):
         ancestor, before = ancestor[ancestor], ancestor

@@ -84,7 +84,7 @@ class Records(RecordLists):
 
 
 def record_pieces(file: str, records: Iterable[Record], size: int) -> Iterator[Piece]:
-    """Bounded lists of records, in which a long text becomes several."""
+    """Pack records into pieces of about `size`, splitting any text that is longer."""
     encode = msgspec.json.Encoder().encode
     batch: list[bytes] = []
     filled = 0
@@ -108,7 +108,7 @@ def _parts(record: Record, size: int) -> Iterator[Record]:
 
 
 def _plain(text: str) -> str:
-    """Text that was taken out of XML often still has its five entities."""
+    """Replace XML's five entities, which text that was taken out of XML often still has."""
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 

@@ -141,7 +141,7 @@ def _table(
 
 
 def _plain_lemmas(lemmas: pl.Series) -> pl.Series:
-    """TreeTagger writes "lie|lay" where it cannot choose."""
+    """Clean the lemmas. TreeTagger writes "lie|lay" where it cannot choose."""
     known = unescaped(lemmas).str.strip_chars(" ").replace(_NO_LEMMA, "")
     return known.str.replace(r"^([^|]+)\|.+$", "$1")
 
@@ -151,7 +151,7 @@ def _attributes(tag: str) -> dict[str, str]:
 
 
 def _layout(name: str, rows: list[list[str]]) -> list[str]:
-    """The columns' roles, where the first lines leave no doubt."""
+    """Detect the columns' roles, where the first lines leave no doubt."""
     numbered = 2 * sum(row[0].isdigit() for row in rows) > len(rows)
     rows = [row for row in rows if re.search(r"[^\W\d_]", row[0])] or rows
     width = max(map(len, rows), default=1)
