@@ -16,7 +16,7 @@ import polars as pl
 
 from wordkin.annotation.parsers import PARSERS, Parser
 from wordkin.core.errors import OptionError
-from wordkin.corpus.corpus import read_corpus
+from wordkin.corpus.corpus import read_corpus, shard_sources
 from wordkin.corpus.shard import Shard
 from wordkin.counting.links import find_links
 from wordkin.counting.words import Words
@@ -68,7 +68,7 @@ def main() -> None:
     print("|---" * 7 + "|")
     for path in sorted(arguments.parse_args().treebanks.glob("*-test.conllu.xz")):
         lang = path.name.split("_")[0]
-        (source,) = read_corpus(path, lang=lang, shard_bytes=1 << 30).sources()
+        (source,) = shard_sources(read_corpus(path, lang=lang, shard_bytes=1 << 30))
         gold = source.load().table.with_columns(document="sentence")
         lines = lzma.decompress(path.read_bytes()).decode().split("\n")
         texts = [line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")]

@@ -13,6 +13,7 @@ from corpus.samples import FILES, sentences, tarred, write, zipped, zstd
 
 import wordkin as wk
 from wordkin.core.storage import BUILD_MARK
+from wordkin.corpus.corpus import shard_sources
 
 TEXTS = {"a.txt": b"Dogs bark.\n", "b.txt": b"Cats sleep.\n", "c.txt": b"Birds sing.\n"}
 PLAIN_TAR = gzip.decompress(tarred(TEXTS))
@@ -29,7 +30,7 @@ FOLDER = {
 
 
 def text_of(path):
-    sources = wk.read_corpus(path, parser="none", lang="en-mixed").sources()
+    sources = shard_sources(wk.read_corpus(path, parser="none", lang="en-mixed"))
     return b"".join(piece.data for source in sources for piece in source.pieces)
 
 

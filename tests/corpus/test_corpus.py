@@ -5,6 +5,7 @@ import pytest
 from corpus.samples import sentences, write
 
 import wordkin as wk
+from wordkin.corpus.corpus import shard_sources
 
 FRAME = pl.DataFrame(
     {
@@ -63,7 +64,9 @@ def test_subset():
     names = corpus.documents()["name"]
     assert chosen(corpus.subset(names[1::2])) == "Two Four"
     assert chosen(corpus.subset(names[1::2]).where("year > 0")) == "Two"
-    assert [s.key for s in corpus.subset(names).sources()] == [s.key for s in corpus.sources()]
+    assert [s.key for s in shard_sources(corpus.subset(names))] == [
+        s.key for s in shard_sources(corpus)
+    ]
     with pytest.raises(wk.OptionError, match="no document named 'other'"):
         chosen(corpus.subset("other"))
 

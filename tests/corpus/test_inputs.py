@@ -11,6 +11,7 @@ from corpus.samples import FILES, column, sentences, tarred, write, zipped, zstd
 
 import wordkin as wk
 from wordkin.core.storage import BUILD_MARK
+from wordkin.corpus.corpus import shard_sources
 
 CONLLU = FILES["a.conllu"].encode()
 CLUTTER = {
@@ -68,7 +69,7 @@ def test_expansion_is_bounded(tmp_path, monkeypatch):
     bombs = {"a.txt.bz2": bz2.compress(text), "a.tgz": tarred({"a.txt": text})}
     for name, data in (bombs | dict.fromkeys(["a.zip", "a.xlsx"], zipped({"a.txt": text}))).items():
         with pytest.raises(wk.InputError, match=f"{name} expands to over 200 times"):
-            list(wk.read_corpus(write(tmp_path, name, data)).sources())
+            list(shard_sources(wk.read_corpus(write(tmp_path, name, data))))
 
 
 def test_what_is_not_corpus_is_skipped_and_named(tmp_path):
@@ -146,7 +147,7 @@ def test_files_that_were_not_utf8_are_named(tmp_path):
     ],
 )
 def test_odd_prose_is_still_prose(tmp_path, text):
-    (source,) = wk.read_corpus(write(tmp_path, "a.txt", text)).sources()
+    (source,) = shard_sources(wk.read_corpus(write(tmp_path, "a.txt", text)))
     assert source.format.name == "text"
 
 

@@ -12,9 +12,10 @@ READER = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
 import wordkin as wk
+from wordkin.corpus.corpus import shard_sources
 for path in sys.argv[1:]:
     try:
-        for source in wk.read_corpus(path, parser="none").sources():
+        for source in shard_sources(wk.read_corpus(path, parser="none")):
             pass
     except wk.InputError as error:
         print(error)

@@ -6,6 +6,7 @@ from consumers import library
 from corpus.samples import links, sentences, write
 
 import wordkin as wk
+from wordkin.corpus.corpus import shard_sources
 
 
 def test_one_string_is_one_document_and_a_generator_can_be_read_twice():
@@ -32,7 +33,7 @@ def test_token_lists_are_not_split_again():
     assert [shard.table["form"].to_list() for shard in corpus] == [
         ["New York", "sleeps", "One", ".", "Two"]
     ]
-    (source,) = pickle.loads(pickle.dumps(corpus.sources()))
+    (source,) = pickle.loads(pickle.dumps(shard_sources(corpus)))
     assert source.load().table["document"].to_list() == [0, 0, 2, 2, 2]
 
 

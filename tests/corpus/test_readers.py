@@ -6,6 +6,7 @@ import pytest
 from corpus.samples import sentences, write, zipped
 
 import wordkin as wk
+from wordkin.corpus.corpus import shard_sources
 from wordkin.corpus.formats import FORMATS
 
 
@@ -41,7 +42,7 @@ def test_a_reader_s_files_are_found_decoded_and_chosen_from(tmp_path):
 def test_settings_come_from_the_format_and_workers_need_no_reader(tmp_path):
     register_chat()
     corpus = wk.read_corpus(write(tmp_path, "a.log", "Ann> Dogs bark."), format="chat(mark=>)")
-    (source,) = pickle.loads(pickle.dumps(list(corpus.sources())))
+    (source,) = pickle.loads(pickle.dumps(list(shard_sources(corpus))))
     assert source.load().table["form"].to_list() == ["Dogs", "bark", "."]
 
 
@@ -50,7 +51,7 @@ def test_an_edited_reader_s_text_is_parsed_anew(tmp_path):
     keys = set()
     for reader in (lambda file: "No.", lambda file: (file.stream.read()[:1:-1].decode(), {})):
         wk.register_reader("backwards", ".rot", binary=True)(reader)
-        keys |= {source.key for source in wk.read_corpus(path).sources()}
+        keys |= {source.key for source in shard_sources(wk.read_corpus(path))}
     assert len(keys) == 2
     assert sentences(path) == ["Dogs bark ."]
     assert wk.read_corpus(path).documents()["name"].to_list() == [str(path)]

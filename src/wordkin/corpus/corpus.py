@@ -20,7 +20,7 @@ from wordkin.corpus.conditions import Condition
 from wordkin.corpus.document_index import DocumentIndex, joined_documents, without_duplicates
 from wordkin.corpus.file_set import FileSet
 from wordkin.corpus.formats import ParseOptions
-from wordkin.corpus.metadata import SideTable, SideTableLike
+from wordkin.corpus.metadata import SideTable
 from wordkin.corpus.names import real_name
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.objects import as_paths, object_sample, object_sources
@@ -30,7 +30,7 @@ from wordkin.corpus.shard import Annotation, Shard, ShardSummary
 from wordkin.corpus.sources import Selection, Source, Step, Stored, index_of
 from wordkin.corpus.summary import CorpusSummary, notes_of
 
-__all__ = ["Corpus", "Paths", "Source", "Stored", "read_corpus"]
+__all__ = ["Corpus", "Paths", "Source", "Stored", "read_corpus", "shard_sources"]
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 # Gives a corpus's sources before any selection, and adds to the notes as it goes. It may put stored
@@ -65,26 +65,7 @@ class Corpus:
         return f"<Corpus of {', '.join([f'{len(self.files):,} files', *self.selection])}>"
 
     def __iter__(self) -> Iterator[Shard]:
-        return (source.load() for source in self.sources())
-
-    def sources(self, notes: Notes | None = None) -> Iterable[Source]:
-        """List the shards without reading them, so that tasks can read them side by side.
-
-        Args:
-            notes: Where to record what was chosen and skipped on the way.
-
-        Returns:
-            A source for each shard, which its `load` method reads.
-
-        Example:
-            >>> sum(source.load().table.height for source in build.corpus.sources()) > 0
-            True
-        """
-        notes = notes or Notes()
-        if not self._steps:
-            return self._read(notes, ())
-        notes.update(self._selected.notes)
-        return self._selected.apply(self._read(notes, ()))
+        return (source.load() for source in shard_sources(self))
 
     def documents(self) -> pl.DataFrame:
         """List the documents. Unless it is a build's, the corpus is read to find them.
@@ -96,7 +77,7 @@ class Corpus:
             >>> wk.read_corpus("novels", metadata="novels.csv").documents().columns
             ['name', 'file', 'year']
         """
-        frames = [index_of(source).documents for source in self.sources()]
+        frames = [index_of(source).documents for source in shard_sources(self)]
         frame = joined_documents(frames or [pl.DataFrame(schema={"name": pl.String})])
         return frame.unique("name", keep="first", maintain_order=True).sort("name")
 
@@ -111,10 +92,12 @@ class Corpus:
             2
         """
         notes = Notes()
-        shards = (source.load() for source in self.sources(notes))
+        shards = (source.load() for source in shard_sources(self, notes))
         return summarize(self, notes, ((s.summary(), s.documents["name"]) for s in shards))
 
-    def with_metadata(self, table: SideTableLike, key: str | None = None) -> "Corpus":
+    def with_metadata(
+        self, table: str | PathLike[str] | pl.DataFrame, key: str | None = None
+    ) -> "Corpus":
         """Add the columns of a table that has a row for each file or document.
 
         Args:
@@ -128,10 +111,7 @@ class Corpus:
             >>> wk.read_corpus("novels").with_metadata("novels.csv").documents()["year"].to_list()
             ['1850', '1910']
         """
-        side_table = SideTable.of(table)
-        join = partial(side_table.join, key=key)
-        described = self._then(f"with metadata from {side_table.name}", join)
-        return replace(described, inputs=(*self.inputs, *filter(None, [side_table.identity])))
+        return self._joined(SideTable.of(table), key)
 
     def where(self, condition: str) -> "Corpus":
         """Keep the documents whose metadata meets a condition.
@@ -198,6 +178,11 @@ class Corpus:
         # Selecting needs every shard's index, so a corpus that is not stored is read twice.
         return Selection(self._read(Notes(), ()), self._steps)
 
+    def _joined(self, side_table: SideTable, key: str | None) -> "Corpus":
+        join = partial(side_table.join, key=key)
+        described = self._then(f"with metadata from {side_table.name}", join)
+        return replace(described, inputs=(*self.inputs, *filter(None, [side_table.identity])))
+
     def _then(self, description: str, step: Step) -> "Corpus":
         selection, steps = (*self.selection, description), (*self._steps, step)
         return replace(self, selection=selection, shard_count=None, _steps=steps)
@@ -221,6 +206,15 @@ def read_corpus(inputs: Any = None, **options: Unpack[ReadingOptions]) -> Corpus
     if options.get("metadata") is not None:
         options["metadata"] = SideTable.of(options["metadata"])
     return select(read_whole(inputs, options), pick(DocumentOptions, options))
+
+
+def shard_sources(corpus: Corpus, notes: Notes | None = None) -> Iterable[Source]:
+    """List the shards for tasks to read, and add to `notes` what is chosen or skipped meanwhile."""
+    notes = notes or Notes()
+    if not corpus._steps:
+        return corpus._read(notes, ())
+    notes.update(corpus._selected.notes)
+    return corpus._selected.apply(corpus._read(notes, ()))
 
 
 def read_whole(inputs: Any, options: ReadingOptions) -> Corpus:
@@ -255,7 +249,7 @@ def read_whole(inputs: Any, options: ReadingOptions) -> Corpus:
 def select(corpus: Corpus, options: DocumentOptions) -> Corpus:
     """Add the metadata, apply the condition and drop duplicates, as far as the options ask."""
     if (table := options.get("metadata")) is not None:
-        corpus = corpus.with_metadata(table, options.get("metadata_key"))
+        corpus = corpus._joined(SideTable.of(table), options.get("metadata_key"))
     elif options.get("metadata_key"):
         raise OptionError("--metadata-key needs a table. Name one with --metadata.")
     if condition := options.get("where"):
@@ -329,7 +323,7 @@ def before_selection(corpus: Corpus) -> tuple[Read, Sequence[Step]]:
 def summarize(
     corpus: Corpus, notes: Notes, shards: Iterable[tuple[ShardSummary, pl.Series]]
 ) -> CorpusSummary:
-    """Sum up a corpus from the notes of its `sources`, and each shard's summary and documents."""
+    """Sum up a corpus from the notes of `shard_sources`, and each shard's summary and documents."""
     # A long document is in several shards. Hashes stand for the names, to save memory.
     filled, names = list[ShardSummary](), [pl.Series(dtype=pl.UInt64)]
     for shard, documents in shards:

@@ -17,7 +17,7 @@ from wordkin.corpus.batches import SplitFile
 from wordkin.corpus.formats import FORMATS, Format
 from wordkin.corpus.input_file import InputFile, NotCorpus, plain_name
 from wordkin.corpus.listing import Listing, Location, open_all
-from wordkin.corpus.notes import Notes
+from wordkin.corpus.notes import Notes, skipping
 from wordkin.corpus.options import FileOptions
 from wordkin.corpus.recognition import formats_by_suffix, recognize
 from wordkin.corpus.sampling import sample
@@ -67,7 +67,7 @@ class FileSet:
         notes = notes if only is None else Notes()  # those files have been noted already
         notes.update(self._notes)
         for group in _groups(file for file in self.files if only is None or file.name in only):
-            with notes.skipping((group[0].archive or group[0]).name, self._faults):
+            with skipping(notes, (group[0].archive or group[0]).name, self._faults):
                 for location, opened in open_all(group):
                     with self._skipping(location, notes):
                         yield from self._split(self._file(location, opened), notes)
@@ -99,7 +99,7 @@ class FileSet:
 
     def _skipping(self, file: Location, notes: Notes) -> AbstractContextManager[None]:
         """Skip a file that proves not to be corpus or, with --skip-bad, to be unreadable."""
-        return notes.skipping(file.name, self._faults or ((NotCorpus,) if file.found else ()))
+        return skipping(notes, file.name, self._faults or ((NotCorpus,) if file.found else ()))
 
     def _check(self, location: Location) -> tuple[int, str]:
         """Find a file's format and check its start. Return its size, and a digest of the start."""
@@ -120,12 +120,10 @@ class FileSet:
 
         def pieces() -> Iterator[Piece]:
             # By the time of a later fault, the first pieces are being parsed.
-            with notes.skipping(f"{file.name} (the rest)", self._faults):
+            with skipping(notes, f"{file.name} (the rest)", self._faults):
                 yield from split.pieces
 
         yield replace(split, pieces=pieces())
-        if "decoding" in vars(file) and file.decoding.encoding != "utf-8" and not self._encoding:
-            file.chose("encoding", file.decoding.encoding)
         notes.update(file.notes)
 
     def _texts(self, group: Sequence[Location], size: int) -> list[str]:

@@ -39,7 +39,7 @@ class InputFile:
         found: Whether a folder, an archive or a pattern led to it.
         stems: The names of the corpus's files, without their folders and endings.
         skip_bad: Whether the user allows faulty parts to be skipped.
-        notes: For the summary: `notes.count(what)` and `notes.skip(name, reason)`.
+        notes: What the summary should say of it.
     """
 
     name: str
@@ -56,9 +56,6 @@ class InputFile:
         Args:
             option: What there was to choose, such as "column".
             value: What was chosen.
-
-        Returns:
-            None.
 
         Example:
             >>> with open("terms.txt", "rb") as stream:
@@ -79,8 +76,13 @@ class InputFile:
         """
         return "".join(self.texts())
 
+    @property
+    def used_encoding(self) -> str:
+        """The encoding of what has been read so far."""
+        return self._decoding.encoding
+
     @cached_property
-    def decoding(self) -> Utf8Blocks:
+    def _decoding(self) -> Utf8Blocks:
         return Utf8Blocks(self.stream, self.name, self.encoding, self._declared_encoding())
 
     @cached_property
@@ -154,8 +156,13 @@ class InputFile:
 
     @cached_property
     def _blocks(self) -> tuple[bytes, Iterator[bytes]]:
-        blocks = iter(self.decoding)
+        blocks = self._recoded()
         return next(blocks), blocks
+
+    def _recoded(self) -> Iterator[bytes]:
+        yield from self._decoding
+        if not self.encoding and self.used_encoding != "utf-8":
+            self.chose("encoding", self.used_encoding)
 
     def _declared_encoding(self) -> str | None:
         start = self.stream.peek()[:4096]

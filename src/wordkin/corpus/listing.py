@@ -30,7 +30,7 @@ from wordkin.core.streams import (
 from wordkin.corpus.archives import ARCHIVES, looks_like_archive, members
 from wordkin.corpus.input_file import plain_name
 from wordkin.corpus.names import download_name, real_name
-from wordkin.corpus.notes import Notes
+from wordkin.corpus.notes import Notes, skipping
 
 STANDARD_INPUT = "-"
 _USUAL_BYTES = 1 << 20
@@ -137,7 +137,7 @@ class Listing:
                 unique[file.identity] = min(rivals, key=lambda rival: (rival.found, rival.name))
         self.files: list[Location] = []
         for file in sorted(unique.values(), key=lambda file: file.name):
-            with self.notes.skipping(file.name, self._faults):
+            with skipping(self.notes, file.name, self._faults):
                 self.files += self._members(file) if file.is_archive() else [file]
 
     def _skip(self, path: object, reason: str) -> None:
@@ -179,7 +179,7 @@ class Listing:
 
     def _walk(self, paths: Iterable[Path], seen: set[Path]) -> Iterator[Location]:
         for path in sorted(paths):
-            with self.notes.skipping(public_name(path), self._faults), wrap_read_errors(path):
+            with skipping(self.notes, public_name(path), self._faults), wrap_read_errors(path):
                 folder = path.is_dir()
                 if reason := _reason_to_skip(path.name, folder=folder):
                     self._skip(path, reason)

@@ -18,29 +18,63 @@ class Notes:
     skipped: dict[str, str] = field(default_factory=dict)  # the reason for each name
 
     def count(self, what: str, number: int = 1) -> None:
-        """Add to a figure. `what` follows the number, as in "3 bad rows skipped"."""
+        """Add to a figure of the summary.
+
+        Args:
+            what: The words that follow the number.
+            number: How many to add.
+
+        Example:
+            >>> wk.Notes().count("scanned pages skipped", 3)
+        """
         if number:
             self.counts[what] += int(number)
 
     def chose(self, option: str, value: object, file: str) -> None:
-        """Record a choice that the user did not make, such as a file's "column"."""
+        """Record a choice that the user did not make.
+
+        Args:
+            option: What there was to choose.
+            value: What was chosen.
+            file: The name of the file for which it holds.
+
+        Example:
+            >>> wk.Notes().chose("column", "comment", "reviews.csv")
+        """
         self.choices.setdefault(option, {})[file] = str(value)
 
     def skip(self, name: str, reason: str) -> None:
-        """Record that a file or a part of one was left out. `reason` may be an error's message."""
+        """Record that a file, or a part of one, was left out.
+
+        Args:
+            name: The file or the part.
+            reason: A few words, or an error's message about that file.
+
+        Example:
+            >>> wk.Notes().skip("survey.xlsx#Totals", "no column of text")
+        """
         reason = reason.removeprefix(f"Cannot read {name}").removeprefix(name)
         self.skipped[name] = reason.lstrip(" ,:").removeprefix("is ").removesuffix(".")
 
-    @contextmanager
-    def skipping(self, name: str, errors: tuple[type[Exception], ...]) -> Iterator[None]:
-        """Skip a file, rather than stop, if reading it raises one of these errors."""
-        try:
-            yield
-        except errors as error:
-            self.skip(name, str(error))
-
     def update(self, other: "Notes") -> None:
+        """Add other notes to these.
+
+        Args:
+            other: The notes to add. Counts are summed.
+
+        Example:
+            >>> wk.Notes().update(wk.Notes(skipped={"a.pdf": "no text"}))
+        """
         self.counts += other.counts
         self.skipped |= other.skipped
         for option, values in other.choices.items():
             self.choices.setdefault(option, {}).update(values)
+
+
+@contextmanager
+def skipping(notes: Notes, name: str, errors: tuple[type[Exception], ...]) -> Iterator[None]:
+    """Skip a file, rather than stop, if reading it raises one of these errors."""
+    try:
+        yield
+    except errors as error:
+        notes.skip(name, str(error))

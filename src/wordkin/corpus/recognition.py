@@ -81,7 +81,7 @@ def _is_binary(file: InputFile, *, sure: bool) -> bool:
         if sure or str(error).startswith("Cannot read"):
             raise
         return True
-    nulls = not sure and b"\0" in raw and "16" not in file.decoding.encoding
+    nulls = not sure and b"\0" in raw and "16" not in file.used_encoding
     return nulls or len(_CONTROL.findall(start)) > max(len(start) // 50, 2 * sure)
 
 

@@ -10,7 +10,7 @@ from wordkin.core.executor import Executor
 from wordkin.core.registry import Variant
 from wordkin.core.storage import remove
 from wordkin.core.store import Store, part_name
-from wordkin.corpus.corpus import Corpus
+from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.counting.contexts import Context
 from wordkin.counting.count_corpus import count_corpus
 from wordkin.counting.merge import CountFiles, Pairs
@@ -44,7 +44,7 @@ def cached_counts(
     executor: Executor,
 ) -> tuple[CountFiles, list[str]]:
     """Count the kinds of context that the store lacks. Returns the counts and their parts."""
-    shards = [source.key for source in corpus.sources()]
+    shards = [source.key for source in shard_sources(corpus)]
     names = {variant: part_name("pairs", shards, terms, variant.key) for variant in variants}
 
     def index_of(variant: Variant[Context]) -> _Index:

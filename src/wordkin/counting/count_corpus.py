@@ -13,7 +13,7 @@ from wordkin.core.registry import Variant
 from wordkin.core.storage import fingerprint
 from wordkin.core.store import Store, part_name
 from wordkin.core.tables import word_list
-from wordkin.corpus.corpus import Corpus
+from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.corpus.shard import Annotation
 from wordkin.corpus.sources import Source
 from wordkin.counting.contexts import Context
@@ -42,7 +42,7 @@ def count_corpus(
 
     def count_shards(frequent: pl.Series | None) -> list[tuple[str, Path]]:
         task = partial(_count_source, store, variants, frequent, terms)
-        return list(executor.map(task, corpus.sources(), "Counting", corpus.shard_count))
+        return list(executor.map(task, shard_sources(corpus), "Counting", corpus.shard_count))
 
     try:
         shards = count_shards(None)

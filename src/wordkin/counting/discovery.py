@@ -10,7 +10,7 @@ from wordkin.core.arrays import Array
 from wordkin.core.executor import Executor
 from wordkin.core.strings import codes, distinct, map_distinct
 from wordkin.core.tokens import NONE, TAGS, is_among
-from wordkin.corpus.corpus import Corpus
+from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.corpus.shard import Annotation
 from wordkin.corpus.sources import Source
 from wordkin.counting.terms import Terms
@@ -23,7 +23,9 @@ TERM_COUNT, TERM_ASSOCIATION = 8, 0.45
 
 
 def function_words(corpus: Corpus, executor: Executor) -> pl.Series:
-    tables = executor.map(_untagged_forms, corpus.sources(), "Counting words", corpus.shard_count)
+    tables = executor.map(
+        _untagged_forms, shard_sources(corpus), "Counting words", corpus.shard_count
+    )
     forms = _summed(tables).filter(pl.col("word").str.contains(r"\p{L}"))
     least = max(FUNCTION_WORD_COUNT, FUNCTION_WORD_SHARE * float(forms["count"].sum()))
     frequent = forms.filter(pl.col("count") >= least).sort(
@@ -40,7 +42,7 @@ def discover_terms(corpus: Corpus, executor: Executor) -> Terms:
     pairs of adjacent content words.
     """
     task = partial(_candidates, function_words(corpus, executor))
-    seen = _summed(executor.map(task, corpus.sources(), "Finding terms", corpus.shard_count))
+    seen = _summed(executor.map(task, shard_sources(corpus), "Finding terms", corpus.shard_count))
     words = seen.filter(pl.col("last") == "").select("first", "count")
     total, count = float(words["count"].sum()), pl.col("count")
     plain = pl.col("written") == pl.col("key")

@@ -12,7 +12,7 @@ from wordkin.core.errors import OptionError
 from wordkin.core.options import flag, pick
 from wordkin.core.storage import BUILD_MARK
 from wordkin.core.streams import public_name
-from wordkin.corpus.corpus import Corpus, concat, read_whole, select, stored_corpus
+from wordkin.corpus.corpus import Corpus, concat, read_whole, select, shard_sources, stored_corpus
 from wordkin.corpus.metadata import SideTable
 from wordkin.corpus.objects import as_paths
 from wordkin.corpus.options import DocumentOptions, FileOptions, ReadingOptions
@@ -46,7 +46,7 @@ def _names_clash(corpora: Sequence[Corpus], builds: int) -> bool:
     """Tell whether two corpora use one name for a file or a document. The builds come first."""
     names = [pl.Series(corpus.files, dtype=pl.String) for corpus in corpora]
     for number, corpus in enumerate(corpora[:builds]):
-        for source in corpus.sources():
+        for source in shard_sources(corpus):
             names[number].append(index_of(source).documents["name"])
     return pl.concat([each.unique() for each in names]).is_duplicated().any()
 
@@ -68,5 +68,5 @@ def _under_its_name(build: Build, others: Sequence[Path]) -> Corpus:
         choices=choices | {"prefix for its names": {public_name(build.folder): prefix}},
         encodings={},
     )
-    shards = [Prefixed(source, prefix) for source in build.corpus.sources()]
+    shards = [Prefixed(source, prefix) for source in shard_sources(build.corpus)]
     return stored_corpus(shards, renamed, build.corpus.lang, build.corpus.inputs)

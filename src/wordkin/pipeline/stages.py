@@ -8,7 +8,7 @@ import polars as pl
 from wordkin.core.executor import Executor
 from wordkin.core.store import Store, part_name
 from wordkin.core.tokens import CONTENT_TAGS
-from wordkin.corpus.corpus import Corpus
+from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.corpus.summary import CorpusSummary
 from wordkin.counting.count_cache import cached_counts
 from wordkin.counting.count_corpus import resolve_terms
@@ -32,7 +32,7 @@ def store_counts(
 ) -> tuple[Counts, dict[str, str]]:
     """The recipe's counts, and the names of their parts. Cuts are applied only on reading."""
     mix = parse_mix(recipe.contexts)
-    name = part_name("terms", [source.key for source in corpus.sources()], recipe.terms)
+    name = part_name("terms", [source.key for source in shard_sources(corpus)], recipe.terms)
     folder = store.get_or_create(
         name, lambda into: resolve_terms(recipe.terms, corpus, executor).save(into)
     )

@@ -9,7 +9,7 @@ import polars as pl
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from wordkin.corpus.corpus import Corpus
+from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.corpus.document_index import SHORTEST_PASSAGE, DocumentIndex
 from wordkin.corpus.sources import index_of
 
@@ -58,7 +58,7 @@ def _passages(corpus: Corpus) -> pl.DataFrame:
     """List each document's distinct sentences. A short one recurs by chance, so it is identified
     together with the next.
     """
-    index = DocumentIndex.concat([index_of(source) for source in corpus.sources()])
+    index = DocumentIndex.concat([index_of(source) for source in shard_sources(corpus)])
     sentences = index.sentences.with_columns(
         index.documents["name"].gather(index.sentences["document"])
     )

@@ -13,7 +13,7 @@ from openpyxl import Workbook
 
 import wordkin as wk
 from wordkin.core.tokens import COLUMNS
-from wordkin.corpus.corpus import from_sources
+from wordkin.corpus.corpus import from_sources, shard_sources
 from wordkin.corpus.formats.base import LONGEST_STRETCH
 
 FORMS = [word[0] for words in SENTENCES for word in words]
@@ -72,7 +72,7 @@ def test_the_way_a_file_is_saved_changes_nothing(tmp_path, name, save):
 @pytest.mark.parametrize("name", FILES)
 def test_shards_change_nothing_and_can_be_sent_to_workers(tmp_path, name):
     path = write(tmp_path, name, FILES[name])
-    sources = list(wk.read_corpus(path, shard_bytes=20).sources())
+    sources = list(shard_sources(wk.read_corpus(path, shard_bytes=20)))
     assert len(sources) > 1
     sent = [pickle.loads(pickle.dumps(source)) for source in sources]
     assert [source.key for source in sent] == [source.key for source in sources]
@@ -93,14 +93,14 @@ def test_a_misnamed_file_is_read_as_what_it_is(tmp_path, name):
 def test_an_endless_line_is_refused(tmp_path, name):
     path = write(tmp_path, name, FILES[name] + "x" * (LONGEST_STRETCH + 2000))
     with pytest.raises(wk.InputError, match=rf"{name}, line \d+: it runs for over 4 MB"):
-        list(wk.read_corpus(path, shard_bytes=1000).sources())
+        list(shard_sources(wk.read_corpus(path, shard_bytes=1000)))
 
 
 def test_a_book_on_one_line_is_cut_with_no_token_lost(tmp_path, monkeypatch):
     monkeypatch.setattr("wordkin.corpus.formats.base.LONGEST_STRETCH", 500)
     path = write(tmp_path, "book.txt", "the cat sat on the mat " * 500)
     corpus = wk.read_corpus(path, shard_bytes=2000, parser="none")
-    assert max(len(source.pieces[0].data) for source in corpus.sources()) <= 2500
+    assert max(len(source.pieces[0].data) for source in shard_sources(corpus)) <= 2500
     assert " ".join(sentences(corpus)) == path.read_text().strip()
 
 

@@ -15,7 +15,7 @@ from wordkin.core.executor import Executor
 from wordkin.core.jit import kernel
 from wordkin.core.mapping import map_file
 from wordkin.core.storage import load_arrays, load_table, save_table
-from wordkin.corpus.corpus import Source
+from wordkin.corpus.corpus import Source, shard_sources
 from wordkin.corpus.shard import Shard
 from wordkin.counting.words import Words
 from wordkin.pipeline.folder import Build
@@ -84,7 +84,7 @@ def write_index(
 
     corpus, sources, before = build.corpus, [], np.zeros(3, np.int64)
     for passages, scores, found in executor.map(
-        read, corpus.sources(), "Indexing sentences", corpus.shard_count
+        read, shard_sources(corpus), "Indexing sentences", corpus.shard_count
     ):
         for each, cells in found:
             places = each.tokens + before[0] + 1

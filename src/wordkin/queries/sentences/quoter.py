@@ -17,7 +17,7 @@ from wordkin.core.storage import fingerprint
 from wordkin.core.store import Store, fault_in
 from wordkin.core.strings import codes, distinct
 from wordkin.core.tokens import CONTENT_TAGS
-from wordkin.corpus.corpus import Source
+from wordkin.corpus.corpus import Source, shard_sources
 from wordkin.corpus.shard import Shard
 from wordkin.counting.discovery import function_words
 from wordkin.counting.words import Words
@@ -178,7 +178,7 @@ class Quoter:
             3
         """
         found: dict[Use, list[Quote]] = {use: [] for use in uses}
-        for source in () if self.unavailable_reason else self._build.corpus.sources():
+        for source in () if self.unavailable_reason else shard_sources(self._build.corpus):
             if not (wanted := [use for use, quotes in found.items() if len(quotes) < most]):
                 break
             for quote in self._scan(source, wanted, most):
