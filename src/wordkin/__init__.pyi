@@ -79,4 +79,3 @@ from .corpus.input_file import InputFile as InputFile
 from .corpus.input_file import NotCorpus as NotCorpus
 from .corpus.notes import Notes as Notes
 from .corpus.readers import register_reader as register_reader
-from .similarity.measures import FunctionMeasure as FunctionMeasure
