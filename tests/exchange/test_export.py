@@ -220,7 +220,7 @@ def test_a_path_or_a_build_stands_for_its_thesaurus(built):
     for source in (built, str(built), wk.open_build(built)):
         assert wk.evaluate(source, against=source).to_dict() == expected
         assert wk.compare(source, source)["jaccard"] == 1
-    with pytest.raises(wk.WordkinError, match="documents"):  # too few to halve
+    with pytest.raises(wk.WordkinError, match="Add text"):  # it opened them
         wk.changes(built, built)
     assert "dog" in wk.wordnet_thesaurus(built, pos="NOUN")
 
