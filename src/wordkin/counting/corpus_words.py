@@ -8,7 +8,7 @@ import polars as pl
 from wordkin.core.strings import folded
 
 # Why a token has no entry, however frequent it is.
-FUNCTION_WORD = "taken for a function word or a mark"
+FUNCTION_WORD = "taken for a function word, a number or a mark"
 JOINED = "within a longer name, term or phrasal verb"
 
 _WORD = ["word", "pos"]

@@ -166,7 +166,7 @@ class Resolver:
     def _missing(self, typed: str, pos: str | None) -> UnknownWordError:
         word = _tidied(typed)
         uses, remark = self._uses_in_corpus(word)
-        reason = why_missing(uses, word.lower(), complete=self._corpus_words.complete)
+        reason = why_missing(uses, word, complete=self._corpus_words.complete)
         reason = (reason + remark) if self._has_corpus and reason else ""
         sentences = [f"No entry for {word!r}" + (f" as {pos}." if pos else "."), reason]
         if tags := dict.fromkeys(self._lists.columns[1][row] for row in self._counted(word, None)):
@@ -201,7 +201,7 @@ class Resolver:
             close = listed.filter(pl.col("key").str.split(" ").list.contains(key))
         else:
             # A word that is common in the corpus is no misspelling.
-            typos = 0 if seen >= THIN_COUNT else 1 if len(key) < 6 else 2
+            typos = 0 if seen >= THIN_COUNT or len(key) < 3 else 1 if len(key) < 6 else 2
             keys, osa = listed["key"].to_list(), distance.OSA.distance
             found = process.extract(key, keys, scorer=osa, score_cutoff=typos, limit=None)
             close = listed[[row for _, edits, row in found if edits == found[0][1]]]

@@ -14,13 +14,14 @@ _USES_SHOWN = 3
 
 
 def why_missing(uses: pl.DataFrame, form: str, *, complete: bool) -> str:
-    """Explain in a sentence or two why some uses of a form have no entry."""
+    """Explain in a sentence or two why the uses of a typed form have no entry."""
     groups = _grouped(uses, form)
-    hint = " A phrase gets one through the build's --terms."
     if " " in form:
-        # A phrase is counted only where it was joined, as in a capitalised title.
-        known = "".join(f"Counted as one word, it is {reason}." for (_, reason), _ in groups[:1])
-        return (known + (hint if (uses["pos"] == "PROPN").all() else "")).strip()
+        # A phrase is counted only where it was joined: as a term, a phrasal verb or a name.
+        if groups and (uses["pos"] != "PROPN").any():
+            return f"It is {groups[0][0][1]}."
+        as_name = f"As a name it is {groups[0][0][1]}. " if groups and not form.islower() else ""
+        return f"{as_name}A phrase gets one through the build's --terms."
     if not complete:
         for tag, reason in uses.sort("count").drop_nulls().select("pos", "reason").tail(1).rows():
             return f"As {tag} it is {reason}."
