@@ -19,5 +19,16 @@ class Origin:
     differences: Mapping[str, Any] = field(default_factory=dict)  # from a build that it replaced
 
     def with_choices(self, **choices: object) -> "Origin":
-        """Add a stage's choices to the recipe."""
+        """Add a stage's choices to the recipe.
+
+        Args:
+            choices: Fields of `Recipe`, as plain data.
+
+        Returns:
+            A new origin.
+
+        Example:
+            >>> wk.Origin().with_choices(measure="lin").recipe
+            {'measure': 'lin'}
+        """
         return replace(self, recipe={**self.recipe, **choices})

@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from wordkin.core.errors import BuildError, OptionError
+from wordkin.core.options import checked
 from wordkin.core.storage import fingerprint
 from wordkin.core.store import MANIFEST, writing
 from wordkin.pipeline.folder import Build, open_build
@@ -29,6 +30,7 @@ _NO_CORPUS = {
 }
 
 
+@checked
 def save(thesaurus: Thesaurus, folder: str | PathLike[str]) -> Build:
     """Save a thesaurus and its space as a build, which every command opens.
 

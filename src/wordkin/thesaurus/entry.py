@@ -13,6 +13,8 @@ THIN_COUNT = 20
 
 
 class Neighbor(NamedTuple):
+    """A word in another's list, with its score there and its count in the corpus."""
+
     word: str
     pos: str
     score: float
@@ -21,14 +23,26 @@ class Neighbor(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sense:
-    """Neighbors that belong together, and the relation, context, context_pos and weight of the
-    contexts that are typical of them.
+    """Neighbors that belong together.
+
+    Attributes:
+        neighbors: Best first.
+        contexts: The relation, context, context_pos and weight of the contexts typical of them.
     """
 
     neighbors: list[Neighbor]
     contexts: pl.DataFrame
 
     def to_dict(self) -> dict[str, object]:
+        """Convert the sense to plain data.
+
+        Returns:
+            What `wordkin similar --senses --json` prints for it.
+
+        Example:
+            >>> list(thesaurus.senses("car")[0].to_dict())
+            ['neighbors', 'contexts']
+        """
         neighbors = [neighbor._asdict() for neighbor in self.neighbors]
         return {"neighbors": neighbors, "contexts": self.contexts.to_dicts()}
 
@@ -62,5 +76,14 @@ class Entry:
         return table_html(title, ("neighbor", "count", "score"), rows)
 
     def to_dict(self) -> dict[str, object]:
+        """Convert the entry to plain data.
+
+        Returns:
+            Its fields and `thin`, ready for JSON.
+
+        Example:
+            >>> list(thesaurus.similar("car").to_dict())
+            ['word', 'pos', 'count', 'neighbors', 'thin']
+        """
         neighbors = [neighbor._asdict() for neighbor in self.neighbors]
         return {**vars(self), "neighbors": neighbors, "thin": self.thin}

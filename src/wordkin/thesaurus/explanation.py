@@ -19,7 +19,9 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    """Each table has relation, context and context_pos, and is sorted strongest first.
+    """Why two words score as they do: the score's steps, and three tables of contexts.
+
+    Each table has relation, context and context_pos, and is sorted strongest first.
 
     `shared` adds weight, other_weight and part. For a similarity the parts sum to the measure's
     score; for a distance each is what the context takes off a + b. After SVD no context has a part
@@ -37,6 +39,7 @@ class Explanation:
 
     @property
     def score(self) -> float:
+        """The last step's value, which is what the list of `word` gives `other`."""
         return self.steps[-1].value
 
     def _repr_html_(self) -> str:
@@ -65,7 +68,18 @@ class Explanation:
         )
 
     def to_dict(self, contexts: int | None = None) -> dict[str, Any]:
-        """With at most so many `contexts` from each table."""
+        """Convert the explanation to plain data.
+
+        Args:
+            contexts: The most rows to keep of each table.
+
+        Returns:
+            What `wordkin explain --json` prints, apart from the sentences.
+
+        Example:
+            >>> len(thesaurus.explain("car", "van").to_dict(2)["shared"])
+            2
+        """
         tables = {"shared": self.shared, "only_word": self.only_word, "only_other": self.only_other}
         return {
             "word": self.word,

@@ -81,7 +81,7 @@ class Lists:
 
     @cached_property
     def columns(self) -> tuple[Sequence[str], Sequence[str], Sequence[int]]:
-        """Words, tags and counts as lists, which answer single look-ups far faster than a frame."""
+        """Words, tags and counts, which answer single look-ups far faster as Python lists."""
         columns: Any = self.words.select("word", "pos", "count")
         return tuple(column if self.few_lookups else column.to_list() for column in columns)
 
@@ -104,7 +104,7 @@ class Lists:
         return group_neighbors(rows, [self.listed(other, depth) for other in rows.tolist()])
 
     def listed(self, row: int, k: int | None = None) -> Rows:
-        """The rows of a word's neighbors, or of its first `k`."""
+        """Give the rows of a word's neighbors, or of its first `k`."""
         return self.neighbors[self.offsets[row] : self.offsets[row + 1]][:k]
 
     def sample_rows(self, each: int = 3) -> list[int]:
@@ -117,7 +117,7 @@ class Lists:
         return chosen["index"].to_list()
 
     def pair_scores(self, rows: Rows, others: Rows) -> NDArray[np.float64]:
-        """Scores for pairs of rows. NaN marks a pair without one, which ranks last.
+        """Score pairs of rows. NaN marks a pair without one, which ranks last.
 
         Without a `scorer`, only listed pairs have a score: the mean of the directions listed.
         """
@@ -131,7 +131,7 @@ class Lists:
         return means["score"].to_numpy()
 
     def pairs(self) -> pl.DataFrame:
-        """Every listed pair, as row, neighbor_row, rank (from 1) and score."""
+        """List every pair, as row, neighbor_row, rank (from 1) and score."""
         rows = np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
         ranks = (np.arange(1, len(rows) + 1) - self.offsets[rows]).astype(np.int32)
         return pl.DataFrame(
@@ -139,7 +139,7 @@ class Lists:
         )
 
     def to_frame(self, pairs: pl.DataFrame | None = None) -> pl.DataFrame:
-        """Every listed pair, or some of `pairs`, as word, pos, neighbor, neighbor_pos and score."""
+        """Name every pair, or some of `pairs`, as word, pos, neighbor, neighbor_pos and score."""
         pairs = self.pairs() if pairs is None else pairs
         names = self.words.select("word", "pos")
         neighbors = names.rename({"word": "neighbor", "pos": "neighbor_pos"})

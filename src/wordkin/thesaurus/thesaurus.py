@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
-from wordkin.core.errors import OptionError
+from wordkin.core.errors import OptionError, WordkinError
 from wordkin.core.forks import check_not_forked
 from wordkin.core.options import checked
 from wordkin.counting.corpus_words import CorpusWords
@@ -177,6 +177,7 @@ class Thesaurus:
         pairs = zip(groups, contexts, strict=True)
         return [Sense([entry[i] for i in group], typical) for group, typical in pairs]
 
+    @checked
     def to_frame(self) -> pl.DataFrame:
         """List every pair in a table.
 
@@ -196,5 +197,9 @@ class Thesaurus:
 
 
 def _unpickled(fields: bytes) -> Thesaurus:
-    check_not_forked()
+    try:
+        check_not_forked()
+    except WordkinError:
+        # An error here would hang a pool's parent. The first method that is called raises it.
+        return object.__new__(Thesaurus)
     return Thesaurus(*pickle.loads(fields))
