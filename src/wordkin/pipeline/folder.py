@@ -101,7 +101,9 @@ class Build:
 
         about = self.manifest.corpus
         if not about.shards:
-            raise BuildError(f"{self.folder} was saved or shared without its text, so it holds no corpus.")
+            raise BuildError(
+                f"{self.folder} was saved or shared without its text, so it holds no corpus."
+            )
         sources = [Stored(self._parts.verified(name, thorough=True)) for name in about.shards]
         return stored_corpus(sources, about, self.manifest.language, self.manifest.inputs)
 
