@@ -144,9 +144,9 @@ def test_decisions_are_recovered_after_an_older_copy_is_saved(tab, file, decisio
     file.write_text(f"{older}car,{three},no,my view\n")
     page.reload()
     expect(page.locator("#lost")).to_contain_text("no longer has 2 of the decisions")
-    page.get_by_label(f"was one-way, car → {three}; is now rejected").uncheck()
     page.get_by_role("button", name="Restore").click()
     expect(page.get_by_role("status")).to_contain_text("Restored: 1 decision")
+    page.get_by_label(f"was one-way, car → {three}; is now rejected").check()
     page.get_by_role("button", name="Dismiss").click()
     expect(page.locator("#lost")).to_have_count(0)
     assert decisions() == [("car", one, "accept"), ("car", three, "reject"), ("car", two, "reject")]
