@@ -16,7 +16,6 @@ import polars as pl
 
 from wordkin.core.errors import ConflictError, InputError, OptionError, unknown
 from wordkin.core.options import checked
-from wordkin.core.tables import word_list
 from wordkin.review.contents import Contents, Edit
 from wordkin.review.decisions import (
     DECISIONS,
@@ -288,8 +287,7 @@ class Review:
         """
         wanted: dict[str, Any] = dict(filters)
         if (words := filters.get("words")) is not None:
-            listed = word_list(Path(words) if isinstance(words, str | PathLike) else words)
-            wanted["words"] = entry_words(thesaurus, listed, wanted.get("pos"))
+            wanted["words"] = entry_words(thesaurus, words, wanted.get("pos"))
         return undecided(thesaurus, Filter(**wanted), self.decisions())
 
     def _check_seen(self, change: Change, contents: Contents) -> None:
