@@ -105,7 +105,11 @@ def flag(name: str) -> str:
 
 def _converted(name: str, value: Any, kinds: tuple[Any, ...]) -> Any:
     """Check a value that must be a number, a truth value or text. Others are left to their user."""
-    if type(value) in kinds or (isinstance(value, str) and str in kinds):
+    if (
+        type(value) in kinds
+        or Parameter.empty in kinds
+        or (isinstance(value, str) and str in kinds)
+    ):
         return value
     literals = [kind for kind in kinds if get_origin(kind) is Literal]
     if any(kind not in (*_EXPECTED, *literals, NoneType) for kind in kinds):

@@ -93,7 +93,8 @@ class Lists:
         listed = slice(start, min(end, start + k))
         words, tags, counts = self.columns
         pairs = zip(self.neighbors[listed].tolist(), self.scores[listed].tolist(), strict=True)
-        neighbors = [Neighbor(words[i], tags[i], score, counts[i]) for i, score in pairs]
+        new = tuple.__new__  # twice as quick as calling the class
+        neighbors = [new(Neighbor, (words[i], tags[i], score, counts[i])) for i, score in pairs]
         return Entry(words[row], tags[row], counts[row], neighbors)
 
     def sense_groups(self, row: int) -> list[Rows]:

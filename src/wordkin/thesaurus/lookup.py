@@ -4,8 +4,8 @@ A reading is an entry that the typed word may mean, in any case, with or without
 an inflected form. Readings are ranked by how often the corpus has that very form for each.
 """
 
+import itertools
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -147,14 +147,17 @@ class Resolver:
         """The uses of the forms that fold to a key, commonest first."""
         if self._lists.few_lookups:
             return self._numbered(self._spellings.filter(key=key)).drop("key").rows()
-        keys, uses = self._index
-        start = bisect_left(keys, key)
-        return uses[start : bisect_right(keys, key, start)]
+        numbers, edges, uses = self._index
+        number = numbers.get(key)
+        return () if number is None else uses[edges[number] : edges[number + 1]]
 
     @cached_property
-    def _index(self) -> tuple[list[str], Sequence[_Use]]:
+    def _index(self) -> tuple[dict[str, int], list[int], Sequence[_Use]]:
+        """A number for each key, where each number's uses start, and all the uses."""
         table = self._numbered(self._spellings)
-        return table["key"].to_list(), table.drop("key").rows()
+        starts = table["key"].is_first_distinct().arg_true()
+        numbers = dict(zip(table["key"].gather(starts).to_list(), itertools.count()))
+        return numbers, [*starts.to_list(), table.height], table.drop("key").rows()
 
     def _numbered(self, spellings: pl.DataFrame) -> pl.DataFrame:
         entries = self._lists.words.lazy().select("word", pl.col("pos").cast(pl.String))
