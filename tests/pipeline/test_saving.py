@@ -56,3 +56,14 @@ def test_a_pickled_thesaurus_needs_no_file(source, searched, texts, tmp_path):
     copy = pickle.loads(pickled)
     assert (copy.similar("CAR"), copy.score("car", "van")) == (entry, score)
     assert name or copy.explain("cars", "van").shared.height
+
+
+def test_a_search_and_its_saved_build_export_alike(searched, tmp_path):
+    saved = wk.save(searched, tmp_path / "saved").thesaurus
+    for to in ("solr(inflect=true)", "word2vec(dimensions=3, inflect=true)"):
+        for name, thesaurus in (("a", searched), ("b", saved)):
+            wk.export(thesaurus, tmp_path / name, to, unreviewed=True)
+        assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+        assert "kettles" in (tmp_path / "a").read_text(encoding="utf-8")
+    wk.export(searched, tmp_path / "shared", "share")
+    assert wk.load(tmp_path / "shared").similar("cars") == searched.similar("car")
