@@ -3,11 +3,13 @@
     python benchmarks/changes.py [FOLDER_OF_TEXT_FILES]
 
 Each trial parts the files at random and compares the two halves. Then, in the second half, some
-nouns trade places in pairs, and the halves are compared again.
+nouns trade places in pairs, and the halves are compared again. Last, each half gets copies of
+its own files, until they are a third of it.
 """
 
 import argparse
 import re
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -34,6 +36,11 @@ def swapped(files: list[Path], words: list[str], folder: Path) -> list[Path]:
     return sorted(folder.iterdir())
 
 
+def with_copies(files: list[Path], folder: Path) -> list[Path]:
+    folder.mkdir()
+    return files + [Path(shutil.copy(file, folder)) for file in files[::2]]
+
+
 def trial(files: list[Path], seed: int, scratch: Path) -> None:
     random = np.random.default_rng(seed)
     files = [files[at] for at in random.permutation(len(files))]
@@ -43,12 +50,15 @@ def trial(files: list[Path], seed: int, scratch: Path) -> None:
     words = random.choice(nouns.to_list(), PLANTED, replace=False).tolist()
     planted = built(swapped(files[1::2], words, scratch / "texts"), scratch / "c")
     report = wk.changes(first, planted)
+    copied = (with_copies(files[side::2], scratch / f"copies{side}") for side in (0, 1))
+    repeated = wk.changes(*(built(half, scratch / f"d{at}") for at, half in enumerate(copied)))
     is_planted = pl.col("word").is_in(words) & (pl.col("pos") == "NOUN")
     print(
         f"seed {seed}: random halves, {quiet['confident']} of {quiet['judged']:,} words confident; "
         f"of {PLANTED} planted, {report.items.filter(is_planted, 'confident').height} confident "
         f"and {report.items.head(PLANTED).filter(is_planted).height} in the top {PLANTED}, "
-        f"among {report['confident']} confident in all"
+        f"among {report['confident']} confident in all; with copies, {repeated['confident']}",
+        flush=True,
     )
 
 

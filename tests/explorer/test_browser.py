@@ -81,3 +81,52 @@ def test_no_page_is_wider_than_a_phone(tab):
     ):
         page.goto(f"/{view}")
         assert page.evaluate("document.documentElement.scrollWidth") == 360, view
+
+
+def test_choosing_another_build_switches_the_page(tab):
+    page = tab("/word?word=tea")
+    page.get_by_label("Build").select_option("after")
+    expect(page.locator(".neighbors tbody a").get_by_text("truck")).to_be_visible()
+    expect(page).to_have_url(re.compile("word=tea&build=after"))
+    page.go_back()
+    expect(page.get_by_label("Build")).to_have_value("before")
+
+    page.goto("/review?words=car&k=3&at=1")
+    page.get_by_label("Build").select_option("after")
+    expect(page).to_have_url(re.compile(r"\?words=car&k=3.*build=after"))
+
+    page.goto("/changes?build=early&against=late")
+    expect(page.locator(".changed")).to_be_visible()
+    page.get_by_label("Build", exact=True).select_option("late")
+    expect(page.locator("h1")).to_have_text("late to early")
+
+
+def test_setting_a_mistyped_word_beside_another_keeps_both(tab):
+    page = tab("/word?word=tea")
+    page.get_by_label("Another word").fill("cofee")
+    page.get_by_role("button", name="Set beside").click()
+    expect(page.get_by_role("alert")).to_contain_text("cofee")
+    expect(page.get_by_label("Another word")).to_have_value("cofee")
+    page.get_by_role("link", name="coffee").click()
+    expect(page.locator("h1")).to_have_text("tea and coffee nouns")
+    page.goto("/word?word=trukc")
+    expect(page.locator("#search")).to_have_value("trukc")
+
+
+def test_comparisons_are_readable_on_a_phone_without_color(tab):
+    page = tab("/")
+    page.set_viewport_size({"width": 360, "height": 700})
+    spilling = "cells => cells.filter(c => c.scrollWidth > c.clientWidth + 1).map(c => c.innerText)"
+    heading = "cell => getComputedStyle(cell, '::before').content"
+    for address, cell, label in [
+        ("/pair?word=tea&other=coffee", "td.only_other:has(a)", "typical of coffee"),
+        ("/changes?build=early&against=late", "td.a", "lost"),
+        ("/changes?build=early&against=late", "td.b", "gained"),
+    ]:
+        page.goto(address)
+        assert label in page.locator(cell).first.evaluate(heading)
+        assert page.locator("td, th").evaluate_all(spilling) == []
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.goto("/compare?word=tea&k=3")
+    for fate in ("lost", "gained"):
+        expect(page.locator(".slopes li").get_by_text(fate).first).to_be_visible()

@@ -1,8 +1,10 @@
+import html
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from plantations import HOSTILE
+from plantations import HOSTILE, sentence, small
 
 import wordkin as wk
 
@@ -164,3 +166,30 @@ def test_a_request_that_a_rebuild_overtakes_is_answered_from_the_new_build(
 
     assert builds.call(view, {"build": "before"}) == 1
     assert loaded[0] is not loaded[1]
+
+
+def test_a_context_that_both_words_occur_in_is_not_called_one_word_s_only(connect, tmp_path):
+    texts = small(tmp_path / "texts")
+    more = sentence("roast", "dark", "coffee") * 40 + sentence("roast", "dark", "tea")
+    (texts / "more.conllu").write_text(more, encoding="utf-8")
+    wk.build(texts, tmp_path / "build", contexts="syntax", weighting="ppmi", select="none")
+    client = connect([tmp_path / "build"])
+    page = client.get("/pair?word=tea&other=coffee").text
+    assert "only coffee" not in page
+    cells = re.findall(r'<td[^>]*"typical of coffee">.*?</td>', page, re.DOTALL)
+    address = re.search(r'href="([^"]*)"[^>]*>roast<', "".join(cells))[1]
+    quoted = client.get(f"/api{html.unescape(address)}").json()["sentences"]
+    assert {quote["word"] for quote in quoted} == {"tea", "coffee"}
+
+
+def test_the_commonest_reading_comes_first_and_links_to_the_others(connect, tmp_path):
+    texts = small(tmp_path / "texts")
+    # "parked" is eight times a form of the verb, and five times an adjective.
+    (texts / "more.conllu").write_text(sentence("drive", "parked", "car") * 5, encoding="utf-8")
+    wk.build(texts, tmp_path / "build")
+    client = connect([tmp_path / "build"])
+    page = client.get("/word?word=parked").text
+    assert "<bdi>park</bdi> <i>verb</i>" in page
+    address = html.unescape(re.search(r'href="([^"]*)"><bdi>parked</bdi>, adjective', page)[1])
+    assert "<bdi>parked</bdi> <i>adjective</i>" in client.get(address).text
+    assert "function word" in client.get("/word?word=They").text
