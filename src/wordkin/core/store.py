@@ -123,7 +123,9 @@ def writing(folder: Path, earlier: Sequence[Path] = (), *, durable: bool = True)
         with FileLock(folder / DATA / "lock", timeout=0):
             # Drafts that a killed build left behind may be what filled the disk.
             for draft in (folder / DATA).glob(f".*{PARTIAL}"):
-                remove(draft)
+                # A server may be writing its index into one, or renaming it, at this moment.
+                with suppress(OSError):
+                    remove(draft)
             yield Store(folder, earlier, durable)
     except Timeout:
         raise BuildError(
