@@ -1,6 +1,7 @@
 """The views that read and write review decisions."""
 
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
@@ -142,4 +143,9 @@ def synonyms(build: LoadedBuild) -> Response:
         return Response(file.read_bytes(), headers=saving, media_type="text/plain")
 
 
-WRITES = {"decision": decide, "decisions": apply, "dismiss": dismiss, "undo": revert}
+WRITES: dict[str, Callable[..., Data]] = {
+    "decision": decide,
+    "decisions": apply,
+    "dismiss": dismiss,
+    "undo": revert,
+}

@@ -52,7 +52,7 @@ def word(build: LoadedBuild, word: Text, pos: Text = "", k: Listed = 24) -> Data
     readings = [thesaurus.lists.entry(other, 1) for other in rows if other != row]
     return entry.to_dict() | {
         "typed": word,
-        "note": "",
+        "note": thesaurus.resolver.note(word),
         "readings": [{"word": e.word, "pos": e.pos, "count": e.count} for e in readings],
         "is_distance": thesaurus.is_distance,
         "listed": int(thesaurus.lists.offsets[row + 1] - thesaurus.lists.offsets[row]),

@@ -55,7 +55,7 @@ def shift(
     )
     if before is None or after is None:
         lacking, name = (first, "first") if before is None else (second, "second")
-        error = OnlyInOneError(f"In the {name} build: {_why_missing(lacking, *reading)}")
+        error = OnlyInOneError(f"In the {name} build: {_why_missing(lacking, *reading)}", word=word)
         error.side = "second" if before is None else "first"
         error.entry = next(entry for entry in (before, after) if entry is not None)
         raise error
@@ -81,7 +81,8 @@ def readings_in_either(
         a, b = misses
         message = f"In the first build: {a} In the second: {b}"
         suggestions = dict.fromkeys([*a.suggestions, *b.suggestions])
-        raise UnknownWordError(f"In both builds: {a}" if str(a) == str(b) else message, suggestions)
+        message = f"In both builds: {a}" if str(a) == str(b) else message
+        raise UnknownWordError(message, suggestions, typed)
     # With a part of speech, the exact spelling is meant, even if only one thesaurus has it.
     found.sort(key=lambda reading: (bool(pos) and reading[2] != typed, reading))
     return list(dict.fromkeys((word, tag) for _, _, word, tag in found))
