@@ -192,6 +192,8 @@ def recipe_choices(recipe: Recipe) -> dict[str, Any]:
 
 def spell_choice(name: str, value: object) -> str:
     """Spell an option's value for a summary."""
+    if name == "pos" and value == Cuts().pos:
+        return "all"
     if isinstance(value, tuple):
         return ",".join(value) if name == "pos" else f"a list of {len(value):,}"
     if isinstance(value, bool):
