@@ -124,5 +124,5 @@ def test_svd_equals_numpys(monkeypatch, direct, exponent, skip):
 def test_svd_of_low_rank_keeps_the_cosines_and_the_explanation(counted):
     counts = counted(table([[3, 1], [1, 2]]) | {("c", "r", "x"): 1})
     reduced = wk.search(wk.weigh(counts, "count", reduce="svd(300)"))
-    assert reduced.scores == pytest.approx(wk.search(wk.weigh(counts, "count")).scores)
+    assert reduced.lists.scores == pytest.approx(wk.search(wk.weigh(counts, "count")).lists.scores)
     assert reduced.explain("a", "b").shared["context"].to_list() == ["x", "y"]
