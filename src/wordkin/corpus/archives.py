@@ -1,10 +1,10 @@
 """Zip and tar archives, read in order as streams. Damage is an error, never an early end."""
 
 import io
+import posixpath
 import tarfile
 import zipfile
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 from typing import IO, NamedTuple, Self
 
 from wordkin.core.streams import (
@@ -40,9 +40,9 @@ def members(raw: IO[bytes], name: str, depth: int = 1) -> Iterator[Member]:
     zipped = stream.peek().startswith(b"PK") and not _is_tar(stream.peek())
     with wrap_read_errors(name):
         for member in _zipped(raw, name) if zipped else _tarred(stream):
-            path = PurePosixPath(member.name.lstrip("/"))
-            inner = public_name(f"{name}/{path}")
-            nested = plain_name(inner).suffix.lower() in ARCHIVES and not path.name.startswith(".")
+            inner = public_name(f"{name}/{posixpath.normpath(member.name.lstrip('/'))}")
+            path = plain_name(inner)
+            nested = path.suffix.lower() in ARCHIVES and not path.name.startswith(".")
             if member.data and nested and depth < DEEPEST:
                 with seekable_copy(member.data) as copy:
                     yield from members(copy, inner, depth + 1)

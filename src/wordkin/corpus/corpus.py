@@ -74,8 +74,8 @@ class Corpus:
             Each document's name, file and metadata, in the order of their names.
 
         Example:
-            >>> wk.read_corpus("novels", metadata="novels.csv").documents().columns
-            ['name', 'file', 'year']
+            >>> wk.read_corpus("novels").documents().columns
+            ['name', 'file']
         """
         frames = [index_of(source).documents for source in shard_sources(self)]
         frame = joined_documents(frames or [pl.DataFrame(schema={"name": pl.String})])

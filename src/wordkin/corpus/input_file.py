@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain
 from pathlib import PurePosixPath
 
@@ -22,6 +22,7 @@ class NotCorpus(InputError):
     """A file holds no corpus. It is skipped if a folder led to it, and refused if it was named."""
 
 
+@lru_cache(maxsize=1 << 14)  # it is asked for several times for each file
 def plain_name(name: str) -> PurePosixPath:
     """Take the suffix of its compression off a file's path."""
     path = PurePosixPath(name.replace("\\", "/"))

@@ -63,7 +63,8 @@ def recognize(
     # A vertical file may begin as XML does.
     if marked_up and not root and not _most(_SHAPES["tabs"], _rows(file)):
         raise NotCorpus(f"{file.name} is not BNC or TEI. --format tei reads any XML's text.")
-    return FORMATS.parse(root or _by_lines(file))
+    name = root or _by_lines(file)
+    return named if named and named.name == name else FORMATS.parse(name)
 
 
 def formats_by_suffix() -> dict[str, Variant[Format]]:
