@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from wordkin.core.storage import files_in
+from wordkin.core.files import files_in
 from wordkin.exchange.exports import EXPORTS
 
 

@@ -7,7 +7,7 @@ offsets are shifted, and the Open Multilingual Wordnet names synsets by Princeto
 import argparse
 from pathlib import Path
 
-from wordkin.core.storage import replacing
+from wordkin.core.files import replacing
 from wordkin.exchange.wordnet.files import read_wordnet
 from wordkin.exchange.wordnet.wordnet import DATA, TABLES
 

@@ -4,7 +4,7 @@ import weakref
 import numpy as np
 import pytest
 
-from wordkin.core.storage import load_arrays, save_arrays
+from wordkin.core.files import load_arrays, save_arrays
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no /dev/fd")

@@ -12,7 +12,7 @@ import pytest
 from corpus.samples import FILES, sentences, tarred, write, zipped, zstd
 
 import wordkin as wk
-from wordkin.core.storage import BUILD_MARK
+from wordkin.core.files import BUILD_MARK
 from wordkin.corpus.corpus import shard_sources
 
 TEXTS = {"a.txt": b"Dogs bark.\n", "b.txt": b"Cats sleep.\n", "c.txt": b"Birds sing.\n"}

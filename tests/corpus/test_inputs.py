@@ -10,7 +10,7 @@ import pytest
 from corpus.samples import FILES, column, sentences, tarred, write, zipped, zstd
 
 import wordkin as wk
-from wordkin.core.storage import BUILD_MARK
+from wordkin.core.files import BUILD_MARK
 from wordkin.corpus.corpus import shard_sources
 
 CONLLU = FILES["a.conllu"].encode()

@@ -14,7 +14,7 @@ import polars as pl
 from wordkin.annotation.schemes import to_universal
 from wordkin.annotation.tokenizer import standard_spellings
 from wordkin.core.errors import OptionError
-from wordkin.core.storage import files_in, fingerprint
+from wordkin.core.files import files_in, fingerprint
 from wordkin.core.strings import encode, map_distinct, normalize
 from wordkin.core.tokens import COLUMNS, NONE, TAGS, UPOS
 

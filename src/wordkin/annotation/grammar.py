@@ -29,7 +29,7 @@ _ACTION = re.compile(r"([a-z][\w:]*)\((\d+)(?:,(\d+))?\)")
 _LINKS = RELATIONS[2:]
 
 
-class Term(NamedTuple):
+class RuleTerm(NamedTuple):
     condition: Condition
     quantity: str  # "", "?" or "*"
 
@@ -37,7 +37,7 @@ class Term(NamedTuple):
 class Rule(NamedTuple):
     """Terms are counted from 0."""
 
-    terms: list[Term]
+    terms: list[RuleTerm]
     links: list[tuple[str, int, int]]  # relation, head, dependent
     marks: list[tuple[str, int]]
     removed: list[int]
@@ -130,7 +130,7 @@ class _Reader:
         removed = [place for _, _, place in links if (KEPT, place) not in marks]
         return Rule(terms, links, marks, removed + dropped, len(self.grammar.rules) + 1)
 
-    def _term(self, text: str) -> Term:
+    def _term(self, text: str) -> RuleTerm:
         match = _TERM.fullmatch(text)
         if not match:
             raise OptionError(f'Write a term such as NOUN, "of" or VERB-obj|AUX, not {text!r}.')
@@ -140,7 +140,7 @@ class _Reader:
             parts = [_not(self._atom(a)) if sign == "-" else self._atom(a) for sign, a in atoms]
             alternatives.append(_all(parts))
         condition = _either(alternatives)
-        return Term(_not(condition) if match[1] else condition, match[3])
+        return RuleTerm(_not(condition) if match[1] else condition, match[3])
 
     def _atom(self, text: str) -> Condition:
         if text.startswith('"'):

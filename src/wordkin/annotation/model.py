@@ -17,7 +17,7 @@ from wordkin.annotation.characters import Bytes
 from wordkin.annotation.lemmas import Endings
 from wordkin.annotation.lexicon import Lexicon
 from wordkin.core.errors import InputError
-from wordkin.core.storage import fingerprint
+from wordkin.core.files import fingerprint
 from wordkin.core.strings import codes, distinct
 from wordkin.core.tokens import TAGS, UPOS
 

@@ -23,8 +23,8 @@ from wordkin.annotation.lexicon import Lexicon
 from wordkin.annotation.model import Model, check_model, load_model
 from wordkin.annotation.tokenizer import tokenize, tokenized
 from wordkin.core.errors import InputError
+from wordkin.core.files import fingerprint
 from wordkin.core.registry import Registry
-from wordkin.core.storage import fingerprint
 from wordkin.core.strings import codes, map_distinct
 from wordkin.core.tokens import COLUMNS, NONE, RELATION, UPOS
 

@@ -19,7 +19,7 @@ from pathlib import Path
 import msgspec
 
 from wordkin.core.errors import BuildError
-from wordkin.core.storage import BUILD_MARK, PARTIAL, files_in, fingerprint, remove, replacing
+from wordkin.core.files import BUILD_MARK, PARTIAL, files_in, fingerprint, remove, replacing
 
 # Raised with any change to the code that changes a stage's result, so that none is reused.
 METHODS_VERSION = 9

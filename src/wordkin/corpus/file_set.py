@@ -9,8 +9,8 @@ from io import BufferedReader
 from itertools import groupby
 
 from wordkin.core.errors import InputError, OptionError
+from wordkin.core.files import fingerprint
 from wordkin.core.registry import Variant
-from wordkin.core.storage import fingerprint
 from wordkin.core.streams import expanded
 from wordkin.core.text import check_encoding
 from wordkin.corpus.batches import SplitFile

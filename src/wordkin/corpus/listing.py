@@ -15,7 +15,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from wordkin.core.errors import InputError
-from wordkin.core.storage import BUILD_MARK
+from wordkin.core.files import BUILD_MARK
 from wordkin.core.store import DATA
 from wordkin.core.streams import (
     check_expansion,

@@ -4,7 +4,7 @@ import os
 from os import PathLike
 from urllib.parse import urlsplit
 
-from wordkin.core.storage import fingerprint
+from wordkin.core.files import fingerprint
 from wordkin.core.streams import public_name
 
 

@@ -12,8 +12,8 @@ import polars as pl
 
 from wordkin.annotation.external import from_spacy
 from wordkin.core.errors import InputError
+from wordkin.core.files import fingerprint
 from wordkin.core.registry import Variant
-from wordkin.core.storage import fingerprint
 from wordkin.core.strings import valid_text
 from wordkin.corpus.documents import Document, document_table
 from wordkin.corpus.formats import Format, ParseOptions

@@ -16,7 +16,7 @@ import polars as pl
 import xxhash
 
 from wordkin.core.errors import InputError
-from wordkin.core.storage import fingerprint, load_table, save_table
+from wordkin.core.files import fingerprint, load_table, save_table
 from wordkin.core.streams import STRAY_BYTE
 from wordkin.core.strings import distinct
 from wordkin.core.text import count_lines, decode

@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 
 from wordkin.core.errors import InputError
+from wordkin.core.files import fingerprint
 from wordkin.core.registry import Variant
-from wordkin.core.storage import fingerprint
 from wordkin.corpus.document_index import DocumentIndex
 from wordkin.corpus.formats import Format, ParseOptions
 from wordkin.corpus.notes import Notes

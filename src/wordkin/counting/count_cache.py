@@ -7,8 +7,8 @@ from pathlib import Path
 import msgspec
 
 from wordkin.core.executor import Executor
+from wordkin.core.files import remove
 from wordkin.core.registry import Variant
-from wordkin.core.storage import remove
 from wordkin.core.store import Store, part_name
 from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.counting.contexts import Context

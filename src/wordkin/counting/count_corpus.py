@@ -9,8 +9,8 @@ import polars as pl
 
 from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
+from wordkin.core.files import fingerprint
 from wordkin.core.registry import Variant
-from wordkin.core.storage import fingerprint
 from wordkin.core.store import Store, part_name
 from wordkin.core.tables import word_list
 from wordkin.corpus.corpus import Corpus, shard_sources

@@ -11,8 +11,8 @@ import polars as pl
 
 from wordkin.core.arrays import Array, narrow
 from wordkin.core.errors import InputError
+from wordkin.core.files import load_arrays, save_arrays, save_table
 from wordkin.core.registry import Variant
-from wordkin.core.storage import load_arrays, save_arrays, save_table
 from wordkin.core.strings import codes, distinct
 from wordkin.core.tokens import NONE, TAGS, UPOS
 from wordkin.corpus.shard import Annotation, Shard

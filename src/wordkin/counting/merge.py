@@ -19,8 +19,8 @@ from scipy import sparse
 from wordkin.core.arrays import Array, narrow
 from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
+from wordkin.core.files import load_arrays, load_table, save_arrays, save_table
 from wordkin.core.registry import Variant
-from wordkin.core.storage import load_arrays, load_table, save_arrays, save_table
 from wordkin.core.store import Store, part_name
 from wordkin.core.tokens import TAGS
 from wordkin.counting.contexts import Context

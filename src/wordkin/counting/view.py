@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from wordkin.core.arrays import Array
+from wordkin.core.files import load_table, scan_table
 from wordkin.core.registry import Variant
-from wordkin.core.storage import load_table, scan_table
 from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.counting.contexts import Context
 from wordkin.counting.corpus_words import CorpusWords

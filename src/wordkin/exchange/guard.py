@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from wordkin.core.errors import OptionError
-from wordkin.core.storage import BUILD_MARK, is_stream
+from wordkin.core.files import BUILD_MARK, is_stream
 from wordkin.core.store import DATA, MANIFEST
 from wordkin.corpus.names import real_name
 from wordkin.review.recognition import holds_review

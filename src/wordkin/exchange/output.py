@@ -12,7 +12,7 @@ from typing import IO
 import polars as pl
 
 from wordkin.core.errors import WordkinError
-from wordkin.core.storage import PARTIAL, replacing, spooling
+from wordkin.core.files import PARTIAL, replacing, spooling
 from wordkin.exchange.guard import File
 
 

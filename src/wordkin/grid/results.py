@@ -9,11 +9,11 @@ import msgspec
 import numpy as np
 import polars as pl
 
-from wordkin.core.storage import load_table, save_table
+from wordkin.core.files import load_table, save_table
 from wordkin.evaluation.statistics import OVERALL
 from wordkin.grid.cells import Axes, Cell, Where
-from wordkin.thesaurus.storing import load_thesaurus, save_thesaurus
 from wordkin.thesaurus.thesaurus import Thesaurus
+from wordkin.thesaurus.thesaurus_files import load_thesaurus, save_thesaurus
 
 FIGURES = {
     **dict.fromkeys(("gold", "group", "metric"), pl.String),

@@ -11,9 +11,9 @@ import polars as pl
 
 from wordkin.core.errors import BuildError, OptionError, WordkinError
 from wordkin.core.executor import Executor
+from wordkin.core.files import files_in, fingerprint
 from wordkin.core.options import checked, pick
 from wordkin.core.registry import Variant
-from wordkin.core.storage import files_in, fingerprint
 from wordkin.core.store import MANIFEST, Store, part_name, writing
 from wordkin.corpus.corpus import Corpus, Paths
 from wordkin.corpus.names import local_files

@@ -9,8 +9,8 @@ import msgspec
 import polars as pl
 
 from wordkin.core.errors import OptionError
+from wordkin.core.files import BUILD_MARK
 from wordkin.core.options import flag, pick
-from wordkin.core.storage import BUILD_MARK
 from wordkin.core.streams import public_name
 from wordkin.corpus.corpus import Corpus, concat, read_whole, select, shard_sources, stored_corpus
 from wordkin.corpus.metadata import SideTable

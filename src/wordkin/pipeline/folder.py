@@ -16,8 +16,8 @@ from wordkin.counting.origin import Origin
 from wordkin.pipeline.manifest import Manifest, damaged, rebuilt
 from wordkin.similarity.scorer import SpaceScorer
 from wordkin.thesaurus.entry import Entry
-from wordkin.thesaurus.storing import load_thesaurus
 from wordkin.thesaurus.thesaurus import Thesaurus
+from wordkin.thesaurus.thesaurus_files import load_thesaurus
 
 if TYPE_CHECKING:
     from wordkin.corpus.corpus import Corpus

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from wordkin.core.errors import BuildError
-from wordkin.core.storage import BUILD_MARK, fingerprint, replacing
+from wordkin.core.files import BUILD_MARK, fingerprint, replacing
 from wordkin.core.store import DATA, MANIFEST
 from wordkin.corpus.summary import CorpusSummary, Rows
 from wordkin.pipeline.recipe import Recipe, recipe_choices, spell_choice

@@ -8,13 +8,13 @@ from pathlib import Path
 import msgspec
 
 from wordkin.core.errors import BuildError, OptionError
+from wordkin.core.files import fingerprint
 from wordkin.core.options import checked
-from wordkin.core.storage import fingerprint
 from wordkin.core.store import MANIFEST, writing
 from wordkin.pipeline.folder import Build, open_build
 from wordkin.pipeline.manifest import Manifest, holds_grid
-from wordkin.thesaurus.storing import save_thesaurus
 from wordkin.thesaurus.thesaurus import Thesaurus
+from wordkin.thesaurus.thesaurus_files import save_thesaurus
 
 # What is said of a matrix that came from outside, in place of a recipe's defaults.
 _GIVEN_MATRIX = {"contexts": "as given", "weighting": "as given", "min_count": 1}

@@ -8,7 +8,7 @@ import polars as pl
 
 from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
-from wordkin.core.storage import load_table
+from wordkin.core.files import load_table
 from wordkin.core.store import Store
 from wordkin.corpus.corpus import Corpus, before_selection, stored_corpus, summarize
 from wordkin.corpus.document_index import DocumentIndex, without_duplicates

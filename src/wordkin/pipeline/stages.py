@@ -23,8 +23,8 @@ from wordkin.similarity.search import resumable_search
 from wordkin.space.space import Space
 from wordkin.space.space_files import load_space, weigh_into
 from wordkin.space.weigh import Weigher, weigh
-from wordkin.thesaurus.storing import save_thesaurus
 from wordkin.thesaurus.thesaurus import Thesaurus
+from wordkin.thesaurus.thesaurus_files import save_thesaurus
 
 
 def store_counts(

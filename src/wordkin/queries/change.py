@@ -21,8 +21,8 @@ from scipy import stats
 from wordkin.core.arrays import Array
 from wordkin.core.errors import InputError, OptionError
 from wordkin.core.executor import Executor
+from wordkin.core.files import load_table, save_table
 from wordkin.core.options import checked
-from wordkin.core.storage import load_table, save_table
 from wordkin.core.store import Store, fault_in, part_name
 from wordkin.core.tokens import content_tags
 from wordkin.evaluation.agreement import agreement

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from wordkin.core.errors import InputError
-from wordkin.core.storage import replacing
+from wordkin.core.files import replacing
 from wordkin.core.text import open_bytes
 from wordkin.review.sheet import Splice
 

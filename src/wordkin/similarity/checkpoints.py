@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wordkin.core.arrays import Array
-from wordkin.core.storage import fingerprint, load_arrays, remove, save_arrays
+from wordkin.core.files import fingerprint, load_arrays, remove, save_arrays
 from wordkin.core.store import Store
 
 SECONDS = 15.0

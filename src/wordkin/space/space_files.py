@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from wordkin.core.storage import load_arrays, load_table, save_arrays, save_table, scan_table
+from wordkin.core.files import load_arrays, load_table, save_arrays, save_table, scan_table
 from wordkin.space.space import Space, Vectors
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ import msgspec
 import numpy as np
 import polars as pl
 
+from wordkin.core.files import BUILD_MARK, fingerprint
 from wordkin.core.spreadsheets import guarded
-from wordkin.core.storage import BUILD_MARK, fingerprint
 from wordkin.core.store import Store
 from wordkin.corpus.summary import CorpusSummary
 from wordkin.exchange.exports.base import EXPORTS, Export, ExportData
@@ -20,8 +20,8 @@ from wordkin.pipeline.manifest import Manifest
 from wordkin.pipeline.saving import manifest_of
 from wordkin.review.review import REVIEW_FILE
 from wordkin.thesaurus.filters import word_key, word_keys
-from wordkin.thesaurus.storing import save_thesaurus
 from wordkin.thesaurus.thesaurus import Thesaurus
+from wordkin.thesaurus.thesaurus_files import save_thesaurus
 
 if TYPE_CHECKING:
     from wordkin.space.space import Space

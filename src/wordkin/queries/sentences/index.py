@@ -12,9 +12,9 @@ from scipy import sparse
 
 from wordkin.core.arrays import Array
 from wordkin.core.executor import Executor
+from wordkin.core.files import load_arrays, load_table, save_table
 from wordkin.core.jit import kernel
 from wordkin.core.mapping import map_file
-from wordkin.core.storage import load_arrays, load_table, save_table
 from wordkin.corpus.corpus import Source, shard_sources
 from wordkin.corpus.shard import Shard
 from wordkin.counting.words import Words

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 
 from wordkin.core.executor import Executor
-from wordkin.core.storage import fingerprint
+from wordkin.core.files import fingerprint
 from wordkin.core.store import Store, fault_in
 from wordkin.core.strings import codes, distinct
 from wordkin.core.tokens import CONTENT_TAGS

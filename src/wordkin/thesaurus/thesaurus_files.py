@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from wordkin.core.storage import load_arrays, load_table, save_arrays, save_table, scan_table
+from wordkin.core.files import load_arrays, load_table, save_arrays, save_table, scan_table
 from wordkin.counting.corpus_words import CorpusWords
 from wordkin.thesaurus.lists import Lists
 from wordkin.thesaurus.thesaurus import Thesaurus
