@@ -40,6 +40,16 @@ def texts(tmp_path_factory):
     return write_prose(tmp_path_factory.mktemp("texts"), files=8)
 
 
+def test_what_workers_skip_reaches_the_summary(running, tmp_path):
+    texts = write_prose(tmp_path / "texts", files=2)
+    (texts / "stray.txt").write_bytes("A café.\n".encode() + b"A caf\xe9.\n")
+    options = {"recipe": "plain", "parser": "none", "skip_bad": True, "cluster": running[0]}
+    for _ in range(2):  # the second build reuses the shards
+        wk.build(texts, tmp_path / "out", **options)
+        notes = wk.open_build(tmp_path / "out").manifest.corpus.notes
+        assert notes["lines that are not UTF-8 skipped"] == 1
+
+
 def test_a_version_mismatch_is_named(running, texts, tmp_path, monkeypatch):
     versions = cluster._versions() | {"wordkin": "0.0.1"}
     monkeypatch.setattr(cluster, "_versions", lambda: versions)
