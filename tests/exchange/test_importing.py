@@ -96,3 +96,21 @@ def test_blocks_may_end_anywhere(tmp_path, monkeypatch):
     assert lists_of(read(tmp_path, text)) == whole
     with pytest.raises(WordkinError, match="line 49"):
         read(tmp_path, text + "b")
+
+
+def test_glove_s_vectors_need_no_header(tmp_path):
+    rows = "the 1 0 -0.5\n1990 0 1 1e-2\n. . . 0 2 0.1\ncat 2 0.1 -1\n"
+    (tmp_path / "glove.txt").write_text(rows)
+    (tmp_path / "fasttext.vec").write_text("4 3\n" + rows.replace("\n", " \n"))
+    for name in ("glove.txt", "fasttext.vec"):
+        thesaurus = wk.open_thesaurus(tmp_path / name)
+        assert [thesaurus.similar(word)[0].word for word in ("the", "1990")] == ["cat", ". . ."]
+    assert len(wk.open_thesaurus(f"word2vec({tmp_path / 'glove.txt'}, max_words=2)")) == 2
+
+
+def test_lin_s_neighbors_may_be_indented(tmp_path):
+    (tmp_path / "simN.lsp").write_text(
+        '(oak (desc 7.5) (sims\n\telm\t0.25\n  "ash tree"\t0.125\n))'
+    )
+    found = wk.open_thesaurus(tmp_path / "simN.lsp").similar("oak")
+    assert [(n.word, n.score) for n in found] == [("elm", 0.25), ("ash tree", 0.125)]

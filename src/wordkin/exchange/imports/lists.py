@@ -25,7 +25,7 @@ _FIRST_LINES = 10  # a title may lie above the data
 _TSV = ("word", "pos", "neighbor", "neighbor_pos", "score")
 _MINIMANTICS = ("target", "id_target", "neighbor", "id_neighbor")
 _MINIMANTICS_DISTANCES = ("l1", "l2", "jsd", "askew")
-_LIN_ENTRY = r'^\("?(.+?)"? \(desc [^)]*\) \(sims\s*$'
+_LIN_ENTRY = r'^\s*\("?(.+?)"? \(desc [^)]*\) \(sims\s*$'
 _LIN_TAGS = {"simn": "NOUN", "simv": "VERB", "sima": "ADJ"}
 _JOBIM_ROW = r"[^\t]+\t[^\t]+\t[-+.\deE]+(\t|\s*$)"
 
@@ -79,6 +79,7 @@ def lin(*, file: str) -> Thesaurus:
             lines = lines.with_columns(head=head, word=head.forward_fill().fill_null(pl.lit(word)))
             word = lines["word"].last() or word
             listed = lines.filter(pl.col("head").is_null(), text.str.strip_chars() != "))")
+            listed = listed.with_columns(text.str.strip_chars_start())
             yield _columns(listed, {"neighbor": 0, "score": 1}).with_columns(
                 pl.col("neighbor").str.strip_prefix('"').str.strip_suffix('"'),
                 word=listed["word"],

@@ -11,7 +11,6 @@ from wordkin.core.errors import InputError, OptionError
 from wordkin.core.executor import Executor
 from wordkin.core.options import checked
 from wordkin.core.registry import Positive
-from wordkin.core.text import open_bytes
 from wordkin.corpus.names import local_files
 from wordkin.exchange.imports.lists import IMPORTS as IMPORTS
 from wordkin.exchange.imports.lists import format_of, start_of
@@ -56,9 +55,9 @@ def open_thesaurus(source: ThesaurusSource) -> Thesaurus:
 
 @IMPORTS.register("word2vec")
 def word2vec(*, file: str, k: Positive = 100, max_words: Positive | None = None) -> Thesaurus:
-    """Vectors in word2vec's text or binary format: the first max_words, ranked by cosine."""
-    from wordkin.exchange.imports.vectors import read_vectors
+    """Vectors from word2vec, fastText (.vec) or GloVe: the first max_words, ranked by cosine."""
     from wordkin.similarity.search import search
+    from wordkin.space.vector_files import read_vectors
 
     return search(read_vectors(file, max_words), "cosine", k)
 
@@ -113,13 +112,14 @@ def wordnet_thesaurus(
 
 
 def _format(path: Path) -> str:
-    with open_bytes(path) as stream:
-        sizes = stream.readline(100).split()
-    if len(sizes) == 2 and all(size.isdigit() for size in sizes):  # the rest may not be text
+    from wordkin.space.vector_files import holds_vectors
+
+    if holds_vectors(str(path)):  # first, since they may not be text
         return "word2vec"
     if name := format_of(str(path), start_of(path)):
         return name
     raise InputError(
         f"{path} is not a thesaurus in a known format. Give a build folder, a TSV or CSV "
-        "export, word2vec vectors, or a file of Lin's, JoBimText's or minimantics's."
+        "export, vectors from word2vec, fastText or GloVe, or a file of Lin's, JoBimText's or "
+        "minimantics's."
     )
