@@ -1,0 +1,1 @@
+"""Multiword terms, keywords, abbreviations and spelling variants."""
