@@ -72,7 +72,7 @@ def _working(
 ) -> tuple[list[Step], tuple[Array, Array]]:
     """List the steps of two rows' score, and each shared column beside its share of that score."""
     measure, closing = operands.measure, operands.measure.closing
-    _, columns, terms = operands.terms(_FIRST, _SECOND)
+    columns, terms = operands.terms(0, 1)
     s, (a, b) = float(terms.sum()), operands.sizes.tolist()
     steps = [
         Step("s", f"the sum of {measure.term.formula} over what they share", s),

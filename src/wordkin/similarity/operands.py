@@ -61,21 +61,25 @@ class Operands:
             sums[block] = row_sums(some, some.data**measure.power)
         return cls(measure, rows, _sizes(measure, sums))
 
-    def terms(self, rows: Array, others: Array) -> tuple[Array, Array, Floats]:
-        """List the contexts that pairs of rows share: each one's pair, column and term."""
-        if isinstance(self.matrix, np.ndarray):
-            products = self.matrix[rows] * self.matrix[others]
-            pair, column = np.indices(products.shape).reshape(2, -1)
-            return pair, column, products.ravel()
-        width = max(self.matrix.shape[1], 1)
-        (left, x), (right, y) = _entries(self.matrix, rows), _entries(self.matrix, others)
-        shared, in_x, in_y = np.intersect1d(left, right, True, return_indices=True)
-        return *np.divmod(shared, width), term(self.measure.term, x[in_x], y[in_y])
+    def terms(self, row: int, other: int) -> tuple[Array, Floats]:
+        """List the columns that two rows share, and each one's term."""
+        matrix = self.matrix
+        if isinstance(matrix, np.ndarray):
+            return np.arange(matrix.shape[1]), matrix[row] * matrix[other]
+        x, y = (slice(*matrix.indptr[own : own + 2]) for own in (row, other))
+        columns = matrix.indices[x], matrix.indices[y]
+        shared, in_x, in_y = np.intersect1d(*columns, True, return_indices=True)
+        return shared, term(self.measure.term, matrix.data[x][in_x], matrix.data[y][in_y])
 
     def scores(self, rows: Array, others: Array) -> Floats:
         """Score pairs of rows. A similarity whose divisor is not positive is 0."""
-        pair, _, terms = self.terms(rows, others)
-        return self.close(np.bincount(pair, terms, len(rows)).astype(np.float64), rows, others)
+        from wordkin.similarity.pair_kernels import dense_products, term_sums
+
+        if isinstance(self.matrix, np.ndarray):
+            sums = dense_products(self.matrix, rows, others)
+        else:
+            sums = term_sums(self.matrix, self.measure.term, rows, others)
+        return self.close(sums, rows, others)
 
     def close(self, s: Floats, rows: Array, others: Array) -> Floats:
         """Apply the closing formula to each pair's sum of terms."""
@@ -146,12 +150,3 @@ def _prepared(matrix: Matrix, measure: Measure) -> sparse.csr_array:
 
 def has_negatives(matrix: Matrix) -> bool:
     return bool((matrix if isinstance(matrix, np.ndarray) else matrix.data).min(initial=0) < 0)
-
-
-def _entries(matrix: sparse.csr_array, rows: Array) -> tuple[Array, Floats]:
-    """Some rows laid end to end: each stored value's place, and the value."""
-    if len(rows) == 1:  # as in an explanation, where SciPy's fixed costs would be most of the time
-        own = slice(*matrix.indptr[rows[0] : rows[0] + 2])
-        return matrix.indices[own].astype(np.int64), matrix.data[own]
-    chosen = matrix[rows]
-    return by_row(chosen, np.arange(len(rows)) * matrix.shape[1]) + chosen.indices, chosen.data

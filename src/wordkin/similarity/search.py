@@ -13,7 +13,8 @@ from wordkin.similarity.checkpoints import Checkpoints
 from wordkin.similarity.functions import announce_search
 from wordkin.similarity.measures import MEASURES, AnyMeasure, FunctionMeasure
 from wordkin.similarity.operands import Operands, check_measure, has_negatives, operands_of
-from wordkin.similarity.reranking import CANDIDATES, RERANKERS, reranked
+from wordkin.similarity.ranking import CANDIDATES
+from wordkin.similarity.reranking import RERANKERS, FindOccurrences, reranked
 from wordkin.similarity.scorer import InMemory, SpaceScorer
 from wordkin.space.space import Space
 from wordkin.thesaurus.lists import Lists
@@ -40,8 +41,8 @@ def search(
         space: What `weigh` or `Space.from_matrix` returns, or a build's `space`.
         measure: A similarity or a distance, such as "lin".
         k: The most neighbors for a word.
-        rerank: A re-ranker such as "neighborhood", which scores a word's nearest 100 again, or its
-            nearest `k` if that is more. With None or "none", the scores are the measure's own.
+        rerank: The re-ranker "learnt" or "neighborhood", which scores a word's nearest 100 again,
+            or its nearest `k` if that is more. With None or "none", scores are the measure's own.
         threads: Their number, or an `Executor`.
 
     Returns:
@@ -61,6 +62,7 @@ def resumable_search(
     rerank: str | None,
     executor: Executor,
     resume: tuple[Store, str] | None,
+    find_occurrences: FindOccurrences | None = None,
 ) -> Thesaurus:
     """Do as `search`, and save the progress in a store, under a name for this very search."""
     variant, rerank = MEASURES.parse(measure), RERANKERS.spell_optional(rerank)
@@ -77,7 +79,7 @@ def resumable_search(
         announce_search(space, chosen, str(variant))
     lists = _nearest_lists(space, chosen, depth, executor, resume)
     if reranker:
-        lists = reranked(lists, reranker, k, executor)
+        lists = reranked(lists, space, reranker, k, executor, find_occurrences)
     scorer = SpaceScorer(InMemory(space), str(variant), rerank, lists.profiles)
     origin = space.origin.with_choices(measure=str(variant), rerank=rerank, k=k)
     origin = replace(origin, removed={**origin.removed, **space.removed})

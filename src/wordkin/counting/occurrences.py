@@ -1,0 +1,80 @@
+"""The sentences that each word is in, from which the passages that two words share are counted."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from wordkin.core.arrays import Array, sorted_distinct
+from wordkin.core.executor import Executor
+from wordkin.corpus.corpus import Corpus, shard_sources
+from wordkin.corpus.sources import Source
+from wordkin.counting.terms import Terms
+from wordkin.counting.words import Words
+
+# A document is cut into sections of so many sentences, which are the bits of one number.
+SECTION = 64
+# Of a larger corpus only a sample of the sections is read, which bounds the memory.
+MOST_TOKENS = 50_000_000
+
+
+def find_occurrences(
+    corpus: Corpus, tokens: int, terms: Terms, words: pl.DataFrame, executor: Executor
+) -> sparse.csr_array:
+    """Make a matrix of `words` by the sections of a corpus of so many `tokens`.
+
+    Bit i of a value is set if the word is in that section's sentence i. The sections do not depend
+    on shards or on the order of files, though their numbers do.
+    """
+    task = partial(_sentences, terms, words.select("word", "pos").with_row_index("row"))
+    shards = executor.map(task, shard_sources(corpus), "Finding passages", corpus.shard_count)
+    rows, columns, bits = map(np.concatenate, zip(*_by_section(shards, tokens), strict=True))
+    # A section that two shards share has other bits in each, so adding them unites them.
+    return sparse.csr_array((bits, (rows, columns)), (words.height, columns.max(initial=0) + 1))
+
+
+def _sentences(
+    terms: Terms, wanted: pl.DataFrame, source: Source
+) -> tuple[sparse.csr_array, pl.DataFrame]:
+    """Give a shard's words by its sentences, and its documents' names and numbers of sentences."""
+    shard = source.load()
+    words = Words.of(shard, None, terms)
+    found = words.vocabulary.join(wanted, ["word", "pos"], "left", maintain_order="left")
+    row_of = np.append(found["row"].cast(pl.Int32).fill_null(-1).to_numpy(), -1)
+    rows = row_of[words.word]
+    used = np.flatnonzero(rows >= 0)
+    starts = np.flatnonzero(np.diff(words.sentence.astype(np.int64), prepend=-1))
+    cells = np.ones(len(used), np.bool_), (rows[used], words.sentence[used])
+    sizes = np.bincount(shard.table["document"].to_numpy()[starts], None, shard.documents.height)
+    documents = shard.documents.select("name", sentences=pl.Series(sizes)).filter(sizes > 0)
+    return sparse.csr_array(cells, (wanted.height, len(starts))), documents
+
+
+def _by_section(
+    shards: Iterable[tuple[sparse.csr_array, pl.DataFrame]], tokens: int
+) -> Iterator[tuple[Array, Array, Array]]:
+    """Yield each shard's rows, sections and bits. A document may go on from the shard before."""
+    last_name, last_place, last_section = None, -1, -1
+    for matrix, documents in shards:
+        names, sizes = documents["name"], documents["sentences"].to_numpy()
+        if names.is_empty():
+            continue
+        document = np.repeat(np.arange(len(sizes)), sizes)
+        place = np.arange(len(document)) - (np.cumsum(sizes) - sizes)[document]
+        place[: sizes[0]] += last_place + 1 if names[0] == last_name else 0
+        section = last_section + np.cumsum(place % SECTION == 0)
+        last_name, last_place, last_section = names[-1], place[-1], section[-1]
+        kept = np.arange(len(place))
+        if tokens > MOST_TOKENS:
+            digests = np.fromiter(map(zlib.crc32, names.cast(pl.Binary).to_list()), np.int64)
+            # Steps of the golden ratio spread a long document's sections evenly.
+            lots = (digests[document] + place // SECTION * 0x9E3779B9) % 2**32
+            kept = np.flatnonzero(lots < 2**32 * MOST_TOKENS / tokens)
+        sections = sorted_distinct(section[kept]).astype(np.int32)
+        bits = np.uint64(1) << (place[kept] % SECTION).astype(np.uint64)
+        cells = bits, (kept, np.searchsorted(sections, section[kept]))
+        found = (matrix @ sparse.csr_array(cells, (len(place), len(sections)))).tocoo()
+        yield found.row.astype(np.int32), sections[found.col], found.data

@@ -1,0 +1,73 @@
+"""A ranking model: factors, each computed from a few columns of the evidence about a pair."""
+
+from collections.abc import Collection
+
+import msgspec
+import numpy as np
+
+from wordkin.core.arrays import Array, Floats
+from wordkin.similarity.evidence import Evidence
+
+_PAIRS_AT_ONCE = 512  # their sums stay in the first-level cache
+
+
+class Scale(msgspec.Struct, array_like=True):
+    """A fact enters a model as ln(fact + `shift`). Beyond `low` and `high` it counts as those."""
+
+    shift: float = 0
+    low: float = -np.inf
+    high: float = np.inf
+
+
+class Factor(msgspec.Struct, omit_defaults=True):
+    """The exponential of a sum: a constant, weighted facts, and any rectified linear `units`.
+
+    A unit has a weight for each of the `inputs`, then its bias and its own weight. `meaning` may
+    name facts in braces, which an explanation fills in.
+    """
+
+    meaning: str
+    weights: dict[str, float] = {}
+    constant: float = 0
+    inputs: list[str] = []
+    units: list[list[float]] = []
+
+
+class Model(msgspec.Struct, omit_defaults=True):
+    """Named factors, and the `scales` of the facts that enter them as logarithms.
+
+    A model suits the parts of speech in `tags`, or all, that have the evidence that it `needs`.
+    """
+
+    factors: dict[str, Factor]
+    scales: dict[str, Scale]
+    tags: list[str] = []
+    needs: list[str] = []
+
+    def suits(self, tag: str, available: Collection[str]) -> bool:
+        return tag in (self.tags or [tag]) and all(need in available for need in self.needs)
+
+    def logarithms(self, evidence: Evidence) -> Floats:
+        """Compute each factor's logarithm, as a row with a value for each pair."""
+        from wordkin.similarity.pair_kernels import add_units
+
+        factors, pairs = self.factors.values(), len(evidence["count"])
+        names = list(dict.fromkeys(name for factor in factors for name in factor.inputs))
+        inputs = np.empty((len(names), pairs), np.float32)
+        for row, name in zip(inputs, names, strict=True):
+            row[:] = self.scaled(name, evidence[name].astype(np.float32, copy=False))
+        logarithms, sums = np.empty((len(factors), pairs)), np.empty(_PAIRS_AT_ONCE, np.float32)
+        for total, factor in zip(logarithms, factors, strict=True):
+            total[:] = factor.constant
+            for name, weight in factor.weights.items():
+                total += weight * self.scaled(name, evidence[name].astype(np.float64, copy=False))
+            if factor.units:
+                used = np.array([names.index(name) for name in factor.inputs])
+                add_units(inputs, used, np.array(factor.units, np.float32), sums, total)
+        return logarithms
+
+    def scaled(self, name: str, fact: Array) -> Array:
+        if (scale := self.scales.get(name)) is None:
+            return fact
+        logarithm: Array = np.log(fact + scale.shift)
+        return logarithm.clip(scale.low, scale.high, out=logarithm)
