@@ -108,3 +108,30 @@ def test_the_tokens_spell_the_text(text):
     table = none("en").annotate([text])
     spelled = "".join(form + " " * space for form, space in table.select("form", "space").rows())
     assert spelled.split() == text.split()
+
+
+CODES = """C++ C# F# g++ C++17 .NET .Net ASP.NET TCP/IP I/O OS/2 main.rs Node.js .gitignore p53 IL-6
+4K CD4+ Ca2+-dependent H.264 .05 mRNA"""
+
+
+@pytest.mark.parametrize("word", CODES.split())
+def test_a_code_or_a_product_is_one_word(word):
+    table = none("en").annotate([f"We use {word} ({word}), and {word}. They agree."])
+    assert sentences(table) == [f"We use {word} ( {word} ) , and {word} .", "They agree ."]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("he/she and/or input/output", ["he / she and / or input / output"]),
+        ("HE/SHE AND/OR INPUT/OUTPUT", ["HE / SHE AND / OR INPUT / OUTPUT"]),
+        ("C/C++/C#/.NET html5/css3", ["C / C++ / C# / .NET html5 / css3"]),
+        ("CD4+CD25+ TNF/IL-6 A+B 50+ #5", ["CD4+ CD25+ TNF / IL-6 A + B 50 + # 5"]),
+        ("It rose. p53 fell.", ["It rose .", "p53 fell ."]),
+        ("It eased pain.12 It held.3,4 So", ["It eased pain . 12", "It held . 3,4", "So"]),
+        ("Try it.The end .We ate 12.Go", ["Try it .", "The end .", "We ate 12 .", "Go"]),
+        ("Mr.Gray was glad.the rest not", ["Mr. Gray was glad . the rest not"]),
+    ],
+)
+def test_marks_that_part_words(text, expected):
+    assert sentences(none("en").annotate([text])) == expected

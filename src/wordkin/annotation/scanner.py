@@ -11,8 +11,10 @@ from wordkin.annotation.characters import (
     APOSTROPHE,
     DIGIT,
     HYPHEN,
+    LETTER,
     LOWER,
     NEWLINE,
+    OTHER,
     SPACE,
     UPPER,
     Bytes,
@@ -21,6 +23,7 @@ from wordkin.annotation.characters import (
     digest,
     packed,
 )
+from wordkin.annotation.language import Language
 from wordkin.core.jit import helper, kernel
 
 # What stands before a piece.
@@ -29,6 +32,9 @@ GLUED, SPACED, NEW_LINE, NEW_PARAGRAPH = range(4)
 _DOT, _COMMA, _COLON, _SLASH, _AMPERSAND, _AT, _UNDERSCORE, _RETURN, _FEED, _I, _W = (
     b".,:/&@_\r\nIw"
 )
+_PLUS, _HASH = b"+#"
+_BEFORE_WORD = tuple(b"(/=<")
+_ACRONYM = 4  # the most capitals on either side of a slash within a word
 _REPEATING = tuple(b".-*=_!?")
 _AROUND_ADDRESS = tuple(b"\"'.,;:!?)]>")
 _PADDING = b"\0" * 8  # lets the loops look ahead without testing for the end
@@ -44,12 +50,29 @@ class Pieces(NamedTuple):
     document: NDArray[np.uint32]
 
 
-def scan(documents: Sequence[str], abbreviations: Sequence[str]) -> Pieces:
-    """Find the pieces. An abbreviation keeps its final full stop or apostrophe."""
+class Listed(NamedTuple):
+    """The sorted digests of the words that decide what a mark belongs to."""
+
+    abbreviations: NDArray[np.int64]  # these keep their final full stop or apostrophe
+    function_words: NDArray[np.int64]  # these are never joined to a mark before them
+
+    @classmethod
+    def of(cls, language: Language) -> "Listed":
+        def cased(words: str) -> list[str]:
+            return [s for w in words.split() for s in (w, w.capitalize(), w.upper())]
+
+        abbreviations = [w.replace("'", a) for w in cased(language.abbreviations) for a in "'’"]
+        # The shortest are also initials, or the endings of files and addresses.
+        function_words = [w for w in cased(language.function_words) if len(w) > 1 + w.islower()]
+        lists = (pl.Series(words, dtype=pl.String) for words in (abbreviations, function_words))
+        return cls(*(np.sort(_digests(*packed(words))) for words in lists))
+
+
+def scan(documents: Sequence[str], language: Language) -> Pieces:
+    """Find the pieces."""
     encoded = [document.encode(errors="replace") for document in documents]
     text = np.frombuffer(b"\n\n".join([*encoded, _PADDING]), np.uint8)
-    kept = np.sort(_digests(*packed(pl.Series(abbreviations, dtype=pl.String))))
-    starts, stops, gap = _cut(text, character_classes(), kept)
+    starts, stops, gap = _cut(text, character_classes(), Listed.of(language))
     slots = 1 << 18
     while not len((numbered := _number(text, starts, stops, slots))[1]):
         slots *= 4
@@ -71,7 +94,7 @@ def _digests(text: Bytes, bounds: NDArray[np.int64]) -> NDArray[np.int64]:
 
 @kernel
 def _cut(
-    text: Bytes, classes: Bytes, abbreviations: NDArray[np.int64]
+    text: Bytes, classes: Bytes, listed: Listed
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], Bytes]:
     # Pages of these arrays that are never written cost nothing.
     starts, stops = np.empty(len(text), np.int64), np.empty(len(text), np.int64)
@@ -88,8 +111,11 @@ def _cut(
             if kind >= LOWER:
                 while classes[min(text[stop], 0x80)] >= LOWER:
                     stop += 1
-                if text[stop] != 32:
-                    stop = _word_end(text, at, classes, abbreviations)
+                goes_on = text[stop] != 32
+            else:
+                goes_on = text[at] == _DOT and _opens_word(text, at, classes, listed)
+            if goes_on:
+                stop = _word_end(text, at if kind >= LOWER else stop, classes, listed)
             elif text[at] in _REPEATING:
                 while text[stop] == text[at]:
                     stop += 1
@@ -100,15 +126,16 @@ def _cut(
 
 
 @helper
-def _word_end(text: Bytes, start: int, classes: Bytes, abbreviations: NDArray[np.int64]) -> int:
+def _word_end(text: Bytes, start: int, classes: Bytes, listed: Listed) -> int:
     """Where a word ends that is not simply ASCII up to a space."""
-    at, last, run, dotted = start, SPACE, 0, False
+    # `run` counts the letters and digits since the last mark, and `capitals` those of the word.
+    at, last, run, longest, capitals, dotted = start, SPACE, 0, 0, 0, False
     while True:
         kind, after = character(text, at, classes)
         if kind >= LOWER:
-            at, last, run = after, kind, run + 1
+            at, last, run, capitals = after, kind, run + 1, capitals + (kind == UPPER)
             continue
-        mark = text[at]
+        mark, longest = text[at], max(longest, run)
         following, beyond = character(text, after, classes)
         if mark == _COLON and text[after] == _SLASH and text[beyond] == _SLASH:
             return _address_end(text, at)
@@ -117,12 +144,31 @@ def _word_end(text: Bytes, start: int, classes: Bytes, abbreviations: NDArray[np
         if kind == HYPHEN and following == NEWLINE and last == LOWER:  # broken at a line's end
             after = beyond + 1 if text[after] == _RETURN and text[beyond] == _FEED else beyond
             joins = character(text, after, classes)[0] == LOWER
+        elif mark == _PLUS and text[after] == _PLUS:  # "C++", "g++" and "C++17"
+            joins, after, last = run > 0 and (capitals > 0 or last != DIGIT), beyond, OTHER
+        elif mark == _PLUS:  # "Na+" and both of "CD4+CD25+", but not "A+B" or "50+"
+            if capitals and last == DIGIT and following == UPPER:
+                return after
+            joins, last = run > 0 and capitals > 0 and following < LOWER, OTHER
+        elif mark == _HASH:  # "C#"
+            joins, last = at == start + 1 and last != DIGIT and following < LOWER, OTHER
         elif following < LOWER:
             joins = False
-        elif mark == _DOT:  # "3.14", "e.g" and "example.org", but not "ended.Then"
-            joins = following != UPPER or run <= 2
+        elif mark == _DOT:
+            if following == DIGIT:  # "3.14" and "H.264", but not the footnote of "pain.12"
+                joins = last not in (LOWER, LETTER, OTHER)
+            elif following == UPPER:  # "Ph.D" and "ASP.NET", but not "ended.Then" or "Mr.Brown"
+                in_capitals = last == UPPER and character(text, beyond, classes)[0] == UPPER
+                joins = in_capitals or (run <= 2 and last not in (DIGIT, OTHER))
+                joins &= run == 1 or not _is_listed(text, start, after, listed.abbreviations)
+            else:  # "e.g" and "main.rs"
+                joins = True
+            joins = joins and not _is_function_word(text, after, classes, listed)
             dotted = joins and last != DIGIT
-        elif mark in (_COMMA, _COLON, _SLASH):
+        elif mark == _SLASH and last == UPPER:  # "OS/2" and "TCP/IP", but not "AND/OR" or "C/C++"
+            joins = following == DIGIT or (run <= _ACRONYM and _is_acronym(text, after, classes))
+            joins = joins and not _is_function_word(text, after, classes, listed)
+        elif mark in (_COMMA, _COLON, _SLASH):  # "3,000" and "1/2"
             joins = last == DIGIT and following == DIGIT
         elif mark == _AMPERSAND:
             joins = last == UPPER and following == UPPER
@@ -135,15 +181,53 @@ def _word_end(text: Bytes, start: int, classes: Bytes, abbreviations: NDArray[np
     if (mark == _DOT and text[at + 1] != _DOT) or kind == APOSTROPHE:
         after = character(text, at, classes)[1]
         initial = run == 1 and last == UPPER and text[start] != _I and at - start <= 2
-        if mark == _DOT and (initial or (dotted and run <= 2 and at - start <= 9)):
+        if mark == _DOT and (initial or (dotted and run <= 2 and longest <= 3 - (capitals == 0))):
             return after
-        wanted, low, high = digest(text, start, after), 0, len(abbreviations)
-        while low < high:
-            middle = (low + high) // 2
-            if abbreviations[middle] == wanted:
-                return after
-            low, high = (middle + 1, high) if abbreviations[middle] < wanted else (low, middle)
+        if _is_listed(text, start, after, listed.abbreviations):
+            return after
     return at
+
+
+@helper
+def _opens_word(text: Bytes, at: int, classes: Bytes, listed: Listed) -> bool:
+    """Whether a full stop is the first character of a word, as in ".NET" and ".05"."""
+    return (
+        (at == 0 or text[at - 1] <= 32 or text[at - 1] in _BEFORE_WORD)
+        and character(text, at + 1, classes)[0] >= LOWER
+        and not _is_function_word(text, at + 1, classes, listed)
+    )
+
+
+@helper
+def _is_acronym(text: Bytes, start: int, classes: Bytes) -> bool:
+    """Whether a few capitals start here, and are a whole word."""
+    at = start
+    for _ in range(_ACRONYM + 1):
+        kind, after = character(text, at, classes)
+        if kind != UPPER:
+            numbered = kind == HYPHEN and character(text, after, classes)[0] == DIGIT
+            return at > start and kind < LOWER and not (numbered or text[at] in (_PLUS, _HASH))
+        at = after
+    return False
+
+
+@helper
+def _is_function_word(text: Bytes, start: int, classes: Bytes, listed: Listed) -> bool:
+    at = start
+    while character(text, at, classes)[0] >= LOWER:
+        at = character(text, at, classes)[1]
+    return _is_listed(text, start, at, listed.function_words)
+
+
+@helper
+def _is_listed(text: Bytes, start: int, stop: int, digests: NDArray[np.int64]) -> bool:
+    wanted, low, high = digest(text, start, stop), 0, len(digests)
+    while low < high:
+        middle = (low + high) // 2
+        if digests[middle] == wanted:
+            return True
+        low, high = (middle + 1, high) if digests[middle] < wanted else (low, middle)
+    return False
 
 
 @helper

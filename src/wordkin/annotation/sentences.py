@@ -29,7 +29,8 @@ def sentence_numbers(pieces: Pieces, function_words: Sequence[str]) -> NDArray[n
     """Each piece's sentence, counted from 0."""
     spellings = pieces.spellings
     roles = np.full(len(spellings), _WORD, np.uint8)
-    roles[spellings.str.contains(r"^\p{Ll}").to_numpy()] = _LOWER
+    # "p53" and "mRNA" are spelled so at the start of a sentence too.
+    roles[spellings.str.contains(r"^\p{Ll}[^\p{Lu}\d]*$").to_numpy()] = _LOWER
     roles[spellings.str.contains(r"^\d").to_numpy()] = _NUMBER
     roles[spellings.is_in(list(function_words)).to_numpy()] = _FUNCTION
     roles[spellings.is_in([word.capitalize() for word in function_words]).to_numpy()] = _OPENER
@@ -75,7 +76,8 @@ def _number(
     sentence, start, ending = -1, 0, _WORD  # `ending` is the role of the last piece but closers
     for at in range(len(number)):
         role = roles[number[at]]
-        closes = role == _CLOSER or (role == _QUOTE and gap[at] == GLUED)
+        # A number that touches a full stop is a footnote's.
+        closes = role == _CLOSER or (role in (_QUOTE, _NUMBER) and gap[at] == GLUED)
         begins = gap[at] == NEW_PARAGRAPH or at - start >= LONGEST_SENTENCE
         if _ABBREVIATION <= ending <= _STOP and not (begins or closes):
             if ending == _ABBREVIATION:

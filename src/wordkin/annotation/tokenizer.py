@@ -21,13 +21,7 @@ _LINE_BREAK = r"[\n\r\f\x85\u2028\u2029]+"
 
 def tokenize(documents: Sequence[str], language: Language, lexicon: Lexicon) -> pl.DataFrame:
     """The columns form, sentence, document, space and surface."""
-    abbreviations = [
-        spelling.replace("'", apostrophe)
-        for word in language.abbreviations.split()
-        for spelling in (word, word.capitalize(), word.upper())
-        for apostrophe in "'’"
-    ]
-    pieces = scan(documents, abbreviations)
+    pieces = scan(documents, language)
     pieces = pieces._replace(spellings=_respelled(pieces.spellings, lexicon))
     sentence = sentence_numbers(pieces, language.function_words.split())
     pieces, splits = _split(pieces, language, lexicon)
