@@ -8,7 +8,7 @@ from wordkin import InputError, OptionError
 from wordkin.core.streams import START_BYTES
 from wordkin.core.text import Utf8Blocks, decode, read_text
 
-TEXT = "“Café” – naïve\nend\n"
+TEXT = "“The café is shut” – so she didn’t wait.\nend\n"
 
 
 def read(data, encoding=None):
@@ -46,16 +46,47 @@ def test_a_stray_byte_does_not_garble_a_utf8_file():
         read(TEXT.encode() + b"caf\xe9\n")
 
 
-def test_a_stray_null_is_dropped_but_many_are_not_text():
-    assert read(b"caf\xe9\0 noir") == ("café noir", "cp1252")
-    with pytest.raises(InputError, match="is not text"):
-        read(bytes(100))
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1251", "Вчера вечером мы долго гуляли по старому городу."),
+        ("koi8-r", "Вчера вечером мы долго гуляли по старому городу."),
+        ("mac-roman", "Mon père préfère la crème, et l’été à la mer."),
+        ("cp1250", "Wczoraj późnym wieczorem płynęliśmy łodzią przez jezioro."),
+        ("cp932", "昨日の夜、私たちは古い町を長い間歩きました。"),
+    ],
+)
+@pytest.mark.parametrize("before", [0, 3000, 400_000])
+def test_a_little_text_in_a_legacy_encoding_is_not_drowned_by_ascii(encoding, text, before):
+    text = "a plain line\n" * before + text + "\nthe last line" * (before // 10)
+    assert read(text.encode(encoding))[0] == text
 
 
-def test_other_encodings_must_be_named():
+@pytest.mark.parametrize(("encoding", "cut"), [("utf-8", 1), ("utf-8", 3), ("utf-16", 1)])
+def test_half_a_character_at_the_end_is_dropped(encoding, cut):
+    assert read((TEXT + "😀").encode(encoding)[:-cut]) == (TEXT, encoding)
+
+
+def test_a_late_change_of_encoding_is_refused():
+    filler = b"a plain line\n" * 100_000
+    for first, second in (("utf-8", "cp1252"), ("cp1252", "utf-8")):
+        with pytest.raises(InputError, match="this is not UTF-8"):
+            read(TEXT.encode(first) + filler + TEXT.encode(second))
+
+
+def test_a_declaration_counts_however_late_it_is_needed():
+    text = '<?xml version="1.0" encoding="ISO-8859-4"?>' + "<p>text</p>\n" * 9000 + "<p>Rīga</p>"
+    assert read(text.encode("iso-8859-4"))[0] == text
+
+
+def test_a_stray_null_is_dropped_and_settles_nothing():
+    assert read(b"\0" + 3 * TEXT.encode("cp1252"))[0] == 3 * TEXT
+    text = "a plain line\n" * 100_000 + TEXT
+    assert read(b"\0" + text.encode()) == (text, "utf-8")
+
+
+def test_an_encoding_may_be_named():
     data = "こんにちは、世界。".encode("shift-jis")
-    with pytest.raises(InputError, match="--encoding"):
-        read(data)
     assert read(data, "Shift-JIS")[0] == "こんにちは、世界。"
     with pytest.raises(InputError, match="line 2: this is not ascii"):
         read(b"a\n\xe9", "ascii")

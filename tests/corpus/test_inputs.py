@@ -104,7 +104,7 @@ def test_links_and_repeated_names_lead_to_each_file_once(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "data"),
-    [("z.txt", b"\x81\x8d\x8f\x90\x9d"), ("z.txt.gz", b"\x1f\x8bnot really"), ("z.zip", b"PK\3\4")],
+    [("z.txt", b"\xc3\xa9\n\xe9 "), ("z.txt.gz", b"\x1f\x8bnot really"), ("z.zip", b"PK\3\4")],
 )
 def test_one_unreadable_file_is_named_before_anything_is_parsed(tmp_path, name, data):
     write(tmp_path, "a.txt", "Dogs bark.")

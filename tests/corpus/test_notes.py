@@ -56,7 +56,7 @@ def test_a_corpus_keeps_its_language(tmp_path):
 
 
 UNREADABLE = {
-    "z.txt": b"\x81\x8d\x8f\x90\x9d",
+    "z.txt": b"\xc3\xa9\n\xe9 ",
     "z.txt.gz": b"\x1f\x8bnot really",
     "z.zip": b"PK\3\4",
     "z.tgz": tarred({"a.txt": b"Cats sleep."})[:-30],
@@ -86,20 +86,19 @@ def test_a_long_file_that_breaks_off_is_read_up_to_there(tmp_path, monkeypatch):
     assert summary.tokens > 40_000
 
 
-@pytest.mark.parametrize(
-    ("ending", "note"),
-    [
-        (b"\xf0\x9f", "cut-off characters skipped"),
-        (b"\nA caf\xe9 opened.\n", "lines that are not UTF-8 skipped"),
-    ],
-)
-def test_stray_bytes_in_utf8_cost_no_more_than_their_line(tmp_path, ending, note):
-    path = write(tmp_path, "a.txt", "It cost £5 😂 ".encode() + ending)
-    with pytest.raises(wk.InputError, match=r"a\.txt, line \d: this is not UTF-8"):
-        sentences(path)
-    corpus = wk.read_corpus(path, skip_bad=True)
+def test_a_cut_off_character_is_dropped_and_counted(tmp_path):
+    corpus = wk.read_corpus(write(tmp_path, "a.txt", "It cost £5 😂 😂".encode()[:-2]))
     assert sentences(corpus) == ["It cost £ 5 😂"]
-    assert corpus.summary().notes == {note: 1}
+    assert corpus.summary().notes == {"cut-off characters skipped": 1}
+
+
+def test_stray_bytes_in_utf8_cost_no_more_than_their_line(tmp_path):
+    path = write(tmp_path, "a.txt", "It cost £5 😂 ".encode() + b"\nA caf\xe9 opened.\n")
+    with pytest.raises(wk.InputError, match=r"line 2: this is not UTF-8.*utf-8 --skip-bad"):
+        sentences(path)
+    corpus = wk.read_corpus(path, encoding="utf-8", skip_bad=True)
+    assert sentences(corpus) == ["It cost £ 5 😂"]
+    assert corpus.summary().notes == {"lines that are not UTF-8 skipped": 1}
 
 
 def test_parse_reports_on_standard_error(tmp_path):

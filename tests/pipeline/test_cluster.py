@@ -45,7 +45,7 @@ def test_what_workers_skip_reaches_the_summary(running, tmp_path):
     (texts / "stray.txt").write_bytes("A café.\n".encode() + b"A caf\xe9.\n")
     options = {"recipe": "plain", "parser": "none", "skip_bad": True, "cluster": running[0]}
     for _ in range(2):  # the second build reuses the shards
-        wk.build(texts, tmp_path / "out", **options)
+        wk.build(texts, tmp_path / "out", encoding="utf-8", **options)
         notes = wk.open_build(tmp_path / "out").manifest.corpus.notes
         assert notes["lines that are not UTF-8 skipped"] == 1
 

@@ -117,6 +117,19 @@ def test_notes_keep_their_bytes_in_any_encoding(tmp_path, encoding, note):
     assert Review(shutil.copy(review.path, tmp_path / "copy.csv")).state("dog", "犬") == "accept"
 
 
+@pytest.mark.parametrize(
+    ("encoding", "word", "note"),
+    [("cp1251", "лошадь", "почти одно и то же"), ("mac_roman", "crème", "très proche, à vérifier")],
+)
+def test_a_legacy_encoding_is_read_rightly_and_kept(tmp_path, encoding, word, note):
+    plain = "".join(f"word{n},other{n},reject,\n" for n in range(2000))
+    before = f'word,neighbor,decision,note\n{plain}{word},b,accept,"{note}"\n'
+    review = review_of(tmp_path, before.encode(encoding))
+    assert review.state(word, "b") == "accept"
+    review.decide(word, "b", "reject")
+    assert review.path.read_bytes().decode(encoding) == before.replace("accept", "reject")
+
+
 def test_an_ascii_file_is_marked_as_utf8_when_it_needs_to_be(tmp_path):
     review = review_of(tmp_path, "word,neighbor,decision\na,b,\n")
     review.decide("café", "bar", "accept")

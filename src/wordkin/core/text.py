@@ -14,16 +14,15 @@ import numpy as np
 from wordkin.core.errors import InputError, OptionError
 from wordkin.core.streams import START_BYTES, expanded, open_raw
 
-_UNMARKED = ("utf_16_le", "utf_16_be")
-# In order of preference: text that is valid UTF-8 is UTF-8.
-GUESSED_ENCODINGS = ["utf_8", "utf_16", "cp1252", *_UNMARKED]
 BLOCK_BYTES = 1 << 22
 ADVICE = "Name its encoding with --encoding, or save it as UTF-8."
 
-# UTF-8's quotation marks, dashes, accented letters and emoji, which no one types in Windows-1252.
-_PLAINLY_UTF8 = re.compile(
-    rb"\xe2\x80[\x90-\xa6]|\xc3[\xa1-\xaa\xac-\xba\xbc-\xbf]|\xef\xbb\xbf|\xf0\x9f[\x80-\xbf]{2}"
-)
+# Encodings that corpora are hardly ever in, but that a short text in Windows-1252 may resemble.
+_UNLIKELY = ["mac-latin2", "mac-iceland", "mac-turkish", "mac-greek", "utf-7", "hz"]
+_EVIDENCE_BYTES = 1 << 20
+_STRETCH = 32  # bytes; a multiple of the units of UTF-16 and UTF-32
+_UNFINISHED = re.compile(rb"(?:\r|[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})\Z")
+_DECLARATION = re.compile(rb"<(?:\?xml|meta)\s[^<>]*(?:encoding|charset)[^<>]*>", re.IGNORECASE)
 
 
 @contextmanager
@@ -45,76 +44,102 @@ class Utf8Blocks:
     """A stream's text as blocks of UTF-8, with line feeds only, and no byte-order mark or NUL.
 
     The encoding is chosen where the text first leaves ASCII, so `encoding` is final only at the
-    end. One that the file has `declared` is preferred to Windows-1252.
+    end. So is `was_cut`, which tells that half a character was dropped there.
     """
 
-    def __init__(
-        self, stream: IO[bytes], name: str, encoding: str | None = None, declared: str | None = None
-    ) -> None:
-        self._stream, self._name, self._declared = stream, name, declared
+    def __init__(self, stream: IO[bytes], name: str, encoding: str | None = None) -> None:
+        self._stream, self._name = stream, name
         self._given = encoding is not None
         self.encoding = check_encoding(encoding or "utf-8")
+        self.was_cut = False
 
     def __iter__(self) -> Iterator[bytes]:
         held = b""
         for block in self._recoded():
             block = held + block
-            # Hold back what the next block may complete: a CRLF or a byte-order mark.
-            ending = next((e for e in (b"\r", b"\xef", b"\xef\xbb") if block.endswith(e)), b"")
-            block, held = block[: len(block) - len(ending)], ending
+            # Hold back what the next block may complete: a CRLF or a character.
+            ending = _UNFINISHED.search(block, max(0, len(block) - 3))
+            block, held = (block[: ending.start()], ending[0]) if ending else (block, b"")
             yield _cleaned(block)
-        yield _cleaned(held)
+        self.was_cut |= not held.isascii()
+        yield _cleaned(held) if held.isascii() else b""
 
     def _recoded(self) -> Iterator[bytes]:
-        rest = iter(partial(self._stream.read, BLOCK_BYTES), b"")
-        block, line = self._stream.read(START_BYTES), 1
-        if not self._given:
-            while block and block.isascii() and (line > 1 or b"\0" not in block):
-                yield block
-                line += count_lines(block)
-                block = next(rest, b"")
-            if block:
-                block += self._stream.read(START_BYTES)
-                self.encoding = check_encoding(self._guess(block, line))
-        if self.encoding == "utf-8":
-            yield from chain([block], rest)
-            return
+        blocks = chain(
+            [start := self._stream.read(START_BYTES)],
+            iter(partial(self._stream.read, BLOCK_BYTES), b""),
+        )
+        line = 1
+        for block in () if self._given else blocks:
+            if not block.isascii() or (block is start and b"\0" in block):
+                more = self._stream.read(_EVIDENCE_BYTES)
+                encoding = _detect(_evidence(start, block + more))
+                # Stray nulls in ASCII say nothing about what follows.
+                if not (block + more).isascii() or encoding.startswith(("utf-16", "utf-32")):
+                    self.encoding, blocks = encoding, chain([block, more], blocks)
+                    break
+                block += more
+            yield block
+            line += count_lines(block)
+        yield from blocks if self.encoding == "utf-8" else self._transcoded(blocks, line)
+
+    def _transcoded(self, blocks: Iterator[bytes], line: int) -> Iterator[bytes]:
         decoder = codecs.getincrementaldecoder(self.encoding)()
-        for data in chain([block], rest, [b""]):
-            if self.encoding == "cp1252" and not self._given and _PLAINLY_UTF8.search(data):
-                decode(data, self._name, line)  # raises, with the line of the stray byte
-                raise InputError(f"{self._name} mixes UTF-8 and Windows-1252. {ADVICE}")
+        for data in blocks:
+            if not self._given and not self.encoding.startswith("utf"):
+                self._refuse_mixture(data, line)
             try:
-                text = decoder.decode(data, final=not data).encode()
+                text = decoder.decode(data).encode()
             except UnicodeError as error:
                 line += data.count(b"\n", 0, getattr(error, "start", 0))
                 problem = f"this is not {self.encoding}. {ADVICE}"
                 raise InputError.at(self._name, line, problem) from None
             yield text
             line += count_lines(text)
+        self.was_cut = bool(decoder.getstate()[0])
 
-    def _guess(self, block: bytes, line: int) -> str:
-        from charset_normalizer import from_bytes
+    def _refuse_mixture(self, data: bytes, line: int) -> None:
+        """Refuse UTF-8 with a few stray bytes, all of which any other encoding would garble."""
+        strays = len(data) - len(data.decode(errors="ignore").encode())
+        if 2 * strays < np.count_nonzero(np.frombuffer(data, np.int8) < 0):
+            try:
+                data.decode()
+            except UnicodeDecodeError as error:
+                line += data.count(b"\n", 0, error.start)
+            problem = (
+                "this is not UTF-8, but other lines are. Save the file in one encoding or, for "
+                "a corpus, skip such lines with --encoding utf-8 --skip-bad."
+            )
+            raise InputError.at(self._name, line, problem)
 
-        start = len(block) - len(block.lstrip(bytes(range(1, 128))))
-        choices = GUESSED_ENCODINGS.copy()
-        choices[2:2] = [self._declared] if self._declared else []
-        matches = from_bytes(
-            _whole_characters(block[start & ~1 :], START_BYTES // 2),
-            cp_isolation=choices,
-            threshold=float("inf"),  # no text is too odd to be a corpus
-            preemptive_behaviour=False,
-            steps=1,
-            chunk_size=8,
-        )
-        fitting = {e for m in matches for e in m.could_be_from_charset if _is_text(str(m), e)}
-        chosen = next((choice for choice in choices if choice in fitting), None)
-        if chosen in (None, "cp1252") and _PLAINLY_UTF8.search(block) and b"\0" not in block:
-            return "utf-8"  # whoever decodes it names the line of the stray byte, or skips that
-        if chosen:
-            return chosen
-        decode(block, self._name, line)  # raises, if it can name a line
-        raise InputError(f"{self._name} is not text in UTF-8, UTF-16 or Windows-1252. {ADVICE}")
+
+def _detect(sample: bytes) -> str:
+    """Name the encoding of a sample. What is not text at all fails later, as UTF-8."""
+    from chardet import EncodingEra, detect
+
+    found = detect(
+        sample,
+        encoding_era=EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC,
+        exclude_encodings=_UNLIKELY,
+        prefer_superset=True,  # as in browsers, Latin-1 means Windows-1252
+        compat_names=False,
+    )
+    return check_encoding(found["encoding"] or "utf-8").removesuffix("-sig")
+
+
+def _evidence(start: bytes, data: bytes) -> bytes:
+    """Take the stretches of `data` around what is not ASCII, and the declaration at its `start`.
+
+    chardet weighs only a sample's first 16 KB, where much ASCII would drown a little else.
+    """
+    padding = -len(data) % _STRETCH
+    stretches = np.frombuffer(data + b" " * padding, np.int8).reshape(-1, _STRETCH)
+    telling = np.zeros(len(stretches) + 2, np.bool_)
+    telling[np.flatnonzero(stretches <= 0) // _STRETCH + 1] = True
+    kept = telling[:-2] | telling[1:-1] | telling[2:]
+    sample = stretches[kept].tobytes()
+    declared = [] if sample.startswith(codecs.BOM_UTF8) else _DECLARATION.findall(start, 0, 4096)
+    return b"".join([*declared, sample[: len(sample) - padding * int(kept[-1])]])
 
 
 def decode(data: bytes, name: str, first_line: int = 1) -> str:
@@ -139,26 +164,8 @@ def count_lines(data: bytes | memoryview) -> int:
     return sum(map(int, map(np.count_nonzero, parts)))
 
 
-def _is_text(text: str, encoding: str) -> bool:
-    # Any bytes pass for UTF-16 without its mark, but only text has spaces.
-    if encoding in _UNMARKED:
-        return " " in text and "\0" not in text
-    return text.count("\0") <= max(2, len(text) // 100)
-
-
 def _cleaned(block: bytes) -> bytes:
     if b"\r" in block:
         block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     block = block.replace(b"\0", b"") if b"\0" in block else block
     return block.replace(codecs.BOM_UTF8, b"") if b"\xef" in block else block
-
-
-def _whole_characters(data: bytes, most: int) -> bytes:
-    """Take the first bytes, ending inside neither a character of UTF-8 nor a pair of UTF-16."""
-    if len(data) <= most:
-        return data
-    if data.count(0) > most // 100 or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        ends = (e for e in range(most, 0, -2) if not {*data[e - 2 : e]} & {*range(0xD8, 0xDC)})
-    else:
-        ends = (e for e in range(most, 0, -1) if data[e] >> 6 != 0b10)
-    return data[: next(ends, most)]

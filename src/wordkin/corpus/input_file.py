@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -84,7 +83,7 @@ class InputFile:
 
     @cached_property
     def _decoding(self) -> Utf8Blocks:
-        return Utf8Blocks(self.stream, self.name, self.encoding, self._declared_encoding())
+        return Utf8Blocks(self.stream, self.name, self.encoding)
 
     @cached_property
     def start(self) -> str:
@@ -164,13 +163,4 @@ class InputFile:
         yield from self._decoding
         if not self.encoding and self.used_encoding != "utf-8":
             self.chose("encoding", self.used_encoding)
-
-    def _declared_encoding(self) -> str | None:
-        start = self.stream.peek()[:4096]
-        if not re.match(rb"\s*<", start):
-            return None
-        from charset_normalizer.utils import any_specified_encoding
-
-        # As in browsers, Latin-1 means Windows-1252.
-        declared = any_specified_encoding(start) or "ascii"
-        return None if declared.startswith(("ascii", "latin_1", "utf")) else declared
+        self.notes.count("cut-off characters skipped", self._decoding.was_cut)

@@ -19,7 +19,7 @@ class FileOptions(TypedDict, total=False):
 
     texts: Annotated[Any, Help("The texts themselves, in place of inputs.", python_only=True)]
     format: Annotated[str | None, Help("The input's format, if its name does not say.")]
-    encoding: Annotated[str | None, Help("If it is not UTF-8, UTF-16 or Windows-1252.")]
+    encoding: Annotated[str | None, Help("The files' encoding. By default, it is detected.")]
     column: Annotated[str | None, Help("A table's column of text, by heading or number.")]
     layout: Annotated[
         str | None, Help("The columns of a vertical file or triples, such as word,tag,lemma.")

@@ -1,6 +1,5 @@
 """The units in which a corpus is read: pieces of files going in, and shards coming out."""
 
-import codecs
 import re
 from bisect import bisect_right
 from collections import Counter
@@ -52,12 +51,11 @@ class Piece:
         return decode(self.data, self.file, self.line)
 
     def decodable(self, notes: Notes) -> "Piece":
-        """Blank the lines that are not UTF-8, drop half a character at the end, and count both."""
-        text, used = codecs.utf_8_decode(self.data, "surrogateescape", False)
+        """Blank the lines that are not UTF-8, and count them."""
+        text = self.data.decode(errors="surrogateescape")
         text, lines = _UNDECODED_LINE.subn("", text) if STRAY_BYTE.search(text) else (text, 0)
         notes.count("lines that are not UTF-8 skipped", lines)
-        notes.count("cut-off characters skipped", used < len(self.data))
-        return replace(self, data=text.encode()) if lines or used < len(self.data) else self
+        return replace(self, data=text.encode()) if lines else self
 
 
 class JoinedPieces:

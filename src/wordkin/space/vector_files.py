@@ -21,7 +21,7 @@ _LONGEST_LINE = 1 << 20
 _TAGGED = rf"^(.+)[_|/#]({'|'.join(TAGS[1:])})$"
 _NUMBERS = re.compile(rb"[-+]?[.\d]+(e[-+]?\d+)?|-?nan|-?inf", re.IGNORECASE)
 
-Vector = tuple[bytes, NDArray[np.float32]]
+Vector = tuple[str, NDArray[np.float32]]
 
 
 def holds_vectors(file: str) -> bool:
@@ -31,30 +31,35 @@ def holds_vectors(file: str) -> bool:
     return bool(_SIZES.fullmatch(first)) or (_dimensions(first) > 1 and b"\t" not in first)
 
 
+def iter_vectors(file: str) -> Iterator[Vector]:
+    """Stream the keys and vectors of word2vec's text or binary format, fastText's or GloVe's."""
+    with open_bytes(file) as stream:
+        first = _first_line(stream)
+        sizes = _SIZES.fullmatch(first)
+        dimensions = int(sizes[2]) if sizes else _dimensions(first)
+        if not dimensions or (sizes and not int(sizes[1])):
+            problem = "expected the numbers of words and of dimensions, or a word and its vector."
+            raise InputError.at(file, 1, problem)
+        if not sizes:  # GloVe states none
+            yield from _text_vectors(file, chain([first], stream), dimensions, 1)
+            return
+        stated, vectors = int(sizes[1]), _vectors(file, stream, dimensions)
+        for read in range(stated):
+            if not (vector := next(vectors, None)):
+                raise InputError(f"{file} ends after {read:,} of its {stated:,} vectors.")
+            yield vector
+
+
 def read_vectors(file: str, max_words: int | None = None) -> Space:
-    """Read the first vectors of word2vec's text or binary format, fastText's .vec or GloVe's.
+    """Read a file's first vectors as a space.
 
     If most keys end in a UPOS tag, as in ``dog_NOUN`` or ``dog|NOUN``, the words are tagged.
     """
-    with open_bytes(file) as stream:
-        first = _first_line(stream)
-        if sizes := _SIZES.fullmatch(first):
-            stated, dimensions = int(sizes[1]), int(sizes[2])
-            wanted, vectors = min(stated, max_words or stated), _vectors(file, stream, dimensions)
-        else:  # GloVe states no sizes
-            stated, dimensions = 0, _dimensions(first)
-            wanted, vectors = max_words, _text_vectors(file, chain([first], stream), dimensions, 1)
-        if not dimensions or wanted == 0:
-            problem = "expected the numbers of words and of dimensions, or a word and its vector."
-            raise InputError.at(file, 1, problem)
-        read = list(islice(vectors, wanted))
-    if len(read) < min(stated, wanted or 0):
-        raise InputError(f"{file} ends after {len(read):,} of its {stated:,} vectors.")
+    read = list(islice(iter_vectors(file), max_words))
     matrix = np.array([vector for _, vector in read], np.float64)
     if not np.isfinite(matrix).all():
         raise InputError(f"{file} holds NaN or infinity.")
-    # word2vec cuts long keys in the middle of a character.
-    keys = normalized(pl.Series("word", [key.decode(errors="replace") for key, _ in read]))
+    keys = normalized(pl.Series("word", [key for key, _ in read]))
     parts = keys.str.extract_groups(_TAGGED).struct.rename_fields(["word", "pos"]).struct.unnest()
     if 2 * parts["pos"].null_count() > len(keys):
         parts = keys.to_frame().with_columns(pos=pl.lit(NONE))
@@ -76,6 +81,10 @@ def _first_line(stream: IO[bytes]) -> bytes:
     return next(filter(bytes.strip, lines), b"")
 
 
+def _key(data: bytes) -> str:
+    return data.strip().decode(errors="replace")  # word2vec cuts long keys inside a character
+
+
 def _dimensions(line: bytes) -> int:
     """Count the numbers that follow a line's word."""
     return len(list(takewhile(_NUMBERS.fullmatch, reversed(line.split()[1:]))))
@@ -92,7 +101,7 @@ def _text_vectors(
             except ValueError:
                 problem = f"expected a word and {dimensions} numbers."
                 raise InputError.at(file, line, problem) from None
-            yield key.strip(), vector
+            yield _key(key), vector
 
 
 def _vectors(file: str, stream: IO[bytes], dimensions: int) -> Iterator[Vector]:
@@ -105,7 +114,7 @@ def _vectors(file: str, stream: IO[bytes], dimensions: int) -> Iterator[Vector]:
     while True:
         gap = data.find(b" ", at)
         if 0 <= gap < len(data) - size:
-            yield data[at:gap].strip(), np.frombuffer(data, "<f4", dimensions, gap + 1)
+            yield _key(data[at:gap]), np.frombuffer(data, "<f4", dimensions, gap + 1)
             at = gap + 1 + size
         elif more := stream.read(1 << 20):
             data, at = data[at:] + more, 0
