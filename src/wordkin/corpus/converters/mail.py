@@ -1,0 +1,102 @@
+"""A mail message: what its sender wrote, without quotations, signature or attachments."""
+
+import io
+import re
+from contextlib import suppress
+from email import message_from_bytes, policy
+from email.message import Message
+from email.utils import getaddresses, parsedate_to_datetime
+
+from wordkin.core.text import Utf8Blocks
+from wordkin.corpus.converters.prose import Prose, described
+
+# Below these is a signature, a list's footer, or an earlier message that has no marks.
+_END = re.compile(
+    r"^(?:-- $|_{30,}\n.* mailing list|-----BEGIN PGP SIGNATURE"
+    r"|[ \t]*-{2,} ?(?:Original Message|Ursprüngliche Nachricht|Message d'origine|Mensaje original"
+    r"|Forwarded (?:message|by))|Begin forwarded message:"
+    r"|[ \t*]*(?:From|Von|De|Van|Da) ?:.*\n\s{0,9}\*?(?:Sent|Date|To|Gesendet|Envoyé|Enviado|Verzonden"
+    r"|Inviato)(?: el)? ?:)",
+    re.MULTILINE | re.IGNORECASE,
+)
+# A quotation, and the "On ... wrote:" before it, which has a date or an address or says so.
+_QUOTED = re.compile(
+    r"^(?:(?:(?:On|Am|Le|El|In article) .{0,200}\n(?=.{0,80}:$)|(?=.{0,200}?(?:@|\d:\d\d|wrote:|writes:)))"
+    r".{0,300}:[ \t]*\n\s{0,9})?(?:[ \t]{0,9}>.*\n?)+",
+    re.MULTILINE,
+)
+_QUOTED_IN_HTML = (
+    "//blockquote[@type='cite']|//*[contains(@class, 'gmail_quote') or @class='yahoo_quoted' or "
+    "@class='moz-cite-prefix' or contains(@class, 'gmail_signature') or @class='moz-signature']"
+)
+
+
+def convert(data: bytes) -> Prose:
+    # The newer policy would parse each header at each use, which takes five times as long.
+    message = message_from_bytes(data)
+    if not message.keys():
+        raise ValueError("it has no headers, so it is not mail")
+
+    def header(name: str) -> str:
+        value = next((v for key, v in message.raw_items() if key.lower() == name), "")
+        plain = value.isascii() and "=?" not in value
+        return value if plain else str(policy.default.header_fetch_parse("subject", value))
+
+    date = ""
+    with suppress(ValueError, OverflowError):
+        date = parsedate_to_datetime(header("date")).isoformat()
+    author, sender = [*getaddresses([header("from")]), ("", "")][0]
+    about = described(
+        date,
+        subject=header("subject"),
+        author=author or sender,
+        sender=sender.lower(),
+        to=header("to"),
+    )
+    bodies = _bodies(message)
+    if plain := [text for kind, text in bodies if kind == "plain"]:
+        return Prose(plain, about)
+    counts = {"messages without text skipped": not bodies}
+    return Prose([_unquoted_html(text) for _, text in bodies], about, html=True, counts=counts)
+
+
+def own_words(text: str) -> str:
+    """Leave out what a message's text quotes, and its signature."""
+    text = text[: end.start()] if (end := _END.search(text)) else text
+    return _QUOTED.sub("\n", text) if ">" in text else text
+
+
+def _bodies(part: Message) -> list[tuple[str, str]]:
+    """List the kind and the text of each part that is shown as the message itself."""
+    kind, subtype = part.get_content_type().split("/")
+    if part.get_content_disposition() == "attachment":
+        return []
+    if kind == "multipart" and part.is_multipart():
+        inner = (inner for inner in part.get_payload() if isinstance(inner, Message))
+        return [body for each in inner for body in _bodies(each)]
+    if kind not in ("text", "multipart") or (kind == "text" and subtype not in ("plain", "html")):
+        return []
+    text = _decoded(part).replace("\r\n", "\n")
+    if str(part.get_param("delsp")).lower() == "yes":  # RFC 3676: these breaks may split words
+        text = re.sub(r"(?m)^(?!>|-- $)(.*) \n", r"\1", text)
+    return [("html" if subtype == "html" else "plain", text)] if text.strip() else []
+
+
+def _decoded(part: Message) -> str:
+    data = part.get_payload(decode=True)
+    assert isinstance(data, bytes)
+    with suppress(LookupError, ValueError):
+        return data.decode(part.get_content_charset("utf-8"))
+    # Mail often names no encoding, or a wrong one. It is then read as a file would be.
+    return b"".join(Utf8Blocks(io.BytesIO(data), "its text")).decode(errors="replace")
+
+
+def _unquoted_html(page: str) -> str:
+    from lxml import etree
+
+    root = etree.fromstring(page.encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
+    if root is None:
+        return ""
+    for quoted in root.xpath(_QUOTED_IN_HTML):
+        quoted.clear(keep_tail=True)
+    return etree.tostring(root, method="html", encoding="unicode")

@@ -1,0 +1,39 @@
+"""Markdown: its prose, without code blocks or marks."""
+
+import re
+from functools import cache
+from typing import Any
+
+from wordkin.corpus.converters.prose import Prose, described
+
+# In YAML or TOML. A rule followed by prose is not front matter.
+_FRONT_MATTER = re.compile(
+    r"(---|\+\+\+) *\n((?:#.*\n)*[\w-]+ *[:=].*\n(?:.*\n)*?)(?:\1|\.\.\.) *(?:\n|\Z)"
+)
+_FIELD = re.compile(r"(?m)^([\w-]+) *[:=] *(\S.*)")
+# Common extensions: the marks of notes, displayed formulas, template tags and a heading's id.
+_NOT_PROSE = re.compile(
+    r"\[\^[^\]\s]{1,50}\]:?|\$\$(?<![^\n]..)[^$`]{1,2000}\$\$|\{%[^%\n]*%\}|\{\{[^{}\n]*\}\}"
+    r"|\{#[^{}\n]*\}"
+)
+
+
+def convert(data: bytes) -> Prose:
+    text, fields = data.decode(), {}
+    if front := _FRONT_MATTER.match(text):
+        fields = {key.lower(): value.strip("\"' ") for key, value in _FIELD.findall(front[2])}
+        text = text[front.end() :]
+    page = _parser().render(_NOT_PROSE.sub("", text))
+    own_year = {"year": fields["year"]} if "year" in fields else {}
+    return Prose([page], described(**fields) | own_year, html=True)
+
+
+@cache
+def _parser() -> Any:
+    from markdown_it import MarkdownIt
+
+    # Past the limit on nesting, the library would drop text in silence. Python's own limit raises.
+    parser = MarkdownIt("commonmark", {"maxNesting": 10_000}).enable(["table", "strikethrough"])
+    for rule in ("fence", "code_block", "image"):
+        parser.add_render_rule(rule, lambda *_: "")
+    return parser
