@@ -25,11 +25,11 @@ def test_a_remote_file_shows_no_password(monkeypatch):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
 def test_names_that_are_not_utf8(tmp_path):
-    names = (b"caf\xe8.conllu", b"caf\xe9.conllu", b"\xe9.pdf")
+    names = (b"caf\xe8.conllu", b"caf\xe9.conllu", b"\xe9.doc")
     paths = [write(tmp_path / "in", os.fsdecode(name), FILES["a.conllu"]) for name in names]
     wk.build([tmp_path / "in", paths[0]], tmp_path / "out", recipe="plain", min_count=1, threads=1)
     summary = wk.open_build(tmp_path / "out").manifest.corpus
     assert summary.files == [str(tmp_path / "in" / f"caf%{b}.conllu") for b in ("E8", "E9")]
-    assert (summary.skipped, summary.tokens) == ([str(tmp_path / "in" / "%E9.pdf")], 28)
+    assert (summary.skipped, summary.tokens) == ([str(tmp_path / "in" / "%E9.doc")], 28)
     with pytest.raises(wk.WordkinError):
         wk.write_conllu(wk.read_corpus(paths[0]), paths[0], threads=1)

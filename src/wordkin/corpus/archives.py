@@ -2,6 +2,7 @@
 
 import io
 import posixpath
+import re
 import tarfile
 import zipfile
 from collections.abc import Iterator
@@ -19,6 +20,11 @@ from wordkin.corpus.input_file import plain_name
 
 ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2", ".txz")
 DEEPEST = 3  # archives inside one another
+_DOCUMENTS = {
+    "epub": rb".{30}mimetypeapplication/epub\+zip",
+    "odt": rb".{30}mimetypeapplication/vnd\.oasis\.opendocument\.text",
+    "docx": rb"(?=.{30}(?:\[Content_Types]|_rels/|docProps/|word/)).*word/document",
+}
 
 
 class Member(NamedTuple):
@@ -31,7 +37,17 @@ class Member(NamedTuple):
 
 
 def looks_like_archive(start: bytes) -> bool:
-    return _is_tar(start) or (start[:4] == b"PK\3\4" and b"xl/" not in start)
+    zipped = start[:4] == b"PK\3\4" and b"xl/" not in start and not zipped_document(start)
+    return zipped or _is_tar(start)
+
+
+def zipped_document(start: bytes) -> str:
+    """Name the format of a zip file that is one document, by the names of its first members."""
+    if start[:4] == b"PK\3\4":
+        for name, mark in _DOCUMENTS.items():
+            if re.match(mark, start, re.DOTALL):
+                return name
+    return ""
 
 
 def members(raw: IO[bytes], name: str, depth: int = 1) -> Iterator[Member]:

@@ -24,6 +24,8 @@ from wordkin.corpus.sampling import sample
 from wordkin.corpus.shard import Piece
 
 _ANNOTATED = (".conllu", ".conll", ".conllx", ".vert", ".vrt", ".rasp")
+_DOCUMENTS = (".docx", ".odt", ".epub", ".srt", ".vtt", ".eml", ".pdf")
+_COPIES = (*_ANNOTATED, ".txt", ".md", ".html", *_DOCUMENTS)
 _DIGESTED_BYTES = 1 << 12
 
 
@@ -87,11 +89,17 @@ class FileSet:
         only = suffixes if any(file.found and file.suffix in suffixes for file in files) else None
         # A treebank's folder, or one that was parsed in place, has each text twice.
         annotated = {_stem(f) for f in files if f.suffix in _ANNOTATED and not self._chosen}
+        # So has a folder whose documents were converted. The plainest copy is read.
+        copies = {(_stem(f), f.suffix) for f in files if f.suffix in _COPIES and not self._chosen}
         for file in files:
+            plainer = _COPIES[: _COPIES.index(file.suffix)] if file.suffix in _DOCUMENTS else ()
+            copy = next((end for end in plainer if (_stem(file), end) in copies), "")
             if file.found and only and file.suffix not in only:
                 self._notes.skip(file.name, "not named like the files of --format")
             elif file.found and file.suffix == ".txt" and annotated and _stem(file) in annotated:
                 self._notes.skip(file.name, "an annotated file has the same name")
+            elif file.found and copy:
+                self._notes.skip(file.name, f"a {copy} file has the same name")
             elif file.found and file.identity == side_table:
                 self._notes.skip(file.name, "the table of metadata")
             else:

@@ -40,6 +40,10 @@ _ABOUT_THE_CORPUS = re.compile(
     r"|(licen[cs]e|copying|citation|changelog|contributing|manifest)(\.|$)",
     re.IGNORECASE,
 )
+_MAIL_FOLDER = re.compile(r"\.(?!.*(?:trash|junk|spam|drafts|deleted))", re.IGNORECASE)
+_MAIL_INDEX = re.compile(
+    r"dovecot[-.](?:uid|index|key|list|mailbox)|maildir(?:folder|size)$|courier(?:imap|pop)"
+)
 _BUILD, _NO_FILE = "part of a build", "not a regular file"
 
 
@@ -181,7 +185,8 @@ class Listing:
         for path in sorted(paths):
             with skipping(self.notes, public_name(path), self._faults), wrap_read_errors(path):
                 folder = path.is_dir()
-                if reason := _reason_to_skip(path.name, folder=folder):
+                mail = folder and path.name.startswith(".") and os.path.isdir(path / "cur")  # noqa: PTH112
+                if reason := _reason_to_skip(path.name, folder=folder, mail=mail):
                     self._skip(path, reason)
                 elif folder and (path / BUILD_MARK).exists():
                     self._skip(path, _BUILD)
@@ -237,7 +242,8 @@ class Listing:
         kept = []
         for path, file in files.items():
             *folders, last = PurePosixPath(path).parts or [""]
-            reasons = [_reason_to_skip(folder, folder=True) for folder in folders]
+            mail = folders[-1:] in (["cur"], ["new"])
+            reasons = [_reason_to_skip(folder, folder=True, mail=mail) for folder in folders]
             reasons += _BUILD * path.startswith(builds), _reason_to_skip(last, folder=False)
             if reason := next(filter(None, reasons), ""):
                 self._skip(file.name, reason)
@@ -246,9 +252,12 @@ class Listing:
         return kept
 
 
-def _reason_to_skip(name: str, *, folder: bool) -> str:
-    if _HIDDEN.match(name):
+def _reason_to_skip(name: str, *, folder: bool, mail: bool = False) -> str:
+    """A Maildir names its folders of `mail` as if they were hidden."""
+    if _HIDDEN.match(name) and not (mail and _MAIL_FOLDER.match(name)):
         return "hidden"
+    if not folder and _MAIL_INDEX.match(name):
+        return "a mail server's index"
     return "about the corpus" if not folder and _ABOUT_THE_CORPUS.match(name) else ""
 
 

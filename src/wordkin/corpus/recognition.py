@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from wordkin.core.errors import InputError
 from wordkin.core.registry import Variant
 from wordkin.core.tables import by_headings, detect_dialect, find_header
-from wordkin.corpus.formats import FORMATS, Format
+from wordkin.corpus.archives import zipped_document
+from wordkin.corpus.formats import FORMATS, Format, gutenberg, mail, subtitles, wiki
 from wordkin.corpus.input_file import InputFile, NotCorpus, plain_name
 
 _BINARY = re.compile(rb"%PDF-|\{\\rtf|PK\x03\x04|PAR1|\xd0\xcf\x11\xe0|\x89PNG|SQLite format 3")
@@ -17,6 +18,7 @@ _ROOTS = {
     name: re.compile(rf"{_PROLOG}<(?:\w+:)?(?:{root})[\s>]", re.DOTALL | re.IGNORECASE)
     for name, root in {
         "bnc": "bncDoc",
+        "mediawiki": "mediawiki",
         "tei": r"TEI|TEI\.2|teiCorpus",
         "html": r"html|!DOCTYPE\s+html|head(?=>\s*<)|body(?=[^>]*>\s*<)",
     }.items()
@@ -35,6 +37,14 @@ _SHAPES = {
     "synonyms": re.compile(r"[^.!?]+ => [^.!?]+$"),
     "tabs": re.compile(r"[^\t]*\S\t+\S"),
 }
+_OFFICE, _PANDOC = "soffice --headless --convert-to {} FILE", "pandoc FILE -o NEW.docx"
+# The commands that turn what we cannot read into what we can.
+_CONVERSIONS = {
+    **dict.fromkeys((".doc", ".rtf", ".wpd", ".fodt"), _OFFICE.format("docx")),
+    **dict.fromkeys((".ppt", ".pptx", ".odp"), _OFFICE.format("pdf")),
+    **dict.fromkeys((".xls", ".ods"), _OFFICE.format("xlsx")),
+    **dict.fromkeys((".tex", ".rst", ".org", ".fb2", ".ipynb"), _PANDOC),
+}
 
 
 def recognize(
@@ -45,16 +55,32 @@ def recognize(
     named = chosen or by_suffix.get(suffix)
     if named and named().binary:
         return named
-    if named is None and suffix != ".xml":
+    if not chosen and (named is None or named.name == "text"):
+        # A Maildir's files have any ending. Otherwise an odd one, as of a backup, keeps a file out.
+        kind = _by_first_bytes(file.stream.peek())
+        if kind and (kind == "mail" or named or not file.found):
+            return FORMATS.parse(kind)
+    if named is None and suffix in _CONVERSIONS:
+        advice = f"Convert it with: {_CONVERSIONS[suffix]}"
+        raise NotCorpus(f"{file.name} is in a format that wordkin does not read. {advice}")
+    if named is None and suffix != ".xml" and not _ROOTS["mediawiki"].match(_ascii_start(file)):
         advice = "say what it is with --format (`wordkin info` lists the formats)"
         raise NotCorpus(f"{file.name} has an unknown ending: {advice}.")
     if _is_binary(file, sure=bool(suffix)):
-        raise NotCorpus(f"{file.name} is not text. Convert it, or say what it is with --format.")
+        advice = "Save it as DOCX, PDF or text, or say what it is with --format"
+        raise NotCorpus(f"{file.name} is not text. {advice}.")
     if file.found and (_EXPORT.match(file.start) or 'content="wordkin' in file.start):
         raise NotCorpus(f"{file.name} is an export.")
     if chosen:
         return chosen
-    if named and named.name != "text":
+    plain = named is None or named.name == "text"
+    if (plain or suffix in (".json", ".jsonl")) and wiki.EXTRACTED.match(file.start):
+        return FORMATS.parse("wikiextractor")
+    if suffix in ("", ".txt", ".text", ".htm", ".html") and _is_gutenberg(file.start):
+        return FORMATS.parse("gutenberg")
+    if plain and subtitles.SUBTITLES.match(file.start):
+        return FORMATS.parse("subtitles")
+    if named and not plain:
         if named.name in ("csv", "tsv") and _looks_counted(_rows(file)):
             raise NotCorpus(f"{file.name} has counts, not prose. Pass --format triples.")
         return named
@@ -70,6 +96,25 @@ def recognize(
 def formats_by_suffix() -> dict[str, Variant[Format]]:
     """Map each ending to the format that claimed it last."""
     return {suffix: v for v in map(FORMATS.parse, FORMATS) for suffix in v().suffixes}
+
+
+def _by_first_bytes(start: bytes) -> str:
+    if start.startswith(b"%PDF-"):
+        return "pdf"
+    return "mail" if mail.looks_like_mail(start) else zipped_document(start)
+
+
+def _ascii_start(file: InputFile) -> str:
+    """Look into a file that may not be text, as a part of a dump is named ``.xml-p1p41242``."""
+    return file.stream.peek()[:1024].decode("ascii", "ignore")
+
+
+def _is_gutenberg(start: str) -> bool:
+    """Whether a book's START line begins a line of the text, or an element of the page."""
+    found = "***" in start or "*END" in start
+    mark = gutenberg.START.search(start) if found else None
+    before = start[: mark.start()].rstrip(" *") if mark else "-"
+    return before[-1:] in ("", "\n", ">")
 
 
 def _is_binary(file: InputFile, *, sure: bool) -> bool:

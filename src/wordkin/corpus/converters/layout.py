@@ -30,7 +30,9 @@ class Line(NamedTuple):
 def running_text(pages: Sequence[Sequence[Line]]) -> str:
     """Join the pages' lines. Small print, such as footnotes, comes last so as to break nothing."""
     lines = [line for page in _without_margins(pages) for line in _whole_lines(page)]
-    lines = [line for line in lines if not (line.text[-1].isdigit() and _CONTENTS.search(line.text))]
+    lines = [
+        line for line in lines if not (line.text[-1].isdigit() and _CONTENTS.search(line.text))
+    ]
     sizes = Counter[float]()
     for line in lines:
         sizes[line.size] += len(line.text)

@@ -15,13 +15,14 @@ _END = re.compile(
     r"^(?:-- $|_{30,}\n.* mailing list|-----BEGIN PGP SIGNATURE"
     r"|[ \t]*-{2,} ?(?:Original Message|Ursprüngliche Nachricht|Message d'origine|Mensaje original"
     r"|Forwarded (?:message|by))|Begin forwarded message:"
-    r"|[ \t*]*(?:From|Von|De|Van|Da) ?:.*\n\s{0,9}\*?(?:Sent|Date|To|Gesendet|Envoyé|Enviado|Verzonden"
-    r"|Inviato)(?: el)? ?:)",
+    r"|[ \t*]*(?:From|Von|De|Van|Da) ?:.*\n\s{0,9}\*?"
+    r"(?:Sent|Date|To|Gesendet|Envoyé|Enviado|Verzonden|Inviato)(?: el)? ?:)",
     re.MULTILINE | re.IGNORECASE,
 )
 # A quotation, and the "On ... wrote:" before it, which has a date or an address or says so.
 _QUOTED = re.compile(
-    r"^(?:(?:(?:On|Am|Le|El|In article) .{0,200}\n(?=.{0,80}:$)|(?=.{0,200}?(?:@|\d:\d\d|wrote:|writes:)))"
+    r"^(?:(?:(?:On|Am|Le|El|In article) .{0,200}\n(?=.{0,80}:$)"
+    r"|(?=.{0,200}?(?:@|\d:\d\d|wrote:|writes:)))"
     r".{0,300}:[ \t]*\n\s{0,9})?(?:[ \t]{0,9}>.*\n?)+",
     re.MULTILINE,
 )

@@ -6,7 +6,9 @@ from typing import Any
 
 from wordkin.corpus.converters.prose import PARAGRAPH, Prose
 
-_TAGS = "ref|references|math|chem|ce|gallery|timeline|imagemap|source|syntaxhighlight|pre|score|graph"
+_TAGS = (
+    "ref|references|math|chem|ce|gallery|timeline|imagemap|source|syntaxhighlight|pre|score|graph"
+)
 # MediaWiki too takes these out first. A fault inside one would leave its markup in the text.
 _EXTENSIONS = re.compile(
     rf"<!--.*?(?:-->|\Z)|<({_TAGS})\b[^<>]*?(?:/>|>(?:[^<]++|<(?!/?\1\b))*+</\1\s*>)",

@@ -181,4 +181,7 @@ def _field(root: Any, name: str) -> str:
 
 
 def _title_and_author(root: Any, author: str) -> dict[str, str]:
-    return {"title": _field(root, "title"), "author": _field(root, author) or _field(root, "creator")}
+    return {
+        "title": _field(root, "title"),
+        "author": _field(root, author) or _field(root, "creator"),
+    }

@@ -30,6 +30,13 @@ class Unconverted(msgspec.Struct, array_like=True):
     metadata: dict[str, str] = {}
 
 
+class _Packed(Piece):
+    """A piece that is a list of unconverted documents, and so has no lines to check."""
+
+    def decodable(self, notes: Notes) -> Piece:
+        return self
+
+
 class Converted(RecordLists):
     """A format whose pieces hold unconverted documents.
 
@@ -68,10 +75,10 @@ class Converted(RecordLists):
         for document in self.documents(file):
             batch.append(document)
             if (filled := filled + len(document.data)) >= size:
-                yield Piece(file.name, msgspec.msgpack.encode(batch), binary=True)
+                yield _Packed(file.name, msgspec.msgpack.encode(batch))
                 batch, filled = [], 0
         if batch:
-            yield Piece(file.name, msgspec.msgpack.encode(batch), binary=True)
+            yield _Packed(file.name, msgspec.msgpack.encode(batch))
 
     def texts(self, piece: Piece) -> list[str]:
         return [self._plain(piece.file, p) for p in self.sampled(piece) if isinstance(p, Prose)]
@@ -113,7 +120,9 @@ class Converted(RecordLists):
         parts: Iterable[str] = map(valid_text, prose.parts)
         if prose.html:
             pages = (io.BufferedReader(io.BytesIO(part.encode())) for part in parts)
-            parts = (r.text for page in pages for r in Html().records(InputFile(name, page, "utf-8")))
+            parts = (
+                r.text for page in pages for r in Html().records(InputFile(name, page, "utf-8"))
+            )
         return self.cleaned(PARAGRAPH.join(parts))
 
 

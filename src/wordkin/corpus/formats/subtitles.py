@@ -15,7 +15,7 @@ SUBTITLES = re.compile(rf"WEBVTT\b|\s*\d+ *\n\s*{_TIME} *--> *{_TIME}")
 # With the cue's number, or its name if a blank line precedes that.
 _TIMING = re.compile(rf"(?m)(?:^ *\d+ *\n+|(?<=\n\n).+\n)?^ *{_TIME} *--> *{_TIME}.*\n")
 _COMMENT = re.compile(r"\n\n(?:NOTE|STYLE|REGION)\b.*(?:\n.+)*")
-# Tags, positions, and sounds, which have brackets, or else parentheses and capitals or a whole line.
+# Tags, positions and sounds, which have brackets, or else parentheses with capitals or a full line.
 _NOT_SPOKEN = re.compile(
     r"(?m)<rt>[^<]*|</?\w[^<>\n]*>|\{[^{}\n]*\}|\[[^\[\]]*\]|\([^a-z()]*\)|^[- ]*\([^()]*\) *$|[♪♫]"
 )

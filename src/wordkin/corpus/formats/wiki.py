@@ -78,7 +78,9 @@ class _Pages:
             return
         for name, key in self._namespaces.items():
             if key in _STANDARD_NAMES:
-                text = re.sub(rf"(?i)\[\[ ?{re.escape(name)} ?:", f"[[{_STANDARD_NAMES[key]}:", text)
+                text = re.sub(
+                    rf"(?i)\[\[ ?{re.escape(name)} ?:", f"[[{_STANDARD_NAMES[key]}:", text
+                )
         about = described(page.get("timestamp", ""), title=title, id=page.get("id", ""))
         name = f"{self._file.name}#{title or self._pages}"
         self.ready.append(Unconverted(name, text.encode(), about))
@@ -135,7 +137,9 @@ class WikiExtractor(Records):
                 yield fields, "".join(lines)
                 fields, lines, size = tag.groupdict() if (tag := _DOC.match(line)) else {}, [], 0
             elif (size := size + len(line)) > LONGEST_TEXT:
-                raise InputError.at(file.name, number, f"the article is over {LONGEST_TEXT >> 20} MB.")
+                raise InputError.at(
+                    file.name, number, f"the article is over {LONGEST_TEXT >> 20} MB."
+                )
             else:
                 lines.append(line)
         yield fields, "".join(lines)
