@@ -19,7 +19,7 @@ CLUTTER = {
     "README.md": b"Read me first.",
     "LICENSE": b"All rights reserved.",
     "paper.ps": b"%!PS",
-    "scan": b"%PDF-1.4 plain letters",
+    "scan": b"\x89PNG plain letters",
     "blob": random.Random(1).randbytes(3000),
     "metadata.csv": b"id,summary\n1,What this file is all about\n",
     "about.csv": b"file,summary\nstory.txt,What this file is all about\n",
@@ -118,7 +118,7 @@ def test_mistakes_name_their_repair(tmp_path):
     for inputs, options, message in [
         (tmp_path / "none.txt", {}, "No such file"),
         (write(tmp_path, "a.dat", "Dogs bark."), {}, "say what it is with --format"),
-        (write(tmp_path, "pdf.txt", "%PDF-1.4"), {}, "is not text"),
+        (write(tmp_path, "rich.txt", r"{\rtf1 Dogs}"), {}, "is not text"),
         (write(tmp_path, "in/a.doc", "").parent, {}, "Found no corpus files. Skipped: .*a.doc"),
         (write(tmp_path, "ep/a.es", "Hola.").parent, {}, "--format text"),
         (path, {"column": "text"}, "--column does not apply to text files"),
