@@ -6,15 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from wordkin.core.dialects import by_headings, detect_dialect, number
 from wordkin.core.errors import InputError
-from wordkin.core.tables import (
-    by_headings,
-    detect_dialect,
-    number,
-    parse_table,
-    read_table,
-    word_list,
-)
+from wordkin.core.tables import parse_table, read_table, word_list
 
 ROLES = {"word": ["name"], "class": ["tag"], "note": []}
 CLEAN = [("café", "shop"), ("null", "value")]

@@ -16,9 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wordkin.core.spreadsheets import guarded_cell, unguarded
-from wordkin.core.strings import normalize
-from wordkin.core.tables import (
+from wordkin.core.dialects import (
     SAMPLED_ROWS,
     Dialect,
     by_headings,
@@ -27,6 +25,8 @@ from wordkin.core.tables import (
     typed_dialect,
     unquoted,
 )
+from wordkin.core.spreadsheets import guarded_cell, unguarded
+from wordkin.core.strings import normalize
 from wordkin.core.text import Utf8Blocks, decode
 
 Roles = Mapping[str, Sequence[str]]

@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from wordkin.core.tables import number, read_table
+from wordkin.core.dialects import number
+from wordkin.core.tables import read_table
 from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.evaluation.gold.task import GOLDS, Gold, Task, closeness
 from wordkin.evaluation.statistics import SPEARMAN

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from wordkin.core.dialects import Dialect, Row, by_headings, detect_dialect, find_header
 from wordkin.core.errors import InputError, unknown
 from wordkin.core.registry import Registry
 from wordkin.core.spreadsheets import unguarded
 from wordkin.core.strings import codes, distinct, encode, map_distinct, normalized
-from wordkin.core.tables import Dialect, Row, by_headings, detect_dialect, find_header
 from wordkin.core.text import Utf8Blocks, decode, open_bytes
 from wordkin.core.tokens import NONE, TAGS, UPOS
 from wordkin.corpus.tagsets import split_jobim_tag
