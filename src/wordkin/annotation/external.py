@@ -1,7 +1,9 @@
 """Other parsers' documents as token tables, and the running of those parsers: spaCy and Stanza."""
 
+import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
@@ -11,7 +13,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from wordkin.annotation.schemes import to_universal
+from wordkin.annotation.schemes import to_universal, unknown_labels
+from wordkin.annotation.tiger import from_tiger, is_tiger
 from wordkin.annotation.tokenizer import standard_spellings
 from wordkin.core.errors import OptionError
 from wordkin.core.files import files_in, fingerprint
@@ -27,7 +30,15 @@ _SCHEMA: dict[str, Any] = {
 }
 
 
-def from_spacy(docs: Iterable[Any], documents: Sequence[int] | None = None) -> pl.DataFrame:
+def scheme_problem(labels: Mapping[str, int]) -> str:
+    """Say why trees with these counts of spaCy's labels cannot be used, if they cannot."""
+    unknown = "" if is_tiger(labels) else unknown_labels({k: n for k, n in labels.items() if k})
+    return unknown and f"their labels ({unknown}) are in an unknown scheme"
+
+
+def from_spacy(
+    docs: Iterable[Any], documents: Sequence[int] | None = None, *, trees: bool = True
+) -> pl.DataFrame:
     """The token table of spaCy ``Doc``s, which are numbered from 0 unless `documents` says."""
     attributes = ["ORTH", "LEMMA", "POS", "DEP", "HEAD", "SENT_START", "SPACY"]
     arrays = [np.empty((0, len(attributes)), np.uint64)]
@@ -49,7 +60,10 @@ def from_spacy(docs: Iterable[Any], documents: Sequence[int] | None = None) -> p
         space=rows[:, 6] == 1,
         document=np.repeat(numbers, sizes),
     )
-    return _token_table(_without_blanks(table))
+    if not trees:
+        table = table.with_columns(head=pl.lit(0, pl.Int32), relation=pl.lit(""))
+    table = _without_blanks(table)
+    return _token_table(from_tiger(table) if is_tiger(table["relation"].unique()) else table)
 
 
 def from_stanza(docs: Iterable[Any], documents: Sequence[int] | None = None) -> pl.DataFrame:
@@ -140,6 +154,13 @@ class Spacy:
                     f"spaCy has no pipeline {model!r} here: python -m spacy download {model}"
                 ) from None
             self.fingerprint = fingerprint(library, *map(Path.read_bytes, files_in(Path(model))))
+            folder = Path(model)
+        else:
+            folder = Path(getattr(find_spec(model.replace("-", "_")), "origin", None) or "").parent
+        # Judged by all the labels that it can give, so that every shard is treated alike.
+        meta = folder / "meta.json"
+        labels = json.loads(meta.read_bytes()).get("labels", {}) if meta.is_file() else {}
+        self.why_no_trees = scheme_problem(Counter(labels.get("parser", ())))
 
     def parse(self, texts: Sequence[str | Sequence[str]], documents: Sequence[int]) -> pl.DataFrame:
         """Parse passages, or sentences that are already split into words."""
@@ -151,7 +172,8 @@ class Spacy:
             return Doc(pipeline.vocab, list(words), sent_starts=[not i for i in range(len(words))])
 
         inputs = (text if isinstance(text, str) else sentence(text) for text in texts)
-        return from_spacy(pipeline.pipe(inputs, batch_size=64), documents)
+        docs = pipeline.pipe(inputs, batch_size=64)
+        return from_spacy(docs, documents, trees=not self.why_no_trees)
 
 
 @cache
@@ -166,6 +188,8 @@ def _spacy_pipeline(model: str) -> Any:
 
 class Stanza:
     """Stanza's default pipeline for a language."""
+
+    why_no_trees = ""  # its labels are always those of Universal Dependencies
 
     def __init__(self, lang: str) -> None:
         self.lang = lang

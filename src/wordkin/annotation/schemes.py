@@ -21,7 +21,7 @@ from wordkin.core.tokens import RELATION, RELATIONS, TAGS, among
 # Labels that say how to reshape a tree, and what each becomes if that leaves it standing.
 _RESHAPED = {
     "prep": "dep", "agent": "dep", "dative": "iobj", "pobj": "obl", "pcomp": "advcl",
-    "attr": "xcomp", "acomp": "xcomp", "npadvmod": "obl",
+    "attr": "xcomp", "acomp": "xcomp", "npadvmod": "obl", "auxcomp": "xcomp",
 }  # fmt: skip
 _RENAMED = {
     "dobj": "obj", "nsubjpass": "nsubj:pass", "csubjpass": "csubj:pass", "auxpass": "aux:pass",
@@ -40,11 +40,16 @@ Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]
 
 
+def unknown_labels(labels: Mapping[str, int]) -> str:
+    """List the commonest labels that are in neither scheme, if their counts make them many."""
+    unknown = Counter({label: n for label, n in labels.items() if _code(label) == _UNKNOWN})
+    many = unknown.total() > _MOST_UNKNOWN * sum(labels.values())
+    return ", ".join(label for label, _ in unknown.most_common(5)) if many else ""
+
+
 def check_scheme(labels: Mapping[str, int]) -> None:
     """Refuse labels, given with their counts, of which many are in neither scheme."""
-    unknown = Counter({label: n for label, n in labels.items() if _code(label) == _UNKNOWN})
-    if unknown.total() > _MOST_UNKNOWN * sum(labels.values()):
-        commonest = ", ".join(label for label, _ in unknown.most_common(5))
+    if commonest := unknown_labels(labels):
         raise InputError(
             f"the dependency labels ({commonest}) are in an unknown scheme. "
             "wordkin reads Universal Dependencies, and spaCy's labels for English."
@@ -102,6 +107,8 @@ class _Tree:
     def reshape(self, sentence: NDArray[Any]) -> None:
         theirs = np.zeros(sentence[-1] + 1, np.bool_)
         theirs[sentence[np.flatnonzero(self.label >= len(RELATIONS))]] = True
+        while len(self._promote(np.flatnonzero(self._labelled("auxcomp")), "aux")):
+            pass  # auxiliaries may head one another
         self._demote_prepositions()
         self._demote_copulas(lambda rows: theirs[sentence[rows]])
         heads = np.arange(len(self.offsets))

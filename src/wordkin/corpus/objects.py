@@ -1,6 +1,7 @@
 """Corpora that a program holds: strings, token lists, spaCy ``Doc``s and data frames."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby, islice
@@ -10,7 +11,7 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from wordkin.annotation.external import from_spacy
+from wordkin.annotation.external import from_spacy, scheme_problem
 from wordkin.core.errors import InputError
 from wordkin.core.files import fingerprint
 from wordkin.core.registry import Variant
@@ -167,7 +168,11 @@ class _InMemory:
 
 
 def _parsed(batch: list[tuple[str, Any]], options: ParseOptions) -> Source:
-    table = completed(from_spacy(doc for _, doc in batch), options)
+    notes = Notes()
+    reason = scheme_problem(Counter(token.dep_ for _, doc in batch[:50] for token in doc[:200]))
+    if reason:
+        notes.chose("trees", f"set aside: {reason}", NAME)
+    table = completed(from_spacy((doc for _, doc in batch), trees=not reason), options)
     documents = document_table(Document(name, NAME) for name, _ in batch)
     key = fingerprint(table.write_csv().encode(), documents.write_csv())
-    return _InMemory(key, Shard(table, documents))
+    return _InMemory(key, Shard(table, documents, notes))
