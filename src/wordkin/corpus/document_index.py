@@ -59,6 +59,12 @@ class DocumentIndex:
         )
         return cls(joined_documents([part.documents for part in parts]), pl.concat(sentences))
 
+    def with_metadata(self, added: pl.DataFrame, notes: Notes) -> "DocumentIndex":
+        """Add columns that have a row for each document. Their values win over its own."""
+        own = self.documents
+        merged = (c.fill_null(own[c.name]) if c.name in own else c for c in added)
+        return DocumentIndex(own.with_columns(merged), self.sentences, notes=notes)
+
     def keep_documents(self, mask: pl.Series) -> "DocumentIndex":
         """Remove the sentences of the other documents. All documents keep their rows."""
         kept = mask.fill_null(False).gather(self.sentences["document"])

@@ -23,6 +23,11 @@ class Document(NamedTuple):
     metadata: Mapping[str, str] = {}
 
 
+def heading_of(key: str) -> str:
+    """Spell a key of metadata as a column, which never displaces a document's name or file."""
+    return normalize(key).lower() + "_" * (key.lower() in _OWN)
+
+
 def document_table(documents: Iterable[Document], notes: Notes | None = None) -> pl.DataFrame:
     """Make a table of documents, with headings in lower case so that files agree.
 
@@ -36,7 +41,7 @@ def document_table(documents: Iterable[Document], notes: Notes | None = None) ->
             if count < _COMMON * len(listed):
                 notes.count("values of rare metadata keys left out", uses.pop(key))
     for key in uses:
-        heading = normalize(key).lower() + "_" * (key.lower() in _OWN)
+        heading = heading_of(key)
         cells = [document.metadata.get(key, "").strip() or None for document in listed]
         column = normalized(pl.Series(cells, dtype=pl.String))
         columns[heading] = columns[heading].fill_null(column) if heading in columns else column

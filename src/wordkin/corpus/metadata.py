@@ -54,9 +54,8 @@ class SideTable:
             notes.chose("metadata key", " and ".join(map(_heading, keys)), self.name)
         rows, groups = matcher.rows(keys), matcher.groups(keys)
         added = self._merged(groups, rows).select(pl.all().gather(rows))
-        merged = (c.fill_null(documents[c.name]) if c.name in documents else c for c in added)
         notes.count("documents have no row in the metadata", index.count_documents(rows.is_null()))
-        return DocumentIndex(documents.with_columns(merged), index.sentences, notes=notes)
+        return index.with_metadata(added, notes)
 
     def _given_key(self, key: str, matcher: "_Matcher") -> list[str]:
         columns = {_heading(column): column for column in self._table.columns}

@@ -137,3 +137,19 @@ def test_conllx_takes_other_tags_and_several_roots(tmp_path):
     assert column(path, "head") == [1, 0, -1]
     with pytest.raises(wk.InputError, match="line 1: tags such as 'N' are not"):
         column(write(tmp_path, "b.conll", text.replace("NNS", "ncms")))
+
+
+@pytest.mark.parametrize(
+    ("columns", "word"),
+    [
+        (
+            "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC X:Y",
+            "{}\t{}\t_\t{}\t_\t_\t{}\t{}\t_\t_\t*",
+        ),
+        ("ID FORM DEPREL HEAD UPOS", "{0}\t{1}\t{4}\t{3}\t{2}"),
+    ],
+)
+def test_conllu_plus_names_its_columns(tmp_path, columns, word):
+    words = [word.format(1, "Owls", "NOUN", 2, "obj"), word.format(2, "see", "VERB", 0, "root")]
+    path = write(tmp_path, "a.conllup", "\n".join([f"# global.columns = {columns}", *words]))
+    assert links(path) == {("see", "obj", "owls"), ("see", "root", "see")}

@@ -59,3 +59,39 @@ def test_entities_and_depth_are_bounded_and_no_other_file_is_read(tmp_path):
             column(write(tmp_path, "a.tei", text), parser="none")
     own = '<!DOCTYPE TEI [<!ENTITY e "dogs">]><TEI>&e;</TEI>'
     assert column(write(tmp_path, "a.xml", own), parser="none") == ["dogs"]
+
+
+def test_an_article_keeps_its_headline_and_loses_its_note_marks(tmp_path):
+    page = """<body><header>Site</header><div id="cookie-notice">Accept all</div><article><header>
+    <h1>Bees</h1></header><p>Hives<sup>12</sup> held honey<sup><a href="#n">[a]</a></sup> in the
+    19<sup>th</sup> century</p><pre><code>f(x)</code></pre><p role="navigation">Up</p></article>"""
+    assert sentences(write(tmp_path, "a.html", page), parser="none") == [
+        "Bees",
+        "Hives held honey in the 19th century",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("a car-<lb/>\n  penter", "a carpenter"),
+        ("a car¬<lb/>\n<pb/><fw>7</fw><lb/>penter", "a carpenter"),
+        ("a car<g ref='char:EOLhyphen'>∣</g>penter", "a carpenter"),
+        ("a car<choice>\n <sic>q</sic>\n <corr>p</corr>\n</choice>enter", "a carpenter"),
+        ("a car<subst> <del>q</del> <add>p</add> </subst>enter", "a carpenter"),
+        ("a <choice><unclear>cart</unclear><unclear>card</unclear></choice>", "a cart"),
+        ("a car<gap extent='1 letter'><desc>•</desc></gap>enter came", "a … came"),
+        ("a cart<gap unit='word'/>came", "a cart came"),
+        ("a cart<note>No<lb break='no'/></note> came", "a cart came"),
+    ],
+)
+def test_tei_keeps_words_whole(tmp_path, body, expected):
+    path = write(tmp_path, "a.tei", f"<TEI><text><p>{body}</p></text></TEI>")
+    assert " ".join(column(path)) == expected
+
+
+def test_html_in_a_cell_gives_its_text(tmp_path):
+    cells = ["Good tea<br /><br />Bad <span style='x'>cup</span>s", "Is a <b or c> d"]
+    corpus = wk.read_corpus(write(tmp_path, "a.csv", "\n".join(["text", *cells])), parser="none")
+    assert sentences(corpus) == ["Good tea", "Bad cups", "Is a < b or c > d"]
+    assert corpus.summary().notes == {"cells read as HTML": 1}

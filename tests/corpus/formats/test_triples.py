@@ -74,3 +74,16 @@ def test_other_columns_need_a_layout(tmp_path):
 def test_counts_are_never_read_as_prose(tmp_path, name, row):
     with pytest.raises(wk.InputError, match=r"--format.* triples"):
         wk.read_corpus(write(tmp_path, name, row * 5))
+
+
+@pytest.mark.parametrize("mark", "\t,; ")
+def test_the_first_line_of_a_broken_word_is_no_title(tmp_path, mark):
+    rows = '"ice\ncream"|r|x|3\nb|r|y|1\nc|r|y|1\nd|r|y|1\n'.replace("|", mark)
+    with pytest.raises(wk.InputError, match="line 1: "):
+        read(tmp_path, rows)
+
+
+def test_the_summary_has_the_detected_settings(tmp_path):
+    path = write(tmp_path, "a.triples", "Counts\n\na;x;3\nb;y;1\n")
+    (chosen,) = wk.read_corpus(path).summary().choices["format"].values()
+    assert all(part in chosen for part in ("word,context,count", "semicolon", "skip=2"))

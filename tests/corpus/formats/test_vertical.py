@@ -80,3 +80,25 @@ def test_a_line_without_its_columns_is_located_or_skipped(tmp_path):
 def test_a_transcript_without_breaks_has_bounded_sentences(tmp_path):
     path = write(tmp_path, "a.tt", "dogs\tNNS\tdog\n" * 1100)
     assert [len(sentence.split()) for sentence in sentences(path)] == [250] * 4 + [100]
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("Our/PPZ aunt's/NNZ cats'/NNSZ Ann's/NPZ", "PRON NOUN NOUN PROPN"),
+        (
+            "Der/ART alte/ADJA Otto/NE hat/VAFIN sich/PRF im/APPRART Wald/NN verirrt/VVPP ./$.",
+            "DET ADJ PROPN AUX PRON ADP NOUN VERB PUNCT",
+        ),
+        (
+            "La/DA0FS0 gata/NCFS000 negra/AQ0FS00 de/SP Ana/NP00000 se/P00CN00 ha/VAIP3S0 "
+            "ido/VMP00SM ./Fp",
+            "DET NOUN ADJ ADP PROPN PRON AUX VERB PUNCT",
+        ),
+        ("Los/da0mp0 gatos/ncmp000 no/rn comen/vmip3p0 en/sps00", "DET NOUN ADV VERB ADP"),
+    ],
+)
+def test_sketch_engine_s_stts_and_eagles_tags(tmp_path, words, expected):
+    pairs = (word.split("/") for word in words.split())
+    text = "".join(f"{form}\t{tag}\t{form.lower()}\n" for form, tag in pairs)
+    assert column(write(tmp_path, "a.vert", text), "upos") == expected.split()

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
@@ -18,12 +19,12 @@ from wordkin.corpus.input_file import InputFile
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.repairs import Array, completed, lemmas_or_forms, single_rooted
 from wordkin.corpus.shard import JoinedPieces, Piece, Shard
-from wordkin.corpus.tagsets import universal_tags, unknown_tags
+from wordkin.corpus.tagsets import KNOWN_TAGSETS, universal_tags, unknown_tags
 
 _NEW_DOCUMENT = "# newdoc"
-WIDTH = 10
+_STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+WIDTH = len(_STANDARD)
 NO_HEAD, BAD_NUMBER = -1, -2
-_HEAD_AND_LABEL = re.compile(r"(?m)^\d+\t(?:[^\t\n]*\t){5}(\d+)\t([^\t\n]*)\t[^\t\n]*\t[^\t\n]*$")
 _SAMPLED_CHARACTERS = 1 << 14
 
 
@@ -38,11 +39,16 @@ class Conllu(Format):
     universal: ClassVar[bool] = True
 
     def check(self, file: InputFile) -> None:
-        forms = (line[1] for line in re.finditer(r"(?m)^\d+\t([^\t\n]*)\t", file.start))
-        if [next(forms, ""), next(forms, "")] == [NONE, NONE] and set(forms) <= {NONE}:
-            raise InputError(f"{file.name}: this file has annotation but no words.")
+        names = self._names()
+        if names[0] != "ID" or "FORM" not in names:
+            raise InputError(f"{file.name}: its columns must begin with ID, and include FORM.")
         first = max(file.start.find("\n1\t"), 0) if file.start.startswith("#") else 0
-        links = _HEAD_AND_LABEL.findall(file.start, first, first + _SAMPLED_CHARACTERS)
+        lines = re.findall(r"(?m)^\d+\t.*", file.start[first : first + _SAMPLED_CHARACTERS])
+        rows = (line.split("\t") for line in lines)
+        words = [dict(zip(names, row, strict=True)) for row in rows if len(row) == len(names)]
+        if len(words) > 1 and all(word["FORM"] == NONE for word in words):
+            raise InputError(f"{file.name}: this file has annotation but no words.")
+        links = [(w["HEAD"], w.get("DEPREL", NONE)) for w in words if w.get("HEAD", "").isdigit()]
         try:
             check_scheme(Counter("root" if head == "0" else label for head, label in links))
         except InputError as error:
@@ -57,8 +63,10 @@ class Conllu(Format):
 
     def read(self, pieces: Sequence[Piece], options: ParseOptions) -> Shard:
         lines = JoinedPieces(pieces)
-        (ids, *fields), widths = split_columns(lines, [0, 1, 2, 3, 6, 7, 9])
-        words = _Words(lines, ids, widths, fields, options.skip_bad, self.universal)
+        names = self._names()
+        wanted = ("ID", "FORM", "LEMMA", "UPOS", "HEAD", "DEPREL", "MISC")
+        (ids, *fields), widths = _named_columns(lines, names, wanted)
+        words = _Words(lines, ids, widths, fields, options.skip_bad, self.universal, len(names))
         rows = words.rows
         form, lemma, tag, _, relation, misc = (field[rows] for field in fields)
         marks = np.flatnonzero(ids.each(lambda s: s.str.starts_with(_NEW_DOCUMENT))).tolist()
@@ -66,7 +74,7 @@ class Conllu(Format):
         documents, document = marked_documents(lines, openings, rows, _metadata)
         notes = Notes()
         notes.count("bad sentences skipped", words.skipped)
-        upos = _parts_of_speech(lines, words, form, tag, notes)
+        upos = _parts_of_speech(lines, names, words, form, tag, notes)
         head = np.where(words.head > 0, words.head - words.number, 0).astype(np.int32)
         relation = relation.filled(words.head == NO_HEAD, NONE)
         if not self.universal:
@@ -90,6 +98,43 @@ class Conllu(Format):
         table = to_universal(table.select(COLUMNS), notes.counts)
         return Shard(completed(table, options), documents, notes)
 
+    def _names(self) -> Sequence[str]:
+        return _STANDARD
+
+
+@FORMATS.register("conllup")
+@dataclass(frozen=True, kw_only=True)
+class ConlluPlus(Conllu):
+    """CoNLL-U Plus, whose first line names its columns."""
+
+    columns: str = ""
+
+    suffixes = (".conllup", ".cupt")
+
+    def settings(self, file: InputFile) -> dict[str, Any]:
+        return {"columns": self.columns or declared_columns(file)}
+
+    def _names(self) -> Sequence[str]:
+        return self.columns.upper().split() or _STANDARD
+
+
+def declared_columns(file: InputFile) -> str:
+    """Read the names of the columns from the first line of CoNLL-U Plus, if it is that."""
+    declared = re.match(r"\s*# *global\.columns *=(.*)", file.start)
+    names = tuple(declared[1].split()) if declared else _STANDARD
+    return "" if names == _STANDARD else " ".join(names)
+
+
+def _named_columns(
+    lines: JoinedPieces, names: Sequence[str], wanted: Sequence[str]
+) -> tuple[list[Column], Array]:
+    """Extract columns by their names. One that the file lacks is blank."""
+    present = [name for name in wanted if name in names] or ["ID"]
+    found, widths = split_columns(lines, [names.index(name) for name in present])
+    columns = dict(zip(present, found, strict=True))
+    blank = Column(np.zeros(len(widths), np.uint32), pl.Series([NONE]))
+    return [columns.get(name, blank) for name in wanted], widths
+
 
 @FORMATS.register("conllx")
 class Conllx(Conllu):
@@ -110,8 +155,9 @@ class _Words:
         fields: list[Column],
         skip: bool,
         universal: bool,
+        width: int,
     ) -> None:
-        self._lines, self._skip, self._universal = lines, skip, universal
+        self._lines, self._skip, self._universal, self._width = lines, skip, universal, width
         blank = ids.each(lambda s: s.str.strip_chars() == "") & (widths <= 1)
         aside = ids.each(lambda s: s.str.contains(r"^(#|\d+[-.]\d+$)"))
         self.rows = rows = np.flatnonzero(~blank & ~aside)
@@ -143,7 +189,8 @@ class _Words:
 
     def _check_fields(self, ids: Column, widths: Array, tags: Column, heads: Column) -> None:
         self._refuse(
-            widths != WIDTH, lambda i: f"expected {WIDTH} tab-separated columns, found {widths[i]}"
+            widths != self._width,
+            lambda i: f"expected {self._width} tab-separated columns, found {widths[i]}",
         )
         self._refuse(self.number < 1, lambda i: f"{ids.at(i)!r} is not a word's number")
         self._refuse(self.head == BAD_NUMBER, lambda i: f"the head {heads.at(i)!r} is not a number")
@@ -199,21 +246,26 @@ def _tags(strings: pl.Series) -> pl.Series:
 
 
 def _parts_of_speech(
-    lines: JoinedPieces, words: _Words, form: Column, tag: Column, notes: Notes
+    lines: JoinedPieces,
+    names: Sequence[str],
+    words: _Words,
+    form: Column,
+    tag: Column,
+    notes: Notes,
 ) -> pl.Series:
     """Read UPOS from the fourth column or, where that is not universal, from the finer fifth."""
     upos = _tags(tag.strings).cast(UPOS, strict=False).fill_null(NONE).gather(tag.codes)
     lacking = (upos == NONE).to_numpy()
     if not lacking.any():
         return upos
-    (fine,), _ = split_columns(lines, [4])
+    (fine,), _ = _named_columns(lines, names, ["XPOS"])
     fine = fine[words.rows].compact()
     # In a tagset where NUM or SYM happens to look universal, it means the same.
     tag = tag.compact().replaced(~unknown_tags(fine) & fine.each(lambda s: s != NONE), fine)
     unknown = lacking & unknown_tags(tag)
     if 4 * unknown.sum() > len(unknown):
         word = int(unknown.argmax())
-        problem = f"tags such as {tag.at(word)!r} are not Penn's, TreeTagger's, CLAWS or UPOS."
+        problem = f"tags such as {tag.at(word)!r} are not {KNOWN_TAGSETS}."
         raise lines.error(words.rows[word], problem)
     notes.count("unknown tags read as X", int(unknown.sum()))
     return universal_tags(tag, form, words.sentence).zip_with(pl.Series(lacking), upos)

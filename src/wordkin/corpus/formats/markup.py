@@ -12,6 +12,14 @@ from wordkin.corpus.input_file import InputFile
 DEEPEST = 256
 _LONGEST_RECORD = 1 << 20
 _PARAGRAPH = "\n\n"
+# Tags that prose is hardly ever about, unlike <unk> or List<T>.
+_HTML_TAG = re.compile(
+    r"<(?:[bh]r\s*/?|p|/(?:[abipu]|em|strong|span|div|font|li|[ou]l|td|h[1-6]|su[bp]|code|pre"
+    r"|blockquote|body)|(?:a|p|img|span|div|br)\s[^<>=]{1,40}=[^<>]*)>",
+    re.IGNORECASE,
+)
+_FURNITURE = re.compile(r"cookie[-_]?(?:banner|bar|consent|notice)(?![\w-])", re.IGNORECASE)
+_NOTE_MARK = re.compile(r"[\d\s,–*†‡§-]*[\d*†‡§]\s*|\s*\[[^\]]{1,30}\]\s*")
 
 
 def parsing(file: InputFile, target: Any, *, html: bool = False) -> Iterator[bytes]:
@@ -121,7 +129,7 @@ def _names(names: str) -> frozenset[str]:
 class _HtmlText(_TextCollector):
     # `head` is not among them: where its end tag is missing, it may take in the body.
     ignored = _names(
-        "title script style noscript template svg math nav header footer aside button select "
+        "title script style noscript template svg math nav footer aside button select "
         "textarea iframe rt rp"
     )
     blocks = _names(
@@ -131,12 +139,36 @@ class _HtmlText(_TextCollector):
     # Old pages leave thousands of tags open.
     deepest = 40 * DEEPEST
 
+    _roles = _names("navigation banner contentinfo search dialog doc-noteref doc-pagebreak")
+
+    def __init__(self, file: str) -> None:
+        super().__init__(file)
+        self._raised = 0  # where the last superscript starts in `parts`
+
     def is_ignored(self, tag: str, attributes: Mapping[str, str]) -> bool:
-        return tag in self.ignored or "hidden" in attributes
+        if tag == "header":  # that of an article holds its headline
+            return not any(scope in self.path for scope in ("article", "main", "section"))
+        if tag in self.ignored or (tag == "code" and self.path[-2:-1] == ["pre"]):
+            return True
+        if not attributes:
+            return False
+        names = f"{attributes.get('class', '')} {attributes.get('id', '')}" if tag == "div" else ""
+        hidden = "hidden" in attributes or attributes.get("role") in self._roles
+        return hidden or ("ookie" in names and bool(_FURNITURE.search(names)))
+
+    def closed(self, tag: str) -> None:
+        # A note's mark would spoil the word before it. "19th" and "14C" stay whole.
+        if tag == "sup" and self._raised:
+            before, raised = self.parts[self._raised - 1 :][:1], self.parts[self._raised :]
+            if "".join(before)[-1:].strip() and _NOTE_MARK.fullmatch("".join(raised[:9])):
+                del self.parts[self._raised :]
+        super().closed(tag)
 
     def opened(self, tag: str, attributes: Mapping[str, str]) -> None:
         if tag == "br":
             self.parts.append("\n")
+        elif tag == "sup":
+            self._raised = len(self.parts)
         elif tag == "meta" and "head" in self.path:
             key = re.split("[.:]", attributes.get("name") or attributes.get("property", ""))[-1]
             if key:
@@ -149,24 +181,53 @@ class _HtmlText(_TextCollector):
             self.metadata["title"] = self.metadata.get("title", "") + text
 
 
+def has_html(text: str) -> bool:
+    return "<" in text and _HTML_TAG.search(text) is not None
+
+
+def without_html(text: str, file: str) -> str:
+    """Take the running text of a fragment, such as a cell. Its own line breaks stay."""
+    from lxml import etree
+
+    fragment: Any = _HtmlText(file)
+    fragment.path.append("pre")
+    parser = etree.HTMLParser(target=fragment, encoding="utf-8", no_network=True)
+    parser.feed(text.encode(errors="replace"))
+    parser.close()
+    return "".join(record.text for record in fragment.records)
+
+
 class _TeiText(_TextCollector):
     ignored = _names(
-        "teiHeader facsimile sourceDoc standOff note fw del figDesc desc rdg speaker castList"
+        "teiHeader facsimile sourceDoc standOff note fw del figDesc desc rdg speaker castList am"
     )
     blocks = _names(
         "p ab div head lg item cell row s u sp stage trailer opener closer label byline dateline "
         "salute signed titlePart text"
     )
-    _JOIN = "\0"
+    # These hold only elements, so the spaces between them are layout.
+    _alternatives = _names("choice subst app")
+    # XML allows none of these characters: a break inside a word, a line's end, and lost letters.
+    _JOIN, _LINE, _GAP = "\0", "\1", "\2"
 
     def __init__(self, file: str) -> None:
         super().__init__(file)
         self._texts = 0
         self._field = ""
+        self._chosen: set[int] = set()  # the depths of the choices that have had their reading
 
     def is_ignored(self, tag: str, attributes: Mapping[str, str]) -> bool:
-        discarded = self.path[-2:-1] == ["choice"] and tag in ("sic", "abbr", "orig")
-        return discarded or tag in self.ignored
+        if self.path[-2:-1] == ["choice"]:
+            if tag in ("sic", "abbr", "orig") or len(self.path) - 1 in self._chosen:
+                return True
+            self._chosen.add(len(self.path) - 1)
+        if tag == "choice":
+            self._chosen.discard(len(self.path))
+        return tag in self.ignored or (tag == "g" and "EOL" in attributes.get("ref", ""))
+
+    def data(self, text: str) -> None:
+        if not (text.isspace() and self.path and self.path[-1] in self._alternatives):
+            super().data(text)
 
     def opened(self, tag: str, attributes: Mapping[str, str]) -> None:
         if tag in ("TEI", "TEI.2"):
@@ -180,9 +241,17 @@ class _TeiText(_TextCollector):
                 wanted = tag in ("title", "author") and tag not in self.metadata
                 self._field = tag if wanted else ""
             self._dated(attributes.get("when") or attributes.get("notBefore", ""))
-        elif tag in ("lb", "pb", "cb", "l", "w", "gap"):
+        elif self._ignored_at is not None:
+            return
+        elif tag == "gap":
+            size = f"{attributes.get('unit', '')} {attributes.get('extent', '')}"
+            whole_words = re.search("word|line|page|span|para", size)
+            self.parts.append(
+                " " if whole_words or attributes.get("reason") == "sampling" else self._GAP
+            )
+        elif tag in ("lb", "pb", "cb", "l", "w"):
             whole = attributes.get("break") == "no" or attributes.get("join") == "left"
-            self.parts.append(self._JOIN if whole else " ")
+            self.parts.append(self._JOIN if whole else " " if tag in ("l", "w") else self._LINE)
 
     def ignored_data(self, text: str) -> None:
         if self._field in self.path and "titleStmt" in self.path:
@@ -190,12 +259,23 @@ class _TeiText(_TextCollector):
         self._dated(text)
 
     def joined(self) -> str:
-        """Mend the words that a line or a page broke."""
-        first, *others = super().joined().split(self._JOIN)
-        if not others:
-            return first
-        middle = (part.strip(" \t").removesuffix("-") for part in others[:-1])
-        return "".join([first.rstrip(" \t").removesuffix("-"), *middle, others[-1].lstrip(" \t")])
+        """Mend the words that a line or a page broke, and leave out those that lack letters."""
+        text = super().joined()
+        first, *rest = re.split("([\0\1][\0\1 \t]*)", text)
+        lines = [first]
+        for gap, line in zip(rest[::2], rest[1::2], strict=True):
+            end = lines[-1].rstrip(" \t")
+            if self._JOIN in gap or end.endswith(("¬", "\xad")):
+                lines[-1] = end.rstrip("-¬⸗\xad")
+            elif end.endswith(("-", "⸗")):  # the tokenizer knows which words keep their hyphen
+                lines[-1] = end[:-1] + "-\n"
+            else:
+                lines[-1] = end + " "
+            lines.append(line)
+        text = "".join(lines)
+        if self._GAP in text:
+            text = re.sub(r"(?<![\w\x02])\w*+\x02[\w\x02]*", " … ", text)
+        return text
 
     def _dated(self, date: str) -> None:
         """Keep the work's earliest year, not that of the electronic edition."""

@@ -2,6 +2,7 @@
 
 import csv
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, time
 from itertools import chain, islice, repeat
@@ -11,9 +12,7 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from wordkin.core.errors import InputError
-from wordkin.core.streams import seekable_copy, wrap_read_errors
-from wordkin.core.tables import (
+from wordkin.core.dialects import (
     SAMPLED_ROWS,
     ColumnFinder,
     Row,
@@ -21,12 +20,14 @@ from wordkin.core.tables import (
     detect_dialect,
     find_header,
 )
+from wordkin.core.errors import InputError
+from wordkin.core.streams import seekable_copy, wrap_read_errors
 from wordkin.core.text import ADVICE
 from wordkin.corpus.archives import open_zip
 from wordkin.corpus.input_file import LONGEST_LINE, InputFile
 
 _CHUNK_ROWS = 10_000
-_NOT_UTF8 = f"this is not UTF-8. {ADVICE}"
+NOT_UTF8 = f"this is not UTF-8. {ADVICE}"
 
 
 class NamedRow(msgspec.Struct, array_like=True, gc=False):
@@ -57,7 +58,7 @@ def delimited_rows(
         if len(cells) > width and any(map(str.strip, cells[width:])):
             yield NamedRow(line, {}, f"expected {width} cells, found {len(cells)}.")
         elif not _is_utf8("".join(cells)):
-            yield NamedRow(line, {}, _NOT_UTF8)
+            yield NamedRow(line, {}, NOT_UTF8)
         elif cells != header_cells:  # it comes again where files were joined
             yield NamedRow(line, dict(zip(headings, cells, strict=False)))
 
@@ -146,23 +147,6 @@ def _amount_of_text(sheet: Any) -> int:
     return sum(len("".join(row.cells)) for row in islice(_sheet_cells(sheet), SAMPLED_ROWS))
 
 
-def json_rows(file: InputFile) -> Iterator[NamedRow]:
-    """Read an object to a line. Nested keys are joined with dots, and a bare string is a text."""
-    decode = msgspec.json.Decoder().decode
-    for line, text in enumerate(file.lines(errors="surrogateescape"), 1):
-        if text.isspace():
-            continue
-        try:
-            value = decode(text)
-            cells = _flat({"text": value} if isinstance(value, str) else value)
-        except UnicodeError:
-            yield NamedRow(line, {}, _NOT_UTF8)
-        except (msgspec.DecodeError, RecursionError, AttributeError):
-            yield NamedRow(line, {}, "this is not one JSON object.")
-        else:
-            yield NamedRow(line, cells)
-
-
 def parquet_rows(file: InputFile) -> Iterator[NamedRow]:
     from polars.exceptions import PanicException
 
@@ -175,17 +159,37 @@ def parquet_rows(file: InputFile) -> Iterator[NamedRow]:
 
 def frame_rows(frames: Iterable[pl.DataFrame]) -> Iterator[NamedRow]:
     rows = (row for frame in frames for row in frame.iter_rows(named=True))
-    return (NamedRow(number, _flat(row)) for number, row in enumerate(rows, 1))
+    return (NamedRow(number, flat_cells(row)) for number, row in enumerate(rows, 1))
 
 
-def _flat(values: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
+def flat_cells(values: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
+    """Join nested keys with dots. In a list of objects, each key's values become paragraphs."""
     cells: dict[str, str] = {}
     for key, value in values.items():
-        if isinstance(value, dict):
-            cells |= _flat(value, f"{prefix}{key}.")
+        if isinstance(value, str):
+            cells[prefix + key] = value
+        elif isinstance(value, dict):
+            cells |= flat_cells(value, f"{prefix}{key}.")
+        elif isinstance(value, list) and any(isinstance(item, dict) for item in value):
+            cells |= _list_cells(value, prefix + key)
         else:
-            cells[prefix + key] = value if isinstance(value, str) else _as_text(value)
+            cells[prefix + key] = _as_text(value)
     return cells
+
+
+def _list_cells(items: list[Any], key: str) -> dict[str, str]:
+    # Chat exports write formatted text as strings mixed with {"type": "bold", "text": "..."}.
+    if all(isinstance(item, str) or (isinstance(item, dict) and "type" in item) for item in items):
+        runs = [item if isinstance(item, str) else item.get("text", "") for item in items]
+        if any(isinstance(item, str) for item in items):
+            return {key: "".join(map(_as_text, runs))}
+        if any(runs) and all(len(item) == 2 for item in items):
+            return {key: " ".join(map(_as_text, runs))}
+    columns = defaultdict(list)
+    for item in items:
+        for heading, cell in flat_cells({key: item}).items():
+            columns[heading].append(cell)
+    return {heading: "\n\n".join(cells) for heading, cells in columns.items()}
 
 
 def _as_text(value: object) -> str:

@@ -11,16 +11,12 @@ from typing import IO, Annotated, ClassVar
 
 import msgspec
 
+from wordkin.core.dialects import SAMPLED_ROWS
 from wordkin.core.errors import InputError
-from wordkin.core.tables import SAMPLED_ROWS
 from wordkin.corpus.formats.base import FORMATS
-from wordkin.corpus.formats.rows import (
-    NamedRow,
-    delimited_rows,
-    json_rows,
-    parquet_rows,
-    sheet_rows,
-)
+from wordkin.corpus.formats.json_rows import json_lines_rows, json_rows
+from wordkin.corpus.formats.markup import has_html, without_html
+from wordkin.corpus.formats.rows import NamedRow, delimited_rows, parquet_rows, sheet_rows
 from wordkin.corpus.formats.text import Record, Records
 from wordkin.corpus.input_file import InputFile, NotCorpus, plain_name
 from wordkin.corpus.notes import Notes
@@ -63,10 +59,13 @@ def table_records(
     column: str,
     notes: Notes,
     stems: Collection[str] | None = None,
+    *,
+    sparse: bool = False,
 ) -> Iterator[Record]:
     """Make a document of each row, with the text of `column` or else of the obvious column.
 
-    Given the `stems` of the files beside it, a table about those files is not corpus.
+    Given the `stems` of the files beside it, a table about those files is not corpus. In a
+    `sparse` table, a row may lack the column.
     """
     sample = list(islice(rows, SAMPLED_ROWS))
     if not sample:
@@ -84,16 +83,23 @@ def table_records(
             chosen = chosen or sizes.prose(name, column)
         if not column:
             notes.chose("column", chosen, name)
-        yield from _documents(name, rows, chosen, notes)
+        yield from _documents(name, rows, chosen, notes, sparse)
 
 
-def _documents(name: str, rows: Iterable[NamedRow], column: str, notes: Notes) -> Iterator[Record]:
+def _documents(
+    name: str, rows: Iterable[NamedRow], column: str, notes: Notes, sparse: bool
+) -> Iterator[Record]:
     sheets: dict[str, bool] = {}  # whether each is read
     for row in rows:
         line, cells, fault, sheet = row.line, row.cells, row.fault, row.sheet
+        if has_html(cells.get(column, "")):
+            cells[column] = without_html(cells[column], name)
+            notes.count("cells read as HTML")
         if sheet:
             if sheets.setdefault(sheet, column in cells) and column in cells:
                 yield Record(f"{name}#{sheet}:{line}", cells.pop(column), {"sheet": sheet} | cells)
+        elif sparse and not fault and column not in cells:
+            notes.count(f"records without {column!r} skipped")
         elif fault := fault or ("" if column in cells else f"this row has no {column!r}."):
             yield Record("", "", fault=str(InputError.at(name, line, fault)))
         else:
@@ -199,7 +205,27 @@ class JsonLines(Table):
     suffixes = (".jsonl", ".ndjson")
 
     def rows(self, file: InputFile) -> Iterator[NamedRow]:
+        return json_lines_rows(file)
+
+
+@FORMATS.register("json")
+class Json(Table):
+    """JSON, with a document to each record of its array."""
+
+    suffixes = (".json",)
+
+    def rows(self, file: InputFile) -> Iterator[NamedRow]:
         return json_rows(file)
+
+    def _records(self, file: InputFile, rows: Iterator[NamedRow]) -> Iterator[Record]:
+        first = list(islice(rows, 2))
+        # A folder's settings and descriptions are single objects too.
+        lone = len(first) == 1 and not first[0].cells.keys() & _TEXT_HEADINGS and not self.column
+        if file.found and (lone or any(row.fault for row in first[:1])):
+            raise NotCorpus(f"{file.name} has no records of text. --column names their field.")
+        stems = file.stems if file.found else None
+        rows = chain(first, rows)
+        return table_records(file.name, rows, self.column, file.notes, stems, sparse=True)
 
 
 @FORMATS.register("parquet")

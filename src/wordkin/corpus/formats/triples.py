@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from wordkin.core.errors import InputError, OptionError
-from wordkin.core.tables import (
+from wordkin.core.dialects import (
     SEPARATORS,
     Dialect,
     Row,
@@ -20,6 +19,7 @@ from wordkin.core.tables import (
     find_header,
     unquoted,
 )
+from wordkin.core.errors import InputError, OptionError
 from wordkin.core.tokens import NONE
 from wordkin.corpus.columns import Column, parse_layout, split_columns
 from wordkin.corpus.documents import Document, document_table
@@ -73,6 +73,12 @@ class Triples(Format):
                 row.cells.pop()
         skip, header = _preamble(rows)
         data = [row for row in rows if row.line > skip]
+        # The first line of such a cell would pass for a title.
+        broken = rf'(?m)^"[^"\n]*\n[^"]*"{re.escape(dialect.separator)}'
+        for cell in re.finditer(broken, "\n".join(text.split("\n", skip + 1)[: skip + 1])):
+            if data and not header and not self.skip and text.count("\n", 0, cell.end()) == skip:
+                problem = "a quoted word holds a line break. Put each row on one line."
+                raise InputError.at(file.name, text.count("\n", 0, cell.start()) + 1, problem)
         if self.layout:
             layout = parse_layout(self.layout, tuple(_HEADINGS))
             if not {"word", "context"} <= set(layout):

@@ -18,7 +18,7 @@ from wordkin.corpus.input_file import InputFile
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.repairs import Array, completed, lemmas_or_forms, sentence_numbers, tagged_table
 from wordkin.corpus.shard import JoinedPieces, Piece, Shard
-from wordkin.corpus.tagsets import LEMPOS, universal_tag
+from wordkin.corpus.tagsets import KNOWN_TAGSETS, LEMPOS, universal_tag
 
 _ROLES = ("word", "tag", "lemma", "lempos")
 _NAME = r"[A-Za-z_][\w:.-]*"
@@ -164,7 +164,7 @@ def _layout(name: str, rows: list[list[str]]) -> list[str]:
         return sorted((i for i in shares if shares[i] >= 0.6), key=lambda i: -shares[i])
 
     # A word such as "x" or "part" spells a tag too, in lower case.
-    tags = fitting(lambda _, cell: cell[:1].isupper() and universal_tag(cell))
+    tags = fitting(lambda _, cell: re.match(r"[A-Z]|[a-z]+\d", cell) and universal_tag(cell))
     alike = fitting(lambda word, cell: cell.lower()[:1] == word[:1] or cell == "<unknown>")
     lempos = [i for i in fitting(lambda _, cell: re.fullmatch(".+-[a-z]", cell)) if i in alike]
     lemmas = [i for i in alike if i not in tags[:1] + lempos]
@@ -178,7 +178,7 @@ def _layout(name: str, rows: list[list[str]]) -> list[str]:
         raise InputError(
             f"{name}: cannot tell the tab-separated columns of {'  '.join(rows[0])[:80]!r} apart. "
             "State them, as in --layout word,tag,lemma, with _ for any to ignore. Tags that are "
-            "not Penn's, TreeTagger's, CLAWS or UPOS must be ignored."
+            f"not {KNOWN_TAGSETS} must be ignored."
         )
     roles = {"word": [0], "tag": tags, "lemma": lemmas, "lempos": lempos}
     named = {places[0]: role for role, places in roles.items() if places}
@@ -195,6 +195,6 @@ def _check_columns(name: str, rows: list[list[str]], layout: list[str]) -> None:
         examples = ", ".join(tag[:20] for tag, _ in unknown.most_common(5))
         ignored = ",".join(layout).replace("tag", "_")
         raise InputError(
-            f"{name}: the tags in column {place + 1} ({examples}) are not Penn's, TreeTagger's, "
-            f"CLAWS or UPOS. Check the order in --layout, or ignore them: --layout {ignored}."
+            f"{name}: the tags in column {place + 1} ({examples}) are not {KNOWN_TAGSETS}. "
+            f"Check the order in --layout, or ignore them: --layout {ignored}."
         )
