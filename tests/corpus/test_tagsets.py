@@ -42,7 +42,9 @@ def test_tags(table):
 
 
 def test_other_tagsets_are_unknown():
-    assert {universal_tag(tag) for tag in ("k1gMnSc1", "subst:sg:nom", "VLfin", "spa", "dog")} == {None}
+    assert {universal_tag(tag) for tag in ("k1gMnSc1", "subst:sg:nom", "VLfin", "spa", "dog")} == {
+        None
+    }
 
 
 @pytest.mark.parametrize(
