@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
+from wordkin.core.dialects import by_headings, detect_dialect, find_header
 from wordkin.core.errors import InputError
 from wordkin.core.registry import Variant
-from wordkin.core.tables import by_headings, detect_dialect, find_header
 from wordkin.corpus.archives import zipped_document
-from wordkin.corpus.formats import FORMATS, Format, gutenberg, mail, subtitles, wiki
+from wordkin.corpus.formats import FORMATS, Format, conllu, gutenberg, mail, subtitles, wiki
 from wordkin.corpus.input_file import InputFile, NotCorpus, plain_name
 
 _BINARY = re.compile(rb"%PDF-|\{\\rtf|PK\x03\x04|PAR1|\xd0\xcf\x11\xe0|\x89PNG|SQLite format 3")
@@ -24,6 +24,7 @@ _ROOTS = {
     }.items()
 }
 _CONLL = re.compile(r"\d[-.\d]*\t(?:[^\t]*\t){6,}")
+_JSON = re.compile(r'\s*(?:\[\s*\{\s*|\{ *\n\s*)"[^"\n]*" *:')  # other than an object to a line
 _ASIDE = re.compile(r"#|</?\w[^\t]*>\s*$")
 # How a thesaurus starts: as a table, as JSON Lines, as Lin's lists, or as vectors.
 _EXPORT = re.compile(
@@ -80,6 +81,10 @@ def recognize(
         return FORMATS.parse("gutenberg")
     if plain and subtitles.SUBTITLES.match(file.start):
         return FORMATS.parse("subtitles")
+    if (plain or suffix in (".conllu", ".conll")) and conllu.declared_columns(file):
+        return FORMATS.parse("conllup")
+    if (plain or suffix == ".jsonl") and _JSON.match(file.start):
+        return FORMATS.parse("json")
     if named and not plain:
         if named.name in ("csv", "tsv") and _looks_counted(_rows(file)):
             raise NotCorpus(f"{file.name} has counts, not prose. Pass --format triples.")
