@@ -1,0 +1,207 @@
+"""The abbreviations that a corpus defines in brackets, as in "myocardial infarction (MI)"."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from wordkin.core.arrays import Array
+from wordkin.core.strings import codes, distinct, folded
+from wordkin.core.tokens import TAGS, is_among
+from wordkin.terminology.long_forms import align
+
+DEFINITIONS = pl.Schema(
+    {"short": pl.String, "long": pl.String, "confidence": pl.Float64, "sentence": pl.String}
+    | {"start": pl.Int64, "end": pl.Int64}
+)
+
+# How many tokens on either side of a bracket are searched, and quoted.
+_REACH = 30
+# Treebanks spell brackets out.
+_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "（": "(", "）": ")"}
+_FUNCTION_TAGS = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
+_INSIDE = re.compile(r"[(\[]((?:[^()\[\]\n]|\([^()\n]*\)|\[[^\[\]\n]*\])+)[)\]]")
+_ITEM = re.compile(r"(?:[^,;:]|[,:](?! ))+")
+_PADDING = " \"'«»*_"
+_ACRONYM = r"\p{L}.*\p{Lu}|\p{Lu}.*\d|\d.*\p{Lu}"
+# The score at which a pair is as likely right as wrong, and how fast the odds rise from there.
+_EVEN_SCORE, _SLOPE = 0.5, 1.3
+
+
+def find_definitions(table: pl.DataFrame) -> pl.DataFrame:
+    """Find each definition in a token table, as `DEFINITIONS`.
+
+    The confidence estimates how likely the pair is to be right. The long form lies in the rows
+    from `start` up to `end`.
+    """
+    forms, sentence = distinct(table["form"]).replace(_BRACKETS), table["sentence"].to_numpy()
+    form = codes(table["form"])
+    brackets = _likely_brackets(forms, form)
+    if not len(brackets):
+        return pl.DataFrame(schema=DEFINITIONS)
+    numbers = sentence[brackets]
+    firsts = np.maximum(np.searchsorted(sentence, numbers), brackets - _REACH)
+    sizes = np.minimum(np.searchsorted(sentence, numbers, "right"), brackets + _REACH) - firsts
+    edges = np.append(0, sizes.cumsum())
+    rows = np.repeat(firsts - edges[:-1], sizes) + np.arange(edges[-1])
+
+    # One text holds the passage around each bracket.
+    tokens = table.select("surface", "space", "upos")[rows]
+    words = tokens["surface"].fill_null(forms.gather(form[rows]))
+    spaces = pl.Series(["", " "]).gather(tokens["space"].cast(pl.UInt8)).scatter(edges[1:] - 1, "\n")
+    spelled = words + spaces
+    lengths = spelled.str.len_chars().to_numpy().astype(np.int64)
+    text, offsets = spelled.str.join("").item(), np.append(0, lengths.cumsum())
+    places = offsets[edges[:-1]], offsets[edges[:-1] + brackets - firsts]
+    candidates = [
+        (*candidate, passage)
+        for passage, (first, bracket) in enumerate(np.transpose(places).tolist())
+        for candidate in _candidates(text, first, bracket)
+    ]
+    if not candidates:
+        return pl.DataFrame(schema=DEFINITIONS)
+
+    tags = codes(tokens["upos"])
+    minor = is_among(tags, TAGS, *_FUNCTION_TAGS)
+    minor |= (tags == 0) & words.str.contains(r"^\p{Ll}{1,3}$").to_numpy()
+    spans = np.array([candidate[:4] for candidate in candidates])
+    scores, begins = align(text, np.repeat(minor, lengths), spans)
+    found, bounds = [], offsets[edges].tolist()
+    for at in np.flatnonzero(scores > -1).tolist():
+        start, stop, first, end, whole, cost, passage = candidates[at]
+        short, long = text[start:stop], _trimmed(text[begins[at] : end])
+        score = scores[at] - cost - _doubt(short, long)
+        if whole:  # a bracket that holds more than the long form is probably a remark
+            score -= 1.5 * len(text[first : begins[at]].split())
+        if score > _EVEN_SCORE:
+            ends = rows[np.searchsorted(offsets, [begins[at], end - 1], "right") - 1].tolist()
+            quoted = text[bounds[passage] : bounds[passage + 1] - 1]
+            confidence = 1 / (1 + np.exp(_SLOPE * (_EVEN_SCORE - score)))
+            found.append((short, long, confidence, quoted, ends[0], ends[1] + 1, passage))
+    every = pl.DataFrame(found, {**DEFINITIONS, "passage": pl.Int64}, orient="row")
+    likeliest = pl.col("confidence").rank("ordinal", descending=True).over("passage") == 1
+    return every.filter(likeliest).drop("passage")
+
+
+def _likely_brackets(forms: pl.Series, form: Array) -> Array:
+    """Find the opening brackets that have something like a short form in or before them."""
+
+    def matches(pattern: str, rows: Array) -> Array:
+        return forms.gather(form[rows.clip(0, len(form) - 1)]).str.contains(pattern).to_numpy()
+
+    opening, closing = (
+        np.flatnonzero(forms.is_in(list(marks)).to_numpy().take(form)) for marks in ("([", ")]")
+    )
+    ends = np.append(closing, len(form))[np.searchsorted(closing, opening)]
+    likely = matches(r"^.{0,5}\p{L}.{0,4}$", opening + 1) & matches(r"^[)\],;(]$", opening + 2)
+    for rows in (opening - 1, opening + 1, opening + 2, ends - 2, ends - 1):
+        likely |= matches(_ACRONYM, np.minimum(rows, ends))
+    return opening[likely]  # type: ignore[no-any-return]
+
+
+def _candidates(
+    text: str, first: int, bracket: int
+) -> Iterator[tuple[int, int, int, int, bool, float]]:
+    """Yield each way to read the bracket in a passage that starts at `first`.
+
+    That is the span of a short form, the span that ends in its long form, whether the long form
+    should fill that span, and the cost of reading it so.
+    """
+    if not (inside := _INSIDE.match(text, bracket)):
+        return
+    items = [_stripped(text, *item.span()) for item in _ITEM.finditer(text, *inside.span(1))]
+    if not items:
+        return
+    before, item = _stripped(text, first, bracket), items[0]
+    # "Vitamin(s)" and "benzo[a]pyrene" define nothing, but "infarction(MI)" does.
+    cost = 0.0 if text[bracket - 1] == " " else 2.5
+    if _is_short(text[slice(*item)]):
+        yield *item, *before, False, cost + 0.5 * (len(items) > 1)
+    elif _is_acronym(text[slice(*(word := _last_word(text, *item)))]):  # "(hereafter MI)"
+        yield *word, *before, False, cost + 1 + len(text[item[0] : word[0]].split())
+    if _is_acronym(text[slice(*(word := _last_word(text, *before)))]):
+        yield *word, *item, True, cost + 1
+    if len(items) > 1 and _is_acronym(text[slice(*items[-1])]):  # "(heart rate, HR)"
+        yield *items[-1], *items[-2], True, 2.0
+        yield *items[-1], *before, False, 3.5
+
+
+def _stripped(text: str, start: int, end: int) -> tuple[int, int]:
+    rest = text[start:end].lstrip(_PADDING)
+    return end - len(rest), end - len(rest) + len(rest.rstrip(_PADDING))
+
+
+def _last_word(text: str, start: int, end: int) -> tuple[int, int]:
+    return _stripped(text, max(text.rfind(" ", start, end), start), end)
+
+
+def _is_short(text: str) -> bool:
+    words = text.split()
+    plain = [word for word in words if word.islower()]
+    fits = 0 < len(text) <= 15 and len(words) <= 2 and len(plain) < 2 and text[0].isalnum()
+    return fits and any(map(str.isalpha, text)) and not any(mark in text for mark in "=<>%")
+
+
+def _is_acronym(text: str) -> bool:
+    return " " not in text and sum(map(str.isupper, text)) > 1 and _is_short(text)
+
+
+def _trimmed(long: str) -> str:
+    """Drop the marks around a long form that pair with none within it."""
+    long = long.rstrip(",:;- ").lstrip(_PADDING)
+    if long.count("(") + long.count("[") > long.count(")") + long.count("]"):
+        long = long.lstrip("([")
+    return long
+
+
+def _doubt(short: str, long: str) -> float:
+    """Give the cost of what speaks against a pair, beyond the alignment of its letters."""
+    letters, words = sum(map(str.isalnum, short)), long.split()
+    unpaired = long.count("(") != long.count(")") or long.count("[") != long.count("]")
+    repeated = re.search(rf"(?<!\w){re.escape(short)}(?!\w)", long) and letters > 1
+    if unpaired or repeated or sum(map(str.isalnum, long)) < letters + 3:
+        return np.inf
+    if len(words) > min(letters + 5, 2 * letters + 1):
+        return np.inf
+    if letters == 1:  # most mark a list's items or a figure's panels
+        return 1.0 if len(words) == 1 and short.isupper() else np.inf
+    # An ordinary word or name in brackets is a remark, some of whose letters match by chance.
+    ordinary = [w for w in re.findall(r"[^\W\d]{3,}", short) if w[1:].islower()]
+    return sum(0.8 * (len(w) - 2) for w in ordinary if w.lower() not in long.lower().split()) + (
+        1.5 * short.islower()
+    )
+
+
+def summarize(definitions: pl.DataFrame) -> pl.DataFrame:
+    """Reduce definitions to a row for each way in which a pair is written.
+
+    They have short, long, count, confidence, sentence and document, and so has the result, which
+    may be reduced again with others. Its sentence is the shortest of the most convincing.
+    """
+    length = pl.col("sentence").str.len_chars()
+    ordered = definitions.sort(-pl.col("confidence"), length, "sentence", "document")
+    best = pl.col("confidence", "sentence", "document").first()
+    return ordered.group_by("short", "long").agg(pl.col("count").sum(), best)
+
+
+def meanings(written: pl.DataFrame) -> pl.DataFrame:
+    """Unite the rows of `summarize` that differ only in number, case, hyphens or full stops.
+
+    Each meaning is spelled in its commonest way, and lists all its `shorts` and `longs`.
+    """
+    short = pl.col("short").str.replace(r"([\p{Lu}\d]|\p{Lu}\p{Ll})'?s$", "$1")
+    long = folded(pl.col("long")).str.replace_all(r"(\w{3})(?:ies|es|[esy]|'s)\b", "$1")
+    keys = [key.str.replace_all(r"[\W_]", "") for key in (short, long)]
+    ordered = written.sort(
+        -pl.col("count"), pl.col("short").str.len_chars(), "short", "long",
+        descending=[False, False, False, True],  # lower case before a sentence's capital
+    )  # fmt: skip
+    united = ordered.group_by(a=keys[0], b=keys[1], maintain_order=True).agg(
+        pl.col("short", "long", "sentence", "document").first(),
+        pl.col("count").sum(),
+        pl.col("confidence").max(),
+        shorts=pl.col("short").unique(maintain_order=True),
+        longs=pl.col("long").unique(maintain_order=True),
+    )
+    return united.drop("a", "b")
