@@ -20,6 +20,7 @@ INTERNAL = {
     *("Executor.map", "Executor.cluster", "Recipe.cuts", "Recipe.with_reasons", "Build.terms"),
     *("Filter.entries", "Filter.pairs", "Origin.with_choices"),
     "InputFile.decoding",
+    "Thesaurus.relation_table",
     *("Thesaurus.lists", "Thesaurus.resolver", "Thesaurus.corpus_words", "Space.corpus_words"),
 }
 # What an argument may also be once it has been read. Users give a file or a name.

@@ -72,6 +72,8 @@ from .thesaurus.entry import Sense as Sense
 from .thesaurus.explanation import Explanation as Explanation
 from .thesaurus.explanation import Step as Step
 from .thesaurus.filters import Filter as Filter
+from .thesaurus.relations import Relation as Relation
+from .thesaurus.relations import Relations as Relations
 from .thesaurus.thesaurus import Thesaurus as Thesaurus
 
 __version__: str

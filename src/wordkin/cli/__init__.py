@@ -23,6 +23,7 @@ VERBS = (
     "build",
     "similar",
     "explain",
+    "relations",
     "parse",
     "evaluate",
     "compare",

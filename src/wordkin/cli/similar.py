@@ -9,6 +9,8 @@ import wordkin as wk
 from wordkin.cli import options
 from wordkin.cli.output import print_json, print_line, print_table
 
+_RELATIONS_SHOWN = 5
+
 
 def similar(
     folder: options.Folder,
@@ -27,14 +29,22 @@ def similar(
         print(
             f"This build lists {listed:,} neighbors. Build with -k {k} for more.", file=sys.stderr
         )
+    has_kinds = "relations" in build.manifest.parts
+    related = build.relations(word, entry.pos) if has_kinds else None
+    kinds = related.kinds(entry.word) if related else {}
     if json:
         readings = [{"word": e.word, "pos": e.pos, "count": e.count} for e in others]
         found = entry.to_dict() | {"other_readings": readings, "note": note}
+        found["neighbors"] = [n._asdict() | {"kind": kinds.get(n.word)} for n in entry]
+        found |= related.to_dict() if related else {"relations": []}
         print_json(found | ({"senses": [g.to_dict() for g in groups]} if senses else {}))
         return
     print_line(f"{entry.word} ({entry.pos}, seen {entry.count:,} times)")
     if note:
         print_line(f"  {note}")
+    spellings = [r for r in related or () if r.kind in ("variant", "abbreviation")]
+    for relation in spellings[:_RELATIONS_SHOWN]:
+        print_line(f"  {relation}")
     if entry.thin:
         print_line("  Little evidence: treat these neighbors as guesses.")
     for number, sense in enumerate(groups, 1):
@@ -43,7 +53,8 @@ def similar(
         print_line(f"     typically: {', '.join(map(' '.join, typical))}")
     if not senses:
         header = ("neighbor", "distance" if build.manifest.is_distance else "score", "count")
-        print_table([(n.word, n.score, n.count) for n in entry], header)
+        rows = [(n.word, n.score, n.count, kinds.get(n.word, "")) for n in entry]
+        print_table(rows, (*header, "kind" if any(row[-1] for row in rows) else ""))
     if not entry.neighbors:
         print_line("  No other word shares a telling context with it. More text would help.")
     for other in others:

@@ -14,6 +14,7 @@ from wordkin.queries.shift import OnlyInOneError, readings_in_either, shift
 from wordkin.queries.sketch import DEPTH, by_relation, sketch_difference, strongest_contexts
 from wordkin.thesaurus.entry import Entry
 from wordkin.thesaurus.neighborhood import links_among, rank_of, senses_among
+from wordkin.thesaurus.relations import KINDS
 
 Data = dict[str, Any]
 Text = Annotated[str, Query(max_length=300)]
@@ -42,7 +43,7 @@ def complete(build: LoadedBuild, prefix: Text) -> Data:
 
 
 def word(build: LoadedBuild, word: Text, pos: Text = "", k: Listed = 24) -> Data:
-    """A word's neighbors, their senses and links, and its strongest contexts, with sentences."""
+    """A word's relations, neighbors, senses and strongest contexts, with sentences."""
     thesaurus = build.thesaurus
     row = thesaurus.resolver.find(word, pos or None)
     entry, groups = thesaurus.lists.entry(row, k), senses_among(thesaurus, row, k)
@@ -50,13 +51,19 @@ def word(build: LoadedBuild, word: Text, pos: Text = "", k: Listed = 24) -> Data
     contexts = strongest_contexts(build.opened, entry.word, entry.pos)
     rows = dict.fromkeys([*thesaurus.resolver.readings(word), *thesaurus.resolver.rows(entry.word)])
     readings = [thesaurus.lists.entry(other, 1) for other in rows if other != row]
+    related = thesaurus.relations(word, entry.pos) if thesaurus.relation_table else None
+    kinds = related.kinds(entry.word) if related else {}
     return entry.to_dict() | {
         "typed": word,
         "note": thesaurus.resolver.note(word),
         "readings": [{"word": e.word, "pos": e.pos, "count": e.count} for e in readings],
         "is_distance": thesaurus.is_distance,
         "listed": int(thesaurus.lists.offsets[row + 1] - thesaurus.lists.offsets[row]),
-        "neighbors": [n._asdict() | {"sense": sense_of[at]} for at, n in enumerate(entry)],
+        "neighbors": [
+            n._asdict() | {"sense": sense_of[at], "kind": kinds.get(n.word)}
+            for at, n in enumerate(entry)
+        ],
+        "relations": [r._asdict() | {"link": KINDS[r.kind]} for r in related or ()],
         "senses": groups,
         "graphed": min(k, _GRAPH_WORDS),
         "links": links_among(thesaurus, row, min(k, _GRAPH_WORDS)),

@@ -1,6 +1,6 @@
 """A finished build, opened. Each part is loaded, and its libraries imported, when first used."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
@@ -16,6 +16,7 @@ from wordkin.counting.origin import Origin
 from wordkin.pipeline.manifest import Manifest, damaged, rebuilt
 from wordkin.similarity.scorer import SpaceScorer
 from wordkin.thesaurus.entry import Entry
+from wordkin.thesaurus.relations import Relations, RelationTable
 from wordkin.thesaurus.thesaurus import Thesaurus
 from wordkin.thesaurus.thesaurus_files import load_thesaurus
 
@@ -46,7 +47,13 @@ class _StoredParts:
             inputs=manifest.inputs,
             language=manifest.language,
         )
-        return replace(load_thesaurus(self.path("thesaurus"), manifest.is_distance), origin=origin)
+        stored = load_thesaurus(self.path("thesaurus"), manifest.is_distance)
+        return replace(stored, origin=origin, relation_table=self.relations)
+
+    @cached_property
+    def relations(self) -> RelationTable | None:
+        has_them = "relations" in self.manifest.parts
+        return RelationTable.load(self.path("relations")) if has_them else None
 
     @cached_property
     def space(self) -> "Space":
@@ -146,8 +153,36 @@ class Build:
         return [lists.entry(row, k) for row in rows]
 
     @checked
+    def relations(
+        self,
+        word: str | None = None,
+        pos: str | None = None,
+        *,
+        kind: str | Collection[str] | None = None,
+        n: int | None = None,
+    ) -> Relations:
+        """Find relations without reading the whole thesaurus, as `wordkin relations` does.
+
+        Args:
+            word: As typed. Without one, every word's relations are given.
+            pos: Only those of this part of speech.
+            kind: Only these kinds.
+            n: The most pairs to give.
+
+        Returns:
+            The same as `Thesaurus.relations`, which is quicker for many words.
+
+        Example:
+            >>> len(build.relations("kettle", kind="abbreviation"))
+            0
+        """
+        return self._unchecked.relations(word, pos, kind=kind, n=n)
+
+    @checked
     def note_on(self, word: str) -> str:
         """Say if a word is mostly used in a way that has no entry, as the modal "can" is.
+
+        A rare spelling that leads to the common one's entry gets a note too.
 
         Args:
             word: As typed.
@@ -184,7 +219,8 @@ class Build:
             return {0} if file in _LIST_FILES else () if file.startswith("profiles/") else None
 
         stored = load_thesaurus(self._parts.path("thesaurus", blocks), self.manifest.is_distance)
-        return replace(stored, lists=replace(stored.lists, few_lookups=True))
+        lists = replace(stored.lists, few_lookups=True)
+        return replace(stored, lists=lists, relation_table=self._parts.relations)
 
     @cached_property
     def _parts(self) -> _StoredParts:

@@ -60,6 +60,8 @@ def save(thesaurus: Thesaurus, folder: str | PathLike[str]) -> Build:
             "space": partial(save_space, space),
             "thesaurus": partial(save_thesaurus, thesaurus),
         }
+        if thesaurus.relation_table:
+            saves["relations"] = partial(thesaurus.relation_table.save)
         parts = {stage: f"{stage}-{fingerprint(uuid.uuid4().bytes)}" for stage in saves}
         for stage, name in parts.items():
             store.put(name, saves[stage])

@@ -18,13 +18,14 @@ from wordkin.counting.terms import Terms
 from wordkin.counting.view import CountView
 from wordkin.pipeline.manifest import Manifest
 from wordkin.pipeline.recipe import Recipe, search_key, space_key
+from wordkin.relations.find import find_relations
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.search import resumable_search
 from wordkin.space.space import Space
 from wordkin.space.space_files import load_space, weigh_into
 from wordkin.space.weigh import Weigher, weigh
 from wordkin.thesaurus.thesaurus import Thesaurus
-from wordkin.thesaurus.thesaurus_files import save_thesaurus
+from wordkin.thesaurus.thesaurus_files import load_thesaurus, save_thesaurus
 
 
 def store_counts(
@@ -56,7 +57,7 @@ def thesaurus_of(
 def store_thesaurus(
     corpus: Corpus, summary: CorpusSummary, recipe: Recipe, store: Store, executor: Executor
 ) -> Manifest:
-    """Count, weigh and search."""
+    """Count, weigh, search and find relations."""
     counts, parts = store_counts(corpus, recipe, store, executor)
     parts["space"] = part_name("space", parts["terms"], space_key(recipe))
     name = part_name("thesaurus", parts["space"], search_key(recipe))
@@ -66,10 +67,15 @@ def store_thesaurus(
     space = load_space(weighed, one_at_a_time=True)
     entries = {tag: vectors.words for tag, vectors in space.parts.items()}
     listed = pl.concat(entries.values())
+    is_distance = MEASURES.parse(recipe.measure)().is_distance
     if not store.has(name):
         space = replace(space, corpus_words=view.corpus_words(listed))
         thesaurus = thesaurus_of(space, recipe, executor, (store, name))
         store.put(name, partial(save_thesaurus, thesaurus))
+    parts["relations"] = part_name("relations", name, corpus.lang)
+    if not store.has(parts["relations"]):
+        stored = load_thesaurus(store.path(name), is_distance)
+        store.put(parts["relations"], find_relations(corpus, stored, executor).save)
     removed = view.removed_words(listed).filter(pl.col("pos").is_in(CONTENT_TAGS))
     reasons = removed.group_by("reason").len().sort("len", "reason", descending=True)
     words_removed = reasons.collect().rows()
@@ -79,5 +85,5 @@ def store_thesaurus(
         parts=parts | {"thesaurus": name},
         entries={tag: words.height for tag, words in entries.items()},
         removed={f"words {reason}": number for reason, number in words_removed} | space.removed,
-        is_distance=MEASURES.parse(recipe.measure)().is_distance,
+        is_distance=is_distance,
     )

@@ -23,6 +23,7 @@ _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "（": "(",
 _FUNCTION_TAGS = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
 _INSIDE = re.compile(r"[(\[]((?:[^()\[\]\n]|\([^()\n]*\)|\[[^\[\]\n]*\])+)[)\]]")
 _ITEM = re.compile(r"(?:[^,;:]|[,:](?! ))+")
+_MEASUREMENT = re.compile(r"[=<>%±]|\d\.\d|^[\d-]+ ")
 _PADDING = " \"'«»*_"
 _ACRONYM = r"\p{L}.*\p{Lu}|\p{Lu}.*\d|\d.*\p{Lu}"
 # The score at which a pair is as likely right as wrong, and how fast the odds rise from there.
@@ -49,7 +50,9 @@ def find_definitions(table: pl.DataFrame) -> pl.DataFrame:
     # One text holds the passage around each bracket.
     tokens = table.select("surface", "space", "upos")[rows]
     words = tokens["surface"].fill_null(forms.gather(form[rows]))
-    spaces = pl.Series(["", " "]).gather(tokens["space"].cast(pl.UInt8)).scatter(edges[1:] - 1, "\n")
+    spaces = (
+        pl.Series(["", " "]).gather(tokens["space"].cast(pl.UInt8)).scatter(edges[1:] - 1, "\n")
+    )
     spelled = words + spaces
     lengths = spelled.str.len_chars().to_numpy().astype(np.int64)
     text, offsets = spelled.str.join("").item(), np.append(0, lengths.cumsum())
@@ -140,7 +143,7 @@ def _is_short(text: str) -> bool:
     words = text.split()
     plain = [word for word in words if word.islower()]
     fits = 0 < len(text) <= 15 and len(words) <= 2 and len(plain) < 2 and text[0].isalnum()
-    return fits and any(map(str.isalpha, text)) and not any(mark in text for mark in "=<>%")
+    return fits and any(map(str.isalpha, text)) and not _MEASUREMENT.search(text)
 
 
 def _is_acronym(text: str) -> bool:
@@ -159,6 +162,7 @@ def _doubt(short: str, long: str) -> float:
     """Give the cost of what speaks against a pair, beyond the alignment of its letters."""
     letters, words = sum(map(str.isalnum, short)), long.split()
     unpaired = long.count("(") != long.count(")") or long.count("[") != long.count("]")
+    unpaired |= bool(re.search(r"^[(\[].*[)\]],? |, \d+\b(?![-,])", long))
     repeated = re.search(rf"(?<!\w){re.escape(short)}(?!\w)", long) and letters > 1
     if unpaired or repeated or sum(map(str.isalnum, long)) < letters + 3:
         return np.inf

@@ -18,7 +18,7 @@ _MARK, _SPACE, _DIGIT, _LOWER, _UPPER = range(5)
 _AT_START, _NEXT_TO_LAST, _INSIDE = 2.0, 0.6, 0.3
 _MISSING_LETTER, _MISSING_DIGIT = 3.5, 1.5
 # What it costs to pass over something in the long form.
-_WORD, _FUNCTION_WORD, _WORD_PART, _COMMA, _CLAUSE = 1.4, 0.2, 0.3, 0.8, 6.0
+_WORD, _FUNCTION_WORD, _WORD_PART, _COMMA, _CLAUSE = 1.75, 0.2, 0.3, 0.8, 6.0
 # What it costs to begin the long form badly.
 _BEGIN_INSIDE, _BEGIN_FUNCTION_WORD = 3.5, 2.8
 _NEVER = -1e9
@@ -84,17 +84,20 @@ def _align(letters: Array, kinds: Array, minor: Array, spans: Array) -> tuple[Ar
                 cost += _COMMA if at > first + 1 and letters[at - 2] == ord(",") else 0
             elif starts:
                 cost = _WORD_PART
-                # A long form may begin within "anti-tumor", but not "N-acetyl" or "2,4-dinitro".
-                after_word = at > begin + 3 and kinds[at - 2] == kinds[at - 3] == _LOWER
-                if before == _MARK and (after_word or previous == ord("/")) and kind != _DIGIT:
+                # A long form may begin within "anti-tumor", but not "non-human" or "N-acetyl".
+                after_word = at > begin + 4 and kinds[at - 2] == kinds[at - 3] == _LOWER
+                apart = previous == ord("/") or previous == letters[at - 2]
+                if before == _MARK and (after_word or apart) and kind != _DIGIT:
                     begin = at
             elif kind == _SPACE and (previous == ord(";") or previous == ord(":")):
                 cost = _CLAUSE
+            elif kind == _SPACE and (previous == ord(")") or previous == ord("]")):
+                cost = _CLAUSE / 2
             gain = _AT_START if starts or kind == _UPPER else _INSIDE
             opening = (_BEGIN_FUNCTION_WORD if minor[at] else 0) + (0 if starts else _BEGIN_INSIDE)
             opening += _WORD_PART if at > last_word else 0
             for i in range(size, 0, -1):
-                score, origin = _NEVER, begin
+                score, origin = _NEVER, begin if i == 1 else last_word
                 if kind >= _DIGIT and letters[at] == short[i]:
                     score = gain - opening
                     for earlier in range(1, i):

@@ -1,7 +1,8 @@
 """From a word as a user types it to its entries, or to the reason that it has none.
 
 A reading is an entry that the typed word may mean, in any case, with or without its accents, or as
-an inflected form. Readings are ranked by how often the corpus has that very form for each.
+an inflected form. Readings are ranked by how often the corpus has that very form for each. A rare
+spelling that has no entry leads to that of its common variant.
 """
 
 import itertools
@@ -17,7 +18,8 @@ from wordkin.core.tokens import CONTENT_TAGS, content_tags
 from wordkin.counting.corpus_words import JOINED, CorpusWords
 from wordkin.thesaurus.entry import THIN_COUNT
 from wordkin.thesaurus.lists import Lists
-from wordkin.thesaurus.reasons import main_use, why_missing
+from wordkin.thesaurus.reasons import abbreviations_of, main_use, why_missing
+from wordkin.thesaurus.relations import FORMS, PAIRS, RelationTable, form_key
 
 # An elided word before a vowel (l'année, dell'anno), or an English possessive.
 _CLITICS = re.compile(r"^(?:[cdjlmnst]|un|\w*qu|\w*ll|quest)'(?=\w\w)|(?<=\w)'s?$", re.IGNORECASE)
@@ -30,7 +32,12 @@ _Use = tuple[str, int | None, int]
 class Resolver:
     """Finds the rows of some lists that typed words mean."""
 
-    def __init__(self, lists: Lists, corpus_words: CorpusWords | None) -> None:
+    def __init__(
+        self, lists: Lists, corpus_words: CorpusWords | None, relations: RelationTable | None
+    ) -> None:
+        self._relations = relations or RelationTable(
+            PAIRS.to_frame(eager=False), FORMS.to_frame(eager=False)
+        )
         self._lists, self._has_corpus = lists, corpus_words is not None
         self._corpus_words = corpus_words or CorpusWords.of(lists.words)
 
@@ -94,10 +101,25 @@ class Resolver:
         return list(dict.fromkeys(found)), missing
 
     def note(self, typed: str) -> str:
-        """Say so if a word's commonest use has no entry, as for the modal "can". Else ""."""
+        """Say so if a word's commonest use has no entry, as for the modal "can", or is a variant."""
         form = _tidied(typed).lower()
+        if not self._as_spelled(typed, None) and (rows := self._counted(typed, None)):
+            common = self._lists.columns[0][next(iter(rows))]
+            return f"{_tidied(typed)!r} has no entry of its own, and is a variant of {common!r}."
         uses = self._spellings.filter(form=form)
         return main_use(uses, form) if self._corpus_words.complete else ""
+
+    def relations(self, typed: str, pos: str | None = None) -> pl.DataFrame:
+        """Find a word's pairs in the relation table, or raise `UnknownWordError`."""
+        words, tags, _ = self._lists.columns
+        word, tag = _tidied(typed), self._tag(pos)
+        entries = [(words[row], tags[row]) for row in self._counted(word, tag)]
+        # "Cat" means the animal if that has an entry, and only "CAT" the abbreviation.
+        sides = [side for side in self._relations.named(word) if side == word or not entries]
+        pairs = self._relations.about(entries, sides)
+        if not entries and pairs.is_empty():
+            raise self._missing(typed, tag)
+        return pairs
 
     def _required(self, typed: str, pos: str | None) -> dict[int, int]:
         tag = self._tag(pos)
@@ -112,6 +134,18 @@ class Resolver:
 
     def _counted(self, typed: str, pos: str | None) -> dict[int, int]:
         """Each reading's row, in their order, and how often the typed form stands for it."""
+        if found := self._as_spelled(typed, pos):
+            return found
+        commons = self._variants.get(form_key(typed), ())
+        return {row: 0 for common in commons for row in self.rows(common, pos)}
+
+    @cached_property
+    def _variants(self) -> dict[str, list[str]]:
+        """The entries that rare spellings lead to, by their `form_key`."""
+        rare = self._relations.forms.drop_nulls("entry").group_by("key").agg("entry")
+        return dict(rare.collect().rows())
+
+    def _as_spelled(self, typed: str, pos: str | None) -> dict[int, int]:
         words, tags, _ = self._lists.columns
         word = _tidied(typed)
         lower, as_typed, accented, seen = word.lower(), {}, dict[int, int](), 0
@@ -128,7 +162,7 @@ class Resolver:
             found = accented
         else:
             bare = _CLITICS.sub("", word)
-            return self._counted(bare, pos) if bare != word else {}
+            return self._as_spelled(bare, pos) if bare != word else {}
         if len(found) == 1:
             return found
         literal = pos is not None or word[1:] != lower[1:]
@@ -174,7 +208,10 @@ class Resolver:
         sentences = [f"No entry for {word!r}" + (f" as {pos}." if pos else "."), reason]
         if tags := dict.fromkeys(self._lists.columns[1][row] for row in self._counted(word, None)):
             sentences.append(f"It has one as {' and '.join(tags)}.")
-        if suggestions := [] if tags else self._suggestions(word, pos, uses):
+        defined = self._relations.about([], sides := self._relations.named(word))
+        said, suggestions = abbreviations_of(defined, sides)
+        sentences.append(said)
+        if not (said or tags) and (suggestions := self._suggestions(word, pos, uses)):
             sentences.append(f"Did you mean {' or '.join(map(repr, suggestions))}?")
         return UnknownWordError(" ".join(filter(None, sentences)), suggestions, typed, reason)
 

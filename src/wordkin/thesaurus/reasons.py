@@ -1,6 +1,6 @@
 """Saying why a spelling has no entry, with no count that could be false.
 
-Each function takes a form's uses: its rows in `CorpusWords.spellings` or `others`.
+Most functions take a form's uses: its rows in `CorpusWords.spellings` or `others`.
 """
 
 from collections import Counter
@@ -46,6 +46,21 @@ def main_use(uses: pl.DataFrame, form: str) -> str:
         if 2 * count > total and " " not in form:
             return f"{form!r} is seen {_times(total)}: {_times(count)}{use}, {reason}."
     return ""
+
+
+def abbreviations_of(pairs: pl.DataFrame, sides: list[str]) -> tuple[str, list[str]]:
+    """Say what some sides of relations abbreviate or are abbreviated as, and list those entries."""
+    pairs = pairs.filter(kind="abbreviation").sort("count", descending=True, maintain_order=True)
+    sentences, entries = [], []
+    for side, other, entry, verb in (
+        ("word", "other", "other_entry", "stands for"),
+        ("other", "word", "entry", "is abbreviated as"),
+    ):
+        found = pairs.filter(pl.col(side).is_in(sides)).head(_USES_SHOWN)
+        if not found.is_empty():
+            sentences.append(f"It {verb} {' or '.join(map(repr, dict.fromkeys(found[other])))}.")
+            entries += found[entry].drop_nulls().to_list()
+    return " ".join(sentences), list(dict.fromkeys(entries))
 
 
 def _grouped(uses: pl.DataFrame, form: str) -> list[tuple[tuple[str, str], int]]:

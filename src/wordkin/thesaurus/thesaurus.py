@@ -1,6 +1,7 @@
 """The thesaurus: each word's neighbors, best first."""
 
 import pickle
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -11,6 +12,7 @@ import polars as pl
 from wordkin.core.errors import OptionError, WordkinError
 from wordkin.core.forks import check_not_forked
 from wordkin.core.options import checked
+from wordkin.core.tokens import content_tags
 from wordkin.counting.corpus_words import CorpusWords
 from wordkin.counting.origin import Origin
 from wordkin.thesaurus.display import table_html
@@ -18,6 +20,7 @@ from wordkin.thesaurus.entry import Entry, Sense
 from wordkin.thesaurus.explanation import Explanation
 from wordkin.thesaurus.lists import NO_CONTEXTS, SENSE_DEPTH, Lists, Scorer
 from wordkin.thesaurus.lookup import Resolver
+from wordkin.thesaurus.relations import NO_RELATIONS, Relations, RelationTable, chosen, every_pair
 
 if TYPE_CHECKING:
     from wordkin.space.space import Space
@@ -35,6 +38,7 @@ class Thesaurus:
     lists: Lists
     corpus_words: CorpusWords | None = None
     origin: Origin = field(default_factory=Origin)
+    relation_table: RelationTable | None = None
 
     @property
     def words(self) -> pl.DataFrame:
@@ -54,7 +58,7 @@ class Thesaurus:
     @cached_property
     def resolver(self) -> Resolver:
         """Finds the rows of `lists` that typed words mean."""
-        return Resolver(self.lists, self.corpus_words)
+        return Resolver(self.lists, self.corpus_words, self.relation_table)
 
     def __len__(self) -> int:
         return len(self.lists)
@@ -65,7 +69,7 @@ class Thesaurus:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle no index, and unpickle only where Polars can work."""
-        fields = replace(self.lists), self.corpus_words, self.origin
+        fields = replace(self.lists), self.corpus_words, self.origin, self.relation_table
         return _unpickled, (pickle.dumps(fields, pickle.HIGHEST_PROTOCOL),)
 
     def __repr__(self) -> str:
@@ -176,6 +180,41 @@ class Thesaurus:
         contexts = self._scorer().typical_contexts(row, [rows[group] for group in groups])
         pairs = zip(groups, contexts, strict=True)
         return [Sense([entry[i] for i in group], typical) for group, typical in pairs]
+
+    @checked
+    def relations(
+        self,
+        word: str | None = None,
+        pos: str | None = None,
+        *,
+        kind: str | Collection[str] | None = None,
+        n: int | None = None,
+    ) -> Relations:
+        """Find pairs of words with their kinds, such as abbreviations and spelling variants.
+
+        Args:
+            word: As typed. It needs no entry. Without one, every word's pairs are given, each once.
+            pos: Only those of this part of speech.
+            kind: Only these kinds, such as "abbreviation" or "variant".
+            n: The most pairs to give.
+
+        Returns:
+            The pairs, most confident first. `word` is the first side of each, unless it is an
+            abbreviation's long form. With no entry and no pair, it raises `UnknownWordError`.
+
+        Example:
+            >>> texts = ["The heart rate (HR) rose. The heart rate fell."] * 5
+            >>> first = wk.build(wk.read_corpus(texts=texts), min_count=1).relations("HR")[0]
+            >>> first.word, first.kind, first.other
+            ('HR', 'abbreviation', 'heart rate')
+        """
+        if not self.relation_table:
+            raise OptionError(NO_RELATIONS)
+        if word is not None:
+            return chosen(self.resolver.relations(word, pos), kind, n)
+        pairs = every_pair(self.relation_table, kind)
+        tagged = pl.col("pos", "other_pos").is_in(content_tags(pos or ()))
+        return chosen(pairs.filter(pl.any_horizontal(tagged)) if pos else pairs, kind, n)
 
     @checked
     def to_frame(self) -> pl.DataFrame:

@@ -6,6 +6,7 @@ from wordkin.exchange.exports import (  # noqa: F401
     libreoffice,
     lin,
     matrix,
+    relations,
     review,
     share,
     skos,

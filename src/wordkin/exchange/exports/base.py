@@ -12,7 +12,7 @@ import polars as pl
 from wordkin.core.errors import OptionError
 from wordkin.core.registry import Registry
 from wordkin.review.decisions import Decision, verdicts
-from wordkin.thesaurus.filters import Filter
+from wordkin.thesaurus.filters import Filter, word_keys
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 # No format's lines can hold these, and XML cannot even escape them.
@@ -50,6 +50,22 @@ class ExportData:
         rows = pl.concat([self.pairs["row"].unique(), self.pairs["neighbor_row"].unique()])
         words = self.thesaurus.words.with_columns(pl.col("pos").cast(pl.String))
         return words.with_row_index("row")[rows.unique().sort()]
+
+    @cached_property
+    def relations(self) -> pl.DataFrame:
+        """The pairs that have a kind, if either side passes `words` and `pos`, unless rejected."""
+        pairs = self.thesaurus.relations().to_frame()
+        word, other = (
+            pairs.select(word=pl.coalesce(f"{side}entry", name), pos=f"{side}pos")
+            for side, name in (("", "word"), ("other_", "other"))
+        )
+        kept = self.filter.entries(word) | self.filter.entries(other)
+        if rows := [*self.decisions, *self.unclear]:
+            settled = {pair: verdict for row in rows for pair, verdict in row.verdicts().items()}
+            keys = zip(word_keys(word["word"]), word_keys(other["word"]), strict=True)
+            wanted = [settled.get((a, b), True) or settled[b, a] for a, b in keys]
+            kept &= pl.Series(wanted, dtype=pl.Boolean)
+        return pairs.filter(kept)
 
     def to_frame(self, spelling: pl.Expr | None = None) -> pl.DataFrame:
         """List the pairs that pass the filters and are not rejected, best first for each word.

@@ -41,6 +41,9 @@ class Shareable(Export):
             "space": partial(save_space, _without_rare_words(thesaurus, least)),
             "thesaurus": partial(save_thesaurus, _filtered(data, least)),
         }
+        if thesaurus.relation_table:
+            chosen = replace(thesaurus.relation_table, pairs=data.relations.lazy())
+            saves["relations"] = partial(chosen.for_sharing().save)
         # Under the original's names, a later build in this folder would take these for its own.
         parts = {s: f"{s}-{fingerprint('shared', thesaurus.origin.recipe)}" for s in saves}
         for stage, save in saves.items():

@@ -1,0 +1,1 @@
+"""The kind of each pair of words."""

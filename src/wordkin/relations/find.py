@@ -1,0 +1,53 @@
+"""Finding a build's relations: one pass over the corpus, and then the rows of each kind."""
+
+from functools import partial
+
+import polars as pl
+
+from wordkin.core.executor import Executor
+from wordkin.corpus.corpus import Corpus, shard_sources
+from wordkin.corpus.shard import Annotation
+from wordkin.corpus.sources import Source
+from wordkin.relations.equivalents import abbreviation_rows, variant_rows, vocabulary
+from wordkin.terminology import abbreviations, variants
+from wordkin.thesaurus.relations import RelationTable
+from wordkin.thesaurus.thesaurus import Thesaurus
+
+# The shards' results are added up whenever so many are waiting, which bounds their memory.
+_WAITING = 16
+
+
+def find_relations(corpus: Corpus, thesaurus: Thesaurus, executor: Executor) -> RelationTable:
+    """Find the relations among a corpus's words, given the thesaurus that was built from it."""
+    # Text is read as English unless another language is named.
+    patterns = variants.patterns_of(corpus.lang or "en")
+    spellings = variants.propose(vocabulary(thesaurus), patterns)
+    task = partial(_search, spellings["spelling"])
+    found = executor.map(task, shard_sources(corpus), "Finding relations", corpus.shard_count)
+    results: list[tuple[pl.DataFrame, pl.DataFrame]] = []
+    for result in filter(None, found):
+        results = [_added(results), result] if len(results) == _WAITING else [*results, result]
+    if not results:
+        return RelationTable.of([], [])
+    definitions, contexts = _added(results)
+    rows = [
+        abbreviation_rows(abbreviations.meanings(definitions), thesaurus),
+        variant_rows(variants.judge(spellings, contexts, patterns), thesaurus),
+    ]
+    return RelationTable.of([pairs for pairs, _ in rows], [forms for _, forms in rows])
+
+
+def _search(spellings: pl.Series, source: Source) -> tuple[pl.DataFrame, pl.DataFrame] | None:
+    """Find a shard's definitions, and the contexts of some spellings. Triples have neither."""
+    shard = source.load()
+    if shard.annotation is Annotation.TRIPLES:
+        return None
+    found = abbreviations.find_definitions(shard.table)
+    documents = shard.documents["name"].gather(shard.table["document"].gather(found["start"]))
+    found = found.with_columns(document=documents, count=pl.lit(1, pl.Int64))
+    return abbreviations.summarize(found), variants.count_contexts(shard.table, spellings)
+
+
+def _added(results: list[tuple[pl.DataFrame, pl.DataFrame]]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    definitions, contexts = (pl.concat(tables) for tables in zip(*results, strict=True))
+    return abbreviations.summarize(definitions), contexts.group_by("spelling", "context").sum()

@@ -1,0 +1,202 @@
+"""Spelling variants: hyphen, space or neither; regional spellings; accents.
+
+Spelling only proposes a pair, since "papa" is not "papá". The pair is kept if the rarer spelling
+stands beside the same words as the commoner one.
+"""
+
+from functools import cache
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from wordkin.annotation.language import FOLDER
+from wordkin.core.strings import codes, distinct, folded
+from wordkin.core.tokens import CONTENT_TAGS
+
+_LONGEST = 5  # words
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+# Contexts are hashed to so many numbers, which bounds the memory for each spelling.
+_CONTEXTS = 1 << 16
+# Between two digits, a hyphen or a space always matters.
+_SEPARATOR = r"(\p{L})[- ]([\p{L}\d])|(\d)[- ](\p{L})"
+# The log-odds that a pair which differs so is one word, before its uses are compared.
+_ODDS = {"hyphen": 3.0, "regional": 2.5, "optional accent": 2.0, "space": 0.5, "accent": -0.5}
+_TELLING_HYPHEN, _OTHER_TAG, _SHORT, _BOTH_COMMON = 4.0, 2.0, 2.0, 2.0
+_REASONS = {
+    "hyphen": "differs by a hyphen",
+    "space": "differs by a space",
+    "regional": "a regional spelling",
+    "accent": "differs by an accent",
+    "optional accent": "differs by an accent",
+}
+
+
+class Patterns(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """One table of ``languages/variants.toml``, which explains the fields."""
+
+    regional: tuple[tuple[str, str], ...] = ()
+    accents_optional: bool = False
+    telling_hyphen: str = "^$"
+
+
+@cache
+def patterns_of(language: str) -> Patterns:
+    tables = msgspec.toml.decode((FOLDER / "variants.toml").read_bytes(), type=dict[str, Patterns])
+    return tables.get(language, Patterns())
+
+
+def propose(words: pl.DataFrame, patterns: Patterns) -> pl.DataFrame:
+    """Pair each entry with the other spellings that may be the same word.
+
+    `words` has word, pos, count and listed (whether it has an entry). The result has a row for
+    each spelling (in lower case) of a group, with its commonest word and pos, and its `group`.
+    """
+    ordered = words.sort("listed", "count", "word", "pos", descending=[True, True, False, False])
+    spellings = ordered.group_by(spelling=pl.col("word").str.to_lowercase()).agg(
+        pl.col("word", "pos", "listed").first(),
+        content=(pl.col("count") * pl.col("pos").is_in(CONTENT_TAGS)).sum() / pl.col("count").sum(),
+    )
+    spellings = spellings.filter(pl.col("content") > 0.5).drop("content")
+    # "Wild type" may be written without ever being counted as a word.
+    spaced = spellings.filter(pl.col("spelling").str.contains("-", literal=True)).with_columns(
+        pl.col("spelling", "word").str.replace_all(_SEPARATOR, "${1}${3} ${2}${4}"), listed=False
+    )
+    spaced = spaced.sort("word", "pos").unique("spelling", keep="first")
+    spellings = pl.concat([spellings, spaced.join(spellings, "spelling", "anti")])
+    regional = pl.col("spelling")
+    for pattern, replacement in patterns.regional:
+        regional = regional.str.replace_all(pattern, replacement)
+    # Grey and Gray are different people.
+    regional = pl.when(pl.col("pos") == "PROPN").then("spelling").otherwise(regional)
+    grouped = spellings.with_columns(group=folded(_closed(regional)))
+    return grouped.filter(
+        pl.col("group").str.len_chars() > 2,
+        pl.len().over("group") > 1,
+        pl.col("listed").any().over("group"),
+    ).sort("spelling")
+
+
+def _closed(spelling: pl.Expr) -> pl.Expr:
+    for _ in range(2):  # matches cannot overlap, as those of "rock-n-roll" would
+        spelling = spelling.str.replace_all(_SEPARATOR, "${1}${2}${3}${4}")
+    return spelling
+
+
+def count_contexts(table: pl.DataFrame, spellings: pl.Series) -> pl.DataFrame:
+    """Count the words just before and after each spelling, as spelling (its row), context, count.
+
+    A phrase is matched as written, or with its last word as a lemma.
+    """
+    form, lemma = (
+        distinct(table[name]).str.to_lowercase().hash().to_numpy().take(codes(table[name]))
+        for name in ("form", "lemma")
+    )
+    sentence, phrases = table["sentence"].to_numpy(), spellings.str.split(" ")
+    sizes, found = phrases.list.len().to_numpy(), []
+    openers = phrases.filter(sizes > 1).list.first().hash().implode()
+    starts = pl.Series(form).is_in(openers).arg_true().to_numpy().astype(np.int64)
+    for size in range(1, _LONGEST + 1):
+        numbers = np.flatnonzero(sizes == size)
+        if not len(numbers):
+            continue
+        known = phrases.gather(numbers).explode().hash().to_numpy().reshape(-1, size)
+        wanted = pl.DataFrame({"key": _keys(list(known.T)), "spelling": numbers.astype(np.uint32)})
+        rows = starts[starts + size <= len(form)] if size > 1 else np.arange(len(form))
+        if size > 1:
+            rows = rows[sentence[rows] == sentence[rows + size - 1]]
+        for last in (lemma, form) if size > 1 else (lemma,):
+            keys = _keys([*(form[rows + step] for step in range(size - 1)), last[rows + size - 1]])
+            uses = pl.DataFrame({"key": keys, "first": rows}).join(wanted, "key")
+            found.append(uses.select("spelling", "first", last=pl.col("first") + size - 1))
+    uses = pl.concat(found).unique()
+    contexts = []
+    for side, (edge, step) in enumerate([("first", -1), ("last", 1)]):
+        rows = uses[edge].to_numpy()
+        beside = (rows + step).clip(0, len(form) - 1)
+        inside = (beside != rows) & (sentence[beside] == sentence[rows])
+        context = form[beside] * inside % (_CONTEXTS // 2) * 2 + side
+        contexts.append(uses.select("spelling", context=context.astype(np.uint16)))
+    return pl.concat(contexts).group_by("spelling", "context").agg(count=pl.len().cast(pl.Int64))
+
+
+def _keys(words: list[np.ndarray]) -> np.ndarray:
+    keys = words[0]
+    for word in words[1:]:
+        keys = keys * _MIXER + word
+    return keys
+
+
+def judge(spellings: pl.DataFrame, contexts: pl.DataFrame, patterns: Patterns) -> pl.DataFrame:
+    """Find the variants among proposed spellings, given the whole corpus's `count_contexts`.
+
+    Gives word, pos, listed and count for the rarer spelling, other and other_pos for the entry that
+    it is a variant of, and the pair's confidence and reasons.
+    """
+    counts = contexts.group_by("spelling").agg(pl.col("count").sum() // 2, types=pl.len() / 2)
+    seen = spellings.with_row_index("number").join(counts, left_on="number", right_on="spelling")
+    seen = seen.sort("listed", "count", "spelling", descending=[True, True, False])
+    seen = seen.with_row_index("place")
+    pairs = seen.join(seen.filter("listed"), "group", suffix="_other")
+    pairs = pairs.filter(pl.col("place_other") < pl.col("place"))
+    pairs = pairs.join(_evidence(pairs, seen, contexts), ["number", "number_other"])
+
+    a, b = pl.col("spelling"), pl.col("spelling_other")
+    accent = "optional accent" if patterns.accents_optional else "accent"
+    difference = (
+        pl.when(folded(_closed(a)) != folded(_closed(b)))
+        .then(pl.lit("regional"))
+        .when(_closed(a) != _closed(b))
+        .then(pl.lit(accent))
+        .when(a.str.contains("-") | b.str.contains("-"))
+        .then(pl.lit("hyphen"))
+        .otherwise(pl.lit("space"))
+    )
+    pairs = pairs.with_columns(difference=difference)
+    telling = a.str.contains(patterns.telling_hyphen) != b.str.contains(patterns.telling_hyphen)
+    letters = pl.col("difference").is_in(["regional", accent])
+    tag, other_tag = (pl.col(name).replace("PROPN", "NOUN") for name in ("pos", "pos_other"))
+    odds = (
+        pl.col("difference").replace_strict(_ODDS, return_dtype=pl.Float64)
+        + pl.col("evidence")
+        - _TELLING_HYPHEN * telling
+        - _OTHER_TAG * (letters & (tag != other_tag))
+        - _SHORT * ((pl.col("group").str.len_chars() <= 4) & ~a.str.contains(r"\d"))
+        # Where accents are required, a slip is far rarer than the right spelling.
+        - _BOTH_COMMON * ((pl.col("difference") == "accent") & pl.col("listed"))
+    )
+    pairs = pairs.with_columns(confidence=(1 / (1 + (-odds).exp())).round(3))
+    alike = pl.when(pl.col("evidence") > 1).then(pl.lit("used beside the same words"))
+    best = pairs.filter(pl.col("confidence") > 0.5).sort("place", "place_other")
+    return best.unique("place", keep="first", maintain_order=True).select(
+        *("word", "pos", "listed", "count", "confidence"),
+        other="word_other",
+        other_pos="pos_other",
+        reasons=pl.concat_list(pl.col("difference").replace(_REASONS), alike).list.drop_nulls(),
+    )
+
+
+def _evidence(pairs: pl.DataFrame, seen: pl.DataFrame, contexts: pl.DataFrame) -> pl.DataFrame:
+    """Weigh whether the rarer spelling's contexts are the commoner's, or any such word's.
+
+    That is a log-likelihood ratio. The commoner spelling's counts are smoothed as by Witten and
+    Bell, and the sum is damped because a word's uses are far from independent.
+    """
+    contexts = contexts.rename({"spelling": "number"})
+    tagged = contexts.join(seen.select("number", "pos"), "number")
+    usual = tagged.group_by("context", pos_other="pos").agg(pl.col("count").sum())
+    usual = usual.select(
+        "context", "pos_other", usual=2 * pl.col("count") / pl.col("count").sum().over("pos_other")
+    )
+    key = ["number", "number_other"]
+    uses = pairs.select(*key, "pos_other", "types_other", total="count_other").join(
+        contexts, "number"
+    )
+    others = contexts.select("context", number_other="number", shared="count")
+    uses = uses.join(others, ["number_other", "context"], "left")
+    uses = uses.join(usual, ["pos_other", "context"], "left")
+    ratio = (pl.col("shared") / pl.col("usual")).fill_null(0) + pl.col("types_other")
+    ratio = (ratio / (pl.col("total") + pl.col("types_other"))).log()
+    # Whole numbers sum to the same in any order.
+    total = ((ratio * 1e6).cast(pl.Int64) * pl.col("count")).sum() / 1e6
+    return uses.group_by(key).agg(evidence=total / pl.col("count").sum().sqrt())

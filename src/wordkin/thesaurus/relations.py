@@ -1,0 +1,234 @@
+"""What kind of pair two words are: the stored table, and what a look-up in it gives."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from wordkin.core.errors import OptionError, unknown
+from wordkin.core.files import save_table, scan_table
+from wordkin.core.strings import fold, folded
+from wordkin.thesaurus.display import ROWS_SHOWN, table_html
+
+# Each kind, with what it says between a pair's word and its other word.
+KINDS = {
+    "variant": "is also spelled",
+    "abbreviation": "stands for",
+    "synonym": "means the same as",
+    "opposite": "is the opposite of",
+    "broader": "is a kind of",
+    "narrower": "includes",
+    "sibling": "is of the same class as",
+}
+NO_RELATIONS = (
+    "This thesaurus has no relations. Only `wordkin build` finds them, since version 0.2; "
+    "`wordkin build DIR -o DIR` adds them to an earlier build that holds its text."
+)
+PAIRS = pl.Schema(
+    dict.fromkeys(["word", "pos", "other", "other_pos", "kind"], pl.String())
+    | {"confidence": pl.Float64(), "count": pl.Int64(), "reasons": pl.List(pl.String)}
+    | dict.fromkeys(["sentence", "document", "entry", "other_entry"], pl.String())
+)
+FORMS = pl.Schema(dict.fromkeys(["key", "word", "entry"], pl.String()))
+
+# These hold between spellings, whatever their part of speech.
+_OF_SPELLING = ("variant", "abbreviation")
+_CONVERSES = {"broader": "narrower", "narrower": "broader"}
+_SIDES = {"word": "other", "pos": "other_pos", "entry": "other_entry"}
+_IGNORED = (" ", "-", ".")
+
+
+class Relation(NamedTuple):
+    """A pair of words and its kind.
+
+    For `abbreviation`, `word` is the short form; `broader` means that `other` is the broader word.
+    `confidence` estimates the chance that the pair is right. `count` is how often the corpus shows
+    it: an abbreviation's definitions, or the uses of the rarer variant. `entry` and `other_entry`
+    spell each side as its entry does, and are None where it has none.
+    """
+
+    word: str
+    pos: str
+    other: str
+    other_pos: str
+    kind: str
+    confidence: float
+    count: int  # type: ignore[assignment]
+    reasons: list[str]
+    sentence: str | None
+    document: str | None
+    entry: str | None
+    other_entry: str | None
+
+    def __str__(self) -> str:
+        return f"{self.word} {KINDS[self.kind]} {self.other}"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Relations:
+    """Pairs of words with their kinds, most confident first. Iterating gives each `Relation`."""
+
+    _pairs: pl.DataFrame
+
+    def __iter__(self) -> Iterator[Relation]:
+        return map(Relation._make, self._pairs.iter_rows())
+
+    def __len__(self) -> int:
+        return self._pairs.height
+
+    def __getitem__(self, rank: int) -> Relation:
+        if not -len(self) <= rank < len(self):
+            raise IndexError(rank)
+        return Relation._make(self._pairs.row(rank))
+
+    def __repr__(self) -> str:
+        return f"<Relations of {len(self):,} pairs>"
+
+    def _repr_html_(self) -> str:
+        shown = self._pairs.select("word", "other", "kind", "confidence").head(ROWS_SHOWN)
+        return table_html(repr(self).strip("<>"), shown.columns, shown.rows())
+
+    def to_frame(self) -> pl.DataFrame:
+        """List the pairs in a table.
+
+        Returns:
+            A Polars frame with the fields of `Relation`.
+
+        Example:
+            >>> thesaurus.relations().to_frame().columns[:6]
+            ['word', 'pos', 'other', 'other_pos', 'kind', 'confidence']
+        """
+        return self._pairs
+
+    def to_dict(self) -> dict[str, Any]:
+        """Convert the pairs to plain data.
+
+        Returns:
+            What `wordkin relations --json` prints.
+
+        Example:
+            >>> list(thesaurus.relations().to_dict())
+            ['relations']
+        """
+        return {"relations": self._pairs.to_dicts()}
+
+    def kinds(self, word: str) -> dict[str, str]:
+        """Tell what kind of neighbor each related entry is to a word.
+
+        Args:
+            word: An entry's exact spelling.
+
+        Returns:
+            The most confident kind, by the other entry's spelling.
+
+        Example:
+            >>> thesaurus.relations("car").kinds("car").get("soup") is None
+            True
+        """
+        sides = ((r.other_entry if r.entry == word else r.entry, r.kind) for r in self)
+        return {other: kind for other, kind in reversed(list(sides)) if other}
+
+
+@dataclass(frozen=True, eq=False)
+class RelationTable:
+    """All of a thesaurus's relations, read only when they are asked for.
+
+    `pairs` has each pair once, most confident first, as `PAIRS`. Its reasons name no third word, so
+    that they can be shared. `forms` finds the sides that the resolver cannot: each `form_keys`
+    key has such a word, and for a rare variant the entry that it leads to.
+    """
+
+    pairs: pl.LazyFrame
+    forms: pl.LazyFrame
+
+    @classmethod
+    def of(cls, pairs: list[pl.DataFrame], forms: list[pl.DataFrame]) -> "RelationTable":
+        """Put together the rows of several kinds. A column that some lack is null there."""
+        every, keys = (
+            pl.concat([schema.to_frame(), *tables], how="diagonal_relaxed").select(*schema)
+            for schema, tables in ((PAIRS, pairs), (FORMS, forms))
+        )
+        order = [-pl.col("confidence"), -pl.col("count"), *list(PAIRS)[:5]]
+        every = every.with_columns(pl.col("confidence").round(2)).sort(order)
+        return cls(every.lazy(), keys.unique().sort(pl.all()).lazy())
+
+    @classmethod
+    def load(cls, folder: Path) -> "RelationTable":
+        return cls(scan_table(folder / "pairs.parquet"), scan_table(folder / "forms.parquet"))
+
+    def save(self, folder: Path) -> None:
+        for name, table in vars(self).items():
+            save_table(table.collect(), folder / f"{name}.parquet")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the rows themselves, as their files may be gone when they are next read."""
+        return RelationTable, (self.pairs.collect().lazy(), self.forms.collect().lazy())
+
+    def named(self, typed: str) -> list[str]:
+        """Find the sides that a typed word is a form of."""
+        return self.forms.filter(key=form_key(typed)).collect()["word"].to_list()
+
+    def about(self, entries: Collection[tuple[str, str]], sides: Collection[str]) -> pl.DataFrame:
+        """Find the pairs of some entries (word and pos) or sides, turned to start from those."""
+
+        def holds(word: str, pos: str, entry: str) -> pl.Expr:
+            any_tag = pl.col("kind").is_in(_OF_SPELLING)
+            each = ((pl.col(entry) == w) & (any_tag | (pl.col(pos) == tag)) for w, tag in entries)
+            return pl.any_horizontal(pl.col(word).is_in(list(sides)), *each).fill_null(False)
+
+        first, second = holds(*_SIDES), holds(*_SIDES.values())
+        found = self.pairs.filter(first | second).collect()
+        return _turned(found, ~first & (pl.col("kind") != "abbreviation"))
+
+    def for_sharing(self) -> "RelationTable":
+        """Keep only the pairs of two entries, spelled as those are, and quote nothing."""
+        pairs = self.pairs.drop_nulls(["entry", "other_entry"]).with_columns(
+            word="entry",
+            other="other_entry",
+            sentence=pl.lit(None, pl.String),
+            document=pl.lit(None, pl.String),
+        )
+        pairs = pairs.unique(list(PAIRS)[:5], keep="first", maintain_order=True)
+        return RelationTable(pairs, self.forms.clear())
+
+
+def chosen(pairs: pl.DataFrame, kind: str | Collection[str] | None, n: int | None) -> Relations:
+    """Keep the first `n` pairs of some kinds."""
+    if n is not None and n < 1:
+        raise OptionError(f"n must be at least 1, not {n}.")
+    if kind is not None:
+        typed = kind.replace(",", " ").split() if isinstance(kind, str) else kind
+        kinds = [name.lower() for name in typed]
+        for name in kinds:
+            if name not in KINDS:
+                raise unknown("kind", name, KINDS)
+        pairs = pairs.filter(pl.col("kind").is_in(kinds))
+    return Relations(pairs if n is None else pairs.head(min(n, pairs.height)))
+
+
+def every_pair(table: RelationTable, kind: str | Collection[str] | None) -> pl.DataFrame:
+    """List each pair once. One with a converse is turned round if only that is asked for."""
+    asked = (kind if isinstance(kind, str) else " ".join(kind or ())).lower()
+    turn = [own for own, converse in _CONVERSES.items() if converse in asked and own not in asked]
+    return _turned(table.pairs.collect(), pl.col("kind").is_in(turn))
+
+
+def _turned(pairs: pl.DataFrame, where: pl.Expr) -> pl.DataFrame:
+    """Swap the sides of some pairs."""
+    swapped = {a: pl.col(b) for pair in _SIDES.items() for a, b in (pair, pair[::-1])}
+    swapped["kind"] = pl.col("kind").replace(_CONVERSES)
+    return pairs.with_columns(
+        pl.when(where).then(value).otherwise(name).alias(name) for name, value in swapped.items()
+    )
+
+
+def form_key(typed: str) -> str:
+    """Spell a word without its case, accents, spaces, hyphens and full stops."""
+    return "".join(letter for letter in fold(typed) if letter not in _IGNORED)
+
+
+def form_keys(forms: pl.Expr) -> pl.Expr:
+    """`form_key` for a column."""
+    return folded(forms).str.replace_many(list(_IGNORED), [""])
