@@ -101,7 +101,7 @@ class Resolver:
         return list(dict.fromkeys(found)), missing
 
     def note(self, typed: str) -> str:
-        """Say so if a word's commonest use has no entry, as for the modal "can", or is a variant."""
+        """Say so if a word's commonest use has no entry, or if it is a rare variant."""
         form = _tidied(typed).lower()
         if not self._as_spelled(typed, None) and (rows := self._counted(typed, None)):
             common = self._lists.columns[0][next(iter(rows))]
