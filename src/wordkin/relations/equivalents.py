@@ -38,21 +38,22 @@ def abbreviation_rows(
     # "AIDS" is no form of "aid", but untagged text has only lower-case words.
     short = entries("shorts", (word == written) | (word + "s" == written) | untagged)
     long = entries("longs", (pl.col("pos") != "VERB") | (word == written))
+    same_letters = pl.col("long").str.to_lowercase() == long["word"]
     noun = NONE if (thesaurus.words["pos"] == NONE).all() else "NOUN"
     pairs = meanings.select(
         *("confidence", "count", "sentence", "document"),
         word="short",
         pos=short["pos"].fill_null(noun),
-        other="long",
+        # A capital may only be that of a sentence's first word.
+        other=pl.when(same_letters).then(long["word"]).otherwise("long"),
         other_pos=long["pos"].fill_null(noun),
         kind=pl.lit("abbreviation"),
         reasons=pl.lit(["defined in brackets"]),
         entry=short["word"],
         other_entry=long["word"],
     )
-    forms = pl.concat(
-        meanings.select(word=side, key=f"{side}s").explode("key") for side in ("short", "long")
-    )
+    sides = ((pairs["word"], "shorts"), (pairs["other"], "longs"))
+    forms = pl.concat(meanings.select(word=side, key=keys).explode("key") for side, keys in sides)
     return pairs, forms.with_columns(form_keys(pl.col("key")))
 
 

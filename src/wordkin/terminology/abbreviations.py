@@ -23,11 +23,14 @@ _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "（": "(",
 _FUNCTION_TAGS = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
 _INSIDE = re.compile(r"[(\[]((?:[^()\[\]\n]|\([^()\n]*\)|\[[^\[\]\n]*\])+)[)\]]")
 _ITEM = re.compile(r"(?:[^,;:]|[,:](?! ))+")
-_MEASUREMENT = re.compile(r"[=<>%±]|\d\.\d|^[\d-]+ ")
+# A measurement, a reference such as "Figure 2", or a remark that begins "e.g."
+_NO_NAME = re.compile(r"[=<>%±]|\d\.\d|^[\d-]+ |^\w[a-z]{2,}\.? \d|^[a-z]\.[a-z]\.")
 _PADDING = " \"'«»*_"
 _ACRONYM = r"\p{L}.*\p{Lu}|\p{Lu}.*\d|\d.*\p{Lu}"
 # The score at which a pair is as likely right as wrong, and how fast the odds rise from there.
-_EVEN_SCORE, _SLOPE = 0.5, 1.3
+_EVEN_SCORE, _SLOPE = 0.5, 0.9
+# Even where the letters fit perfectly, the long form may be cut in the wrong place.
+_MOST_CONFIDENT = 0.98
 
 
 def find_definitions(table: pl.DataFrame) -> pl.DataFrame:
@@ -69,7 +72,8 @@ def find_definitions(table: pl.DataFrame) -> pl.DataFrame:
     minor = is_among(tags, TAGS, *_FUNCTION_TAGS)
     minor |= (tags == 0) & words.str.contains(r"^\p{Ll}{1,3}$").to_numpy()
     spans = np.array([candidate[:4] for candidate in candidates])
-    scores, begins = align(text, np.repeat(minor, lengths), spans)
+    is_minor = np.repeat(minor, lengths)
+    scores, begins = align(text, is_minor, spans)
     found, bounds = [], offsets[edges].tolist()
     for at in np.flatnonzero(scores > -1).tolist():
         start, stop, first, end, whole, cost, passage = candidates[at]
@@ -77,10 +81,11 @@ def find_definitions(table: pl.DataFrame) -> pl.DataFrame:
         score = scores[at] - cost - _doubt(short, long)
         if whole:  # a bracket that holds more than the long form is probably a remark
             score -= 1.5 * len(text[first : begins[at]].split())
+        score -= 3.0 * is_minor[end - 1] * long[-1:].islower()
         if score > _EVEN_SCORE:
             ends = rows[np.searchsorted(offsets, [begins[at], end - 1], "right") - 1].tolist()
             quoted = text[bounds[passage] : bounds[passage + 1] - 1]
-            confidence = 1 / (1 + np.exp(_SLOPE * (_EVEN_SCORE - score)))
+            confidence = _MOST_CONFIDENT / (1 + np.exp(_SLOPE * (_EVEN_SCORE - score)))
             found.append((short, long, confidence, quoted, ends[0], ends[1] + 1, passage))
     every = pl.DataFrame(found, {**DEFINITIONS, "passage": pl.Int64}, orient="row")
     likeliest = pl.col("confidence").rank("ordinal", descending=True).over("passage") == 1
@@ -124,9 +129,9 @@ def _candidates(
     elif _is_acronym(text[slice(*(word := _last_word(text, *item)))]):  # "(hereafter MI)"
         yield *word, *before, False, cost + 1 + len(text[item[0] : word[0]].split())
     if _is_acronym(text[slice(*(word := _last_word(text, *before)))]):
-        yield *word, *item, True, cost + 1
+        yield *word, *item, True, cost + 1 + (len(items) > 1)
     if len(items) > 1 and _is_acronym(text[slice(*items[-1])]):  # "(heart rate, HR)"
-        yield *items[-1], *items[-2], True, 2.0
+        yield *items[-1], *items[-2], True, 3.0
         yield *items[-1], *before, False, 3.5
 
 
@@ -143,7 +148,7 @@ def _is_short(text: str) -> bool:
     words = text.split()
     plain = [word for word in words if word.islower()]
     fits = 0 < len(text) <= 15 and len(words) <= 2 and len(plain) < 2 and text[0].isalnum()
-    return fits and any(map(str.isalpha, text)) and not _MEASUREMENT.search(text)
+    return fits and any(map(str.isalpha, text)) and not _NO_NAME.search(text)
 
 
 def _is_acronym(text: str) -> bool:

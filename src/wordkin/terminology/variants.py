@@ -21,8 +21,8 @@ _CONTEXTS = 1 << 16
 # Between two digits, a hyphen or a space always matters.
 _SEPARATOR = r"(\p{L})[- ]([\p{L}\d])|(\d)[- ](\p{L})"
 # The log-odds that a pair which differs so is one word, before its uses are compared.
-_ODDS = {"hyphen": 3.0, "regional": 2.5, "optional accent": 2.0, "space": 0.5, "accent": -0.5}
-_TELLING_HYPHEN, _OTHER_TAG, _SHORT, _BOTH_COMMON = 4.0, 2.0, 2.0, 2.0
+_ODDS = {"hyphen": 4.0, "regional": 3.0, "optional accent": 2.0, "space": 0.5, "accent": -0.5}
+_TELLING_HYPHEN, _ONE_ACRONYM, _OTHER_TAG, _SHORT, _BOTH_COMMON = 5.0, 3.5, 2.0, 2.0, 2.0
 _REASONS = {
     "hyphen": "differs by a hyphen",
     "space": "differs by a space",
@@ -93,7 +93,8 @@ def count_contexts(table: pl.DataFrame, spellings: pl.Series) -> pl.DataFrame:
         for name in ("form", "lemma")
     )
     sentence, phrases = table["sentence"].to_numpy(), spellings.str.split(" ")
-    sizes, found = phrases.list.len().to_numpy(), []
+    sizes = phrases.list.len().to_numpy()
+    found = [pl.DataFrame(schema={"spelling": pl.UInt32, "first": pl.Int64, "last": pl.Int64})]
     openers = phrases.filter(sizes > 1).list.first().hash().implode()
     starts = pl.Series(form).is_in(openers).arg_true().to_numpy().astype(np.int64)
     for size in range(1, _LONGEST + 1):
@@ -156,10 +157,12 @@ def judge(spellings: pl.DataFrame, contexts: pl.DataFrame, patterns: Patterns) -
     telling = a.str.contains(patterns.telling_hyphen) != b.str.contains(patterns.telling_hyphen)
     letters = pl.col("difference").is_in(["regional", accent])
     tag, other_tag = (pl.col(name).replace("PROPN", "NOUN") for name in ("pos", "pos_other"))
+    acronym, other_acronym = (pl.col(w).str.contains(r"\p{Lu}{2}") for w in ("word", "word_other"))
     odds = (
         pl.col("difference").replace_strict(_ODDS, return_dtype=pl.Float64)
         + pl.col("evidence")
         - _TELLING_HYPHEN * telling
+        - _ONE_ACRONYM * ((acronym != other_acronym) & ~a.str.contains(r"\d|\w{5}"))
         - _OTHER_TAG * (letters & (tag != other_tag))
         - _SHORT * ((pl.col("group").str.len_chars() <= 4) & ~a.str.contains(r"\d"))
         # Where accents are required, a slip is far rarer than the right spelling.
