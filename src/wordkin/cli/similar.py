@@ -35,8 +35,7 @@ def similar(
     if json:
         readings = [{"word": e.word, "pos": e.pos, "count": e.count} for e in others]
         found = entry.to_dict() | {"other_readings": readings, "note": note}
-        found["neighbors"] = [n._asdict() | {"kind": kinds.get(n.word)} for n in entry]
-        found |= related.to_dict() if related else {"relations": []}
+        found |= {"kinds": kinds} | (related.to_dict() if related else {"relations": []})
         print_json(found | ({"senses": [g.to_dict() for g in groups]} if senses else {}))
         return
     print_line(f"{entry.word} ({entry.pos}, seen {entry.count:,} times)")

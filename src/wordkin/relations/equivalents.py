@@ -48,7 +48,7 @@ def abbreviation_rows(
         other=pl.when(same_letters).then(long["word"]).otherwise("long"),
         other_pos=long["pos"].fill_null(noun),
         kind=pl.lit("abbreviation"),
-        reasons=pl.lit(["defined in brackets"]),
+        reasons=pl.lit("defined in brackets"),
         entry=short["word"],
         other_entry=long["word"],
     )

@@ -169,13 +169,13 @@ def judge(spellings: pl.DataFrame, contexts: pl.DataFrame, patterns: Patterns) -
         - _BOTH_COMMON * ((pl.col("difference") == "accent") & pl.col("listed"))
     )
     pairs = pairs.with_columns(confidence=(1 / (1 + (-odds).exp())).round(3))
-    alike = pl.when(pl.col("evidence") > 1).then(pl.lit("used beside the same words"))
+    alike = pl.when(pl.col("evidence") > 1).then(pl.lit("; used beside the same words"))
     best = pairs.filter(pl.col("confidence") > 0.5).sort("place", "place_other")
     return best.unique("place", keep="first", maintain_order=True).select(
         *("word", "pos", "listed", "count", "confidence"),
         other="word_other",
         other_pos="pos_other",
-        reasons=pl.concat_list(pl.col("difference").replace(_REASONS), alike).list.drop_nulls(),
+        reasons=pl.col("difference").replace(_REASONS) + alike.otherwise(pl.lit("")),
     )
 
 

@@ -28,8 +28,8 @@ NO_RELATIONS = (
 )
 PAIRS = pl.Schema(
     dict.fromkeys(["word", "pos", "other", "other_pos", "kind"], pl.String())
-    | {"confidence": pl.Float64(), "count": pl.Int64(), "reasons": pl.List(pl.String)}
-    | dict.fromkeys(["sentence", "document", "entry", "other_entry"], pl.String())
+    | {"confidence": pl.Float64(), "count": pl.Int64()}
+    | dict.fromkeys(["reasons", "sentence", "document", "entry", "other_entry"], pl.String())
 )
 FORMS = pl.Schema(dict.fromkeys(["key", "word", "entry"], pl.String()))
 
@@ -56,7 +56,7 @@ class Relation(NamedTuple):
     kind: str
     confidence: float
     count: int  # type: ignore[assignment]
-    reasons: list[str]
+    reasons: str
     sentence: str | None
     document: str | None
     entry: str | None
