@@ -38,7 +38,8 @@ def running_text(pages: Sequence[Sequence[Line]]) -> str:
         sizes[line.size] += len(line.text)
     least = 0.93 * max(sizes, key=sizes.__getitem__, default=0)
     body = [line for line in lines if line.size >= least]
-    return "".join([*_joined(body), *_joined([line for line in lines if line.size < least])])
+    small = [line for line in lines if line.size < least and not _NOTE_MARK.fullmatch(line.text)]
+    return "".join([*_joined(body), *_joined(small)])
 
 
 def _without_margins(pages: Sequence[Sequence[Line]]) -> Iterator[list[Line]]:

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from wordkin.corpus.converters.prose import PARAGRAPH
 from wordkin.corpus.formats.base import FORMATS
@@ -35,19 +36,19 @@ class Subtitles(Records):
         head, *cues = _TIMING.split(_COMMENT.sub("", text))
         if not cues and text.strip():
             raise NotCorpus(f"{file.name} has no cues. If it is prose, pass --format text.")
-        parts, last, end = list[str](), "", 0
-        for at in range(0, len(cues), 7):
+        spoken = (html.unescape(_NOT_SPOKEN.sub("", cue)) for cue in cues[6::7])
+        shown = [list(filter(None, map(str.strip, cue.split("\n")))) for cue in spoken]
+        # Rolling captions start with the line that the cue before them ended with.
+        repeats = [False, *(bool(a) and a[-1:] == b[:1] for a, b in pairwise(shown))]
+        rolling = 3 * sum(repeats) >= len(shown)
+        parts, end = list[str](), 0
+        for at, lines, repeat in zip(range(0, len(cues), 7), shown, repeats, strict=False):
             if _seconds(*cues[at : at + 3]) - end > _PAUSE:
                 parts.append(PARAGRAPH)
-                last = ""
             end = _seconds(*cues[at + 3 : at + 6])
-            spoken = html.unescape(_NOT_SPOKEN.sub("", cues[at + 6]))
-            for number, line in enumerate(filter(None, map(str.strip, spoken.split("\n")))):
-                # Rolling captions start with the line that the cue before them ended with.
-                if number or line != last:
-                    turn = _NEW_SPEAKER.match(line)
-                    parts.append(PARAGRAPH + line[turn.end() :] if turn else line)
-                last = line
+            for line in lines[rolling and repeat :]:
+                turn = _NEW_SPEAKER.match(line)
+                parts.append(PARAGRAPH + line[turn.end() :] if turn else line)
         language = re.search(r"(?m)^Language: *(\S+)", head)
         about = {"language": language[1]} if language else {}
         yield Record(file.name, _CARRIED_OVER.sub(" ", " ".join(parts)), about)
