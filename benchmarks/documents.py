@@ -5,7 +5,7 @@
 
 Each folder holds files of one format. For `speed`, wordkin goes from the files to plain text, and
 the library from the same files to whatever text it gives by itself. Both run on one core for CPU
-time, and on all cores for the time by the clock. For `agreement`, each folder has the first's prose.
+time, and on all cores for the clock's. For `agreement`, each folder has the first one's prose.
 """
 
 import email
@@ -15,6 +15,7 @@ import multiprocessing
 import sys
 import time
 import zipfile
+from email.utils import getaddresses, parsedate_to_datetime
 from pathlib import Path
 
 import mwparserfromhell
@@ -45,7 +46,16 @@ def markdown(path):
 def mbox(path):
     box = mailbox.mbox(path)
     messages = (email.message_from_bytes(box.get_bytes(key)) for key in box.iterkeys())
-    return [part.get_payload(decode=True) for message in messages for part in message.walk()]
+    return [
+        (
+            parsedate_to_datetime(message["date"]),
+            getaddresses([message["from"]]),
+            part.get_payload(decode=True).decode(part.get_content_charset("utf-8")),
+        )
+        for message in messages
+        for part in message.walk()
+        if part.get_content_maintype() == "text"
+    ]
 
 
 def dump(path):

@@ -80,7 +80,7 @@ def epub(*chapters, locked=""):
     return zipped(
         {
             "META-INF/container.xml": '<container><rootfile full-path="a/book.opf"/></container>',
-            "META-INF/encryption.xml": f'<encryption><CipherReference URI="{locked}"/></encryption>',
+            "META-INF/encryption.xml": f'<locks><CipherReference URI="{locked}"/></locks>',
             "a/book.opf": f"<package>{_ABOUT.format('date')}{items}{spine}</package>",
             **{f"a/{name}": page.format(x) for name, x in zip(names, chapters, strict=True)},
         }

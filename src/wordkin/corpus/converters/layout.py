@@ -3,14 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from wordkin.corpus.converters.prose import PARAGRAPH
 
-_NUMBER = re.compile(r"\d+|\b[ivxlc]+\b")
+_NUMBER = re.compile(r"[0-9]+")
 _PAGE_NUMBER = re.compile(r"\W*(\d+|[ivxlc]+)\W*")
-_OUTER_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
 _NOTE_MARK = re.compile(r"[\d,–*†‡ ]+")
 _CONTENTS = re.compile(r"(?:\. ?){5} ?\d+$")
 _FULL_STOP = re.compile(r"""[.!?:]["'”’)\]]*$""")
@@ -23,7 +22,7 @@ class Line(NamedTuple):
     text: str
     left: float
     right: float
-    y: float
+    y: int
     size: float
 
 
@@ -47,14 +46,14 @@ def _without_margins(pages: Sequence[Sequence[Line]]) -> Iterator[list[Line]]:
 
     They are among a page's outermost lines, at a height where most lines recur from page to page.
     """
-    heights = Counter(round(line.y) for page in pages for line in page)
+    heights = Counter(line.y for page in pages for line in page)
     outer = [
         {line: _marks(line, number) for line in _outermost(page, 3)}
         for number, page in enumerate(pages)
     ]
     uses = Counter(mark for page in outer for mark in set().union(*page.values()))
     recurring = Counter(
-        round(line.y)
+        line.y
         for page in outer
         for line, marks in page.items()
         if any(uses[mark] > 1 for mark in marks)
@@ -65,7 +64,7 @@ def _without_margins(pages: Sequence[Sequence[Line]]) -> Iterator[list[Line]]:
     anywhere = Counter(mark[1] for page in edges for mark in set().union(*page.values()))
     often = max(3, len(pages) // 4)
     for page, candidates, edge in zip(pages, outer, edges, strict=True):
-        unwanted = {line for line in candidates if round(line.y) in margins}
+        unwanted = {line for line in candidates if line.y in margins}
         for line, marks in edge.items():
             if _PAGE_NUMBER.fullmatch(line.text) or any(anywhere[m[1]] >= often for m in marks):
                 unwanted.add(line)
@@ -73,24 +72,27 @@ def _without_margins(pages: Sequence[Sequence[Line]]) -> Iterator[list[Line]]:
 
 
 def _outermost(page: Sequence[Line], rows: int) -> list[Line]:
-    heights = sorted({round(line.y) for line in page})
+    heights = sorted({line.y for line in page})
     wanted = {*heights[:rows], *heights[-rows:]}
-    return [line for line in page if round(line.y) in wanted]
+    return [line for line in page if line.y in wanted]
 
 
 def _marks(line: Line, page: int) -> set[tuple[int, str | int]]:
     """List what would recur in a header: its words, or a number that keeps step with the page's."""
-    steps = (int(number) - page for number in _OUTER_NUMBER.findall(line.text))
-    return {(round(line.y), mark) for mark in (_NUMBER.sub("0", line.text), *steps)}
+    ends = line.text.partition(" ")[0], line.text.rpartition(" ")[2]
+    steps = (int(end) - page for end in ends if end.isdecimal() and len(end) < 5)
+    return {(line.y, mark) for mark in (_NUMBER.sub("0", line.text), *steps)}
 
 
 def _whole_lines(page: Sequence[Line]) -> list[Line]:
     """Mend the lines that a raised or lowered character broke, and leave out marks of notes."""
     lines: list[Line] = []
     for line in page:
-        last = lines[-1] if lines else line
+        if not lines or line.left <= (last := lines[-1]).left:
+            lines.append(line)
+            continue
         size = max(last.size, line.size)
-        if not (lines and abs(line.y - last.y) < 0.6 * size and abs(line.left - last.right) < size):
+        if abs(line.left - last.right) >= size or abs(line.y - last.y) >= 0.6 * size:
             lines.append(line)
         elif line.y > last.y + size / 5 and _NOTE_MARK.fullmatch(line.text):
             lines[-1] = last._replace(right=line.right)
@@ -106,7 +108,8 @@ def _whole_lines(page: Sequence[Line]) -> list[Line]:
 def _joined(lines: Sequence[Line]) -> Iterator[str]:
     if not lines:
         return
-    drops = Counter(round((a.y - b.y) / (a.size or 1), 1) for a, b in pairwise(lines) if a.y > b.y)
+    pairs = islice(pairwise(lines), 0, None, 1 + len(lines) // 500)
+    drops = Counter(round((a.y - b.y) / (a.size or 1), 1) for a, b in pairs if a.y > b.y)
     # The closest spacing that is at all common: in dialogue, most lines start a paragraph.
     spacing = min((d for d, n in drops.items() if d >= 1 and 6 * n >= drops.total()), default=1.3)
     for before, line, after in zip([lines[0], *lines], lines, lines[1:], strict=False):
@@ -119,6 +122,10 @@ def _joined(lines: Sequence[Line]) -> Iterator[str]:
 
 
 def _ends_paragraph(before: Line, line: Line, after: Line, spacing: float) -> bool:
+    # Most lines are settled here. In print that is ragged, a line may be a few words short.
+    full = line.right + 8 * line.size > max(before.right, after.right)
+    if full and after.size == line.size and line.text[-1].islower() and after.text[0].islower():
+        return False
     stopped = _FULL_STOP.search(line.text[-6:]) is not None
     if abs(after.size - line.size) > 0.1 * line.size or after.text.startswith(_BULLETS):
         return True

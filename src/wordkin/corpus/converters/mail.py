@@ -8,24 +8,22 @@ from email.message import Message
 from email.utils import getaddresses, parsedate_to_datetime
 
 from wordkin.core.text import Utf8Blocks
-from wordkin.corpus.converters.prose import Prose, described
+from wordkin.corpus.converters.prose import PARAGRAPH, Prose, described
 
 # Below these is a signature, a list's footer, or an earlier message that has no marks.
 _END = re.compile(
-    r"^(?:-- $|_{30,}\n.* mailing list|-----BEGIN PGP SIGNATURE"
-    r"|[ \t]*-{2,} ?(?:Original Message|Ursprüngliche Nachricht|Message d'origine|Mensaje original"
+    r"\n(?=[-_ \t*BFVD])(?:-- \n|_{30,}\n.* mailing list|-----BEGIN PGP SIGNATURE"
+    r"|[ \t]*-{2,} ?(?i:Original Message|Ursprüngliche Nachricht|Message d'origine|Mensaje original"
     r"|Forwarded (?:message|by))|Begin forwarded message:"
     r"|[ \t*]*(?:From|Von|De|Van|Da) ?:.*\n\s{0,9}\*?"
-    r"(?:Sent|Date|To|Gesendet|Envoyé|Enviado|Verzonden|Inviato)(?: el)? ?:)",
-    re.MULTILINE | re.IGNORECASE,
+    r"(?:Sent|Date|To|Gesendet|Envoyé|Enviado|Verzonden|Inviato)(?: el)? ?:)"
 )
-# A quotation, and the "On ... wrote:" before it, which has a date or an address or says so.
-_QUOTED = re.compile(
-    r"^(?:(?:(?:On|Am|Le|El|In article) .{0,200}\n(?=.{0,80}:$)"
-    r"|(?=.{0,200}?(?:@|\d:\d\d|wrote:|writes:)))"
-    r".{0,300}:[ \t]*\n\s{0,9})?(?:[ \t]{0,9}>.*\n?)+",
-    re.MULTILINE,
+_QUOTED = re.compile(r"\n[ \t]{0,9}>.*(?:\n[ \t]{0,9}>.*)*+")
+# The "On ... wrote:" before a quotation has a date or an address, or says so. It may wrap.
+_ATTRIBUTION = re.compile(
+    r"\n(?:(?:On|Am|Le|El|In article) .*\d.*\n.{0,80}|(?=.*?(?:@|\d:\d\d|wrote:|writes:)).*):\Z"
 )
+_SPLITS_WORDS = re.compile('(?i)delsp="?yes')  # RFC 3676
 _QUOTED_IN_HTML = (
     "//blockquote[@type='cite']|//*[contains(@class, 'gmail_quote') or @class='yahoo_quoted' or "
     "@class='moz-cite-prefix' or contains(@class, 'gmail_signature') or @class='moz-signature']"
@@ -35,11 +33,12 @@ _QUOTED_IN_HTML = (
 def convert(data: bytes) -> Prose:
     # The newer policy would parse each header at each use, which takes five times as long.
     message = message_from_bytes(data)
-    if not message.keys():
+    headers = {name.lower(): value for name, value in message.raw_items()}
+    if not headers:
         raise ValueError("it has no headers, so it is not mail")
 
     def header(name: str) -> str:
-        value = next((v for key, v in message.raw_items() if key.lower() == name), "")
+        value = headers.get(name, "")
         plain = value.isascii() and "=?" not in value
         return value if plain else str(policy.default.header_fetch_parse("subject", value))
 
@@ -63,8 +62,9 @@ def convert(data: bytes) -> Prose:
 
 def own_words(text: str) -> str:
     """Leave out what a message's text quotes, and its signature."""
-    text = text[: end.start()] if (end := _END.search(text)) else text
-    return _QUOTED.sub("\n", text) if ">" in text else text
+    *replies, last = _QUOTED.split(_END.split("\n" + text, 1)[0])
+    ends = ((reply[:-400], reply[-400:].rstrip()) for reply in replies)
+    return PARAGRAPH.join([*(start + _ATTRIBUTION.sub("", end) for start, end in ends), last])
 
 
 def _bodies(part: Message) -> list[tuple[str, str]]:
@@ -78,7 +78,7 @@ def _bodies(part: Message) -> list[tuple[str, str]]:
     if kind not in ("text", "multipart") or (kind == "text" and subtype not in ("plain", "html")):
         return []
     text = _decoded(part).replace("\r\n", "\n")
-    if str(part.get_param("delsp")).lower() == "yes":  # RFC 3676: these breaks may split words
+    if _SPLITS_WORDS.search(str(part["content-type"])):
         text = re.sub(r"(?m)^(?!>|-- $)(.*) \n", r"\1", text)
     return [("html" if subtype == "html" else "plain", text)] if text.strip() else []
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from ctypes import c_double
+from functools import partial
 from math import hypot
 from typing import Any
 
@@ -13,7 +14,7 @@ _SCANNED = "no text, as in a scan. Add it with: ocrmypdf --force-ocr FILE NEW.pd
 _LOCKED = "locked. Unlock it with: qpdf --decrypt --password=PASSWORD FILE NEW.pdf"
 # pdfium puts U+FFFE for a hyphen at the end of a line, and no line break after it.
 _LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
-_MAYBE_NOTE_MARK = re.compile(r"""\d(?:(?<=[a-z]{2}\d)|(?<=\D[.,;:?!)"'”’]\d))[\d,–]*+(?<=\d)""")
+_MAYBE_NOTE_MARK = re.compile(r"""[0-9](?:(?<=[a-z]{2}\d)|(?<=\D[.,;:?!)"'”’]\d))[\d,–]*+(?<=\d)""")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _UNREADABLE = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 
@@ -36,7 +37,7 @@ def convert(data: bytes, most_pages: int | None = None) -> Prose:
         for number in numbers:
             page = document[number]
             lines = list(_lines(page.get_textpage()))
-            text = "".join(line.text for line in lines)
+            text = "".join(line.text for line in lines[:100])
             # A font without a table of its characters gives codes, which are not text.
             garbled = 4 * len(_UNREADABLE.findall(text, 0, 400)) > len(text[:400])
             pages.append([] if garbled else lines)
@@ -68,9 +69,7 @@ def _lines(page: Any) -> Iterator[Line]:
     # pdfium counts in UTF-16, and leaves some characters out of the text.
     text = _ASTRAL.sub(lambda c: c[0] + "\0", text) if _ASTRAL.search(text) else text
     aligned = len(text) == page.count_chars()
-
-    def index(at: int) -> int:
-        return at if aligned else int(raw.FPDFText_GetCharIndexFromTextIndex(handle, at))
+    index = int if aligned else partial(raw.FPDFText_GetCharIndexFromTextIndex, handle)
 
     def origin(at: int) -> tuple[float, float]:
         raw.FPDFText_GetCharOrigin(handle, index(at), x, y)
@@ -83,13 +82,13 @@ def _lines(page: Any) -> Iterator[Line]:
     for found in _LINE.finditer(text):
         start, line = found.start(), found[0].rstrip()
         middle = start + len(line[: len(line) // 2 + 1].rstrip()) - 1
-        left, height = origin(start)[0], size(middle)
-        right, baseline = origin(start + len(line) - 1)
-        if len(line) > 1 and not line[-1].islower():  # which may be raised
+        (left, first), (right, baseline) = origin(start), origin(start + len(line) - 1)
+        height = size(middle)
+        if first != baseline:  # one end is raised
             baseline = origin(middle)[1]
         if _MAYBE_NOTE_MARK.search(line):
             for mark in reversed(list(_MAYBE_NOTE_MARK.finditer(line))):
                 if origin(start + mark.start())[1] > baseline + height / 5:
                     line = line[: mark.start()] + line[mark.end() :]
         line = line.replace("\ufffe", "-").replace("\0", "")
-        yield Line(line, left, right + height / 2, baseline, height)
+        yield Line(line, left, right + height / 2, round(baseline), height)

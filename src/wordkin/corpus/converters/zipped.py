@@ -3,6 +3,8 @@
 import io
 import posixpath
 import re
+from functools import cache
+from html import escape
 from typing import Any
 from urllib.parse import unquote
 from zipfile import BadZipFile
@@ -14,11 +16,33 @@ from wordkin.corpus.converters.prose import PARAGRAPH, Prose, described
 LARGEST_PART = 64 << 20
 _OLE = b"\xd0\xcf\x11\xe0"
 _LOCKED = "locked. Save a copy without the password"
-_WORD_MARKS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _EPUB = {"epub": "http://www.idpf.org/2007/ops"}
-_OFF = ("0", "false", "off")
 # In an EPUB: the marks of notes and of printed pages, and the pages that list the others.
 _BOOK_APPARATUS = {"noteref", "pagebreak", "backlink", "toc", "landmarks", "index"}
+
+# A text box stands in the middle of some sentence, so it comes last. A paragraph whose own mark
+# is deleted runs on into the next. Field codes and deleted words are not in a w:t.
+_WORD_RULES = """
+<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform" xmlns:w="{}">
+  <output method="text" encoding="utf-8"/>
+  <template match="/">
+    <apply-templates/><apply-templates select="/descendant::w:txbxContent/*"/>
+  </template>
+  <template match="w:p">
+    <if test="not(starts-with(w:pPr/w:pStyle/@w:val, 'TOC'))"><apply-templates/></if>
+    <if test="not(w:pPr/w:rPr/w:del or w:pPr/w:rPr/w:moveFrom)"><text>&#10;&#10;</text></if>
+  </template>
+  <template match="w:r">
+    <if test="not(w:rPr/w:vanish[not(@w:val = '0' or @w:val = 'false' or @w:val = 'off')])">
+      <apply-templates/>
+    </if>
+  </template>
+  <template match="w:t"><value-of select="."/></template>
+  <template match="w:tab|w:ptab"><text> </text></template>
+  <template match="w:br|w:cr"><text>&#10;</text></template>
+  <template match="w:noBreakHyphen">-</template>
+  <template match="text()|w:pPr|w:rPr|w:del|w:moveFrom|w:rt|w:txbxContent"/>
+</stylesheet>"""
 
 
 class _Package:
@@ -63,35 +87,22 @@ def docx(data: bytes) -> Prose:
 
 
 def _word_text(root: Any) -> str:
-    def on(element: Any) -> bool:
-        return _attribute(element, "val") not in _OFF
+    from lxml import etree
 
-    unwanted = [
-        *(e.getparent().getparent() for e in _all(root, "vanish") if on(e)),
-        *(e.getparent().getparent() for e in _all(root, "pStyle") if _is_contents(e)),
-        *_all(root, "del", "moveFrom", "Fallback", "rt", "oMath"),
-    ]
-    for element in unwanted:
-        # Where a paragraph's own mark is deleted, it runs on into the next.
-        if _name(element.getparent()) == "rPr" and _name(element) in ("del", "moveFrom"):
-            element.getparent().getparent().getparent().tag = "joined"
-        elif _name(element) != "pPr":
-            element.clear()
-    root.extend(_all(root, "txbxContent"))  # a box stands in the middle of some sentence
-    parts, runs_on = [], False
-    for element in root.iter("{*}t", "{*}p", "joined", *(f"{{*}}{n}" for n in _WORD_MARKS)):
-        if (name := _name(element)) == "t":
-            parts.append(element.text or "")
-        elif name in _WORD_MARKS:
-            parts.append(_WORD_MARKS[name] * (_name(element.getparent()) == "r"))
-        else:
-            parts.append("" if runs_on else PARAGRAPH)
-            runs_on = name == "joined"
-    return "".join(parts)
+    # A fallback repeats a text box for older programs.
+    etree.strip_elements(root, "{*}Fallback", "{*}oMath")
+    return str(_word_rules(etree.QName(root).namespace)(root)) if len(root) else ""
 
 
-def _is_contents(style: Any) -> bool:
-    return re.fullmatch(r"(?i)toc ?\d", _attribute(style, "val")) is not None
+@cache
+def _word_rules(namespace: str | None) -> Any:
+    """Compile the rules for one of Word's two namespaces: the usual, or the strict one."""
+    from lxml import etree
+
+    if "wordprocessingml" not in (namespace or ""):
+        raise ValueError("it is not a Word document")
+    rules = etree.XML(_WORD_RULES.format(escape(namespace or "")))
+    return etree.XSLT(rules, access_control=etree.XSLTAccessControl.DENY_ALL)
 
 
 def odt(data: bytes) -> Prose:
@@ -169,11 +180,7 @@ def _all(root: Any, *names: str) -> list[Any]:
 
 
 def _name(element: Any) -> str:
-    return "" if element is None else str(element.tag.rpartition("}")[2])
-
-
-def _attribute(element: Any, name: str) -> str:
-    return next((value for key, value in element.items() if key.endswith("}" + name)), "")
+    return str(element.tag.rpartition("}")[2])
 
 
 def _field(root: Any, name: str) -> str:
