@@ -21,31 +21,29 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 # What one job may take. Only Linux enforces the limit on memory.
-MOST_SECONDS, MOST_MEMORY = 600, 2 << 30
+MOST_SECONDS, MOST_MEMORY = 300, 2 << 30
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _idle: list["subprocess.Popen[bytes]"] = []
 
 
 def map_apart(function: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result | str]:
     """Give ``function(job)`` for each job or, where it raised or crashed, the reason in words."""
-    results: list[Result | str] = []
-    while len(results) < len(jobs):
-        process = _borrow()
-        assert process.stdin
-        assert process.stdout
-        try:
-            pickle.dump((function, list(jobs[len(results) :]), MOST_SECONDS), process.stdin)
-            process.stdin.flush()
-            while len(results) < len(jobs):
-                results.append(pickle.load(process.stdout))
-        except (EOFError, OSError, pickle.UnpicklingError):
-            _stop(process)
-            results.append(f"its reader crashed, or took over {MOST_SECONDS / 60:g} minutes")
-        except BaseException:
-            _stop(process)
-            raise
-        else:
-            _idle.append(process)
+    process = _borrow()
+    assert process.stdin
+    assert process.stdout
+    try:
+        pickle.dump((function, jobs, MOST_SECONDS), process.stdin)
+        process.stdin.flush()
+        results: list[Result | str] = pickle.load(process.stdout)
+    except (EOFError, OSError, pickle.UnpicklingError):
+        _stop(process)
+        if len(jobs) == 1:
+            return [f"its reader crashed, or took over {MOST_SECONDS / 60:g} minutes"]
+        return [result for job in jobs for result in map_apart(function, [job])]
+    except BaseException:
+        _stop(process)
+        raise
+    _idle.append(process)
     for result in results:
         if isinstance(result, ImportError):  # no fault of the job
             raise result
@@ -70,9 +68,9 @@ def serve() -> None:
     answer("ready")
     while True:
         function, jobs, seconds = pickle.load(sys.stdin.buffer)
-        while jobs:
-            faulthandler.dump_traceback_later(seconds, exit=True)
-            answer(_attempt(function, jobs.pop(0)))
+        faulthandler.dump_traceback_later(seconds, exit=True)
+        answer([_attempt(function, job) for job in jobs])
+        del jobs
         faulthandler.cancel_dump_traceback_later()
 
 
@@ -86,7 +84,8 @@ def _attempt(function: Callable[[Any], object], job: object) -> object:
     except RecursionError:
         return "it is nested too deeply"
     except Exception as error:
-        return (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
+        reason = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
+        return reason if isinstance(error, WordkinError) else f"it seems damaged ({reason})"
 
 
 def _borrow() -> "subprocess.Popen[bytes]":

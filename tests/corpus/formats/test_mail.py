@@ -70,8 +70,9 @@ def test_a_maildir_is_read_with_its_folders_but_not_its_trash(tmp_path):
     assert read(tmp_path / "in") == read(write(tmp_path, "a.tgz", packed)) == [FOUND] * 2
 
 
-def test_a_typed_memo_stays_text(tmp_path):
-    path = write(tmp_path, "a.txt", "From: Ann\nTo: Bo\n\n> Is it shut?")
+@pytest.mark.parametrize("start", ["From: Ann\nTo: Bo", "From 9:00 to 10:00\nPlace: here"])
+def test_a_typed_memo_stays_text(tmp_path, start):
+    path = write(tmp_path, "a.txt", f"{start}\n\n> Is it shut?")
     assert "shut" in " ".join(read(path))
 
 

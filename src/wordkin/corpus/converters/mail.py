@@ -7,6 +7,7 @@ from email import message_from_bytes, policy
 from email.message import Message
 from email.utils import getaddresses, parsedate_to_datetime
 
+from wordkin.core.errors import InputError
 from wordkin.core.text import Utf8Blocks
 from wordkin.corpus.converters.prose import PARAGRAPH, Prose, described
 
@@ -14,7 +15,7 @@ from wordkin.corpus.converters.prose import PARAGRAPH, Prose, described
 _END = re.compile(
     r"\n(?=[-_ \t*BFVD])(?:-- \n|_{30,}\n.* mailing list|-----BEGIN PGP SIGNATURE"
     r"|[ \t]*-{2,} ?(?i:Original Message|Ursprüngliche Nachricht|Message d'origine|Mensaje original"
-    r"|Forwarded (?:message|by))|Begin forwarded message:"
+    r"|Forwarded (?:message|by))|Begin forwarded message:|-{9,} next part -"
     r"|[ \t*]*(?:From|Von|De|Van|Da) ?:.*\n\s{0,9}\*?"
     r"(?:Sent|Date|To|Gesendet|Envoyé|Enviado|Verzonden|Inviato)(?: el)? ?:)"
 )
@@ -35,7 +36,7 @@ def convert(data: bytes) -> Prose:
     message = message_from_bytes(data)
     headers = {name.lower(): value for name, value in message.raw_items()}
     if not headers:
-        raise ValueError("it has no headers, so it is not mail")
+        raise InputError("it has no headers, so it is not mail")
 
     def header(name: str) -> str:
         value = headers.get(name, "")
@@ -45,7 +46,9 @@ def convert(data: bytes) -> Prose:
     date = ""
     with suppress(ValueError, OverflowError):
         date = parsedate_to_datetime(header("date")).isoformat()
-    author, sender = [*getaddresses([header("from")]), ("", "")][0]
+    address = header("from")  # which a list's archive spells with "at"
+    address = address if "@" in address else address.replace(" at ", "@")
+    author, sender = [*getaddresses([address]), ("", "")][0]
     about = described(
         date,
         subject=header("subject"),
@@ -89,7 +92,9 @@ def _decoded(part: Message) -> str:
     with suppress(LookupError, ValueError):
         return data.decode(part.get_content_charset("utf-8"))
     # Mail often names no encoding, or a wrong one. It is then read as a file would be.
-    return b"".join(Utf8Blocks(io.BytesIO(data), "its text")).decode(errors="replace")
+    with suppress(InputError):  # a stray byte should not stop a whole mailbox
+        data = b"".join(Utf8Blocks(io.BytesIO(data), ""))
+    return data.decode(errors="replace")
 
 
 def _unquoted_html(page: str) -> str:

@@ -4,8 +4,10 @@ import re
 from functools import cache
 from typing import Any
 
+from wordkin.core.errors import InputError
 from wordkin.corpus.converters.prose import Prose, described
 
+_DEEPEST = 50
 # In YAML or TOML. A rule followed by prose is not front matter.
 _FRONT_MATTER = re.compile(
     r"(---|\+\+\+) *\n((?:#.*\n)*[\w-]+ *[:=].*\n(?:.*\n)*?)(?:\1|\.\.\.) *(?:\n|\Z)"
@@ -23,17 +25,19 @@ def convert(data: bytes) -> Prose:
     if front := _FRONT_MATTER.match(text):
         fields = {key.lower(): value.strip("\"' ") for key, value in _FIELD.findall(front[2])}
         text = text[front.end() :]
-    page = _parser().render(_NOT_PROSE.sub("", text))
-    own_year = {"year": fields["year"]} if "year" in fields else {}
-    return Prose([page], described(**fields) | own_year, html=True)
+    parser = _parser()
+    tokens = parser.parse(_NOT_PROSE.sub("", text))
+    if any(token.level >= _DEEPEST - 1 for token in tokens):  # the library drops what is deeper
+        raise InputError("it is nested too deeply")
+    page = parser.renderer.render(tokens, parser.options, {})
+    return Prose([page], described(fields.get("date", "")) | described(**fields), html=True)
 
 
 @cache
 def _parser() -> Any:
     from markdown_it import MarkdownIt
 
-    # Past the limit on nesting, the library would drop text in silence. Python's own limit raises.
-    parser = MarkdownIt("commonmark", {"maxNesting": 10_000}).enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST}).enable(["table", "strikethrough"])
     for rule in ("fence", "code_block", "image"):
         parser.add_render_rule(rule, lambda *_: "")
     return parser

@@ -7,6 +7,7 @@ from functools import partial
 from math import hypot
 from typing import Any
 
+from wordkin.core.errors import InputError
 from wordkin.corpus.converters.layout import Line, running_text
 from wordkin.corpus.converters.prose import Prose, described
 
@@ -28,7 +29,7 @@ def convert(data: bytes, most_pages: int | None = None) -> Prose:
     except pdfium.PdfiumError as error:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
             return Prose(skipped=_LOCKED)
-        raise ValueError("it is damaged or cut short, or no PDF") from None
+        raise InputError("it is damaged or cut short, or no PDF") from None
     with document:
         numbers = range(len(document))
         if most_pages:

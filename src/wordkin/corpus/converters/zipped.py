@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import unquote
 from zipfile import BadZipFile
 
+from wordkin.core.errors import InputError
 from wordkin.core.text import Utf8Blocks
 from wordkin.corpus.archives import open_zip
 from wordkin.corpus.converters.prose import PARAGRAPH, Prose, described
@@ -48,18 +49,18 @@ _WORD_RULES = """
 class _Package:
     def __init__(self, data: bytes) -> None:
         if not data.startswith(b"PK"):
-            raise ValueError("it is not what its ending says")
+            raise InputError("it is not what its ending says")
         try:
             self._zip = open_zip(io.BytesIO(data), "it")
         except BadZipFile:
-            raise ValueError("it is damaged or cut short") from None
+            raise InputError("it is damaged or cut short") from None
         self.names = set(self._zip.namelist())
 
     def read(self, name: str) -> bytes:
         if name not in self.names:
-            raise ValueError(f"it is damaged, as it has no {name}")
+            raise InputError(f"it is damaged, as it has no {name}")
         if self._zip.getinfo(name).file_size > LARGEST_PART:
-            raise ValueError(f"its {name} is over {LARGEST_PART >> 20} MB. Split the document")
+            raise InputError(f"its {name} is over {LARGEST_PART >> 20} MB. Split the document")
         return self._zip.read(name)
 
     def xml(self, name: str, *, optional: bool = False) -> Any:
@@ -100,7 +101,7 @@ def _word_rules(namespace: str | None) -> Any:
     from lxml import etree
 
     if "wordprocessingml" not in (namespace or ""):
-        raise ValueError("it is not a Word document")
+        raise InputError("it is not a Word document")
     rules = etree.XML(_WORD_RULES.format(escape(namespace or "")))
     return etree.XSLT(rules, access_control=etree.XSLTAccessControl.DENY_ALL)
 

@@ -11,7 +11,10 @@ from wordkin.corpus.formats.converted import Converted, Unconverted
 from wordkin.corpus.input_file import InputFile
 
 # Not every program escapes a "From " in the text, so the date and a header must follow it.
-_FROM_LINE = re.compile(rb"From .{0,300}\d:\d\d.{0,40}\n(?=>?[!-9;-~]+:|>From )")
+_FROM_LINE = re.compile(
+    rb"From (?:.{0,300}(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .{5,16}\d:\d\d.{0,40}|\r?)\n"
+    rb"(?=[!-9;-~]+:|>From )"
+)
 _NEXT_MESSAGE = re.compile(rb"\n" + _FROM_LINE.pattern)
 _HEADERS = re.compile(rb"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*+)++")
 # People type From, To and Subject at the top of a memo, but only programs write these.
