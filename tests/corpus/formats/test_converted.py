@@ -105,6 +105,7 @@ def test_scanned_and_locked_documents_are_named(tmp_path):
         "word.docx": b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"),
         "open.odt": odt("", "<encryption-data/>"),
         "book.epub": epub("", locked="a/part%209.xhtml"),
+        "none.docx": docx("<w:p/>"),
         "part.pdf": pdf(column(SOLD_TEXT), PICTURE, ""),
     }
     paths = [write(tmp_path, name, data) for name, data in files.items()]
@@ -112,7 +113,8 @@ def test_scanned_and_locked_documents_are_named(tmp_path):
     assert about.files == [str(paths[-1])]
     assert about.notes == {"scanned pages of PDFs skipped": 1}
     assert "ocrmypdf" in about.skip_reasons[str(paths[0])]
-    assert all(about.skip_reasons[str(path)].startswith("locked") for path in paths[1:-1])
+    assert all(about.skip_reasons[str(path)].startswith("locked") for path in paths[1:-2])
+    assert about.skip_reasons[str(paths[-2])] == "no text"
     with pytest.raises(wk.InputError, match=r"scan\.pdf: no text, as in a scan"):
         wk.build(paths[0])
 

@@ -48,7 +48,7 @@ def test_a_message_is_read_once_whatever_its_parts_and_encodings(tmp_path):
     assert read(tmp_path, where=where) == [FOUND] * 3
 
 
-@pytest.mark.parametrize("block", [61, 1 << 20])
+@pytest.mark.parametrize("block", [101, 1 << 20])
 def test_an_mbox_is_cut_as_the_standard_library_wrote_it(tmp_path, monkeypatch, block):
     monkeypatch.setattr(mail, "_BLOCK", block)
     box = mailbox.mbox(tmp_path / "Inbox")
@@ -74,6 +74,14 @@ def test_a_maildir_is_read_with_its_folders_but_not_its_trash(tmp_path):
 def test_a_typed_memo_stays_text(tmp_path, start):
     path = write(tmp_path, "a.txt", f"{start}\n\n> Is it shut?")
     assert "shut" in " ".join(read(path))
+
+
+def test_a_message_that_an_editor_saved_anew_is_the_same(tmp_path):
+    text = message(OWN + " " * 70 + "It is.", cte="quoted-printable").as_string()
+    write(tmp_path, "a.eml", text.encode("utf-16"))
+    write(tmp_path, "b.eml", text.replace("\n", "\r"))
+    write(tmp_path, "c.eml", text.replace("printable", "printable ").replace("=\n", "=  \n"))
+    assert read(tmp_path) == [FOUND, "It is ."] * 3
 
 
 def test_what_is_no_message_is_a_fault(tmp_path):

@@ -24,6 +24,7 @@ _QUOTED = re.compile(r"\n[ \t]{0,9}>.*(?:\n[ \t]{0,9}>.*)*+")
 _ATTRIBUTION = re.compile(
     r"\n(?:(?:On|Am|Le|El|In article) .*\d.*\n.{0,80}|(?=.*?(?:@|\d:\d\d|wrote:|writes:)).*):\Z"
 )
+_PADDED_BREAK = re.compile(rb"= +(?=\r?\n)")  # RFC 2045 has a decoder ignore these spaces
 _SPLITS_WORDS = re.compile('(?i)delsp="?yes')  # RFC 3676
 _QUOTED_IN_HTML = (
     "//blockquote[@type='cite']|//*[contains(@class, 'gmail_quote') or @class='yahoo_quoted' or "
@@ -33,7 +34,7 @@ _QUOTED_IN_HTML = (
 
 def convert(data: bytes) -> Prose:
     # The newer policy would parse each header at each use, which takes five times as long.
-    message = message_from_bytes(data)
+    message = message_from_bytes(_PADDED_BREAK.sub(b"=", data) if b"= " in data else data)
     headers = {name.lower(): value for name, value in message.raw_items()}
     if not headers:
         raise InputError("it has no headers, so it is not mail")
@@ -59,8 +60,7 @@ def convert(data: bytes) -> Prose:
     bodies = _bodies(message)
     if plain := [text for kind, text in bodies if kind == "plain"]:
         return Prose(plain, about)
-    counts = {"messages without text skipped": not bodies}
-    return Prose([_unquoted_html(text) for _, text in bodies], about, html=True, counts=counts)
+    return Prose([_unquoted_html(text) for _, text in bodies], about, html=True)
 
 
 def own_words(text: str) -> str:
@@ -87,6 +87,9 @@ def _bodies(part: Message) -> list[tuple[str, str]]:
 
 
 def _decoded(part: Message) -> str:
+    # The library would not see past spaces after the encoding's name.
+    if (coding := str(part.get("content-transfer-encoding", ""))) != coding.strip():
+        part.replace_header("content-transfer-encoding", coding.strip())
     data = part.get_payload(decode=True)
     assert isinstance(data, bytes)
     with suppress(LookupError, ValueError):

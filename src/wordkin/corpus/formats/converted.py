@@ -96,25 +96,25 @@ class Converted(RecordLists):
         converted: list[Piece] = []
         for (file, document), result in zip(documents, results, strict=True):
             try:
-                converted += record_pieces(file, self._records(document, result, notes), 1 << 23)
+                converted += record_pieces(file, [self._record(document, result, notes)], 1 << 23)
             except InputError as error:
                 if not skip_bad:
                     raise InputError(f"{error} {SKIP_ADVICE}") from None
                 notes.skip(document.name, str(error))
         return converted
 
-    def _records(self, document: Unconverted, prose: Prose | str, notes: Notes) -> list[Record]:
+    def _record(self, document: Unconverted, prose: Prose | str, notes: Notes) -> Record:
         if isinstance(prose, str):
             raise InputError(f"Cannot read {document.name}: {prose}.")
         if sum(map(len, prose.parts)) > LONGEST_TEXT:
             raise InputError(f"{document.name} has over {LONGEST_TEXT >> 20} MB of text. Split it.")
-        if prose.skipped:
-            notes.skip(document.name, prose.skipped)
         for what, number in prose.counts.items():
             notes.count(what, number)
         metadata = {key: valid_text(value) for key, value in prose.metadata.items()}
         text = self._plain(document.name, prose)
-        return [Record(document.name, text, document.metadata | metadata)]
+        if not text.strip():
+            notes.skip(document.name, prose.skipped or "no text")
+        return Record(document.name, text, document.metadata | metadata)
 
     def _plain(self, name: str, prose: Prose) -> str:
         parts: Iterable[str] = map(valid_text, prose.parts)

@@ -2,7 +2,9 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
 
 from wordkin.core.errors import InputError
 from wordkin.corpus.converters import mail
@@ -39,28 +41,29 @@ class Mail(Converted):
         return mail.own_words(text)
 
     def documents(self, file: InputFile) -> Iterator[Unconverted]:
-        if not _FROM_LINE.match(file.stream.peek().removeprefix(BOM_UTF8).lstrip()):
-            for document in super().documents(file):
-                yield Unconverted(document.name, document.data.removeprefix(BOM_UTF8).lstrip())
-            return
-        for number, data in enumerate(self._messages(file), 1):
-            yield Unconverted(f"{file.name}#{number}", data.replace(b"\n>From ", b"\nFrom "))
+        start = file.stream.peek()
+        # Each part names its own encoding, unless an editor has saved the whole file anew.
+        resaved = b"\0" in start[:8] or b"\n" not in start
+        blocks = file.blocks() if resaved else iter(partial(file.stream.read, _BLOCK), b"")
+        first = next(blocks, b"").removeprefix(BOM_UTF8).lstrip()
+        boxed = _FROM_LINE.match(first) is not None
+        for number, data in enumerate(self._messages(file, chain([first], blocks), boxed), 1):
+            if boxed:
+                yield Unconverted(f"{file.name}#{number}", data.replace(b"\n>From ", b"\nFrom "))
+            elif data := data.lstrip():
+                yield Unconverted(file.name, data)
 
-    def _messages(self, file: InputFile) -> Iterator[bytes]:
+    def _messages(self, file: InputFile, blocks: Iterable[bytes], boxed: bool) -> Iterator[bytes]:
         """Cut an mbox apart as it streams by. The `mailbox` module needs a file on the disk."""
-        held = bytearray(b"\n" + file.stream.read(_BLOCK).removeprefix(BOM_UTF8).lstrip())
-        searched = 0
-        while True:
-            start = 0
-            for found in _NEXT_MESSAGE.finditer(held, searched):
+        held = bytearray(b"\n")
+        for block in blocks:
+            start, searched = 0, max(0, len(held) - _OVERLAP)
+            held += block
+            for found in _NEXT_MESSAGE.finditer(held, searched) if boxed else ():
                 if found.start() > start:
                     yield bytes(held[start : found.start()])
                 start = found.end()
             held = held[start:] if start else held
             if len(held) > self.largest:
                 raise InputError(f"{file.name} has a message of over {self.largest >> 20} MB.")
-            if not (block := file.stream.read(_BLOCK)):
-                yield bytes(held)
-                return
-            searched = max(0, len(held) - _OVERLAP)
-            held += block
+        yield bytes(held)

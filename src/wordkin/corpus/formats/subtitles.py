@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from wordkin.core.strings import normalize
 from wordkin.corpus.converters.prose import PARAGRAPH
 from wordkin.corpus.formats.base import FORMATS
 from wordkin.corpus.formats.converted import LONGEST_TEXT, whole_text
@@ -36,10 +37,13 @@ class Subtitles(Records):
         head, *cues = _TIMING.split(_COMMENT.sub("", text))
         if not cues and text.strip():
             raise NotCorpus(f"{file.name} has no cues. If it is prose, pass --format text.")
-        spoken = (html.unescape(_NOT_SPOKEN.sub("", cue)) for cue in cues[6::7])
+        spoken = (normalize(html.unescape(_NOT_SPOKEN.sub("", cue))) for cue in cues[6::7])
         shown = [list(filter(None, map(str.strip, cue.split("\n")))) for cue in spoken]
         # Rolling captions start with the line that the cue before them ended with.
-        repeats = [False, *(bool(a) and a[-1:] == b[:1] for a, b in pairwise(shown))]
+        repeats = [
+            False,
+            *(bool(a and b) and a[-1].split() == b[0].split() for a, b in pairwise(shown)),
+        ]
         rolling = 3 * sum(repeats) >= len(shown)
         parts, end = list[str](), 0
         for at, lines, repeat in zip(range(0, len(cues), 7), shown, repeats, strict=False):
