@@ -15,8 +15,8 @@ class Scale(msgspec.Struct, array_like=True):
     """A fact enters a model as ln(fact + `shift`). Beyond `low` and `high` it counts as those."""
 
     shift: float = 0
-    low: float = -np.inf
-    high: float = np.inf
+    low: float = -1000
+    high: float = 1000
 
 
 class Factor(msgspec.Struct, omit_defaults=True):

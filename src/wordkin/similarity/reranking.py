@@ -47,6 +47,7 @@ class Reranker(ABC):
 RERANKERS: Registry[Reranker] = Registry("re-ranker")
 
 
+@RERANKERS.register("learnt")
 class Learnt(Reranker):
     """Weighs ranks, shared neighbors, frequency, spelling, each kind of context and shared
     passages, by weights that were learnt on several corpora and name no word.

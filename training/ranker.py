@@ -1,0 +1,222 @@
+"""Learn the default ranker's weights. The same inputs give the same weights.
+
+    python training/ranker.py DATA WORK [--without GENRE] [-o FILE]
+
+DATA holds wiki-text/, novels/ and technical/, and WORK keeps their builds between runs. A pair is
+right if WordNet relates its words. Only pairs of tuning words, whose CRC-32 is even, are seen.
+"""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from ranker_examples import Examples, corpora, examples_of, plain_build
+from scipy.special import expit
+
+from wordkin.core.arrays import Array
+from wordkin.similarity.evidence import KINDS, PASSAGES
+from wordkin.similarity.factors import Factor, Model, Scale
+from wordkin.similarity.ranking import SHORTLIST
+from wordkin.similarity.reranking import WEIGHTS, Neighborhood
+
+UNITS = 8  # in each factor
+EPOCHS, WORDS_PER_STEP, RATE, DECAY = 12, 128, 0.01, 0.02
+# A pair's log-odds change so many times as fast as its ln x. This spreads the scores about as
+# `neighborhood` does, so that a threshold on them means much the same.
+SHARPNESS = 3.0
+# Beside the order within each list: the weight of comparing scores between lists, and of keeping
+# each factor near 1, so that it takes no credit for what another undoes.
+BETWEEN_LISTS, MODESTY = 0.3, 0.001
+# Dividing by both words' hubness makes x the same for a measure of any scale.
+SCALING = {"hubness": -0.5, "other_hubness": -0.5}
+
+
+def both(*names: str) -> list[str]:
+    return [side + name for name in names for side in ("", "other_")]
+
+
+# How much a fact is worth depends on how often the words were seen, and on how close they are.
+SETTING = both("count", "closeness")
+LISTS = {
+    "scaling": Factor(
+        "by how near each word is to the other, beside its other neighbors",
+        inputs=both("rank", "share_of_best", "relative_hubness", "mentions"),
+    ),
+    "overlap": Factor("their nearest neighbors are {overlap:.0%} the same", inputs=["overlap"]),
+    "frequency": Factor(
+        "they are seen {count:,.0f} and {other_count:,.0f} times", inputs=["commoner"]
+    ),
+    "spelling": Factor(
+        "they start with {prefix:.0f} of the same letters, and end with {suffix:.0f}",
+        inputs=["prefix", "suffix", *both("length", "spelling_shared")],
+    ),
+}
+PASSAGE = Factor(
+    "{shared_sentences:,.0f} sentences have both, as do {shared_stretches:,.0f} stretches of four "
+    "sentences and {shared_sections:,.0f} documents or sections",
+    inputs=[
+        *(f"{name}_lift" for name in PASSAGES),
+        *both("burstiness", *(f"{name}_share" for name in PASSAGES)),
+    ],
+)
+
+
+def context_factors(kinds: Sequence[str]) -> dict[str, Factor]:
+    cosines = [f"{name}_cosine" for name in (*kinds, "rare", "usual", "common")]
+    return {
+        "contexts": Factor(
+            "by the kinds of context that they share, which hold {covered:.0%} and "
+            "{other_covered:.0%} of their weight",
+            inputs=[*cosines, "largest_part", "shared_contexts", *both("covered", "contexts")],
+        ),
+        "usage": Factor(
+            "by the kinds of context that each is used in, which differ by {profile_gap:.0%}",
+            inputs=["profile_gap", *both("rare_weight", *(f"{kind}_weight" for kind in kinds))],
+        ),
+    }
+
+
+def learn(examples: list[Examples]) -> list[Model]:
+    """Learn the model for any pair, and then those for shortlists, by the evidence they need."""
+    general = fit(LISTS, examples)
+    # A shortlist is chosen among all words, and only every other one is for tuning.
+    examples = [best_of(some, general, SHORTLIST * 3 // 4) for some in examples]
+    any_tag = LISTS | context_factors(("window", "before", "after", "syntax"))
+    one_tag = LISTS | context_factors((*KINDS, "syntax")) | {"passages": PASSAGE}
+    parsed = ["passages", "window", "before", "subject", "object"]
+    plans = [
+        (one_tag, ["NOUN"], parsed),
+        (one_tag, ["VERB"], parsed),
+        (any_tag | {"passages": PASSAGE}, [], ["contexts", "passages"]),
+        (any_tag, [], ["contexts"]),
+    ]
+    models = []
+    for factors, tags, needs in plans:
+        suits = Model({}, {}, tags, needs).suits
+        model = fit(factors, [some for some in examples if suits(some.tag, some.available)])
+        models.append(msgspec.structs.replace(model, tags=tags, needs=needs))
+    return [*models, general]
+
+
+def log_x(model: Model, examples: Examples) -> Array:
+    return np.log(examples.similarity) + model.logarithms(examples.evidence).sum(axis=0)
+
+
+def best_of(examples: Examples, model: Model, most: int) -> Examples:
+    order = np.lexsort((-log_x(model, examples), examples.rows))
+    rank = np.arange(len(order)) - np.searchsorted(examples.rows, examples.rows)
+    return examples[order[rank < most]]
+
+
+def fit(plan: dict[str, Factor], examples: list[Examples]) -> Model:
+    """Fit the units of the plan's factors."""
+    inputs = {name: [*SETTING, *factor.inputs] for name, factor in plan.items()}
+    names = list(dict.fromkeys(name for own in inputs.values() for name in own))
+    scaling = Model({"scaling": Factor("", SCALING)}, dict.fromkeys(SCALING, Scale()))
+    model, columns = Model({}, scaling.scales.copy()), []
+    for name in names:
+        fact = np.concatenate([some.evidence[name] for some in examples]).astype(np.float32)
+        model.scales[name] = scale_for(fact)
+        columns.append(model.scaled(name, fact))
+    table = np.stack(columns, axis=1)
+    mean, spread = table.mean(axis=0, dtype=float), table.std(axis=0, dtype=float).clip(min=0.01)
+    table -= mean
+    table /= spread
+    wired = np.array([[name in own for own in inputs.values()] for name in names])
+    start = np.concatenate([log_x(scaling, some) for some in examples])
+    weights, biases, outputs = descend(table, wired.repeat(UNITS, axis=1), start, examples)
+
+    # Each factor's mean logarithm is 0, but for the first, which gives x its usual level.
+    means = (np.maximum(table @ weights + biases, 0).mean(axis=0) * outputs).reshape(-1, UNITS)
+    constants, (usual,) = -means.sum(axis=1, dtype=float), Neighborhood().models({})
+    constants[0] += np.mean(np.concatenate([log_x(usual, some) for some in examples]) - start)
+    weights = weights / spread[:, None]
+    units = np.vstack([weights, biases - mean @ weights, outputs]).T.reshape(len(plan), UNITS, -1)
+    for (name, own), some, constant in zip(inputs.items(), units, constants, strict=True):
+        kept = some[:, [*map(names.index, own), -2, -1]].round(4).tolist()
+        fixed = SCALING if name == "scaling" else {}
+        model.factors[name] = Factor(
+            plan[name].meaning, fixed, round(float(constant), 4), own, kept
+        )
+    return model
+
+
+def scale_for(fact: Array) -> Scale:
+    """Shift a fact that can be 0 by one of its small values, and bound it by the usual ones."""
+    sample = fact[::7]
+    shift = float(f"{np.quantile(sample[sample > 0], 0.1):.2g}") if sample.any() else 1
+    low, high = np.log(np.quantile(sample, [0.0005, 0.9995]) + shift).astype(float).round(3)
+    return Scale(shift, float(low), float(high))
+
+
+def descend(table: Array, wired: Array, start: Array, examples: list[Examples]) -> list[Array]:
+    """Find the units' weights, biases and own weights, by Adam's steps over whole lists.
+
+    Within a list, related pairs should get the most of a softmax. Between lists, the logistic loss
+    is told how many relatives a word has, so that having many does not raise all its scores.
+    """
+    corpus = np.repeat(np.arange(len(examples)), [len(some.rows) for some in examples])
+    rows, related, relatives = (
+        np.concatenate([getattr(some, name) for some in examples])
+        for name in ("rows", "related", "relatives")
+    )
+    edges = np.flatnonzero(np.diff(rows + (corpus << 32), prepend=-1, append=-1))
+    start, relatives = (start - start.mean()).astype(np.float32), np.log(relatives / 30 + 0.03)
+    random, size = np.random.default_rng(0), wired.shape[1]
+    weights = random.normal(size=wired.shape) * wired / np.sqrt(wired.sum(axis=0))
+    first = weights, np.zeros(size), random.normal(size=size) * 0.01, np.full(len(examples), -3)
+    learnt = [values.astype(np.float32) for values in (*first, np.ones(1))]
+    weights, biases, outputs, levels, slope = learnt
+    means, squares = ([np.zeros_like(values) for values in learnt] for _ in range(2))
+    order = np.concatenate([random.permutation(len(edges) - 1) for _ in range(EPOCHS)])
+    steps = np.array_split(order, -(-len(order) // WORDS_PER_STEP))
+    for step, words in enumerate(steps, 1):
+        lengths = edges[words + 1] - edges[words]
+        firsts = np.cumsum(lengths) - lengths
+        pairs = np.arange(lengths.sum()) + np.repeat(edges[words] - firsts, lengths)
+        batch, right = table[pairs], related[pairs].astype(np.float32)
+        units = np.maximum(batch @ weights + biases, 0)
+        factors = np.einsum(
+            "pfu,fu->pf", units.reshape(len(pairs), -1, UNITS), outputs.reshape(-1, UNITS)
+        )
+        odds = SHARPNESS * (start[pairs] + factors.sum(axis=1))
+        shares = np.exp(odds.clip(-30, 30))
+        expected = np.add.reduceat(right, firsts) / np.add.reduceat(shares, firsts)
+        between = expit(odds + levels[corpus[pairs]] + slope * relatives[pairs]) - right
+        error = shares * np.repeat(expected, lengths) - right + BETWEEN_LISTS * between
+        by_factor = SHARPNESS * (error[:, None] + MODESTY * SHARPNESS * (factors - factors.mean(0)))
+        by_unit = by_factor.astype(np.float32).repeat(UNITS, axis=1)
+        inner = by_unit * outputs * (units > 0)
+        gradients = [
+            batch.T @ inner * wired,
+            inner.sum(axis=0),
+            np.einsum("pu,pu->u", by_unit, units),
+            np.bincount(corpus[pairs], between, len(levels)),
+            between @ relatives[pairs],
+        ]
+        rate = RATE * (1 - step / (len(steps) + 1))
+        for values, gradient, mean, square in zip(learnt, gradients, means, squares, strict=True):
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient**2 - square)
+            values -= rate * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
+        weights *= 1 - rate * DECAY
+    return learnt[:3]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--without", help="a genre to leave out: novels or technical")
+    parser.add_argument("-o", "--output", type=Path, default=WEIGHTS)
+    options, examples = parser.parse_args(), []
+    for name, (inputs, choices) in corpora(options.data).items():
+        if name.split("-")[0] != options.without:
+            examples += examples_of(plain_build(inputs, options.work / name, **choices))
+    options.output.write_bytes(msgspec.json.encode(learn(examples)) + b"\n")
+
+
+if __name__ == "__main__":
+    main()
