@@ -5,6 +5,9 @@ import pytest
 from scipy import sparse
 
 import wordkin as wk
+from tests.corpora import write_prose
+from wordkin.similarity import reranking
+from wordkin.similarity.ranking import SHORTLIST
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +58,51 @@ def test_with_every_factor_off_the_order_is_the_measures(space):
     off = "neighborhood(scaling=0, overlap=0, frequency=0, spelling=0)"
     found = wk.search(space, "overlap-bin", rerank=off)
     assert (found.lists.neighbors == wk.search(space, "overlap-bin").lists.neighbors).all()
+
+
+def assert_exact(thesaurus, step):
+    """Lists are in order, and pair scores and explanations give their scores."""
+    pairs = thesaurus.lists.pairs()
+    rows, others, scores = (pairs[name].to_numpy() for name in ("row", "neighbor_row", "score"))
+    assert (np.diff(scores)[np.diff(rows) == 0] <= 0).all()
+    assert thesaurus.lists.scorer.directed(rows, others) == pytest.approx(scores, 1e-4)
+    names = set()
+    for word, pos, other, _, score in thesaurus.to_frame()[::step].rows():
+        steps = thesaurus.explain(word, other, pos).steps
+        start = [step.name for step in steps].index("scaling") - 1
+        x = math.prod(step.value for step in steps[start:-1])
+        assert x / (1 + x) == pytest.approx(steps[-1].value) == pytest.approx(score, 1e-4)
+        names |= {step.name for step in steps}
+    return names
+
+
+@pytest.mark.parametrize("measure", ["cosine", "overlap-bin"])
+def test_learnt_scores_are_exact_on_and_off_the_shortlist(space, measure):
+    thesaurus = wk.search(space, measure, k=150, rerank="learnt")
+    assert np.diff(thesaurus.lists.offsets).max() > SHORTLIST
+    assert assert_exact(thesaurus, 211) & {"contexts", "passages"} == {"contexts"}
+
+
+def test_learnt_lists_do_not_depend_on_k_threads_or_tasks(space, monkeypatch):
+    long = wk.search(space, k=100, rerank="learnt", threads=1).to_frame()
+    monkeypatch.setattr(reranking, "_PAIRS_PER_TASK", 700)
+    short = wk.search(space, k=5, rerank="learnt", threads=2).to_frame()
+    assert short.equals(long.group_by("word", maintain_order=True).head(5))
+
+
+@pytest.mark.parametrize("options", [{}, {"parser": "none"}, {"reduce": "svd(5)"}])
+def test_a_default_build_and_its_shared_copy_explain_passages(tmp_path, options):
+    write_prose(tmp_path / "texts")
+    built = wk.build(tmp_path / "texts", **options)
+    wk.export(built, "share", tmp_path / "shared")
+    for thesaurus in (built, wk.load(tmp_path / "shared")):
+        assert {"contexts", "usage", "passages"} <= assert_exact(thesaurus, 29)
+
+
+def test_a_build_keeps_the_weights_that_ranked_it(space, tmp_path, monkeypatch):
+    wk.save(wk.search(space, k=3, rerank="learnt"), tmp_path / "saved")
+    monkeypatch.setattr(reranking, "WEIGHTS", tmp_path / "missing")
+    assert_exact(wk.load(tmp_path / "saved"), 100)
 
 
 def test_a_distance_is_not_reranked(space):
