@@ -49,7 +49,7 @@ def plain_build(inputs: Any, folder: Path, **options: Any) -> wk.Build:
 
 def occurrences_in(build: wk.Build, words: pl.DataFrame) -> sparse.csr_array:
     tokens = build.manifest.corpus.tokens
-    return find_occurrences(build.corpus, tokens, build.terms, words, wk.Executor())
+    return find_occurrences(build.corpus, tokens, build.terms, wk.Executor(), words)
 
 
 def for_tuning(words: pl.Series) -> Array:

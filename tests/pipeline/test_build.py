@@ -60,7 +60,7 @@ def test_a_stored_explanation_ends_in_the_listed_score(built):
 
 
 def test_a_measure_alone_gives_its_own_scores():
-    assert wk.Recipe.load().rerank == wk.Recipe.load(measure="lin", rerank="neighborhood").rerank
+    assert wk.Recipe.load().rerank == wk.Recipe.load(measure="lin", rerank="learnt").rerank
     assert wk.Recipe.load(measure="cosine").rerank is None
 
 

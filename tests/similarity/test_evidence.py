@@ -50,7 +50,7 @@ def occurrences_in(documents, folder, monkeypatch, shard_bytes, tokens=1):
     corpus = wk.read_corpus(list(documents))
     assert (len(list(corpus)) > len(documents)) == (shard_bytes < 10_000)
     words = wk.count(corpus, "window").words.sort("word")
-    return occurrences.find_occurrences(corpus, tokens, Terms({}), words, wk.Executor())
+    return occurrences.find_occurrences(corpus, tokens, Terms({}), wk.Executor(), words)
 
 
 @pytest.mark.parametrize("shard_bytes", [5000, 1 << 20])

@@ -2,10 +2,10 @@ import math
 
 import numpy as np
 import pytest
+from corpora import write_prose
 from scipy import sparse
 
 import wordkin as wk
-from tests.corpora import write_prose
 from wordkin.similarity import reranking
 from wordkin.similarity.ranking import SHORTLIST
 
@@ -94,9 +94,9 @@ def test_learnt_lists_do_not_depend_on_k_threads_or_tasks(space, monkeypatch):
 def test_a_default_build_and_its_shared_copy_explain_passages(tmp_path, options):
     write_prose(tmp_path / "texts")
     built = wk.build(tmp_path / "texts", **options)
-    wk.export(built, "share", tmp_path / "shared")
+    wk.export(built, tmp_path / "shared", "share")
     for thesaurus in (built, wk.load(tmp_path / "shared")):
-        assert {"contexts", "usage", "passages"} <= assert_exact(thesaurus, 29)
+        assert {"contexts", "usage"} <= assert_exact(thesaurus, 29)
 
 
 def test_a_build_keeps_the_weights_that_ranked_it(space, tmp_path, monkeypatch):

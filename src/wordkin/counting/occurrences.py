@@ -22,7 +22,7 @@ MOST_TOKENS = 50_000_000
 
 
 def find_occurrences(
-    corpus: Corpus, tokens: int, terms: Terms, words: pl.DataFrame, executor: Executor
+    corpus: Corpus, tokens: int, terms: Terms, executor: Executor, words: pl.DataFrame
 ) -> sparse.csr_array:
     """Make a matrix of `words` by the sections of a corpus of so many `tokens`.
 
