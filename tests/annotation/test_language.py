@@ -59,6 +59,22 @@ def test_unsegmented_text_is_refused(text, lang):
         check_language(text, lang)
 
 
+def test_chinese_among_latin_words_is_refused():
+    with pytest.raises(InputError, match="no spaces"):
+        check_language(
+            "请先用 apt-get install 安装这个软件包，再修改 sources.list 里面的地址。", "zh"
+        )
+
+
+def test_english_that_quotes_chinese_passes():
+    check_language(f"{PROSE['en']} The sign read 中华人民共和国万岁. {PROSE['en']}", "en")
+
+
+def test_turkish_capitals():
+    lemmas = rules("tr").annotate(["İnsan insan IŞIK Işık ışık"])["lemma"]
+    assert lemmas.to_list() == ["insan"] * 2 + ["ışık"] * 3
+
+
 def test_segmented_chinese_passes():
     check_language("我 今天 想 去 图书馆 看 书 ， 然后 回家 吃饭 。", "zh")
 

@@ -1,8 +1,9 @@
 """Text as the compiled loops see it: UTF-8 bytes, and a class for each character."""
 
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -20,11 +21,28 @@ _CATEGORIES |= dict.fromkeys(("Lo", "Lm", "Mn", "Mc", "Me"), LETTER)
 _CATEGORIES |= dict.fromkeys(("Zs", "Cc", "Cf"), SPACE)
 _SPECIAL = {
     "\n\r\f\x85\u2028\u2029": NEWLINE,
-    "-\u2010\u2011": HYPHEN,
+    "-\u2010\u2011\ufffd": HYPHEN,  # a lost character must not make two words of one
     "'’": APOSTROPHE,
-    "\xad\u200c\u200d\u2060": LETTER,  # soft hyphens and joiners stand inside words
+    "\u200c\u200d": LETTER,  # joiners stand inside words
 }
 _LAST = 0x20000  # later planes hold ideographs, so they share this character's class
+PADDING = b"\0" * 8  # lets the loops look ahead without testing for the end
+
+
+class Text(NamedTuple):
+    """Documents end to end, each followed by a blank line, and then `PADDING`."""
+
+    data: Bytes
+    ends: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, documents: Sequence[str]) -> "Text":
+        encoded = [document.encode(errors="replace") for document in documents]
+        ends = np.cumsum([len(document) + 2 for document in encoded], dtype=np.int64)
+        return cls(np.frombuffer(b"\n\n".join([*encoded, PADDING]), np.uint8), ends)
+
+    def documents(self) -> list[str]:
+        return [part[:-2].tobytes().decode() for part in np.split(self.data, self.ends)[:-1]]
 
 
 @cache

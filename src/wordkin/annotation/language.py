@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 import msgspec
+import polars as pl
 
 from wordkin.core.errors import InputError, OptionError
 from wordkin.core.strings import normalize
@@ -14,7 +15,11 @@ from wordkin.core.strings import normalize
 FOLDER = Path(__file__).with_name("languages")
 
 _SAMPLE = 200_000  # characters
-_UNSEGMENTED = {"CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR"}
+# Runs longer than most words, of Han and hiragana or of Thai, Lao, Myanmar and Khmer.
+_UNSEGMENTED = re.compile(
+    "[\u3041-\u309f\u3400-\u9fff\U00020000-\U0003ffff]{5,}"
+    "|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{16,}"
+)
 
 
 class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -27,6 +32,13 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     enclitics: tuple[tuple[str, str], ...] = ()
     contractions: dict[str, str] = {}
     whole_after: dict[str, str] = {}
+    lower_case: dict[str, str] = {}
+
+    def lower(self, words: pl.Series) -> pl.Series:
+        """Put words in lower case."""
+        return (
+            words.str.replace_many(self.lower_case) if self.lower_case else words
+        ).str.to_lowercase()
 
 
 @cache
@@ -37,6 +49,12 @@ def _languages() -> dict[str, Language]:
 def language(code: str) -> Language:
     """A language's spelling; for an unlisted language, nothing but Unicode's rules."""
     return _languages().get(code, Language())
+
+
+@cache
+def all_function_words() -> frozenset[str]:
+    """The function words of every listed language."""
+    return frozenset(w for known in _languages().values() for w in known.function_words.split())
 
 
 def has_model(code: str) -> bool:
@@ -57,12 +75,8 @@ def language_code(text: str) -> str:
 def check_language(sample: str, lang: str) -> None:
     """Refuse text that has no spaces between words, or that the model of `lang` would garble."""
     sample = normalize(sample[:_SAMPLE])
-    scripts: Counter[str] = Counter()
-    for letter, count in Counter(sample).items():
-        if letter.isalpha():
-            scripts[unicodedata.name(letter, "?").split()[0]] += count
-    unsegmented = sum(scripts[script] for script in _UNSEGMENTED)
-    if unsegmented > scripts.total() / 2 and unsegmented > 8 * len(sample.split()):
+    # Each such character stands for half a word or so, however many letters other words have.
+    if sum(map(len, _UNSEGMENTED.findall(sample))) > max(8, len(sample.split())):
         raise InputError(
             "This text has no spaces between its words, as in Chinese, Japanese or Thai. Segment"
             " it first, or name its --lang with a --parser that can, such as stanza(lang=zh)."
@@ -77,6 +91,10 @@ def check_language(sample: str, lang: str) -> None:
     own = sum(words[word] for word in language(code).function_words.split())
     accented = sum(count for word, count in words.items() if not word.isascii())
     foreign_prose = words.total() >= 100 and own < 0.03 * words.total() < accented / 5
+    scripts: Counter[str] = Counter()
+    for letter, count in Counter(sample).items():
+        if letter.isalpha():
+            scripts[unicodedata.name(letter, "?").split()[0]] += count
     if scripts["LATIN"] < scripts.total() / 3 or foreign_prose:
         raise InputError(f"{problem} Pass its language's code, as in --lang hi or --lang fi.")
 

@@ -21,6 +21,7 @@ from wordkin.annotation.language import (
 )
 from wordkin.annotation.lexicon import Lexicon
 from wordkin.annotation.model import Model, check_model, load_model
+from wordkin.annotation.repair import repair_text
 from wordkin.annotation.tokenizer import tokenize, tokenized
 from wordkin.core.errors import InputError
 from wordkin.core.files import fingerprint
@@ -82,7 +83,7 @@ class Parser:
     def _analyze(self, words: pl.DataFrame) -> pl.DataFrame:
         words = words.with_columns(head=pl.lit(0, pl.Int32), relation=pl.lit(NONE, RELATION))
         if not (model := self._model()):
-            lemma = map_distinct(words["form"], lambda forms: forms.str.to_lowercase())
+            lemma = map_distinct(words["form"], language(self.lang).lower)
             return words.with_columns(lemma=lemma, upos=pl.lit(NONE, UPOS)).select(COLUMNS)
         words, tags = model.tag(words)
         return (self._cascade.attach(words, tags) if self._cascade else words).select(COLUMNS)
@@ -108,7 +109,7 @@ class _External(Parser):
         """The user has named a model, which may be for any language."""
 
     def annotate(self, documents: Sequence[str]) -> pl.DataFrame:
-        numbered = list(passages(documents))
+        numbered = list(passages(repair_text(documents).documents()))
         with _EXTERNAL:
             return self._library.parse([text for text, _ in numbered], [n for _, n in numbered])
 

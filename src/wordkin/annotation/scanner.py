@@ -1,6 +1,5 @@
 """Cuts text into pieces (words, numbers, addresses, punctuation) and numbers the distinct ones."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +14,11 @@ from wordkin.annotation.characters import (
     LOWER,
     NEWLINE,
     OTHER,
+    PADDING,
     SPACE,
     UPPER,
     Bytes,
+    Text,
     character,
     character_classes,
     digest,
@@ -37,7 +38,6 @@ _BEFORE_WORD = tuple(b"(/=<")
 _ACRONYM = 4  # the most capitals on either side of a slash within a word
 _REPEATING = tuple(b".-*=_!?")
 _AROUND_ADDRESS = tuple(b"\"'.,;:!?)]>")
-_PADDING = b"\0" * 8  # lets the loops look ahead without testing for the end
 
 
 class Pieces(NamedTuple):
@@ -68,20 +68,24 @@ class Listed(NamedTuple):
         return cls(*(np.sort(_digests(*packed(words))) for words in lists))
 
 
-def scan(documents: Sequence[str], language: Language) -> Pieces:
+def scan(text: Text, language: Language) -> Pieces:
     """Find the pieces."""
-    encoded = [document.encode(errors="replace") for document in documents]
-    text = np.frombuffer(b"\n\n".join([*encoded, _PADDING]), np.uint8)
-    starts, stops, gap = _cut(text, character_classes(), Listed.of(language))
+    starts, stops, gap = _cut(text.data, character_classes(), Listed.of(language))
+    sizes = np.diff(np.searchsorted(starts, text.ends), prepend=0)
+    document = np.repeat(np.arange(len(sizes), dtype=np.uint32), sizes)
+    return Pieces(*distinct_spans(text.data, starts, stops), gap, starts, document)
+
+
+def distinct_spans(
+    text: Bytes, starts: NDArray[np.int64], stops: NDArray[np.int64]
+) -> tuple[pl.Series, NDArray[np.int32]]:
+    """The distinct spellings of some stretches of text, and each stretch's index into them."""
     slots = 1 << 18
     while not len((numbered := _number(text, starts, stops, slots))[1]):
         slots *= 4
     number, pool = numbered
     spellings = pl.Series([pool.tobytes().decode()]).str.split("\0").explode()[1:]
-    spellings = spellings if len(number) else spellings.clear()
-    ends = np.searchsorted(starts, np.cumsum([len(document) + 2 for document in encoded]))
-    document = np.repeat(np.arange(len(encoded), dtype=np.uint32), np.diff(ends, prepend=0))
-    return Pieces(spellings, number, gap, starts, document)
+    return spellings if len(number) else spellings.clear(), number
 
 
 @kernel
@@ -100,7 +104,7 @@ def _cut(
     starts, stops = np.empty(len(text), np.int64), np.empty(len(text), np.int64)
     gaps = np.empty(len(text), np.uint8)
     count, at, gap = 0, 0, NEW_PARAGRAPH
-    while at < len(text) - len(_PADDING):
+    while at < len(text) - len(PADDING):
         kind, stop = character(text, at, classes)
         if kind == SPACE:
             gap = max(gap, SPACED)
@@ -141,10 +145,7 @@ def _word_end(text: Bytes, start: int, classes: Bytes, listed: Listed) -> int:
             return _address_end(text, at)
         if mark == _DOT and at == start + 3 and text[start] == text[at - 2] == text[at - 1] == _W:
             return _address_end(text, at)
-        if kind == HYPHEN and following == NEWLINE and last == LOWER:  # broken at a line's end
-            after = beyond + 1 if text[after] == _RETURN and text[beyond] == _FEED else beyond
-            joins = character(text, after, classes)[0] == LOWER
-        elif mark == _PLUS and text[after] == _PLUS:  # "C++", "g++" and "C++17"
+        if mark == _PLUS and text[after] == _PLUS:  # "C++", "g++" and "C++17"
             joins, after, last = run > 0 and (capitals > 0 or last != DIGIT), beyond, OTHER
         elif mark == _PLUS:  # "Na+" and both of "CD4+CD25+", but not "A+B" or "50+"
             if capitals and last == DIGIT and following == UPPER:

@@ -9,36 +9,38 @@ from numpy.typing import NDArray
 from wordkin.annotation.contractions import Splitter, Word
 from wordkin.annotation.language import Language
 from wordkin.annotation.lexicon import Lexicon
+from wordkin.annotation.mending import mended
+from wordkin.annotation.repair import repair_text
 from wordkin.annotation.scanner import GLUED, Pieces, scan
 from wordkin.annotation.sentences import sentence_numbers
-from wordkin.core.strings import encode, from_codes, map_distinct, normalized
+from wordkin.core.strings import NOT_PLAIN, encode, from_codes, map_distinct, normalized, repaired
 from wordkin.core.tokens import TAGS, among
-
-_RESPELLED = {"“": '"', "”": '"', "„": '"', "‘": "'", "\u2010": "-", "\u2011": "-", "\xad": ""}
-_RESPELLED |= {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ſ": "s"}
-_LINE_BREAK = r"[\n\r\f\x85\u2028\u2029]+"
 
 
 def tokenize(documents: Sequence[str], language: Language, lexicon: Lexicon) -> pl.DataFrame:
     """The columns form, sentence, document, space and surface."""
-    pieces = scan(documents, language)
-    pieces = pieces._replace(spellings=_respelled(pieces.spellings, lexicon))
+    pieces = scan(repair_text(documents), language)
+    pieces = pieces._replace(spellings=standard_spellings(pieces.spellings))
+    pieces = mended(pieces, language, lexicon)
     sentence = sentence_numbers(pieces, language.function_words.split())
     pieces, splits = _split(pieces, language, lexicon)
 
     # A split spelling's words are listed after all the spellings.
     words = [word for split in splits.values() for word in split]
     forms = pl.concat([pieces.spellings, pl.Series([w.form for w in words], dtype=pl.String)])
-    sizes, first = np.ones(len(pieces.spellings), np.uint8), np.arange(len(pieces.spellings))
+    sizes, first = (
+        np.ones(len(pieces.spellings), np.uint8),
+        np.arange(len(pieces.spellings), dtype=np.int32),
+    )
     rows = list(splits)
     sizes[rows] = [len(split) for split in splits.values()]
     first[rows] = len(sizes) + np.cumsum(sizes[rows], dtype=np.int64) - sizes[rows]
 
-    several = np.flatnonzero((sizes > 1)[pieces.number])
+    several = np.flatnonzero((sizes > 1).take(pieces.number))
     extra = sizes[pieces.number[several]].astype(np.int64) - 1
     places = np.repeat(several + 1, extra)
     steps = np.arange(len(places)) - np.repeat(np.cumsum(extra) - extra, extra) + 1
-    number = first[pieces.number]
+    number = first.take(pieces.number)
     number = np.insert(number, places, number[places - 1] + steps)
     space = np.append(pieces.gap[1:] != GLUED, True)[: len(sentence)]
     return pl.DataFrame(
@@ -70,20 +72,10 @@ def tokenized(sentences: Sequence[Sequence[str]], documents: Sequence[int]) -> p
 
 
 def standard_spellings(spellings: pl.Series) -> pl.Series:
-    """NFC, with straight quotation marks and without ligatures or soft hyphens."""
-    return normalized(spellings.str.replace_many(_RESPELLED)).replace("", "-")
-
-
-def _respelled(spellings: pl.Series, lexicon: Lexicon) -> pl.Series:
-    """Normalise the spellings that are not plain ASCII, and mend words broken over two lines."""
-    at = spellings.str.contains("[^ -~]").arg_true()
-    odd = standard_spellings(spellings.gather(at))
-    joined = odd.str.replace_all(f"-{_LINE_BREAK}", "")
-    hyphenated = odd.str.replace_all(_LINE_BREAK, "")
-    # Without the hyphen unless the word is known with it, or only its parts are known.
-    tail = hyphenated.str.extract("([^-]*)$")
-    compound = lexicon.knows(hyphenated) | (lexicon.knows(tail) & ~lexicon.knows(joined))
-    return spellings.clone().scatter(at, hyphenated.zip_with(compound, joined))
+    """Repair and normalise words. One of which nothing is left becomes a dash."""
+    at = spellings.str.contains(NOT_PLAIN).arg_true()
+    odd = normalized(repaired(spellings.gather(at))).str.strip_chars()
+    return spellings.clone().scatter(at, odd.replace("", "-"))
 
 
 def _split(
@@ -103,7 +95,7 @@ def _split(
     return pieces._replace(spellings=spellings, number=number), splits
 
 
-def _surfaces(word: NDArray[np.int64], words: list[Word]) -> pl.Series:
+def _surfaces(word: NDArray[np.int32], words: list[Word]) -> pl.Series:
     surfaces = pl.Series([None, *(word.surface for word in words)], dtype=pl.String)
     if surfaces.null_count() == len(surfaces):
         return surfaces.clear(len(word))

@@ -1,5 +1,6 @@
 """Coded strings: a Polars Enum column, so that string work is done once per distinct string."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 
@@ -13,10 +14,54 @@ _PLAIN = {chr(accent): "" for accent in range(0x300, 0x370)} | {
 }  # fmt: skip
 _TO_PLAIN = str.maketrans(_PLAIN)
 
+LONGEST_REPAIRED = 2000  # characters; ftfy's time can grow with the square of the length
+NOT_PLAIN = r"[^ -~]|[&\\`]"  # a character that `repair` or `normalize` may change
+# Scripts whose spelling depends on joiners, or whose words a zero-width space may part.
+_JOINING = "\u0600-\u109f\u1780-\u18af\u3040-\u9fff"
+# Letters and digits that differ from plain ones only in how they are drawn.
+_STYLED = "ſµ₀-₉\ufb1d-\ufdff\ufe70-\ufefc\U0001d400-\U0001d7ff"
+_INVISIBLE = "\xad\u034f\u061c\u200e\u200f\u202a-\u202e\u2060-\u2069\u20e3\ufe00-\ufe0f"
+_APOSTROPHES = r"(?:[´`′]|\\')"
+# What ftfy leaves alone, as it would change the look of a text but not its words.
+_RESPELLINGS: dict[str, str | Callable[[re.Match[str]], str]] = {
+    r"[\u2010\u2011]|(?<=\w)\xad$": "-",
+    f"[{_INVISIBLE}]": "",
+    rf"(?<![{_JOINING}])[\u200b-\u200d]+|\u200c(?![{_JOINING}])": "",
+    rf"(?<=[^\W\d]){_APOSTROPHES}(?=[^\W\d])": "'",
+    f"[{_STYLED}]+": lambda styled: unicodedata.normalize("NFKC", styled[0]),
+}
+# The strings worth the time of `repair`. Most that are not ASCII are just words with accents.
+_REPAIRABLE = "|".join(
+    [
+        r"&#?[0-9A-Za-z]+;",
+        r"[Â-ô][^\x00-\x7fÀ-ÿ]",  # UTF-8 that was read as Latin-1 or Windows-1252
+        rf"[\p{{Cc}}\p{{Cf}}{_INVISIBLE}{_STYLED}\u2010\u2011ʼĲĳŉǄ-ǌǱ-ǳﬀ-ﬆ\uff01-\uffee]",
+        rf"[^ -@](?:{_APOSTROPHES}|‘)[A-Za-zÀ-ӿ]|^[‘‚-‟]$",
+    ]
+)
+
 
 def normalize(text: str) -> str:
     """Spell text as corpora and queries do: NFC, with straight apostrophes."""
     return unicodedata.normalize("NFC", text).replace("’", "'")
+
+
+def repair(text: str) -> str:
+    """Undo mojibake, entities, ligatures and curly quotes, and remove what cannot be seen."""
+    if len(text) > LONGEST_REPAIRED or not re.search(NOT_PLAIN, text):
+        return text
+    import ftfy
+
+    text = ftfy.fix_text(text, unescape_html=True)
+    for pattern, plain in _RESPELLINGS.items():
+        text = re.sub(pattern, plain, text)
+    return text
+
+
+def repaired(strings: pl.Series) -> pl.Series:
+    """Apply `repair` to a column of distinct words."""
+    at = strings.str.contains(_REPAIRABLE).arg_true()
+    return strings.clone().scatter(at, pl.Series(map(repair, strings.gather(at)), dtype=pl.String))
 
 
 def valid_text(value: object) -> str:

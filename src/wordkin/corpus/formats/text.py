@@ -1,9 +1,9 @@
 """Plain text, and what the formats that hold raw documents have in common."""
 
-import html
-import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 
@@ -11,21 +11,32 @@ from wordkin.core.errors import InputError
 from wordkin.core.registry import Variant
 from wordkin.corpus.documents import Document, document_table
 from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, ParseOptions
+from wordkin.corpus.formats.lines import LineMode, line_mode
 from wordkin.corpus.input_file import InputFile
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.shard import Piece, Shard
 
-_ENTITY = re.compile("&(?:lt|gt|amp|quot|apos);")
-
 
 @FORMATS.register("text")
+@dataclass(frozen=True, kw_only=True)
 class Text(Format):
-    """Raw text, a document to a file."""
+    """Raw text, a document to a file, whose `lines` are separate items or wrapped prose."""
+
+    lines: LineMode = "auto"
 
     suffixes = (".txt", ".text", ".md", "")
     shard_bytes = 8 << 20
-    boundaries = (rb"\n[ \t]*\n", rb"[.!?]\n(?=[A-Z])", rb"[a-z]{4}[.!?] (?=[A-Z])", rb"\s")
     raw = True
+
+    @property
+    def boundaries(self) -> tuple[bytes, ...]:  # type: ignore[override]
+        # A word may go on after any of the hyphens that end in these bytes.
+        line_end = rb"\n(?<![-\x90\x91\x97\xac\xad\xbe\n]\n)(?<![-\xac\xad] \n)"
+        first = line_end if self.lines == "separate" else line_end + rb"[ \t]*\n"
+        return first, rb"[.!?]\n(?=[A-Z])", rb"[a-z]{4}[.!?] (?=[A-Z])", rb"\s"
+
+    def settings(self, file: InputFile) -> dict[str, Any]:
+        return {"lines": line_mode(file.start)} if self.lines == "auto" else {}
 
     def check(self, file: InputFile) -> None:
         if not file.skip_bad:
@@ -36,7 +47,10 @@ class Text(Format):
 
     def read(self, pieces: Sequence[Piece], options: ParseOptions) -> Shard:
         documents = document_table(Document(piece.file, piece.file) for piece in pieces)
-        return Shard(options.parser.annotate([_plain(p.text()) for p in pieces]), documents)
+        texts = [piece.text() for piece in pieces]
+        if self.lines == "separate":
+            texts = [text.replace("\n", "\n\n") for text in texts]
+        return Shard(options.parser.annotate(texts), documents)
 
 
 class Record(msgspec.Struct, array_like=True):
@@ -64,7 +78,7 @@ class RecordLists(Format):
             raise InputError(f"{faults[0]} {SKIP_ADVICE}")
         records = [(file, record) for file, record in records if not record.fault]
         documents = [Document(record.name, file, record.metadata) for file, record in records]
-        table = options.parser.annotate([_plain(record.text) for _, record in records])
+        table = options.parser.annotate([record.text for _, record in records])
         notes = Notes()
         notes.count("bad rows skipped", len(faults))
         return Shard(table, document_table(documents, notes), notes)
@@ -105,11 +119,6 @@ def _parts(record: Record, size: int) -> Iterator[Record]:
             yield Record(record.name, data.decode(), record.metadata)
     elif record.fault or record.text.strip():
         yield record
-
-
-def _plain(text: str) -> str:
-    """Replace XML's five entities, which text that was taken out of XML often still has."""
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
 def _decoded(piece: Piece) -> list[Record]:
