@@ -50,6 +50,9 @@ from .queries.sentences.uses import Use as Use
 from .queries.shift import Shift as Shift
 from .queries.shift import shift as shift
 from .queries.sketch import strongest_contexts as strongest_contexts
+from .queries.terms import RankedTerm as RankedTerm
+from .queries.terms import TermList as TermList
+from .queries.terms import terms as terms
 from .review.decisions import Change as Change
 from .review.decisions import Decision as Decision
 from .review.review import Review as Review

@@ -30,7 +30,15 @@ def test_its_lists_and_scores_are_unchanged(build, tmp_path):
 def test_its_corpus_can_be_quoted_and_built_from(build):
     quotes = wk.Quoter(build).evidence(build.thesaurus.explain("car", "van"))
     assert "car" in quotes[0].text
-    assert wk.build(build.folder, terms=["hot soup"]).words.equals(build.thesaurus.words)
+    rebuilt = wk.build(build.folder, terms=["hot soup"])
+    assert build.thesaurus.words.join(rebuilt.words, ["word", "pos"], "anti").is_empty()
+    assert rebuilt.similar("hot soup").count == build.thesaurus.similar("hot soup").count
+
+
+def test_its_terms_are_quoted_and_listed(build):
+    entry, contexts = build.thesaurus.similar("hot soup"), wk.strongest_contexts(build, "hot soup")
+    assert "hot soup" in wk.Quoter(build).illustrations(entry, contexts)[0].text
+    assert [(t.term, t.head) for t in wk.terms(build, multiword=True)] == [("hot soup", "soup")]
 
 
 def test_its_review_still_holds(build, tmp_path):

@@ -195,18 +195,22 @@ def test_cuts_keep_the_most_frequent_words_of_each_part_of_speech(tmp_path):
     assert counts.cut(min_count=60).words.equals(counts.words.filter(pl.col("count") >= 60))
 
 
-def test_a_listed_term_is_one_word_in_its_heads_place(counted):
+def test_a_listed_term_is_an_entry_beside_its_head(counted):
     triples = counted(
         "reset/VERB/0/root old/ADJ/4/amod circuit/NOUN/4/compound breaker/NOUN/1/obj",
         "share/VERB/0/root point/NOUN/1/obj of/ADP/4/case view/NOUN/2/nmod",
         "close/VERB/0/root circuit/NOUN/1/obj",
         "breaker/NOUN/2/nsubj trip/VERB/0/root",
-        terms=["Circuit breaker", "point of view", "point of", "view"],
+        terms=["Circuit breaker", "point of view", "view"],
     )
+    assert {key for key in triples if "point of view" in key} == {"point of view object-of share"}
     assert from_heads(triples) == {
-        "reset object Circuit breaker",
         "Circuit breaker adjective old",
-        "share object point of view",
+        "reset object breaker",
+        "breaker adjective old",
+        "breaker noun-modifier circuit",
+        "share object point",
+        "point prep-of view",
         "close object circuit",
         "trip subject breaker",
     }
@@ -219,7 +223,7 @@ def test_terms_are_discovered_and_found_in_any_inflection(tmp_path):
     thesaurus = wk.build(tmp_path, terms="discover")
     entry = thesaurus.similar("Circuit Breakers")
     assert (entry.word, entry.pos, entry.count) == ("circuit breaker", "NOUN", 20)
-    assert "circuit" not in thesaurus
+    assert thesaurus.similar("circuit").count == thesaurus.similar("breaker").count == 20
 
 
 def test_a_term_that_is_always_plural_is_found_in_the_singular(tmp_path):
@@ -227,4 +231,4 @@ def test_a_term_that_is_always_plural_is_found_in_the_singular(tmp_path):
     (tmp_path / "terms.txt").write_text("The judge raised the interest rates. " * 20)
     assert wk.build(tmp_path, terms="discover").similar("interest rate").word == "interest rates"
     with pytest.raises(wk.UnknownWordError, match="--terms"):
-        wk.build(tmp_path).similar("interest rate")
+        wk.build(tmp_path, terms="none").similar("interest rate")

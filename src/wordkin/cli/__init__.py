@@ -24,6 +24,7 @@ VERBS = (
     "similar",
     "explain",
     "relations",
+    "terms",
     "parse",
     "evaluate",
     "compare",

@@ -14,7 +14,7 @@ from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.counting.contexts import Context
 from wordkin.counting.count_corpus import count_corpus
 from wordkin.counting.merge import CountFiles, Pairs
-from wordkin.counting.terms import Terms
+from wordkin.terminology.terms import Terms
 
 _INDEX = "index.json"
 
@@ -45,7 +45,7 @@ def cached_counts(
 ) -> tuple[CountFiles, list[str]]:
     """Count the kinds of context that the store lacks. Returns the counts and their parts."""
     shards = [source.key for source in shard_sources(corpus)]
-    names = {variant: part_name("pairs", shards, terms, variant.key) for variant in variants}
+    names = {variant: part_name("pairs", shards, terms.key, variant.key) for variant in variants}
 
     def index_of(variant: Variant[Context]) -> _Index:
         return msgspec.json.decode((store.path(names[variant]) / _INDEX).read_bytes(), type=_Index)

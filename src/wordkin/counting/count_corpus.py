@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
@@ -12,23 +11,21 @@ from wordkin.core.executor import Executor
 from wordkin.core.files import fingerprint
 from wordkin.core.registry import Variant
 from wordkin.core.store import Store, part_name
-from wordkin.core.tables import word_list
 from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.corpus.shard import Annotation
 from wordkin.corpus.sources import Source
 from wordkin.counting.contexts import Context
 from wordkin.counting.count_shard import count_shard
-from wordkin.counting.discovery import discover_terms, function_words
 from wordkin.counting.merge import CountFiles, merge_counts
-from wordkin.counting.terms import Terms
+from wordkin.terminology.choice import TermsChoice, discovers, listed_terms
+from wordkin.terminology.discovery import find_terms
+from wordkin.terminology.function_words import function_words
+from wordkin.terminology.terms import Terms
 
-DISCOVER = "discover"
 
-
-def resolve_terms(terms: Any, corpus: Corpus, executor: Executor) -> Terms:
-    if isinstance(terms, str) and terms == DISCOVER:
-        return discover_terms(corpus, executor)
-    return Terms.listed(() if terms is None else word_list(terms))
+def resolve_terms(choice: TermsChoice, corpus: Corpus, store: Store, executor: Executor) -> Terms:
+    """Find the terms that a recipe asks for."""
+    return find_terms(corpus, listed_terms(choice), discovers(choice), store, executor)
 
 
 def count_corpus(
@@ -51,7 +48,7 @@ def count_corpus(
     if not shards:
         raise InputError("The corpus has no words.")
     keys, folders = zip(*shards, strict=True)
-    return merge_counts(folders, fingerprint(keys, terms), variants, terms, store, executor)
+    return merge_counts(folders, fingerprint(keys, terms.key), variants, terms, store, executor)
 
 
 class _Untagged(Exception):
@@ -71,7 +68,7 @@ def _count_source(
             raise _Untagged
         count_shard(shard, variants, frequent, terms).save(folder)
 
-    choices = [v.key for v in variants], None if frequent is None else frequent.to_list(), terms
+    choices = [v.key for v in variants], None if frequent is None else frequent.to_list(), terms.key
     return source.key, store.get_or_create(
         part_name("shardcounts", source.key, choices), save, intermediate=True
     )

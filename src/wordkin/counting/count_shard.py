@@ -17,9 +17,9 @@ from wordkin.core.strings import codes, distinct
 from wordkin.core.tokens import NONE, TAGS, UPOS
 from wordkin.corpus.shard import Annotation, Shard
 from wordkin.corpus.tagsets import split_jobim_tag
-from wordkin.counting.contexts import Context, Cooccurrences
-from wordkin.counting.terms import Terms
+from wordkin.counting.contexts import Context
 from wordkin.counting.words import Words
+from wordkin.terminology.terms import Terms
 
 VOCABULARY, FORMS, OTHERS = "vocabulary.parquet", "forms.parquet", "others.parquet"
 SPELLINGS, RELATIONS = "spellings.parquet", "relations.json"
@@ -101,18 +101,25 @@ def count_shard(
                 f"{shard.documents[0, 'name']} has no dependency trees, which {variant} contexts "
                 "need. Use --contexts window, or a --lang or --parser that gives trees."
             )
-        pairs.append(_count_cooccurrences(words, contexts.cooccurrences(words)))
+        pairs.append(_count_cooccurrences(words, contexts))
     return ShardCounts(words.vocabulary, words.forms(), words.spellings(), pairs)
 
 
-def _count_cooccurrences(words: Words, found: Cooccurrences) -> ShardPairs:
+def _count_cooccurrences(words: Words, contexts: Context) -> ShardPairs:
+    found = contexts.cooccurrences(words)
     relations, relation_rank = np.unique(np.array(found.relations, object), return_inverse=True)
     size = words.vocabulary.height
     others = size if found.labels is None else len(found.labels)
     # One number for each co-occurrence: a plain sort is much faster than any grouping.
     packing = _Packing(others, len(relations), size)
-    keys = packing.keys(words.tag, words.word).take(found.tokens)
-    keys += packing.context_keys(found.other, relation_rank.take(found.relation))
+    keys = packing.context_keys(found.other, relation_rank.take(found.relation))
+    word_keys = packing.keys(codes(words.vocabulary["pos"]), np.arange(size))
+    of_terms = []
+    if len(words.terms.word):
+        use, number = contexts.of_terms(words, found)
+        of_terms.append(word_keys.take(words.terms.word).take(use) + keys.take(number))
+    keys += word_keys.take(words.word).take(found.tokens)
+    keys = np.concatenate([keys, *of_terms]) if of_terms else keys
     keys.sort()
     runs = _run_edges(keys)
     postings = packing.postings(keys.take(runs[:-1]), np.diff(runs))

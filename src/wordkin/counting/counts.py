@@ -23,8 +23,9 @@ from wordkin.counting.merge import merge_counts
 from wordkin.counting.mix import parse_mix
 from wordkin.counting.options import CutOptions, WordList
 from wordkin.counting.origin import Origin
-from wordkin.counting.terms import Terms
 from wordkin.counting.view import CountView
+from wordkin.terminology.choice import terms_choice
+from wordkin.terminology.terms import Terms
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,7 +68,7 @@ class Counts:
         # Like triples from a file, these stand in the place of syntactic contexts.
         mix, store = parse_mix("syntax"), Store.temporary()
         shard = store.get_or_create("matrix", count_triples(table, tagged, kinds=1).save)
-        files = merge_counts([shard], "matrix", list(mix), Terms({}), store, Executor())
+        files = merge_counts([shard], "matrix", list(mix), Terms.none(), store, Executor())
         return cls(CountView(files, mix, Cuts()))
 
     @checked
@@ -86,7 +87,7 @@ class Counts:
     @property
     def words(self) -> pl.DataFrame:
         """The word, pos and count of the words that pass the cuts, by tag and then frequency."""
-        return self._view.words.drop("row")
+        return self._view.words.select("word", "pos", "count")
 
     def to_frame(self) -> pl.DataFrame:
         """List every count that the cuts leave.
@@ -130,7 +131,7 @@ def count(
     Args:
         corpus: What `read_corpus` returns.
         contexts: One kind of context, or a weighted sum such as "syntax + 0.5 * window".
-        terms: Multiword entries: a list, its file, or "discover".
+        terms: Multiword entries: "discover", a list (which may hold "discover") or its file.
         threads: Their number, or an `Executor`.
 
     Returns:
@@ -143,8 +144,9 @@ def count(
     mix, chosen, executor = parse_mix(contexts), Cuts().changed(**cuts), Executor.of(threads)
     store = Store.temporary()
     executor.check_shared(store.folder)
-    found = resolve_terms(terms, corpus, executor)
-    recipe = {"terms": list(found.spellings.values()) or None}
+    choice = terms_choice(terms)
+    found = resolve_terms(choice, corpus, store, executor)
+    recipe = {"terms": list(choice) if isinstance(choice, tuple) else choice}
     origin = Origin(recipe=recipe, inputs=local_files(*corpus.inputs), language=corpus.lang)
     files = count_corpus(corpus, list(mix), found, store, executor)
     return Counts(CountView(files, mix, chosen, origin))

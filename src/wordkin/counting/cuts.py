@@ -14,6 +14,7 @@ from wordkin.core.tokens import CONTENT_TAGS, content_tags
 from wordkin.counting.corpus_words import FUNCTION_WORD
 from wordkin.counting.junk import junk_tests
 from wordkin.counting.options import CutOptions
+from wordkin.terminology.choice import terms_choice
 
 
 class Cuts(msgspec.Struct, frozen=True, kw_only=True):
@@ -44,15 +45,18 @@ class Cuts(msgspec.Struct, frozen=True, kw_only=True):
                 value = None
             elif name == "pos":
                 value = content_tags(given if isinstance(given, Iterable) else str(given))
-            elif name in ("words", "terms") and isinstance(given, Iterable | PathLike):
-                is_keyword = name == "terms" and isinstance(given, str) and given == "discover"
-                value = given if is_keyword else word_list(given)
+            elif name == "words" and isinstance(given, Iterable | PathLike):
+                value = word_list(given)
+            elif name == "terms" and isinstance(given, Iterable | PathLike):
+                value = terms_choice(given, getattr(self, name))
             changes[name] = converted(value, kinds[name], f"{flag(name)} cannot be {given!r}")
         return msgspec.structs.replace(self, **changes)
 
     def with_reasons(self, vocabulary: pl.DataFrame) -> pl.DataFrame:
         """The words by tag, frequency and code point, each with its `row` in the vocabulary, and
         the `reason` that it gets no entry (null if it gets one).
+
+        The vocabulary says which words are `discovered` terms.
         """
         word, tag = pl.col("word"), pl.col("pos")
         tests = {
@@ -71,7 +75,9 @@ class Cuts(msgspec.Struct, frozen=True, kw_only=True):
         )
         ranked = ranked.with_columns(reason=reason)
         if self.max_words:
-            late = pl.col("reason").is_null().cum_sum().over("pos") > self.max_words
+            # Discovered terms take only the places that words leave.
+            order = ["discovered", pl.int_range(pl.len())]
+            late = pl.col("reason").is_null().cum_sum().over("pos", order_by=order) > self.max_words
             why = pl.lit(f"outside the {self.max_words:,} most frequent words")
             ranked = ranked.with_columns(reason=pl.coalesce("reason", pl.when(late).then(why)))
         return ranked

@@ -25,7 +25,7 @@ from wordkin.core.store import Store, part_name
 from wordkin.core.tokens import TAGS
 from wordkin.counting.contexts import Context
 from wordkin.counting.count_shard import FORMS, OTHERS, RELATIONS, SPELLINGS, VOCABULARY, Postings
-from wordkin.counting.terms import Terms
+from wordkin.terminology.terms import Terms
 
 # Shards to a task, and unmerged pairs to a range of contexts.
 GROUP = 8

@@ -12,8 +12,8 @@ from wordkin.core.arrays import Array, sorted_distinct
 from wordkin.core.executor import Executor
 from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.corpus.sources import Source
-from wordkin.counting.terms import Terms
 from wordkin.counting.words import Words
+from wordkin.terminology.terms import Terms
 
 # A document is cut into sections of so many sentences, which are the bits of one number.
 SECTION = 64
@@ -44,10 +44,11 @@ def _sentences(
     words = Words.of(shard, None, terms)
     found = words.vocabulary.join(wanted, ["word", "pos"], "left", maintain_order="left")
     row_of = np.append(found["row"].cast(pl.Int32).fill_null(-1).to_numpy(), -1)
-    rows = row_of[words.word]
+    rows = row_of[np.append(words.word, words.terms.word)]
+    sentence = np.append(words.sentence, words.sentence[words.terms.head])
     used = np.flatnonzero(rows >= 0)
     starts = np.flatnonzero(np.diff(words.sentence.astype(np.int64), prepend=-1))
-    cells = np.ones(len(used), np.bool_), (rows[used], words.sentence[used])
+    cells = np.ones(len(used), np.bool_), (rows[used], sentence[used])
     sizes = np.bincount(shard.table["document"].to_numpy()[starts], None, shard.documents.height)
     documents = shard.documents.select("name", sentences=pl.Series(sizes)).filter(sizes > 0)
     return sparse.csr_array(cells, (wanted.height, len(starts))), documents

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from wordkin.core.arrays import Array, by_row, masked, row_sums
+from wordkin.core.arrays import Array, by_row, masked
 from wordkin.counting.count_shard import Postings
 
 
@@ -44,15 +44,18 @@ class Slice:
 
 
 def cut_slices(
-    slices: list[Slice], min_pair: int, max_contexts: int | None
+    slices: list[Slice], single: Array, min_pair: int, max_contexts: int | None
 ) -> tuple[list[Slice], Counter[str]]:
-    """Apply the cuts on pairs and contexts, and say what each removed."""
+    """Apply the cuts on pairs and contexts, and say what each removed.
+
+    A context's frequency is that with the words that are `single`, and not terms.
+    """
     removed, cut = Counter[str](), [replace(piece, min_pair=min_pair) for piece in slices]
     if min_pair > 1:
         rare = sum(int(np.count_nonzero(piece.counts().data < min_pair)) for piece in slices)
         removed[f"pairs seen under {min_pair} times"] = rare
     if max_contexts:
-        sums = [row_sums(counts, counts.data, np.int64) for counts in map(Slice.counts, cut)]
+        sums = [piece.counts() @ single.astype(np.int64) for piece in cut]
         totals = np.concatenate(sums)
         rarest = np.argsort(-totals, kind="stable")[max_contexts:]
         lost = int(np.count_nonzero(totals[rarest]))

@@ -22,10 +22,15 @@ from wordkin.counting.slices import Slice, cut_slices
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """One kind of context's counts for one part of speech. Marginals come from the `basis`."""
+    """One kind of context's counts for one part of speech. Marginals come from the `basis`.
+
+    A term's uses are also its words' uses. So only the words that are `single` add to the totals
+    of contexts, and their vectors are the same with terms as without.
+    """
 
     slices: list[Slice]
     basis: list[Slice]
+    single: Array
     removed: Counter[str]
     relations: pl.Series
     others: pl.DataFrame
@@ -52,8 +57,12 @@ class CountView:
 
     @cached_property
     def all_words(self) -> pl.DataFrame:
-        """Every word, with the reason that it has no entry: see `Cuts.with_reasons`."""
-        return self.cuts.with_reasons(self.vocabulary)
+        """Every word, whether it `is_term`, and why it has no entry: see `Cuts.with_reasons`."""
+        terms = self.files.terms.table.group_by("word", "pos").agg(discovered=~pl.any("listed"))
+        words = self.vocabulary.join(terms, ["word", "pos"], "left", maintain_order="left")
+        discovered = pl.col("discovered")
+        words = words.with_columns(discovered.fill_null(False), is_term=discovered.is_not_null())
+        return self.cuts.with_reasons(words).drop("discovered")
 
     @cached_property
     def words(self) -> pl.DataFrame:
@@ -74,13 +83,8 @@ class CountView:
 
     def corpus_words(self, entries: pl.DataFrame) -> CorpusWords:
         """Gather the spellings that a look-up among a space's entries needs."""
-        forms = scan_table(self.files.forms)
+        forms = pl.concat([scan_table(self.files.forms), self.files.terms.forms.lazy()])
         forms = forms.join(entries.lazy(), ["word", "pos"], "semi", maintain_order="left")
-        # A term that is only ever written inflected is found by its lemmas too.
-        spelled = [(k, term) for k, term in self.files.terms.spellings.items() if k != term.lower()]
-        keys = pl.LazyFrame(spelled, {"form": pl.String, "word": pl.String}, orient="row")
-        keys = keys.join(entries.lazy(), "word", maintain_order="left_right")
-        forms = pl.concat([forms, keys.select("form", "word", "pos", pl.col("count") * 0)])
         tokens = scan_table(self.files.spellings)
         return CorpusWords.of(entries, forms, self.removed_words(entries), tokens)
 
@@ -89,18 +93,22 @@ class CountView:
         pairs, cuts = self.files.pairs[str(variant)], self.cuts
         if tag not in pairs.by_tag:
             return None
-        rows = self.words.filter(pos=tag)["row"].to_numpy()
+        words = self.words.filter(pos=tag)
+        rows, single = words["row"].to_numpy(), ~words["is_term"].to_numpy()
+        if not single.any():  # nothing else can give the totals
+            single = ~single
         row_of = np.full(self.vocabulary.height, -1, np.int32)
         row_of[rows] = np.arange(len(rows))
         whole = [Slice(folder, row_of, len(rows)) for folder in pairs.by_tag[tag]]
-        slices, removed = cut_slices(whole, cuts.min_pair, cuts.max_contexts)
+        slices, removed = cut_slices(whole, single, cuts.min_pair, cuts.max_contexts)
         basis = slices
         if cuts.marginals == "before":
             # One more row stands for all the words that were cut.
-            row_of = np.where(row_of < 0, len(rows), row_of).astype(np.int32)
+            cut = self.all_words.filter(pl.col("reason").is_not_null(), ~pl.col("is_term"))
+            row_of, single = row_of.copy(), np.append(single, True)
+            row_of[cut["row"].to_numpy()] = len(rows)
             basis = [Slice(piece.folder, row_of, len(rows) + 1) for piece in whole]
         own = pairs.others == self.files.vocabulary
         others = self.vocabulary if own else load_table(pairs.others)
-        return Block(
-            slices, basis, removed, pl.Series("relation", pairs.relations, pl.String), others
-        )
+        relations = pl.Series("relation", pairs.relations, pl.String)
+        return Block(slices, basis, single, removed, relations, others)

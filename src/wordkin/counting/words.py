@@ -1,6 +1,7 @@
 """A shard's tokens as numbered words: a lemma with its tag, or several joined into one."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -10,13 +11,22 @@ from wordkin.core.strings import codes, distinct
 from wordkin.core.tokens import CONTENT_TAGS, RELATIONS, TAGS, UPOS, among, is_among
 from wordkin.corpus.shard import Shard
 from wordkin.counting.corpus_words import FUNCTION_WORD, JOINED
-from wordkin.counting.terms import Terms
+from wordkin.terminology.terms import Terms
 
 _CONTENT = among(TAGS, *CONTENT_TAGS)
 _MARKS = among(TAGS, "PUNCT", "SYM")
 _NAME_PARTS = among(RELATIONS, "flat", "compound")
 # A longer run of capitalised words is a title or a list, not a name.
 LONGEST_NAME = 5
+
+
+class TermUses(NamedTuple):
+    """Each use of a term: its row in the vocabulary, its head, and its first and last token."""
+
+    word: Array
+    head: Array
+    first: Array
+    last: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +36,8 @@ class Words:
     `vocabulary` has word, pos and count, sorted by word and pos, and `word` gives a token's row in
     it. A token that was joined into another has -1 there. `head` holds rows, and a root is its own
     head. `lexical` tokens are words rather than marks; the `content` ones among them get entries.
-    `joined` tokens are in a word of several, such as a name.
+    `joined` tokens are in a word of several, such as a name. `terms` are in the vocabulary too, but
+    take no token from their words.
     """
 
     shard: Shard
@@ -39,6 +50,7 @@ class Words:
     lexical: Array
     content: Array
     joined: Array
+    terms: TermUses
 
     @classmethod
     def of(
@@ -48,17 +60,18 @@ class Words:
         tag, relation = codes(table["upos"]), codes(table["relation"])
         head = np.arange(table.height, dtype=np.int32) + table["head"].to_numpy()
         joined = _Joined(table["lemma"], head)
-        free = tag
-        if terms:
-            free = np.where(joined.terms(*terms.find(table)), TAGS.index("X"), tag)
-        joined.particles(free, relation)
-        joined.names(free, relation)
+        joined.particles(tag, relation)
+        joined.names(tag, relation)
         joined.drop(np.flatnonzero(relation == RELATIONS.index("goeswith")))
-        vocabulary, word = _number(joined.strings, joined.lemma, tag)
+        spelled, term_tag, uses = joined.terms(terms or Terms.none(), table)
+        strings = pl.concat([joined.strings, spelled], rechunk=True)
+        lemma = np.append(joined.lemma, len(joined.strings) + uses.word)
+        vocabulary, word = _number(strings, lemma, np.append(tag, term_tag))
+        word, uses = word[: table.height], uses._replace(word=word[table.height :])
         # The last place serves the tokens whose word is -1.
         tags = codes(vocabulary["pos"])
-        spelled = vocabulary["word"].str.contains(r"[\p{L}\p{N}]").to_numpy()
-        lexical = np.append(~_MARKS[tags] & (spelled | (tags != 0)), False)
+        lettered = vocabulary["word"].str.contains(r"[\p{L}\p{N}]").to_numpy()
+        lexical = np.append(~_MARKS[tags] & (lettered | (tags != 0)), False)
         content = lexical & np.append(_CONTENT[tags], False)
         if function_words is not None:
             frequent = vocabulary["word"].is_in(function_words.implode()).to_numpy()
@@ -75,6 +88,7 @@ class Words:
             lexical[word],
             content[word],
             joined.lemma != codes(table["lemma"]),
+            uses,
         )
 
     def forms(self) -> pl.DataFrame:
@@ -195,12 +209,17 @@ class _Joined:
             self._rename(owners[chosen], spelled)
             self._standing_for[members] = owners[chosen]
 
-    def terms(self, members: Array, owners: Array, spellings: pl.Series) -> Array:
-        """Make each term's members one word, in its owner's place. Returns a mask of them."""
-        self.drop(members)
-        self._rename(np.unique(owners), spellings)
-        self._standing_for[members] = owners
-        return np.isin(np.arange(len(self.lemma)), members, kind="table")
+    def terms(self, terms: Terms, table: pl.DataFrame) -> tuple[pl.Series, Array, TermUses]:
+        """Find the terms' spellings, each use's tag, and the uses, which number those spellings."""
+        spans, head = terms.find(table)
+        spelled, head = terms.table["word"], self._standing_for[head]
+        # A listed name or phrasal verb is a word already.
+        known = self.lemma[head] >= len(distinct(table["lemma"]))
+        same = self._spell(head[known]) == spelled.gather(spans.phrase[known])
+        known[known] = same.to_numpy()
+        term, first, length = spans.take(~known)
+        uses = TermUses(term, head[~known], first, first + length - 1)
+        return spelled, codes(terms.table["pos"])[term], uses
 
     def heads(self) -> Array:
         """What hung from a joined token now hangs from the word that it is in."""

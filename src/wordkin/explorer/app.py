@@ -22,7 +22,7 @@ from wordkin.core.errors import (
     UnknownWordError,
     WordkinError,
 )
-from wordkin.explorer import reviewing, views, wording
+from wordkin.explorer import reviewing, terminology, views, wording
 from wordkin.explorer.builds import BuildCache, LoadedBuild
 from wordkin.explorer.guard import Access, Guard, is_api
 from wordkin.explorer.pages import Address, render
@@ -36,6 +36,8 @@ _PAGES: dict[str, View] = {
     "sentences": views.sentences,
     "compare": views.compare,
     "changes": views.changes,
+    "terms": terminology.terms,
+    "keywords": terminology.keywords,
     "review": reviewing.review,
     "about": views.about,
 }
@@ -82,6 +84,7 @@ def create_app(folders: Iterable[str | PathLike[str]], access: Access | None = N
     for name, view in reviewing.WRITES.items():
         add(f"/api/{name}", view, method="POST")
     add("/api/synonyms", reviewing.synonyms)
+    add("/api/glossary", terminology.glossary)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
 
     for kind in (WordkinError, OSError, RequestValidationError, HTTPException):

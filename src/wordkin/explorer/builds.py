@@ -14,6 +14,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
+import polars as pl
+
 from wordkin.core.errors import BuildError, OptionError, unknown
 from wordkin.core.executor import Executor
 from wordkin.core.store import MANIFEST
@@ -21,6 +23,7 @@ from wordkin.evaluation.report import Report
 from wordkin.pipeline.folder import open_build
 from wordkin.queries.change import changes
 from wordkin.queries.sentences.quoter import Quoter
+from wordkin.queries.terms import ranked_terms
 from wordkin.review.queue import Queue
 from wordkin.thesaurus.completion import Completer
 
@@ -47,6 +50,7 @@ class LoadedBuild:
         self._background = background
         self._executor = Executor(progress=self._stop_if_closed)
         self._changes: dict[object, Future[Report]] = {}
+        self._terms: dict[object, pl.DataFrame] = {}
         self._lock = threading.Lock()
         background.submit(self._prepare)
 
@@ -62,6 +66,13 @@ class LoadedBuild:
                 measure = partial(changes, self.opened, other.opened, threads=self._executor)
                 self._changes[key] = self._background.submit(measure)
             return self._changes[key]
+
+    def ranked_terms(self, other: "LoadedBuild | None") -> pl.DataFrame:
+        """Every term, ranked against another build or against general language."""
+        key = other and (other.name, other._version)
+        if key not in self._terms:
+            self._terms[key] = ranked_terms(self.opened, other and other.opened, self._executor)
+        return self._terms[key]
 
     def _prepare(self) -> None:
         try:

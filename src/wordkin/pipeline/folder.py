@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
+import polars as pl
 
 from wordkin.core.errors import BuildError
+from wordkin.core.executor import Executor
 from wordkin.core.options import checked
 from wordkin.core.store import BLOCK, Store, Thoroughness, fault_in
 from wordkin.counting.origin import Origin
@@ -22,9 +24,9 @@ from wordkin.thesaurus.thesaurus_files import load_thesaurus
 
 if TYPE_CHECKING:
     from wordkin.corpus.corpus import Corpus
-    from wordkin.counting.terms import Terms
     from wordkin.review.review import Review
     from wordkin.space.space import Space
+    from wordkin.terminology.terms import Terms
 
 _LIST_FILES = ("neighbors.npy", "scores.npy")
 
@@ -116,10 +118,19 @@ class Build:
 
     @cached_property
     def terms(self) -> "Terms":
-        """The multiword terms that were counted as words."""
-        from wordkin.counting.terms import Terms
+        """The multiword terms that were counted, with or without an entry."""
+        from wordkin.terminology.discovery import find_terms
+        from wordkin.terminology.terms import TERMS, Terms
 
-        return Terms.load(self._parts.path("terms"))
+        if "terms" not in self.manifest.parts:  # without its corpus, it keeps those with entries
+            tables = (vectors.terms.select(*TERMS) for vectors in self.space.parts.values())
+            return replace(Terms.none(), table=pl.concat(tables))
+        folder = self._parts.path("terms")
+        if not (folder / "terms.json").exists():
+            return Terms.load(folder)
+        # Version 0.1.0 stored only their spellings.
+        listed = msgspec.json.decode((folder / "terms.json").read_bytes())["spellings"].values()
+        return find_terms(self.corpus, list(listed), False, Store.temporary(), Executor())
 
     @property
     def review(self) -> "Review":

@@ -1,5 +1,6 @@
 """``manifest.json``: how a build was made, and which stored parts make it up."""
 
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     is_distance: bool
     inputs: list[str] = []  # the absolute path of every file read, which no output may replace
     language: str | None = None  # a code such as "pt", where it is known
+    terms_not_found: dict[str, str] = {}  # the user's terms that have no entry, with the reasons
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -118,9 +120,17 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
             **self.corpus.describe(),
             "Recipe": [(k.replace("_", "-"), spell_choice(k, v)) for k, v in choices.items() if v],
             "Removed": [(number, what) for what, number in self.removed.items()],
+            "Terms not found": _first_rows(self.terms_not_found),
             "Entries": [(number, tag) for tag, number in self.entries.items()],
         }
         return {heading: rows for heading, rows in sections.items() if rows}
+
+
+def _first_rows(reasons: dict[str, str], most: int = 20) -> Rows:
+    rows: Rows = [*islice(reasons.items(), most)]
+    if len(reasons) > most:
+        rows.append((len(reasons) - most, "more, which `wordkin info --json` lists"))
+    return rows
 
 
 class _Versioned(msgspec.Struct):

@@ -15,9 +15,11 @@ class StageOptions(TypedDict, total=False):
     select: Annotated[str | None, Help("Which contexts each word keeps: top(200), say, or none.")]
     reduce: Annotated[str | None, Help("Such as svd(300), or none.")]
     measure: Annotated[str | None, Help("Such as cosine, or lin.")]
-    rerank: Annotated[str | None, Help("neighborhood, or none.")]
+    rerank: Annotated[str | None, Help("learnt, neighborhood, or none.")]
     k: Annotated[int | None, Help("Neighbors for each word.")]
-    terms: Annotated[WordList | None, Help("Multiword entries: a list's file, or discover.")]
+    terms: Annotated[
+        WordList | None, Help("Multiword entries: discover, none, or a file of your own to add.")
+    ]
 
 
 class RecipeOptions(StageOptions, CutOptions, total=False):

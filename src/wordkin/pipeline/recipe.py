@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any, Literal, Self, Unpack
+from typing import Any, Self, Unpack
 
 import msgspec
 
@@ -14,6 +14,7 @@ from wordkin.core.registry import Positive, Registry, Variant
 from wordkin.core.text import read_text
 from wordkin.counting.cuts import Cuts
 from wordkin.pipeline.options import RecipeOptions
+from wordkin.terminology.choice import DISCOVER, KEYWORDS, TermsChoice
 
 _FOLDER = Path(__file__).parent / "recipes"
 
@@ -28,7 +29,7 @@ class Recipe(Cuts, frozen=True, kw_only=True):
     measure: str = "cosine"
     rerank: str | None = None
     k: Positive = 100
-    terms: tuple[str, ...] | Literal["discover"] | None = None
+    terms: TermsChoice = None
     min_count: Positive = 5
     # Other choices for smaller corpora: a number of tokens, a field and its value, largest first.
     under: tuple[tuple[int, str, Any], ...] = ()
@@ -194,6 +195,8 @@ def spell_choice(name: str, value: object) -> str:
     """Spell an option's value for a summary."""
     if name == "pos" and value == Cuts().pos:
         return "all"
+    if name == "terms" and isinstance(value, tuple) and DISCOVER in value:
+        return f"{DISCOVER}, and a list of {len(value) - 1:,}"
     if isinstance(value, tuple):
         return ",".join(value) if name == "pos" else f"a list of {len(value):,}"
     if isinstance(value, bool):
@@ -225,7 +228,7 @@ def files_beside(folder: Path, choices: dict[str, Any]) -> dict[str, Any]:
     return choices | {
         name: folder / file
         for name in ("words", "terms")
-        if isinstance(file := choices.get(name), str) and file not in ("none", "discover")
+        if isinstance(file := choices.get(name), str) and file.lower() not in KEYWORDS
     }
 
 

@@ -7,6 +7,7 @@ import polars as pl
 
 from wordkin.core.executor import Executor
 from wordkin.core.store import Store, part_name
+from wordkin.core.strings import folded
 from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.corpus.summary import CorpusSummary
@@ -14,7 +15,6 @@ from wordkin.counting.count_cache import cached_counts
 from wordkin.counting.count_corpus import resolve_terms
 from wordkin.counting.counts import Counts, view_of
 from wordkin.counting.mix import parse_mix
-from wordkin.counting.terms import Terms
 from wordkin.counting.view import CountView
 from wordkin.pipeline.manifest import Manifest
 from wordkin.pipeline.recipe import Recipe, search_key, space_key
@@ -24,6 +24,8 @@ from wordkin.similarity.search import resumable_search
 from wordkin.space.space import Space
 from wordkin.space.space_files import load_space, weigh_into
 from wordkin.space.weigh import Weigher, weigh
+from wordkin.terminology.choice import listed_terms
+from wordkin.terminology.terms import Terms
 from wordkin.thesaurus.thesaurus import Thesaurus
 from wordkin.thesaurus.thesaurus_files import load_thesaurus, save_thesaurus
 
@@ -33,9 +35,11 @@ def store_counts(
 ) -> tuple[Counts, dict[str, str]]:
     """The recipe's counts, and the names of their parts. Cuts are applied only on reading."""
     mix = parse_mix(recipe.contexts)
-    name = part_name("terms", [source.key for source in shard_sources(corpus)], recipe.terms)
+    name = part_name(
+        "terms", [source.key for source in shard_sources(corpus)], recipe.terms, corpus.lang
+    )
     folder = store.get_or_create(
-        name, lambda into: resolve_terms(recipe.terms, corpus, executor).save(into)
+        name, lambda into: resolve_terms(recipe.terms, corpus, store, executor).save(into)
     )
     files, parts = cached_counts(corpus, list(mix), Terms.load(folder), store, executor)
     counts = Counts(CountView(files, mix, recipe.cuts))
@@ -86,4 +90,18 @@ def store_thesaurus(
         entries={tag: words.height for tag, words in entries.items()},
         removed={f"words {reason}": number for reason, number in words_removed} | space.removed,
         is_distance=is_distance,
+        terms_not_found=_terms_not_found(listed_terms(recipe.terms), view, listed),
     )
+
+
+def _terms_not_found(terms: list[str], view: CountView, entries: pl.DataFrame) -> dict[str, str]:
+    """Say why each of the user's terms that leads to no entry has none."""
+    if not terms:
+        return {}
+    asked = pl.DataFrame({"term": terms}).with_columns(key=folded(pl.col("term")))
+    words = view.corpus_words(entries)
+    missing = asked.join(words.spellings.collect(), "key", "anti", maintain_order="left")
+    seen = words.others.filter(pl.col("count") > 0).sort("count", "reason")
+    reasons = seen.unique("key", keep="last").collect()
+    missing = missing.join(reasons, "key", "left", maintain_order="left")
+    return dict(missing.select("term", pl.col("reason").fill_null("not in the corpus")).rows())

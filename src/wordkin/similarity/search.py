@@ -1,10 +1,13 @@
 """From a space to a thesaurus."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import polars as pl
 
+from wordkin.core.arrays import Matrix
 from wordkin.core.errors import OptionError
 from wordkin.core.executor import Executor
 from wordkin.core.options import checked
@@ -16,6 +19,7 @@ from wordkin.similarity.operands import Operands, check_measure, has_negatives, 
 from wordkin.similarity.ranking import CANDIDATES
 from wordkin.similarity.reranking import RERANKERS, FindOccurrences, reranked
 from wordkin.similarity.scorer import InMemory, SpaceScorer
+from wordkin.similarity.term_lists import Ranked, nearest_with_terms
 from wordkin.space.space import Space
 from wordkin.thesaurus.lists import Lists
 from wordkin.thesaurus.thesaurus import Thesaurus
@@ -92,24 +96,29 @@ def _nearest_lists(
     """Search one part of speech after another, straight into the arrays of the whole thesaurus."""
     from wordkin.similarity.tiles import TASK_BYTES, nearest
 
+    def search_matrix(tag: str, matrix: Matrix, leading: int | None) -> Iterable[Ranked]:
+        name = f"{tag} terms" if leading else tag
+        checkpoints = Checkpoints(resume[0], (resume[1], name)) if resume else None
+        operands, stage = operands_of(matrix, measure), f"Searching {name}"
+        if isinstance(operands, Operands):
+            return nearest(operands, k, executor, stage, checkpoints, held[tag], leading)
+        return operands.nearest(k, executor, stage)
+
     words = pl.concat(vectors.words for vectors in space.parts.values())
     most, held = 0, {}
     for tag, vectors in space.parts.items():
         listed = vectors.words.height * min(k, vectors.words.height)
         most += listed
-        held[tag] = vectors.nbytes + _NEIGHBOR_BYTES * (most + listed)
+        # Words and terms are searched in copies of the matrix.
+        copies = 2 if vectors.terms.height else 1
+        held[tag] = copies * vectors.nbytes + _NEIGHBOR_BYTES * (most + listed)
     advice = "lower -k, or cut with --min-count or --max-words"
     executor.require(max(held.values()) + TASK_BYTES, "The search", advice)
     # Pages take up memory only once they are written to.
     neighbors, scores = np.empty(most, np.int32), np.empty(most, np.float32)
     lengths, first, end = [np.zeros(1, np.int64)], 0, 0
     for tag, vectors in space.parts.items():
-        checkpoints = Checkpoints(resume[0], (resume[1], tag)) if resume else None
-        operands, stage = operands_of(vectors.matrix, measure), f"Searching {tag}"
-        if isinstance(operands, Operands):
-            found = nearest(operands, k, executor, stage, checkpoints, held[tag])
-        else:
-            found = operands.nearest(k, executor, stage)
+        found = nearest_with_terms(vectors, partial(search_matrix, tag), k, measure.is_distance)
         for some_lengths, rows, some_scores in found:
             start, end = end, end + len(rows)
             neighbors[start:end], scores[start:end] = first + rows, some_scores

@@ -52,13 +52,19 @@ def nearest(
     stage: str,
     checkpoints: Checkpoints | None,
     held: int,
+    leading: int | None = None,
 ) -> Iterator[Ranked]:
-    """Find each row's k best others. `held` is the memory that is in use beside the tasks."""
+    """Find each row's k best others. `held` is the memory that is in use beside the tasks.
+
+    If `leading` is given, only the pairs with one of so many first rows are compared.
+    """
     words = len(operands.sizes)
     k = max(1, min(k, words - 1))
     best = TopK.empty(np.full(words, NO_THRESHOLD, np.int64), k, room=k)
     scratch = np.empty(2 * k + 1, np.int64)
-    plan = np.array(list(_plan(operands, k, executor.workers)), np.int64).reshape(-1, 4)
+    plan = np.array(list(_plan(operands, k, executor.workers, leading or words)), np.int64).reshape(
+        -1, 4
+    )
     done = np.zeros(len(plan), np.bool_)
     if checkpoints and (saved := checkpoints.latest()):
         plan, done = saved["jobs"].copy(), saved["done"].copy()
@@ -83,7 +89,9 @@ def nearest(
     return best.ranked(operands.measure.is_distance)
 
 
-def _plan(operands: Operands, k: int, workers: int) -> Iterator[tuple[int, int, int, int]]:
+def _plan(
+    operands: Operands, k: int, workers: int, leading: int
+) -> Iterator[tuple[int, int, int, int]]:
     """Yield the ends of each task's tile and rows. Tiles, and so sums, depend on the space alone.
 
     Rare words go first: they are each other's neighbors, so they set high thresholds early.
@@ -91,7 +99,7 @@ def _plan(operands: Operands, k: int, workers: int) -> Iterator[tuple[int, int, 
     words, matrix = len(operands.sizes), operands.matrix
     load = np.arange(words + 1.0) * 8
     load += 0 if isinstance(matrix, np.ndarray) else matrix.indptr
-    for tile in reversed(list(_tiles(load))):
+    for tile in reversed(list(_tiles(load[: leading + 1]))):
         first = tile.start
         # Rows within the tile are compared with only half of it, on average.
         own, later = load[tile.stop] - load[first], load[-1] - load[tile.stop]

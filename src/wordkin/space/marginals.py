@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from wordkin.core.arrays import Array, Floats, by_row, row_sums, with_data
+from wordkin.core.arrays import Array, Floats, by_row, with_data
 from wordkin.counting.view import Block
 from wordkin.space.weighting import Cells, Weighting
 
@@ -25,12 +25,13 @@ class Marginals:
     columns: list[Floats]
     rows: sparse.csr_array
     totals: Floats
+    single: Array
 
     @classmethod
     def of(cls, block: Block, weighting: Weighting) -> "Marginals":
         by_relation = weighting.by == "relation"
         size = len(block.relations) if by_relation else 1
-        groups, columns = [], []
+        groups, columns, single = [], [], block.single.astype(np.float64)
         rows = sparse.csr_array((size, block.basis[0].words))
         for piece in block.basis:
             counts = piece.counts()
@@ -40,13 +41,13 @@ class Marginals:
             grouping = sparse.csc_array((np.ones(len(group)), group, places), (size, len(group)))
             rows += grouping.tocsr() @ counts
             groups.append(group)
-            columns.append(row_sums(counts, counts.data))
-        totals = row_sums(rows, rows.data)
+            columns.append(counts @ single)
+        totals = rows @ single
         if weighting.smoothing != 1:
             flat = [column**weighting.smoothing for column in columns]
             sums = np.bincount(np.concatenate(groups), np.concatenate(flat), size).clip(min=1)
             columns = [c * (totals / sums)[group] for c, group in zip(flat, groups, strict=True)]
-        return cls(weighting, groups, columns, rows.T.tocsr(), totals)
+        return cls(weighting, groups, columns, rows.T.tocsr(), totals, block.single)
 
     def weights(self, number: int, counts: sparse.csr_array, contexts: Array) -> Floats:
         """Weigh `counts`, which are words by some `contexts` of the slice with this `number`."""
@@ -57,9 +58,14 @@ class Marginals:
         else:
             words = by_row(counts, np.arange(counts.shape[0], dtype=np.int32))
             row = self.rows[words, group.take(counts.indices)] if counts.nnz else weights
+        of_term = by_row(counts, ~self.single[: counts.shape[0]])
         for start in range(0, len(weights), STEP):
             piece = slice(start, start + STEP)
             places = counts.indices[piece].astype(np.intp)
-            cells = Cells(weights[piece], row[piece], column.take(places), total.take(places))
-            weights[piece] = self.weighting.weigh(cells)
+            seen, own, context, every = weights[piece], row[piece], column[places], total[places]
+            if (term := of_term[piece]).any():
+                # A term adds to the totals only as much as its own four cells need.
+                context = np.maximum(context, seen * term)
+                every = np.maximum(every, (own + context - seen) * term)
+            weights[piece] = self.weighting.weigh(Cells(seen, own, context, every))
         return weights

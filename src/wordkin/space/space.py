@@ -16,6 +16,7 @@ from wordkin.core.tokens import NONE, UPOS, content_tags
 from wordkin.counting.corpus_words import CorpusWords
 from wordkin.counting.matrices import COLUMN, checked_matrix, checked_names
 from wordkin.counting.origin import Origin
+from wordkin.terminology.terms import TERMS
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,18 +26,22 @@ class Vectors:
     `words` has word, pos and count, most frequent first and then by code point: the order that
     breaks ties. A sparse `matrix` has sorted indices and stores no zero. `contexts` has the
     relation, context and context_pos of each column; reduced vectors have none, and keep
-    the `unreduced` ones for explanations.
+    the `unreduced` ones for explanations. `terms` has the `row` of each multiword term, beside
+    the columns of `Terms.table`, such as its head.
     """
 
     words: pl.DataFrame
     matrix: Matrix
     contexts: pl.LazyFrame | None = None
     unreduced: "Vectors | None" = None
+    terms: pl.DataFrame = field(
+        default_factory=lambda: pl.DataFrame(schema={"row": pl.UInt32, **TERMS})
+    )
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the contexts themselves, as their file may be gone when it is next read."""
         contexts = None if self.contexts is None else self.context_table.lazy()
-        return Vectors, (self.words, self.matrix, contexts, self.unreduced)
+        return Vectors, (self.words, self.matrix, contexts, self.unreduced, self.terms)
 
     @property
     def nbytes(self) -> int:

@@ -49,6 +49,8 @@ def _save_vectors(folder: Path, tag: str, vectors: Vectors) -> str:
         save_arrays(folder / tag, reduced=np.asarray(vectors.matrix))
     save_table(vectors.words, folder / tag / "words.parquet")
     save_table(plain.context_table, folder / tag / "contexts.parquet")
+    if vectors.terms.height:
+        save_table(vectors.terms, folder / tag / "terms.parquet")
     return tag
 
 
@@ -70,6 +72,8 @@ class _Stored(Mapping[str, Vectors]):
         shape = (words.height, contexts.select(pl.len()).collect().item())
         weights, columns, offsets = load_arrays(folder, "weights", "columns", "offsets")
         vectors = Vectors(words, sparse.csr_array((weights, columns, offsets), shape), contexts)
+        if (folder / "terms.parquet").exists():
+            vectors = replace(vectors, terms=load_table(folder / "terms.parquet"))
         if not (folder / "reduced.npy").exists():
             return vectors
         (reduced,) = load_arrays(folder, "reduced")

@@ -139,7 +139,7 @@ class Weigher:
         self, use: Callable[[str, Vectors], T], tag: str
     ) -> tuple[str, T | None, Counter[str]]:
         counts, removed = self.counts, Counter[str]()
-        words = counts.words.filter(pos=tag).drop("row")
+        words = counts.words.filter(pos=tag).select("word", "pos", "count")
         counted = np.zeros(words.height, np.bool_)
         pieces: list[tuple[sparse.csr_array, Floats]] = []
         contexts = []
@@ -152,12 +152,13 @@ class Weigher:
                 contexts.append(named)
         if not counted.any():
             return tag, None, removed
-        vectors = Vectors(
-            words.filter(counted), hstack_scaled(pieces, counted), pl.concat(contexts).lazy()
-        )
+        words, matrix = words.filter(counted), hstack_scaled(pieces, counted)
+        terms = words.with_row_index("row").join(counts.files.terms.table, ["word", "pos"])
+        terms = terms.drop("count").sort("row", "key")
+        vectors = Vectors(words, matrix, pl.concat(contexts).lazy(), terms=terms)
         if self.reduction:
             reduced = self.reduction.reduce(sparse.csr_array(vectors.matrix))
-            vectors = Vectors(vectors.words, reduced, unreduced=vectors)
+            vectors = Vectors(words, reduced, unreduced=vectors, terms=terms)
         return tag, use(tag, vectors), removed
 
     def _block(
@@ -186,8 +187,11 @@ class Weigher:
         for number, piece in enumerate(block.slices):
             by_context = piece.counts()
             counted[by_context.indices] = True
-            chosen = np.flatnonzero(self.selection.contexts(np.diff(by_context.indptr)))
-            frequency = row_sums(by_context, by_context.data)[chosen]
+            single = block.single.take(by_context.indices)
+            # A context that only terms have is had by one word.
+            having = row_sums(by_context, single, np.int32).clip(np.diff(by_context.indptr) > 0)
+            chosen = np.flatnonzero(self.selection.contexts(having))
+            frequency = row_sums(by_context, by_context.data * single)[chosen]
             counts = by_context[chosen].T.tocsr()
             weights = marginals.weights(number, counts, chosen)
             nonzero = weights != 0

@@ -32,6 +32,16 @@ class Cooccurrences:
     labels: pl.Series | None = None
     other_tokens: Array | None = None
 
+    def of_tokens(self, tokens: Array) -> tuple[Array, Array]:
+        """Pair each of some tokens, which may repeat, with its co-occurrences, both by number."""
+        times = np.bincount(tokens, minlength=int(self.tokens.max(initial=0)) + 1)
+        numbers = np.flatnonzero((times > 0).take(self.tokens))
+        own = self.tokens.take(numbers)
+        repeats = times.take(own)
+        starts = times.cumsum().take(own) - repeats.cumsum()
+        places = np.repeat(starts, repeats) + np.arange(repeats.sum())
+        return np.argsort(tokens, kind="stable").take(places), np.repeat(numbers, repeats)
+
 
 class Context(ABC):
     """A kind of context. The built-in ones work on arrays; a user's is a `FunctionContext`."""
@@ -40,6 +50,19 @@ class Context(ABC):
 
     @abstractmethod
     def cooccurrences(self, words: Words) -> Cooccurrences: ...
+
+    def of_terms(self, words: Words, found: Cooccurrences) -> tuple[Array, Array]:
+        """Pair uses of terms with the co-occurrences that hold for them, both by number.
+
+        A term has its head's contexts, except its own words.
+        """
+        terms = words.terms
+        use, number = found.of_tokens(terms.head)
+        if found.other_tokens is None:
+            return use, number
+        other = found.other_tokens.take(number)
+        outside = (other < terms.first.take(use)) | (other > terms.last.take(use))
+        return use[outside], number[outside]
 
 
 @dataclass(frozen=True)
@@ -75,7 +98,7 @@ class FunctionContext(Context):
 
 
 def token_table(words: Words) -> pl.DataFrame:
-    """List a shard's tokens in order. A name or term of several tokens has one row, its head's."""
+    """List a shard's tokens in order. A name of several tokens has one row, its head's."""
     table, rows = words.shard.table, np.flatnonzero(words.word >= 0)
     head = words.head[rows]
     has_head = (head != rows) & (words.word[head] >= 0)

@@ -49,6 +49,18 @@ class Window(Context):
         tokens, near = np.concatenate(rows), np.concatenate(others)
         return Cooccurrences(tokens, relation, words.word[near], names, other_tokens=near)
 
+    def of_terms(self, words: Words, found: Cooccurrences) -> tuple[Array, Array]:
+        """A term has what is before its first content word, and what is after its last."""
+        terms, content = words.terms, np.append(np.flatnonzero(words.content), len(words.word))
+        firsts = content[np.searchsorted(content, terms.first)]
+        lasts = content[np.searchsorted(content, terms.last, "right") - 1]
+        use, number = found.of_tokens(np.append(firsts, lasts))
+        at_end, use = np.divmod(use, max(len(firsts), 1))
+        assert found.other_tokens is not None
+        other, first, last = found.other_tokens.take(number), terms.first[use], terms.last[use]
+        outside = np.where(at_end, other > last, other < first) & (firsts <= terms.last)[use]
+        return use[outside], number[outside]
+
 
 @CONTEXTS.register("ordered-window")
 class OrderedWindow(Window):

@@ -75,9 +75,9 @@ def write_index(
         words = words_of(source.load())
         passages = Passages.of(words)
         rows = words.vocabulary.join(entries, ["word", "pos"], "left", maintain_order="left")
-        row_of = np.append(rows["row"].cast(pl.Int64).fill_null(-1).to_numpy(), -1)[words.word]
+        row_of = rows["row"].cast(pl.Int64).fill_null(-1).to_numpy()
         found = [
-            (each, _cells(offsets, keys, row_of[each.tokens], each.keys))
+            (each, _cells(offsets, keys, row_of[each.words], each.keys))
             for each in find_occurrences(words, build.manifest.recipe.contexts)
         ]
         return passages, passages.example_scores()[words.sentence], found

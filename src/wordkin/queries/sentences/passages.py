@@ -97,19 +97,38 @@ class Passages:
         first, start, _ = self.sentences[number - 1].tolist() if number else (0, 0, 0)
         end, stop, source = self.sentences[number].tolist()
         tokens = self.text[start:stop].tobytes().decode().split("\t")[:-1]
-        joined = np.flatnonzero(self.checksums[first:end] == 0).tolist()
-        own = token - first
-        context = _tokens_of(use.context, own + distance, tokens, joined) if distance else []
-        word = _tokens_of(use.word, own, tokens, joined)
+        words, own = self.checksums[first:end], token - first
+        context = _tokens_of(use.context, own + distance, tokens, words) if distance else []
+        word = _tokens_of(use.word, own, tokens, words)
         roles = dict.fromkeys(context, "context") | dict.fromkeys(word, "word")
         return Quote(use, self.sources[source], _parts(tokens, roles))
 
 
-def _tokens_of(word: str, head: int, tokens: list[str], joined: list[int]) -> list[int]:
-    """Find the tokens of a word such as "pick up": its head, and the nearest joined to it."""
-    parts = word.lower().split(" ")
+def _tokens_of(word: str, head: int, tokens: list[str], words: Array) -> list[int]:
+    """Find the tokens of a word such as "pick up": its head, and the nearest joined to it.
+
+    `words` has the checksum of each token's word. A term's head has its own, and not the term's.
+    """
+    parts, joined = word.lower().split(" "), np.flatnonzero(words == 0).tolist()
     members = [at for at in joined if tokens[at].lower().strip() in parts]
+    if len(parts) > 1 and words[head] != checksums([word])[0] & 0xFFFF:
+        return _term_at(word, head, tokens) or [head]
     return [head, *sorted(members, key=lambda at: abs(at - head))[: len(parts) - 1]]
+
+
+def _term_at(word: str, head: int, tokens: list[str]) -> list[int]:
+    """Find the run of tokens around a head that spells a phrase most nearly, in any inflection."""
+    from rapidfuzz import fuzz
+
+    reach = len(word.split()) + 2
+    spans = [
+        range(start, end)
+        for start in range(max(head - reach, 0), head + 1)
+        for end in range(head + 1, min(head + reach + 1, len(tokens)) + 1)
+    ]
+    texts = {span: "".join(tokens[span.start : span.stop]).strip().lower() for span in spans}
+    alike = [span for span in spans if texts[span].count(" ") == word.count(" ")]
+    return list(max(alike, key=lambda span: fuzz.ratio(texts[span], word.lower()), default=()))
 
 
 def _parts(tokens: list[str], roles: dict[int, str]) -> list[tuple[str, str]]:

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
-from itertools import takewhile
+from itertools import repeat, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,11 +19,11 @@ from wordkin.core.strings import codes, distinct
 from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.corpus.corpus import Source, shard_sources
 from wordkin.corpus.shard import Shard
-from wordkin.counting.discovery import function_words
 from wordkin.counting.words import Words
 from wordkin.pipeline.folder import Build
 from wordkin.queries.sentences.passages import Passages, Quote
 from wordkin.queries.sentences.uses import Use, find_occurrences, key_of
+from wordkin.terminology.function_words import function_words
 from wordkin.thesaurus.entry import Entry
 from wordkin.thesaurus.explanation import Explanation
 
@@ -186,6 +186,49 @@ class Quoter:
                     found[quote.use].append(self._cited(quote))
         return found
 
+    def sentences(
+        self, words: Iterable[tuple[str, str]], threads: int | Executor | None = None
+    ) -> dict[tuple[str, str], Quote]:
+        """Find a good sentence for each word or term, by a scan that stops when it has them.
+
+        Args:
+            words: Each with its part of speech, spelled as the build spells it.
+            threads: Their number, or an `Executor`.
+
+        Returns:
+            A quote for each that the corpus has.
+
+        Example:
+            >>> wk.Quoter(build).sentences([("soup", "NOUN")])["soup", "NOUN"].text
+            'The ... soup...'
+        """
+        wanted, found = set(words), dict[tuple[str, str], Quote]()
+        if self.unavailable_reason:
+            return found
+        sources = takewhile(lambda _: len(found) < len(wanted), shard_sources(self._build.corpus))
+        jobs = ((source, wanted - found.keys()) for source in sources)
+        for quotes in Executor.of(threads).map(self._best_sentences, jobs, "Finding examples"):
+            for quote in quotes:
+                found.setdefault(quote.use[:2], self._cited(quote))
+        return found
+
+    def _best_sentences(self, job: tuple[Source, set[tuple[str, str]]]) -> list[Quote]:
+        source, wanted = job
+        shard = _sentences_with(source.load(), {word for word, _ in wanted})
+        if shard.table.is_empty():
+            return []
+        words = self._words(shard)
+        passages, names = Passages.of(words), words.vocabulary.select("word", "pos").rows()
+        own = np.append(words.word, words.terms.word)
+        tokens = np.append(np.arange(len(words.word)), words.terms.head)
+        used = np.array([*(name in wanted for name in names), False])[own]
+        own, tokens = own[used], tokens[used]
+        order = np.argsort(255 - passages.example_scores()[words.sentence[tokens]], kind="stable")
+        best = order[np.unique(own[order], return_index=True)[1]]
+        uses = (Use(*names[row], "", "", "") for row in own[best].tolist())
+        quotes = map(passages.quote, uses, tokens[best].tolist(), repeat(0))
+        return [quote for quote in quotes if quote]
+
     def _scan(self, source: Source, uses: list[Use], most: int) -> Iterable[Quote]:
         shard = _sentences_with(source.load(), {use.word for use in uses})
         if shard.table.is_empty():
@@ -194,11 +237,11 @@ class Quoter:
         passages, vocabulary = Passages.of(words), words.vocabulary
         scores = passages.example_scores().astype(np.int64)
         found = find_occurrences(words, self._build.manifest.recipe.contexts)
-        tokens, keys, distances = map(np.concatenate, zip(*found, strict=True))
+        own, tokens, keys, distances = map(np.concatenate, zip(*found, strict=True))
         for use in uses:
             is_word = ((vocabulary["word"] == use.word) & (vocabulary["pos"] == use.pos)).to_numpy()
             hits = np.flatnonzero(keys == key_of(use))
-            hits = hits[is_word[words.word[tokens[hits]]]]
+            hits = hits[is_word[own[hits]]]
             sentences, firsts = np.unique(words.sentence[tokens[hits]], return_index=True)
             for hit in hits[firsts][np.argsort(-scores[sentences], kind="stable")][:most]:
                 if quote := passages.quote(use, int(tokens[hit]), int(distances[hit])):
@@ -241,7 +284,7 @@ def _informative(contexts: pl.DataFrame, most: int) -> list[tuple[str, str, str]
 def _sentences_with(shard: Shard, words: set[str]) -> Shard:
     """Keep the sentences that may hold any of the words, so that only they are searched."""
     table = shard.table
-    parts = [part for word in words for part in (word.lower(), *word.lower().split(" "))]
+    parts = [part for word in words for part in (word.lower(), *re.split("[ ']", word.lower()))]
     holds = np.zeros(table.height, np.bool_)
     # A term such as "armed forces" is spelled by its forms.
     for column in table.select("lemma", "form"):

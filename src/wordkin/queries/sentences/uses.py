@@ -34,11 +34,13 @@ class Use(NamedTuple):
 
 
 class Occurrences(NamedTuple):
-    """Tokens, the key of the context that each has, and how far on that context's token is.
+    """Words of the vocabulary, their tokens, the key of the context that each has, and how far on
+    that context's token is.
 
-    The distance is 0 for a context that is no token, such as a document.
+    A term's token is its head. The distance is 0 for a context that is no token, as a document is.
     """
 
+    words: Array
     tokens: Array
     keys: Array
     distances: Array
@@ -67,12 +69,18 @@ def find_occurrences(words: Words, contexts: str) -> Iterator[Occurrences]:
     """Find what the build counted in a shard, for each kind of context in its recipe."""
     vocabulary = keys_of(words.vocabulary.select(context="word", context_pos="pos"))
     for variant in parse_mix(contexts):
-        found = variant().cooccurrences(words)
+        contexts_of = variant()
+        found = contexts_of.cooccurrences(words)
         others = vocabulary
         if found.labels is not None:
             labels = found.labels.to_frame("context")
             others = keys_of(labels.with_columns(context_pos=pl.lit(NONE)))
         relations = keys_of(pl.DataFrame({"relation": list(found.relations)}))
-        other_tokens = found.tokens if found.other_tokens is None else found.other_tokens
         keys = relations[found.relation] + others[found.other]
-        yield Occurrences(found.tokens, keys, (other_tokens - found.tokens).astype(np.int32))
+        use, number = contexts_of.of_terms(words, found)
+        for own, tokens, chosen in (
+            (words.word[found.tokens], found.tokens, np.s_[:]),
+            (words.terms.word[use], words.terms.head[use], number),
+        ):
+            other_tokens = tokens if found.other_tokens is None else found.other_tokens[chosen]
+            yield Occurrences(own, tokens, keys[chosen], (other_tokens - tokens).astype(np.int32))

@@ -1,0 +1,13 @@
+"""The options of queries."""
+
+from typing import Annotated, TypedDict
+
+from wordkin.core.options import Help
+from wordkin.counting.options import Tags
+
+
+class TermOptions(TypedDict, total=False):
+    """Which terms to list. By default they are nouns, of one word or several."""
+
+    pos: Tags
+    multiword: Annotated[bool | None, Help("List only terms of several words, or only of one.")]

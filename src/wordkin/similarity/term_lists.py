@@ -1,0 +1,101 @@
+"""Neighbors among words and multiword terms, such that the terms do not crowd the words out.
+
+Words are searched among themselves, just as without terms. A second search covers only the pairs
+that have a term, and the two are merged.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+import polars as pl
+
+from wordkin.core.arrays import Array, Matrix
+from wordkin.space.space import Vectors
+
+# A word's list has at most so many terms, or this share of it if that is more.
+MOST_TERMS, TERM_SHARE = 10, 0.1
+_ROWS_AT_ONCE = 1 << 13
+
+# Lengths, neighbors and scores, as `TopK.ranked` gives them.
+Ranked = tuple[Array, Array, Array]
+# Searches a matrix: all pairs, or if given a number, those with one of so many first rows.
+Search = Callable[[Matrix, int | None], Iterable[Ranked]]
+
+
+def nearest_with_terms(
+    vectors: Vectors, search: Search, k: int, is_distance: bool
+) -> Iterator[Ranked]:
+    """Find each row's k best others, with few terms for a word and none that `Crowding` marks."""
+    is_term = np.isin(np.arange(vectors.words.height), vectors.terms["row"].to_numpy())
+    if not is_term.any():
+        yield from search(vectors.matrix, None)
+        return
+    terms, words = np.flatnonzero(is_term), np.flatnonzero(~is_term)
+    of_words = list(_pairs(search(vectors.matrix[words], None), words)) if len(words) else []
+    order, crowds = np.append(terms, words), Crowding(vectors)
+    of_terms, with_terms = [], []
+    for rows, others, scores in _pairs(search(vectors.matrix[order], len(terms)), order):
+        kept = ~crowds(rows, others)
+        of_terms.append(_taken((rows, others, scores), kept & is_term[rows]))
+        few = _taken((rows, others, scores), kept & ~is_term[rows] & is_term[others])
+        with_terms.append(_taken(few, _places(few[0]) < max(MOST_TERMS, TERM_SHARE * k)))
+    runs = [_joined(run) for run in (of_words, of_terms, with_terms) if run]
+    for first in range(0, len(order), _ROWS_AT_ONCE):
+        ends = first, min(first + _ROWS_AT_ONCE, len(order))
+        rows, others, scores = _joined([_taken(r, slice(*r[0].searchsorted(ends))) for r in runs])
+        # The bits of a float that is not negative sort as it does.
+        bits = scores.view(np.int32) * (1 if is_distance else -1)
+        best = np.argsort((rows.astype(np.int64) << 32) + bits, kind="stable")
+        best = best[_places(rows[best]) < k]
+        yield np.bincount(rows[best] - first, minlength=ends[1] - first), others[best], scores[best]
+
+
+class Crowding:
+    """Marks the pairs of rows whose second is a term that contains the first.
+
+    Such a term shares the first's very uses, so it is close without being like it.
+    """
+
+    def __init__(self, vectors: Vectors) -> None:
+        lower = vectors.words.select(key=pl.col("word").str.to_lowercase()).with_row_index("row")
+        terms = vectors.terms.select("row", "key")
+        terms = pl.concat([terms, lower[terms["row"]]]).unique()
+        words = pl.col("key").str.split(" ")
+        longest = terms.select(words.list.len().max()).item() or 0
+        parts = [
+            terms.select(whole="row", key=words.list.slice(start, length).list.join(" "))
+            for length in range(1, longest)
+            for start in range(longest - length + 1)
+        ]
+        self._size, self._pairs = vectors.words.height, pl.Series(dtype=pl.Int64)
+        if parts:
+            inside = pl.concat(parts).join(pl.concat([terms, lower]), "key")
+            self._pairs = (inside["row"].cast(pl.Int64) * self._size + inside["whole"]).unique()
+
+    def __call__(self, rows: Array, others: Array) -> Array:
+        pairs = pl.Series(rows.astype(np.int64) * self._size + others)
+        return pairs.is_in(self._pairs.implode()).to_numpy()
+
+
+def _pairs(found: Iterable[Ranked], rows: Array) -> Iterator[Ranked]:
+    """Turn the lists of a matrix of some `rows` into rows, their neighbors and the scores."""
+    first, rows = 0, rows.astype(np.int32)
+    for lengths, others, scores in found:
+        own = np.repeat(rows[first : first + len(lengths)], lengths)
+        yield own, rows[others], scores.astype(np.float32)
+        first += len(lengths)
+
+
+def _places(rows: Array) -> Array:
+    """Give each pair's place in its row's list."""
+    starts = np.flatnonzero(np.diff(rows, prepend=-1))
+    return np.arange(len(rows)) - np.repeat(starts, np.diff(starts, append=len(rows)))
+
+
+def _taken(pairs: Ranked, chosen: Array | slice) -> Ranked:
+    return pairs[0][chosen], pairs[1][chosen], pairs[2][chosen]
+
+
+def _joined(parts: list[Ranked]) -> Ranked:
+    rows, others, scores = map(np.concatenate, zip(*parts, strict=True))
+    return rows, others, scores

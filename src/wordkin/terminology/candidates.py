@@ -1,0 +1,128 @@
+"""Candidate terms: the noun phrases of a shard, in its language's own order."""
+
+import re
+from functools import cache
+from itertools import pairwise
+
+import msgspec
+import numpy as np
+import polars as pl
+
+from wordkin.annotation.language import FOLDER
+from wordkin.core.arrays import Array
+from wordkin.core.strings import codes, distinct
+from wordkin.core.tokens import NONE, RELATIONS, TAGS, is_among
+from wordkin.terminology.spans import span_hashes, tree_heads, word_hashes
+
+LONGEST = 5
+# The letters of ``languages/terms.toml``. In untagged text, W is a content word and F another.
+_LETTERS = "-NPAVMDLWF"
+_UNTAGGED = re.compile("W*(W)(?:FF?W+)?")
+_LETTER_OF = {
+    "NOUN": "N",
+    "PROPN": "P",
+    "ADJ": "A",
+    "VERB": "V",
+    "NUM": "M",
+    "DET": "D",
+    "ADP": "L",
+    NONE: "W",
+}
+_WORD = r"^[\p{L}\p{N}][\p{L}\p{M}\p{N}\p{Cf}'+/·-]*$"
+
+
+class TermShape(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """One table of ``languages/terms.toml``, which explains the fields."""
+
+    pattern: str
+    links: str | None = None
+    articles: str = ""
+    pointing: str = ""
+    joined: bool = False
+
+
+@cache
+def term_shapes() -> dict[str, TermShape]:
+    """Give each language's shape by its code, and that of any other as "*"."""
+    tables = msgspec.toml.decode((FOLDER / "terms.toml").read_bytes(), type=dict[str, TermShape])
+    return {lang: shape for name, shape in tables.items() for lang in name.split()}
+
+
+def find_candidates(table: pl.DataFrame, shape: TermShape, frequent: pl.Series) -> pl.DataFrame:
+    """List each use of a candidate: the `hash` of its lemmas, its `length`, its head's `place`
+    and whether it is `free`: not within a candidate that is one word longer.
+
+    In untagged text, the `frequent` forms stand in for function words.
+    """
+    letter, sentence = _letters(table, shape, frequent), table["sentence"].to_numpy()
+    words, has_tree = word_hashes(table["lemma"]), codes(table["relation"]) > 0
+    first = np.flatnonzero(letter)
+    spelled, phrases = letter[first].astype(np.int64), []
+    goes_on = np.append((letter[1:] > 0) & (sentence[1:] == sentence[:-1]), False)
+    for length in range(2, LONGEST + 2):
+        longer = goes_on.take(first + length - 2)
+        first = first[longer]
+        spelled = spelled[longer] * len(_LETTERS) + letter.take(first + length - 1)
+        heads = np.bincount(spelled)
+        seen = np.flatnonzero(heads)
+        heads[seen] = [_head(shape.pattern, number) for number in seen.tolist()]
+        head = heads.take(spelled)
+        members, head = first[head >= 0] + np.arange(length)[:, None], head[head >= 0]
+        if shape.joined:
+            own, joined = tree_heads(table, members)
+            parsed = has_tree[members[0]]
+            members, head = (
+                members[:, joined | ~parsed],
+                np.where(parsed, own, head)[joined | ~parsed],
+            )
+        phrases.append((members, head))
+    found = []
+    for (members, head), (around, _) in pairwise(phrases):
+        within = np.zeros(len(letter), np.bool_)
+        within[around[:2]] = True
+        uses = {
+            "hash": span_hashes(words.take(members)),
+            "length": np.full(len(head), len(members), np.uint8),
+            "place": head.astype(np.int8),
+            "free": ~within[members[0]],
+        }
+        found.append(pl.DataFrame(uses))
+    return pl.concat(found)
+
+
+@cache
+def _head(pattern: str, number: int) -> int:
+    """Find the head's place in the letters that a number's digits stand for, or -1."""
+    letters = "".join(_LETTERS[int(digit)] for digit in np.base_repr(number, len(_LETTERS)))
+    match = re.fullmatch(pattern, letters) or _UNTAGGED.fullmatch(letters)
+    return match.start(1) if match else -1
+
+
+def _letters(table: pl.DataFrame, shape: TermShape, frequent: pl.Series) -> Array:
+    """Give each token its place in `_LETTERS`."""
+    lemmas = distinct(table["lemma"]).str.to_lowercase()
+
+    def among(words: str | pl.Series) -> pl.Series:
+        return lemmas.is_in(words.split() if isinstance(words, str) else words.to_list())
+
+    spelled = lemmas.str.contains(_WORD) & ~among(shape.pointing)
+    word = spelled & lemmas.str.contains(r"\p{L}")
+    # One letter is a variable or an initial, unless it is a capital, as in "T cell".
+    long = lemmas.str.contains(r"..|\p{Lo}") | (lemmas != distinct(table["lemma"]))
+    allowed = {
+        **dict.fromkeys("NPAVW", word & long),
+        "M": lemmas.str.contains(r"^\d$"),
+        "D": among(shape.articles),
+        "L": word if shape.links is None else among(shape.links),
+    }
+    by_tag = np.zeros((len(TAGS), len(lemmas)), np.uint8)
+    for tag, letter in _LETTER_OF.items():
+        by_tag[TAGS.index(tag), allowed[letter].to_numpy()] = _LETTERS.index(letter)
+    by_tag[TAGS.index(NONE), among(frequent).to_numpy()] = _LETTERS.index("F")
+    tag, relation = codes(table["upos"]).astype(np.int32), codes(table["relation"])
+    verb = tag == TAGS.index("VERB")
+    follows = is_among(relation, RELATIONS, "acl") & (table["head"] == -1).to_numpy()
+    tag[verb & ~follows] = TAGS.index("X")
+    tag[verb & is_among(relation, RELATIONS, "amod", "compound")] = TAGS.index("ADJ")
+    letters: Array = by_tag.ravel().take(tag * len(lemmas) + codes(table["lemma"]))
+    return letters

@@ -1,0 +1,253 @@
+"""Choosing a corpus's terms, in tasks of bounded size.
+
+Candidates are counted as hashes, and summed a range of hashes at a time. Only the commonest are
+then looked up again, with the user's own, to learn how they are written.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from wordkin.annotation.language import language
+from wordkin.core.executor import Executor
+from wordkin.core.files import load_arrays, save_arrays
+from wordkin.core.store import Store, part_name
+from wordkin.core.strings import codes, normalize
+from wordkin.core.tokens import CONTENT_TAGS, NONE, UPOS
+from wordkin.corpus.corpus import Corpus, shard_sources
+from wordkin.corpus.shard import Annotation
+from wordkin.corpus.sources import Source
+from wordkin.terminology.abbreviations import find_definitions
+from wordkin.terminology.candidates import TermShape, find_candidates, term_shapes
+from wordkin.terminology.function_words import (
+    form_counts,
+    frequent_forms,
+    likeliest_language,
+    summed,
+)
+from wordkin.terminology.spans import (
+    Spans,
+    find_phrases,
+    phrase_hashes,
+    span_hashes,
+    spellings,
+    tree_heads,
+    word_hashes,
+)
+from wordkin.terminology.terms import FORMS, TERMS, Terms
+
+# A candidate is seen so often, and at least this share of its uses are whole noun phrases.
+LEAST_COUNT, LEAST_FREE = 2, 0.1
+# Only so many of the commonest are kept, or this many times the root of all candidates' uses if
+# that is more: like the vocabulary, the terms then grow with the root of the corpus's size.
+MOST_TERMS, TERMS_PER_ROOT = 10_000, 10
+# In untagged text, a term's words have at least this normalised PMI.
+LEAST_ASSOCIATION = 0.3
+# A term is spelled with its head's lemma if at least this share of its uses are.
+_PLAIN_SHARE = 0.1
+_RANGE_CANDIDATES = 1 << 22
+_COLUMNS = ("hash", "length", "place", "count", "free", "defined")
+_TOTALS = (pl.col("length", "place").max(), pl.col("count", "free", "defined").sum())
+# What a tokenizer parts from a word: a possessive, an elided word as in "d'offres", and marks.
+_PARTED = re.compile(r"(?<=\w)(?='s\b)|(?<=\w')(?=\w\w)|(?=[,()])|(?<=[,()])")
+
+
+def find_terms(
+    corpus: Corpus, listed: Sequence[str], discover: bool, store: Store, executor: Executor
+) -> Terms:
+    """Find the `listed` terms in a corpus and, if asked to, `discover` its own."""
+    if not listed and not discover:
+        return Terms.none()
+    forms = form_counts(corpus, executor)
+    lang = corpus.lang or likeliest_language(forms, term_shapes())
+    own = _listed_phrases(listed, lang)
+    chosen = _no_candidates()
+    if discover:
+        shape = term_shapes().get(lang, term_shapes()["*"])
+        chosen = _commonest(corpus, shape, frequent_forms(forms), store, executor)
+    task = partial(_count_spellings, chosen, own)
+    seen = summed(executor.map(task, shard_sources(corpus), "Spelling terms", corpus.shard_count))
+    return _terms_of(seen, chosen, own, forms.filter("untagged"))
+
+
+def _listed_phrases(listed: Sequence[str], lang: str) -> pl.DataFrame:
+    """Key the user's terms by their words, both as typed and as a tokenizer would part them."""
+    contractions, keys = language(lang).contractions, {}
+    for term in sorted(" ".join(normalize(term).split()) for term in listed):
+        typed = term.lower()
+        parted = " ".join(contractions.get(word, word) for word in _PARTED.sub(" ", typed).split())
+        keys |= dict.fromkeys((key for key in (typed, parted) if " " in key), term)
+    table = pl.DataFrame(list(keys.items()), {"key": pl.String, "word": pl.String}, orient="row")
+    return table.hstack(phrase_hashes(table["key"]))
+
+
+def _no_candidates() -> pl.DataFrame:
+    kinds = (pl.UInt64, pl.UInt8, pl.Int8, pl.Int64, pl.Int64, pl.Int64)
+    return pl.DataFrame(schema=dict(zip(_COLUMNS, kinds, strict=True)))
+
+
+def _commonest(
+    corpus: Corpus, shape: TermShape, frequent: pl.Series, store: Store, executor: Executor
+) -> pl.DataFrame:
+    """Choose among the whole corpus's candidates."""
+    task = partial(_count_candidates, store, shape, frequent)
+    shards = list(executor.map(task, shard_sources(corpus), "Finding terms", corpus.shard_count))
+    rows, uses = (sum(shard[column] for shard in shards) for column in (1, 2))
+    most = max(MOST_TERMS, round(TERMS_PER_ROOT * uses**0.5))
+    ranges = rows // _RANGE_CANDIDATES + 1
+    merge = partial(_sum_range, [shard[0] for shard in shards], ranges, most)
+    chosen = _no_candidates()
+    for part in executor.map(merge, range(ranges), "Choosing terms"):
+        chosen = _first(pl.concat([chosen, part]), most)
+    store.drop("candidates")
+    return chosen.sort("hash")
+
+
+def _first(candidates: pl.DataFrame, most: int) -> pl.DataFrame:
+    """Keep the commonest, and the long forms of abbreviations. Ties go by their hashes."""
+    ranked = candidates.sort("count", "free", "hash", descending=True)
+    return ranked.filter((pl.int_range(pl.len()) < most) | (pl.col("defined") > 0))
+
+
+def _count_candidates(
+    store: Store, shape: TermShape, frequent: pl.Series, source: Source
+) -> tuple[Path, int, int]:
+    """Store a shard's candidates in order of hash. Returns their folder, number and uses."""
+
+    def save(folder: Path) -> None:
+        shard, uses = source.load(), [_no_candidates()]
+        if shard.annotation is not Annotation.TRIPLES:
+            uses.append(find_candidates(shard.table, shape, frequent).with_columns(count=1))
+            uses += _long_forms(shard.table)
+        counted = pl.concat(uses, how="diagonal_relaxed").fill_null(0)
+        counted = counted.group_by("hash").agg(_TOTALS).cast(_no_candidates().schema).sort("hash")
+        save_arrays(folder, **{column.name: column.to_numpy() for column in counted})
+
+    name = part_name("candidates", source.key, shape, frequent.to_list(), pl.__version__)
+    folder = store.get_or_create(name, save, intermediate=True)
+    (counts,) = load_arrays(folder, "count")
+    return folder, len(counts), int(counts.sum())
+
+
+def _long_forms(table: pl.DataFrame) -> list[pl.DataFrame]:
+    """List the phrases that define an abbreviation, which are terms whatever their tags."""
+    found = find_definitions(table).filter(pl.col("end") - pl.col("start") > 1)
+    first, end = found["start"].to_numpy(), found["end"].to_numpy()
+    lemmas = word_hashes(table["lemma"])
+    return [
+        pl.DataFrame({"hash": span_hashes(lemmas[members])}).with_columns(
+            length=len(members), place=-1, defined=1
+        )
+        for _, members in Spans(first, first, end - first).by_length()
+    ]
+
+
+def _sum_range(folders: list[Path], ranges: int, most: int, number: int) -> pl.DataFrame:
+    ends = np.array([(place << 64) // ranges for place in range(ranges)], np.uint64)
+    parts = []
+    for folder in folders:
+        columns = load_arrays(folder, *_COLUMNS)
+        within = slice(*[*np.searchsorted(columns[0], ends[number : number + 2]), None][:2])
+        parts.append(pl.DataFrame([column[within].copy() for column in columns], _COLUMNS))
+    count = pl.col("count")
+    is_phrase = (count >= LEAST_COUNT) & (pl.col("free") >= LEAST_FREE * count)
+    totals = pl.concat(parts).group_by("hash").agg(_TOTALS)
+    return _first(totals.filter(is_phrase | (pl.col("defined") > 0)), most)
+
+
+def _count_spellings(chosen: pl.DataFrame, own: pl.DataFrame, source: Source) -> pl.DataFrame:
+    """Count how the candidates and the user's terms are written, by their rows in those tables."""
+    shard = source.load()
+    schema = {"row": pl.Int64, "listed": pl.Boolean, "key": pl.String, "written": pl.String}
+    schema |= {"place": pl.Int64, "pos": UPOS, "plain": pl.Boolean, "count": pl.Int64}  # type: ignore[dict-item]
+    counted = [pl.DataFrame(schema=schema)]
+    if shard.annotation is Annotation.TRIPLES:
+        return counted[0]
+    table = shard.table
+    lemma, sentence = word_hashes(table["lemma"]), table["sentence"].to_numpy()
+    form = word_hashes(table["form"])
+    # A listed term is found as written, as lemmas, or with its first or its last word inflected.
+    ways = (form, form, form), (lemma, form, form), (form, form, lemma), (lemma, lemma, lemma)
+    listed = Spans.concat([find_phrases(own, sentence, *way) for way in ways])
+    listed = listed.take(np.unique(np.stack(listed[1:]), axis=1, return_index=True)[1])
+    exact = codes(table["form"]).astype(np.uint64) << np.uint64(32)
+    exact += codes(table["lemma"]).astype(np.uint64) * np.uint64(2) + table["space"].to_numpy()
+    for spans, places in (
+        (find_phrases(chosen, sentence, lemma, lemma, lemma), chosen["place"].to_numpy()),
+        (listed, np.full(own.height, -1)),
+    ):
+        for numbers, members in spans.by_length():
+            row = spans.phrase[numbers]
+            place = places[row].astype(np.int64)
+            place[place < 0] = tree_heads(table, members[:, place < 0])[0]
+            head = members[0] + place
+            uses = {"row": row, "place": place, "pos": table["upos"].gather(head)}
+            uses |= {"plain": form[head] == lemma[head], "exact": span_hashes(exact[members])}
+            alike = pl.DataFrame(uses).with_row_index("use").group_by(*uses)
+            once = alike.agg(pl.first("use"), count=pl.len().cast(pl.Int64))
+            spelled = spellings(table, members[:, once["use"].to_numpy()])
+            counted.append(
+                once.hstack(spelled).with_columns(listed=spans is listed).select(*schema)
+            )
+    return pl.concat(counted)
+
+
+def _terms_of(
+    seen: pl.DataFrame, chosen: pl.DataFrame, own: pl.DataFrame, untagged: pl.DataFrame
+) -> Terms:
+    """Give each key its entry, from the counts of its spellings."""
+    count, pos = pl.col("count"), pl.col("pos")
+    listed = seen.filter("listed")
+    listed = listed.with_columns(
+        word=own["word"].gather(listed["row"]),
+        pos=pl.when(pos.is_in(CONTENT_TAGS) & (pos != "PROPN")).then(pos).fill_null("NOUN"),
+    )
+    found = seen.filter(~pl.col("listed"), pos.is_in(["NOUN", NONE]))
+    found = found.hstack(chosen.select("free", "defined")[found["row"]])
+    found = found.with_columns(free=pl.max_horizontal("free", "defined"))
+    found = found.filter(count.sum().over("key") >= LEAST_COUNT)
+    weak = _weakly_associated(found.filter(pos == NONE, pl.col("defined") == 0), untagged)
+    found = found.filter(~pl.col("key").is_in(weak.implode()))
+
+    def commonest(uses: pl.DataFrame, *columns: str) -> pl.DataFrame:
+        counted = uses.group_by("key", *columns).agg(count.sum())
+        ranked = counted.sort("count", *columns, descending=True)
+        return ranked.unique("key", keep="first").drop("count")
+
+    # "Interest rate" is spelled so even if it is mostly plural, but not "human rights".
+    is_plain = (count * pl.col("plain")).sum().over("key") >= _PLAIN_SHARE * count.sum().over("key")
+    spelled = commonest(found.filter(pl.col("plain") | ~is_plain), "written")
+    words = pl.concat([commonest(listed, "word"), spelled.rename({"written": "word"})])
+    uses = pl.concat([listed, found.join(listed, "key", "anti")], how="diagonal")
+    table = (
+        words.unique("key", keep="first")
+        .join(commonest(uses, "pos", "place", "listed"), "key")
+        .join(found.select("key", "free").unique("key"), "key", "left")
+        .with_columns(head=pl.col("key").str.split(" ").list.get("place"))
+        .fill_null(0)
+        .select(*TERMS)
+        .sort("key")
+    )
+    forms = uses.select("key", "count", form=pl.col("written").str.to_lowercase())
+    # A term that is only ever written inflected is found by its lemmas too.
+    lemmas = table.select("key", count=pl.lit(0, pl.Int64), form="key")
+    forms = pl.concat([forms, lemmas]).join(table, "key").group_by("form", "word", "pos")
+    other = forms.agg(count.sum()).filter(pl.col("form") != pl.col("word").str.to_lowercase())
+    return Terms(table, other.select(*FORMS).sort("form", "word", "pos"))
+
+
+def _weakly_associated(uses: pl.DataFrame, words: pl.DataFrame) -> pl.Series:
+    """List the keys whose first and last words meet hardly more often than by chance."""
+    total, parts = float(words["count"].sum()), pl.col("key").str.split(" ")
+    phrases = uses.group_by("key").agg(pl.col("count").sum())
+    first, last = (
+        end.replace_strict(words["word"], words["count"], default=None).log()
+        for end in (parts.list.first(), parts.list.last())
+    )
+    surprise = (total / pl.col("count")).log()
+    pmi = (pl.col("count") * total).log() - first - last
+    return phrases.filter(pmi < LEAST_ASSOCIATION * surprise)["key"]

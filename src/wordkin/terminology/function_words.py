@@ -1,0 +1,79 @@
+"""Counting a corpus's lemmas, which shows its language and, without tags, its function words."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+
+from wordkin.annotation.language import language
+from wordkin.core.executor import Executor
+from wordkin.core.strings import codes, distinct
+from wordkin.corpus.corpus import Corpus, shard_sources
+from wordkin.corpus.shard import Annotation
+from wordkin.corpus.sources import Source
+
+# In untagged text, so many of the most frequent forms stand in for function words, if each makes
+# up at least this share of the text and is seen this often.
+FUNCTION_WORDS, FUNCTION_WORD_SHARE, FUNCTION_WORD_COUNT = 100, 0.002, 20
+
+
+def function_words(corpus: Corpus, executor: Executor) -> pl.Series:
+    return frequent_forms(form_counts(corpus, executor))
+
+
+def form_counts(corpus: Corpus, executor: Executor) -> pl.DataFrame:
+    """Count the corpus's words, as `word`, `untagged` and `count`. Of tagged text, only the
+    short forms are counted.
+    """
+    sources = shard_sources(corpus)
+    return summed(executor.map(_form_counts, sources, "Counting words", corpus.shard_count))
+
+
+def frequent_forms(counts: pl.DataFrame) -> pl.Series:
+    """Choose the forms that stand in for function words."""
+    forms = counts.filter("untagged", pl.col("word").str.contains(r"\p{L}"))
+    least = max(FUNCTION_WORD_COUNT, FUNCTION_WORD_SHARE * float(forms["count"].sum()))
+    frequent = forms.filter(pl.col("count") >= least).sort(
+        "count", "word", descending=[True, False]
+    )
+    return frequent["word"].head(FUNCTION_WORDS)
+
+
+def likeliest_language(counts: pl.DataFrame, languages: Iterable[str]) -> str:
+    """Name the language whose function words make up much of the short forms, or else ""."""
+    short = counts.filter(pl.col("word").str.contains(r"^\p{L}{1,4}$"))
+    uses = {"": 0.3 * float(short["count"].sum())}
+    for code in languages:
+        own = short["word"].is_in(language(code).function_words.split())
+        uses[code] = float(short["count"].filter(own).sum())
+    return max(uses, key=uses.__getitem__)
+
+
+def summed(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
+    """Add up tables' counts, with few of the tables in memory at once."""
+
+    def total(some: list[pl.DataFrame]) -> pl.DataFrame:
+        return pl.concat(some).group_by(pl.exclude("count")).sum().select(some[0].columns)
+
+    held: list[pl.DataFrame] = []
+    for table in tables:
+        held.append(table)
+        if sum(t.height for t in held) > 2 * held[0].height:
+            held = [total(held)]
+    return total(held)
+
+
+def _form_counts(source: Source) -> pl.DataFrame:
+    shard = source.load()
+    untagged = shard.annotation is Annotation.UNTAGGED
+    if shard.annotation is Annotation.TRIPLES:
+        return pl.DataFrame(schema={"word": pl.String, "count": pl.Int64, "untagged": pl.Boolean})
+    column = shard.table["lemma" if untagged else "form"]
+    words = distinct(column)
+    counts = pl.DataFrame(
+        {"word": words, "count": np.bincount(codes(column), minlength=len(words))}
+    )
+    # In tagged text only the function words matter, and those are short.
+    return counts.filter(untagged | (pl.col("word").str.len_chars() <= 4)).with_columns(
+        untagged=untagged
+    )

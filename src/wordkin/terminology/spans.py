@@ -1,0 +1,119 @@
+"""Runs of tokens: finding them by a hash of their words, and spelling them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from wordkin.core.arrays import Array
+from wordkin.core.strings import codes, distinct
+from wordkin.core.tokens import CONTENT_TAGS, NONE, TAGS, among
+
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+# Few hashes pass a table of the wanted ones' first bits, which is quicker than any search.
+_FILTER_BITS = 20
+_HEAD_RANK = 2 * among(TAGS, *CONTENT_TAGS) + 2 * among(TAGS, "NOUN", "PROPN", NONE)
+
+
+class Spans(NamedTuple):
+    """Runs of `length` tokens from the row `first`. `phrase` says which one each is."""
+
+    phrase: Array
+    first: Array
+    length: Array
+
+    @classmethod
+    def concat(cls, parts: Sequence["Spans"]) -> "Spans":
+        none = cls(*np.zeros((3, 0), np.int64))
+        return cls(*map(np.concatenate, zip(none, *parts, strict=True)))
+
+    def take(self, chosen: Array) -> "Spans":
+        return Spans(*(column[chosen] for column in self))
+
+    def by_length(self) -> Iterator[tuple[Array, Array]]:
+        """Yield the numbers of the spans of each length, and their tokens, a span to a column."""
+        for length in np.flatnonzero(np.bincount(self.length)):
+            chosen = np.flatnonzero(self.length == length)
+            yield chosen, self.first[chosen] + np.arange(length)[:, None]
+
+
+def word_hashes(column: pl.Series) -> Array:
+    """Hash each token's lemma or form, in lower case."""
+    return distinct(column).str.to_lowercase().hash().to_numpy().take(codes(column))
+
+
+def extended(hashes: Array, words: Array) -> Array:
+    """Hash phrases that are one word longer."""
+    longer: Array = hashes * _MIXER + words
+    return longer
+
+
+def phrase_hashes(phrases: pl.Series) -> pl.DataFrame:
+    """Give the `hash` and `length` of phrases in lower case whose words are parted by spaces."""
+    words = phrases.str.split(" ")
+    lengths = words.list.len().to_numpy().astype(np.int64)
+    flat, hashes = words.explode().hash().to_numpy(), np.zeros(len(phrases), np.uint64)
+    for chosen, members in Spans(lengths, np.cumsum(lengths) - lengths, lengths).by_length():
+        hashes[chosen] = span_hashes(flat[members])
+    return pl.DataFrame({"hash": hashes, "length": lengths})
+
+
+def span_hashes(words: Array) -> Array:
+    """Hash each column of words' hashes."""
+    hashes = np.zeros(words.shape[1], np.uint64)
+    for row in words:
+        hashes = extended(hashes, row)
+    return hashes
+
+
+def find_phrases(
+    phrases: pl.DataFrame, sentence: Array, first: Array, inner: Array, last: Array
+) -> Spans:
+    """Find the rows of `phrase_hashes` in a text, given the tokens' hashes for each place."""
+    wanted, lengths = phrases["hash"].to_numpy(), set(phrases["length"].unique())
+    order, shift = np.argsort(wanted, kind="stable"), np.uint64(64 - _FILTER_BITS)
+    passes = np.zeros(1 << _FILTER_BITS, np.bool_)
+    passes[wanted >> shift] = True
+    found, begun = [], first
+    for length in range(2, max(lengths, default=0) + 1):
+        hashes = extended(begun[:-1], last[length - 1 :])
+        begun = hashes if last is inner else extended(begun[:-1], inner[length - 1 :])
+        if length in lengths:
+            at = np.flatnonzero(passes.take((hashes >> shift).view(np.int64)))
+            phrase = order[np.searchsorted(wanted[order], hashes[at]).clip(max=len(order) - 1)]
+            hit = (wanted[phrase] == hashes[at]) & (sentence[at] == sentence[at + length - 1])
+            found.append(Spans(phrase[hit], at[hit], np.full(hit.sum(), length)))
+    return Spans.concat(found)
+
+
+def tree_heads(table: pl.DataFrame, members: Array) -> tuple[Array, Array]:
+    """Find the place of each span's head, and whether the tree joins all its words.
+
+    The head is the last content word that depends on none of the others; a noun, if one is such.
+    """
+    head = members + table["head"].to_numpy()[members]
+    outside = (head == members) | (head < members[0]) | (head > members[-1])
+    rank = _HEAD_RANK[codes(table["upos"])[members]]
+    rank = rank + 3 * (outside & (rank > 0))
+    return len(members) - 1 - rank[::-1].argmax(axis=0), outside.sum(axis=0) == 1
+
+
+def spellings(table: pl.DataFrame, members: Array) -> pl.DataFrame:
+    """Spell each column of tokens: as the `key` of its lemmas, and as it is `written`.
+
+    A capital that the lemma lacks, as at the start of a sentence, is not kept.
+    """
+    keys, written = [], []
+    for rows in members:
+        words = table.select("form", "lemma", "surface", "space")[rows]
+        form, lemma = pl.coalesce("surface", pl.col("form").cast(str)), pl.col("lemma").cast(str)
+        lower = lemma.str.to_lowercase()
+        cased = pl.when(lemma == lower).then(form.str.to_lowercase()).otherwise(form)
+        gap = pl.when("space").then(pl.lit(" ")).otherwise(pl.lit(""))
+        key, text = words.select(key=lower, text=cased + gap)
+        keys.append(key)
+        written.append(text)
+    return pl.select(
+        key=pl.concat_str(keys, separator=" "), written=pl.concat_str(written).str.strip_chars_end()
+    )
