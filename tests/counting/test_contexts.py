@@ -203,7 +203,9 @@ def test_a_listed_term_is_an_entry_beside_its_head(counted):
         "breaker/NOUN/2/nsubj trip/VERB/0/root",
         terms=["Circuit breaker", "point of view", "view"],
     )
-    assert {key for key in triples if "point of view" in key} == {"point of view object-of share"}
+    assert {key for key in triples if "point of view" in key} == {
+        ("point of view", "object-of", "share")
+    }
     assert from_heads(triples) == {
         "Circuit breaker adjective old",
         "reset object breaker",
