@@ -1,6 +1,6 @@
 """Learns a tagger's lexicon, and its weights: an averaged perceptron's, rounded to bytes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 import numba
 import numpy as np
@@ -19,23 +19,24 @@ from wordkin.annotation.tagger import (
     find_features,
     remember,
 )
-from wordkin.core.strings import codes, distinct, encode
+from wordkin.core.strings import encode
 
-FOLDS = 10
 SURE_COUNT, SURE_SHARE = 15, 0.99  # a word this consistent skips the perceptron
 TAG_SHARE = 0.03  # rarer tags of a word are not listed for it
 MARGIN = 60  # a right answer that wins by less is still learnt from
 PRUNED = 2  # smaller weights, of 127, become zero so that the file compresses
 
 
-def learn_lexicon(words: pl.DataFrame, min_count: int, also: Sequence[str] = ()) -> Lexicon:
-    """The words seen often enough. Those in `also` are known too, but have no tags."""
+def learn_lexicon(words: pl.DataFrame, min_count: int, helped_by: str) -> Lexicon:
+    """List the words that are seen often enough, outside derived examples."""
+    words = words.filter(~pl.col("derived"))
     # A capital at the start of a sentence says nothing about the word.
     opens = pl.col("sentence").is_first_distinct() & (pl.col("upos") != "PROPN")
     counts = words.group_by("form", "upos", "tag", opens.alias("opens")).len()
     lowered = counts.filter("opens").with_columns(pl.col("form").str.to_lowercase())
     counts = pl.concat([counts, lowered.filter(counts.filter("opens")["form"] != pl.col("form"))])
     count, upos = pl.col("len"), pl.col("upos").to_physical().cast(pl.Int32)
+    form, lower = pl.col("form"), pl.col("form").str.to_lowercase()
     by_tag = counts.group_by("form", "tag").agg(count.sum())
     sure = by_tag.filter(count >= SURE_COUNT, count >= SURE_SHARE * count.sum().over("form"))
     entries = (
@@ -49,7 +50,7 @@ def learn_lexicon(words: pl.DataFrame, min_count: int, also: Sequence[str] = ())
         )
         .filter(count >= min_count)
         .join(sure.select("form", sure="tag"), "form", "left")
-        .join(pl.Series("form", also, pl.String).to_frame(), "form", "full", coalesce=True)
+        .with_columns(name=count > count.filter(form == lower).sum().over(lower))
         .sort("form")
     )
 
@@ -57,26 +58,27 @@ def learn_lexicon(words: pl.DataFrame, min_count: int, also: Sequence[str] = ())
         return np.append(0, entries[name].fill_null(0).to_numpy()).astype(kind)
 
     listed = pl.concat([pl.Series([""]), entries["form"]])
-    return Lexicon(
-        listed, column("tags", np.int32), column("usual", np.uint8), column("sure", np.uint8)
-    )
+    tags = column("tags", np.int32), column("usual", np.uint8), column("sure", np.uint8)
+    return Lexicon(listed, *tags, column("name", np.bool_), helped_by)
 
 
 def learn_weights(
-    words: pl.DataFrame, endings: Endings, min_count: int, bits: int, epochs: int, seed: int
+    words: pl.DataFrame,
+    endings: Endings,
+    lexicon_of: Callable[[pl.DataFrame], Lexicon],
+    bits: int,
+    epochs: int,
+    seed: int,
 ) -> np.ndarray:
-    """Weights for `words`, whose column `times` says how often an epoch visits each sentence."""
-    form = encode(words["form"])
-    word, sentence = codes(form).astype(np.uint32), words["sentence"].to_numpy()
+    """Learn weights from `words`, whose column `times` says how often an epoch visits each."""
+    sentence, fold = words["sentence"].to_numpy(), words["fold"].to_numpy()
     # Each fold sees the lexicon of the others, so that it meets unknown words as new text will.
-    fold = sentence // max(1, int(sentence[-1]) // (FOLDS * 20)) % FOLDS
-    described, listed = [], 0
-    for held_out in range(FOLDS):
-        lexicon = learn_lexicon(words.filter(fold != held_out), min_count)
-        used, numbers = np.unique(word[fold == held_out], return_inverse=True)
-        word[fold == held_out] = numbers + listed
-        listed += len(used)
-        spellings = lexicon.recased(distinct(form).gather(used))
+    word, described, listed = np.empty(words.height, np.uint32), [], 0
+    for held_out in np.unique(fold):
+        lexicon, own = lexicon_of(words.filter(fold != held_out)), fold == held_out
+        spellings = tagger.Spellings.of(encode(words["form"].filter(own)), sentence[own], lexicon)
+        word[own] = spellings.word + listed
+        listed += len(spellings.strings)
         described.append(tagger.describe(spellings, lexicon, endings))
     traits, allowed, sure = map(np.concatenate, zip(*described, strict=True))
 

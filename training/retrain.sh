@@ -8,7 +8,9 @@ here=$(dirname "$0")
 models=$here/../src/wordkin/annotation/languages
 
 python "$here/train.py" "$1"/en_*-train.conllu.xz -o "$models/en.npz" \
-    --silver "$2"/part-0[0-3].conllu "$3" --bits 18 --epochs 5 --min-count 3
-for lang in es fr gl pt; do
+    --silver "$2"/part-0[0-3].conllu "$3" --bits 18 --epochs 5 --min-count 3 --dictionary en
+# TreeGal's licence is not the models', so it only measures.
+python "$here/train.py" "$1/gl_pud-train.conllu.xz" -o "$models/gl.npz" --dictionary gl
+for lang in es fr pt; do
     python "$here/train.py" "$1/$lang"_*-train.conllu.xz -o "$models/$lang.npz" --dictionary $lang
 done

@@ -48,6 +48,7 @@ class Splitter:
             verbs = pl.Series([split[0].form.lower() for split in splits], dtype=pl.String)
             # A capitalised word is likelier a name ("Duarte"), unless its verb is known.
             likely = lexicon.knows(verbs) | (spellings[rows] == lower[rows])
+            likely &= ~pl.Series(map(lexicon.is_whole, spellings[rows], verbs), dtype=pl.Boolean)
             found |= dict(compress(zip(rows, splits, strict=True), likely))
         if self._plain:
             rows = matching(self._plain)

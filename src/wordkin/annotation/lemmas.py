@@ -19,7 +19,7 @@ class Endings:
     """A trie over words' bytes from last to first, with an edit at each node.
 
     The first nodes are the roots, one for each of `TAGS`. Under the root of ``_``, which the
-    tagger never gives, a node's addition names a kind of word instead.
+    tagger never gives, a node's addition names a kind of word instead, in models of version 0.1.0.
     """
 
     children: NDArray[np.int32]  # node i's are the nodes from children[i] to children[i + 1]

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from wordkin.annotation.dictionary import dictionary
 from wordkin.core.tokens import TAGS
 
 _NAMING = [TAGS.index("PROPN"), TAGS.index("NOUN")]
@@ -13,12 +14,17 @@ _NAMING = [TAGS.index("PROPN"), TAGS.index("NOUN")]
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Spellings with their case, and a row of facts for each. Row 0 is for unknown words."""
+    """Spellings with their case, and a row of facts for each. Row 0 is for unknown words.
+
+    A lexicon from a small treebank leans on the dictionary of the language `helped_by`.
+    """
 
     words: pl.Series
     tags: NDArray[np.int32]  # a bit for each of `TAGS` that the word often has
     usual: NDArray[np.uint8]  # the most frequent of them
     sure: NDArray[np.uint8]  # the tag that the word has in every context, or 0
+    names: NDArray[np.bool_] | None = None  # whether it outnumbers its lower-case spelling
+    helped_by: str = ""
 
     @classmethod
     def empty(cls) -> "Lexicon":
@@ -32,6 +38,20 @@ class Lexicon:
 
     def knows(self, spellings: pl.Series) -> pl.Series:
         return pl.Series(self.rows(spellings) > 0)
+
+    def is_whole(self, spelling: str, verb: str) -> bool:
+        """Tell whether a word only looks like `verb` with a pronoun, as "muerte" does."""
+        lemmas = dictionary(self.helped_by) if self.helped_by else {}
+        lemma, verbs = lemmas.get(spelling.lower()), lemmas.get(verb.lower(), "")
+        # The dictionary gives some verbs a reflexive lemma.
+        return lemma is not None and lemma.removesuffix("se") != verbs.removesuffix("se")
+
+    def untitled(self, spellings: pl.Series) -> pl.Series:
+        """Spell the words of a title as prose would: in lower case, unless they are mostly names."""
+        plain = spellings.str.contains(r"^\p{Lu}\p{Ll}*(['-]\p{L}\p{Ll}*)*$")
+        names = self.usual == TAGS.index("PROPN") if self.names is None else self.names
+        common = plain & pl.Series(~names[self.rows(spellings)])
+        return spellings.str.to_lowercase().zip_with(common, spellings)
 
     def recased(self, spellings: pl.Series) -> pl.Series:
         """Give words in capitals their usual case ("THE", "LONDON"), but not acronyms ("US")."""

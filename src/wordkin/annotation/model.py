@@ -18,7 +18,7 @@ from wordkin.annotation.lemmas import Endings
 from wordkin.annotation.lexicon import Lexicon
 from wordkin.core.errors import InputError
 from wordkin.core.files import fingerprint
-from wordkin.core.strings import codes, distinct
+from wordkin.core.strings import codes
 from wordkin.core.tokens import TAGS, UPOS
 
 _FORMAT = fingerprint(tagger.FINE_TAGS, tagger.TEMPLATES.tolist())
@@ -26,45 +26,38 @@ _FORMAT = fingerprint(tagger.FINE_TAGS, tagger.TEMPLATES.tolist())
 
 @dataclass(frozen=True)
 class Model:
-    """Tags and lemmatises token tables."""
+    """Tags and lemmatises token tables. `dictionary` is the language of the one that checks it."""
 
     lexicon: Lexicon
     weights: NDArray[np.int8]
     endings: Endings
+    dictionary: str = ""
 
     def tag(self, tokens: pl.DataFrame) -> tuple[pl.DataFrame, Bytes]:
         """Set a table's lemma and upos. Also returns each word's index into `FINE_TAGS`."""
-        spellings, word = self._words(tokens)
-        fine = self._tags(spellings, word, tokens, np.zeros(len(word), np.uint8))
+        spellings, fine = self._tags(tokens, np.zeros(tokens.height, np.uint8))
         coarse = tagger.COARSE[fine]
-        lemma = self.endings.lemmas(spellings, word, coarse)
+        lemma = self.endings.lemmas(spellings.strings, spellings.word, coarse)
         return tokens.with_columns(
             lemma=lemma, upos=pl.Series(TAGS, dtype=UPOS).gather(coarse)
         ), fine
 
     def refine(self, tokens: pl.DataFrame) -> Bytes:
-        """Each word's index into `FINE_TAGS`, in agreement with the table's own upos."""
-        return self._tags(*self._words(tokens), tokens, codes(tokens["upos"]).astype(np.uint8))
+        """Give each word's index into `FINE_TAGS`, in agreement with the table's own upos."""
+        return self._tags(tokens, codes(tokens["upos"]).astype(np.uint8))[1]
 
-    def _words(self, tokens: pl.DataFrame) -> tuple[pl.Series, NDArray[np.uint32]]:
-        form = tokens["form"]
-        return self.lexicon.recased(distinct(form)), codes(form).astype(np.uint32)
-
-    def _tags(
-        self, spellings: pl.Series, word: NDArray[np.uint32], tokens: pl.DataFrame, given: Bytes
-    ) -> Bytes:
-        words = tagger.describe(spellings, self.lexicon, self.endings)
+    def _tags(self, tokens: pl.DataFrame, given: Bytes) -> tuple[tagger.Spellings, Bytes]:
         sentence = tokens["sentence"].to_numpy(writable=True)
-        return tagger.tag(words, self.weights, word, sentence, given)
+        spellings = tagger.Spellings.of(tokens["form"], sentence, self.lexicon)
+        words = tagger.describe(spellings, self.lexicon, self.endings)
+        return spellings, tagger.tag(words, self.weights, spellings.word, sentence, given)
 
     def save(self, path: Path) -> None:
-        arrays: dict[str, Any] = {"format": np.array(_FORMAT), "weights": self.weights}
-        for part in (self.lexicon, self.endings):
-            for field in fields(part):
-                value = getattr(part, field.name)
-                if isinstance(value, pl.Series):
-                    value = np.frombuffer("\n".join(value).encode(), np.uint8)
-                arrays[field.name] = value
+        values = {"format": _FORMAT, "weights": self.weights, "dictionary": self.dictionary}
+        arrays: dict[str, Any] = values | vars(self.lexicon) | vars(self.endings)
+        for name, value in arrays.items():
+            if isinstance(value, pl.Series):
+                arrays[name] = np.frombuffer("\n".join(value).encode(), np.uint8)
         with path.open("wb") as file:
             np.savez_compressed(file, **arrays)
 
@@ -86,10 +79,14 @@ def load_model(data: bytes) -> Model:
     """The model in a file's bytes."""
     arrays = np.load(io.BytesIO(data))
 
-    def part(kind: Any) -> Any:
-        values = {field.name: arrays[field.name] for field in fields(kind)}
-        for name in (field.name for field in fields(kind) if field.type is pl.Series):
-            values[name] = pl.Series([values[name].tobytes().decode()]).str.split("\n").explode()
+    def part(kind: Any, **values: Any) -> Any:
+        # Older models lack the fields that have defaults.
+        for field in (field for field in fields(kind) if field.name in arrays):
+            value = arrays[field.name]
+            if field.type is pl.Series:
+                value = pl.Series([value.tobytes().decode()]).str.split("\n").explode()
+            values[field.name] = str(value) if field.type is str else value
         return kind(**values)
 
-    return Model(part(Lexicon), arrays["weights"], part(Endings))
+    model: Model = part(Model, lexicon=part(Lexicon), endings=part(Endings))
+    return model

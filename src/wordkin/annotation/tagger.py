@@ -19,9 +19,12 @@ from wordkin.annotation.characters import (
     packed,
     wrapping,
 )
+from wordkin.annotation.dictionary import inflection_kinds
 from wordkin.annotation.lemmas import Endings
 from wordkin.annotation.lexicon import Lexicon
+from wordkin.annotation.titles import MINOR, capitals_in_titles
 from wordkin.core.jit import helper, kernel
+from wordkin.core.strings import codes, distinct, is_code
 from wordkin.core.tokens import TAGS
 
 SUBTYPES = (
@@ -69,6 +72,7 @@ _FINITE, _OPENING = _bits("VERB.Fin", "AUX.Fin"), _bits("SCONJ", "PRON.Rel", "CC
 _FUNCTIONS = _bits("ADP", "SCONJ", "CCONJ", "PUNCT", "PART", "AUX")
 _WITHOUT_LETTERS = _bits("PUNCT", "SYM", "NUM", "PART", "CCONJ", "ADP", "X")
 _WITH_LETTERS = _bits(*TAGS[1:]) & ~_bits("PUNCT")
+_LONGEST_MINOR = 5  # bytes; a title capitalises longer words
 _PLAIN, _FORBIDDEN = len(TAGS), -(1 << 40)
 
 
@@ -80,20 +84,49 @@ class Words(NamedTuple):
     sure: Bytes  # as in the lexicon
 
 
-def describe(spellings: pl.Series, lexicon: Lexicon, endings: Endings) -> Words:
-    """The traits of distinct words, whose case `Lexicon.recased` has settled."""
-    lower = spellings.str.to_lowercase()
-    row, lower_row = lexicon.rows(pl.concat([spellings, lower])).reshape(2, -1)
-    traits = _spelling_traits(*packed(spellings), *packed(lower), character_classes())
-    kind = endings.kinds(lower) << len(TAGS)
+class Spellings(NamedTuple):
+    """Distinct words, and each token's index into them. Those from `titled` on are in titles."""
+
+    strings: pl.Series
+    titled: int
+    word: NDArray[np.uint32]
+
+    @classmethod
+    def of(cls, form: pl.Series, sentence: NDArray[np.uint32], lexicon: Lexicon) -> "Spellings":
+        forms, word = distinct(form), codes(form).astype(np.uint32)
+        short = (forms.str.len_bytes() <= _LONGEST_MINOR).arg_true().to_numpy()
+        minor = np.zeros(len(forms), np.bool_)
+        minor[short] = MINOR[lexicon.usual[lexicon.rows(forms.gather(short))]]
+        rows = capitals_in_titles(forms, minor.take(word), word, sentence)
+        used, numbers = np.unique(word[rows], return_inverse=True)
+        word[rows] = len(forms) + numbers
+        strings = lexicon.recased(forms)
+        return cls(pl.concat([strings, strings.gather(used)], rechunk=True), len(forms), word)
+
+
+def describe(spellings: Spellings, lexicon: Lexicon, endings: Endings) -> Words:
+    """Find the traits of distinct words."""
+    written, titled = spellings.strings[spellings.titled :], slice(spellings.titled, None)
+    strings = pl.concat([spellings.strings[: spellings.titled], lexicon.untitled(written)])
+    lower = strings.str.to_lowercase()
+    row, lower_row = lexicon.rows(pl.concat([strings, lower])).reshape(2, -1)
+    traits = _spelling_traits(*packed(strings), *packed(lower), character_classes())
+    helped_by = lexicon.helped_by
+    kind = (inflection_kinds(lower, helped_by) if helped_by else endings.kinds(lower)) << len(TAGS)
     tags = lexicon.tags[np.where(row > 0, row, lower_row)]
     traits[:, _TAGS] = np.where(tags > 0, tags, kind)
     traits[:, _LOWER_TAGS] = lexicon.tags[lower_row] | kind
     traits[(row == 0) & (lower_row == 0), _WORD] = 1
-    allowed = np.where(spellings.str.contains(r"\p{L}").to_numpy(), _WITH_LETTERS, _WITHOUT_LETTERS)
-    allowed[spellings.str.contains("^[a-z]$").to_numpy()] &= ~_bits("NOUN", "PROPN", "ADJ")
-    allowed[spellings.str.contains(r"://|^www\.|.@.").to_numpy()] = _bits("X")
+    allowed = np.where(strings.str.contains(r"\p{L}").to_numpy(), _WITH_LETTERS, _WITHOUT_LETTERS)
+    allowed[strings.str.contains("^[a-z]$").to_numpy()] &= ~_bits("NOUN", "PROPN", "ADJ")
+    mixed = strings.str.contains(r"[0-9+#]").arg_true().to_numpy()
+    allowed[mixed[pl.select(is_code(pl.lit(strings[mixed]))).to_series().to_numpy()]] = _NOUNS
+    allowed[strings.str.contains(r"://|^www\.|.@.").to_numpy()] = _bits("X")
     sure = lexicon.sure[row]
+    # In a title, a word that is ever part of a name may be so again, as "New" is in "New York".
+    in_names = lexicon.tags[lexicon.rows(written)] >> TAGS.index("PROPN") & 1
+    traits[titled, _LOWER_TAGS] = -1 - in_names - 2 * (lower_row[titled] > 0)
+    sure[titled] *= in_names == 0
     return Words(traits, allowed, np.where(allowed >> sure & 1, sure, 0).astype(np.uint8))
 
 

@@ -1,0 +1,68 @@
+"""The table of corrections: learning it from a corpus's evidence, and applying it to tokens."""
+
+import numpy as np
+import polars as pl
+
+from wordkin.annotation.correction import entries
+from wordkin.annotation.correction.evidence import DETERMINED, IN_NAME, Evidence, in_names
+from wordkin.annotation.correction.inflections import checked_lemmas
+from wordkin.core.strings import codes, distinct, from_codes
+from wordkin.core.tokens import DICTIONARY, RELATIONS, TAGS, is_among
+
+VERSION = 1  # raised with any change to the code that changes a correction
+
+
+def learn_corrections(evidence: Evidence, lang: str) -> pl.DataFrame:
+    """List the new lemma and upos for a form and the tag that it `was` given.
+
+    A correction holds within a name of several words only if it is for `anywhere`.
+    """
+    count, place = pl.col("count"), pl.col("place")
+    words = evidence.uses.group_by("form", "upos").agg(
+        pl.col("lemma").min(),
+        count.sum(),
+        alone=(count * (place != IN_NAME)).sum(),
+        inside=(count * (place <= DETERMINED)).sum(),
+        determined=(count * (place == DETERMINED)).sum(),
+    )
+    words = words.with_columns(lower=pl.col("form").str.to_lowercase(), was="upos", guess="lemma")
+    acronyms, words = entries.split_acronyms(words, lang)
+    words = entries.without_case_splits(checked_lemmas(words, lang), lang)
+    parts = [entries.without_slips(words), entries.joined_acronyms(acronyms, evidence.company)]
+    changed = (pl.col("lemma") != pl.col("guess")) | (pl.col("upos") != pl.col("was"))
+    return pl.concat(
+        part.filter(changed).select("form", "was", "lemma", "upos", anywhere=anywhere)
+        for part, anywhere in zip(parts, (False, True), strict=True)
+    ).sort("form", "was")
+
+
+def apply_corrections(tokens: pl.DataFrame, corrections: pl.DataFrame) -> pl.DataFrame:
+    """Give tokens their corrected lemmas and tags. The result is not to be corrected again."""
+    tokens = tokens.drop(DICTIONARY)
+    forms, lemmas = distinct(tokens["form"]), distinct(tokens["lemma"])
+    own = corrections.join(forms.to_frame("form").with_row_index("code"), "form")
+    row_of = np.full(len(forms) * len(TAGS), -1, np.int32)
+    row_of[own["code"].to_numpy() * len(TAGS) + codes(own["was"])] = np.arange(own.height)
+    tag = codes(tokens["upos"])
+    row = row_of.take(codes(tokens["form"]).astype(np.uint32) * np.uint32(len(TAGS)) + tag)
+    at = np.flatnonzero(row >= 0)
+    at = at[own["anywhere"].to_numpy()[row[at]] | ~in_names(tokens)[at]]
+    if not len(at):
+        return tokens
+    lemma = codes(tokens["lemma"]).astype(np.uint32)
+    lemma[at] = len(lemmas) + row[at]
+    tags = own["upos"].gather(row[at])
+    return tokens.with_columns(
+        lemma=from_codes(lemma, pl.concat([lemmas, own["lemma"]])),
+        upos=tokens["upos"].clone().scatter(at, tags),
+        relation=_with_modifiers(tokens["relation"], at, codes(tags)),
+    )
+
+
+def _with_modifiers(relations: pl.Series, at: np.ndarray, tags: np.ndarray) -> pl.Series:
+    """Let the modifiers among the corrected rows have the relation that suits their tag."""
+    relation = codes(relations).copy()
+    modifies = is_among(relation[at], RELATIONS, "amod", "compound", "nummod")
+    relation[at[modifies & is_among(tags, TAGS, "ADJ")]] = RELATIONS.index("amod")
+    relation[at[modifies & is_among(tags, TAGS, "NOUN", "PROPN")]] = RELATIONS.index("compound")
+    return pl.Series(RELATIONS, dtype=relations.dtype).gather(relation)

@@ -1,0 +1,63 @@
+"""Correcting the built-in tagger's guesses once the whole corpus has been seen."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from wordkin.annotation.correction.evidence import Evidence
+from wordkin.annotation.correction.table import VERSION, learn_corrections
+from wordkin.annotation.dictionary import dictionary_version
+from wordkin.core.executor import Executor
+from wordkin.core.files import save_table
+from wordkin.core.store import Store, part_name
+from wordkin.corpus.corpus import Corpus, from_sources, shard_sources
+from wordkin.corpus.notes import Notes
+from wordkin.corpus.shard import Shard
+from wordkin.corpus.sources import Source, Stored
+
+
+def store_corrections(shards: Sequence[Stored], store: Store, executor: Executor) -> Path | None:
+    """Store a table of corrections for each language that the built-in tagger has labelled."""
+    by_language: dict[str, list[Stored]] = {}
+    for shard in shards:
+        if lang := Shard.load_dictionary(shard.folder):
+            by_language.setdefault(lang, []).append(shard)
+    if not by_language:
+        return None
+
+    def save(folder: Path) -> None:
+        for lang, own in by_language.items():
+            held: list[Evidence] = []
+            for evidence in executor.map(_evidence, own, "Checking words"):
+                held.append(evidence)
+                # Adding up now and then keeps memory in proportion to the vocabulary.
+                if sum(part.uses.height for part in held[1:]) > 4 * held[0].uses.height:
+                    held = [Evidence.sum(held)]
+            save_table(learn_corrections(Evidence.sum(held), lang), folder / f"{lang}.parquet")
+
+    keys = sorted(shard.key for shard in shards)
+    return store.get_or_create(part_name("corrections", VERSION, dictionary_version(), keys), save)
+
+
+def corrected(corpus: Corpus, store: Store, executor: Executor) -> Corpus:
+    """Give a corpus as a build would see it. Its shards wait in `store`, to be parsed only once."""
+    if corpus.corrections:
+        return corpus
+    notes = Notes()
+    sources = shard_sources(corpus, notes)
+    shards = list(executor.map(partial(_stored, store), sources, "Reading", corpus.shard_count))
+    stored = from_sources(shards, notes)
+    corrections = store_corrections(shards, store, executor)
+    return replace(corpus, _read=stored._read, _steps=(), corrections=corrections)
+
+
+def _stored(store: Store, source: Source) -> Stored:
+    if isinstance(source, Stored):
+        return source
+    name = f"tokens-{source.key}"
+    return Stored(store.get_or_create(name, lambda to: source.load().save(to), intermediate=True))
+
+
+def _evidence(shard: Stored) -> Evidence:
+    return Evidence.of(shard.load().table)
