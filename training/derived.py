@@ -1,4 +1,4 @@
-"""Examples of what treebanks have little of: headings, titles and codes, made from their sentences."""
+"""Headings, titles and codes, which treebanks have few of, made from their sentences."""
 
 import string
 
@@ -13,7 +13,7 @@ from wordkin.annotation.titles import MINOR
 HEADINGS, TITLES, CODES = 0.12, 0.15, 0.006
 LONGEST = 14  # words
 # A and a stand for any letter, and 9 for any digit.
-CODE_SHAPES = "a99 A99 A9 9A AA-9 AA9 AAA9 AA99 Aaa9 Aaa-9 AAA-9 A9A9 aAA9 AAA9A AA999 A++ A#".split()
+CODE_SHAPES = "a99 A99 A9 9A AA-9 AA9 AAA9 AA99 Aaa9 Aaa-9 AAA-9 A9A9 aAA9 AAA9A AA999 A++ A#"
 
 
 def with_derived(words: pl.DataFrame, seed: int) -> pl.DataFrame:
@@ -76,7 +76,7 @@ def _with_codes(words: pl.DataFrame, random: np.random.Generator) -> pl.DataFram
     choices = {"A": string.ascii_uppercase, "a": string.ascii_lowercase, "9": string.digits}
     codes = [
         "".join(random.choice(list(choices.get(sign, sign))) for sign in shape)
-        for shape in random.choice(CODE_SHAPES, len(rows))
+        for shape in random.choice(CODE_SHAPES.split(), len(rows))
     ]
     changed = words.with_columns(words["form"].clone().scatter(rows, pl.Series(codes, dtype=str)))
     return changed.filter(pl.col("sentence").is_in(words["sentence"].gather(rows).implode()))

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from wordkin.core.tokens import COLUMNS, RELATION, UPOS
+from wordkin.core.tokens import COLUMNS, DICTIONARY, RELATION, UPOS
 
 
 def sentences(table: pl.DataFrame) -> list[str]:
@@ -23,6 +23,7 @@ def plain(table: pl.DataFrame) -> pl.DataFrame:
 
 
 def assert_contract(table: pl.DataFrame, parsed: bool = True) -> None:
+    table = table.drop(DICTIONARY, strict=False)
     assert tuple(table.columns) == COLUMNS
     assert isinstance(table.schema["form"], pl.Enum)
     assert isinstance(table.schema["lemma"], pl.Enum)

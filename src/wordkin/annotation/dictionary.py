@@ -31,6 +31,11 @@ def _load(lang: str) -> Mapping[str, str]:
         raise OptionError(f"simplemma has no dictionary for {lang!r}.") from None
 
 
+def look_up(forms: pl.Series, lang: str) -> pl.Series:
+    """Give each form's lemma, or null."""
+    return pl.Series(list(map(dictionary(lang).get, forms.to_list())), dtype=pl.String)
+
+
 @cache
 def dictionary_version() -> str:
     return version("simplemma")

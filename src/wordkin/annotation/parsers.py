@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from wordkin.annotation.cascade import Cascade
+from wordkin.annotation.dictionary import dictionary_version
 from wordkin.annotation.external import Spacy, Stanza, passages
 from wordkin.annotation.grammar import read_grammar
 from wordkin.annotation.language import (
@@ -27,7 +28,7 @@ from wordkin.core.errors import InputError
 from wordkin.core.files import fingerprint
 from wordkin.core.registry import Registry
 from wordkin.core.strings import codes, map_distinct
-from wordkin.core.tokens import COLUMNS, NONE, RELATION, UPOS
+from wordkin.core.tokens import COLUMNS, DICTIONARY, NONE, RELATION, UPOS
 
 PARSERS: "Registry[Parser]" = Registry("parser")
 
@@ -43,13 +44,25 @@ class Parser:
     on the others. `fingerprint` changes whenever the output could.
     """
 
-    def __init__(self, lang: str, model: Path | None = None, grammar: Path | None = None) -> None:
+    def __init__(
+        self,
+        lang: str,
+        model: Path | None = None,
+        grammar: Path | None = None,
+        correct: bool = True,
+    ) -> None:
+        self._correct = correct
         self.lang = language_code(lang)
         self._model_bytes = _read_model(model) if model else b""
         rules = read_grammar(grammar) if grammar else None
         self._cascade = Cascade(rules) if rules else None
         self.fingerprint = fingerprint(
-            _VERSION, language(self.lang), self._model_bytes, rules and rules.text
+            _VERSION,
+            language(self.lang),
+            self._model_bytes,
+            rules and rules.text,
+            correct,
+            dictionary_version(),
         )
 
     def check_language(self, sample: str) -> None:
@@ -86,7 +99,11 @@ class Parser:
             lemma = map_distinct(words["form"], language(self.lang).lower)
             return words.with_columns(lemma=lemma, upos=pl.lit(NONE, UPOS)).select(COLUMNS)
         words, tags = model.tag(words)
-        return (self._cascade.attach(words, tags) if self._cascade else words).select(COLUMNS)
+        words = (self._cascade.attach(words, tags) if self._cascade else words).select(COLUMNS)
+        if not (self._correct and model.dictionary):
+            return words
+        lang = pl.lit(model.dictionary, pl.Enum([model.dictionary]))
+        return words.with_columns(lang.alias(DICTIONARY))
 
 
 class _Fallback(Parser):
@@ -136,7 +153,7 @@ def _read_model(path: Path) -> bytes:
 
 
 @PARSERS.register("rules")
-def rules(lang: str, *, grammar: str = "", model: str = "") -> Parser:
+def rules(lang: str, *, grammar: str = "", model: str = "", correct: bool = True) -> Parser:
     """The built-in tagger and rules for en, es, fr, gl and pt, or your own files."""
     if not (grammar or model or has_model(language_code(lang))):
         return _Fallback(lang)
@@ -144,6 +161,7 @@ def rules(lang: str, *, grammar: str = "", model: str = "") -> Parser:
         lang,
         Path(model).expanduser() if model else _built_in(lang, ".npz"),
         Path(grammar).expanduser() if grammar else _built_in(lang, ".rules"),
+        correct,
     )
 
 

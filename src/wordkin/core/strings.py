@@ -92,12 +92,13 @@ def folded(strings: pl.Expr) -> pl.Expr:
 def is_code(words: pl.Expr) -> pl.Expr:
     """Mark the words that are codes, such as "p53", "IL-6", "4K" and "C++".
 
-    Numbers with a unit or an ending are none ("15th", "10mg", "mid-1990s"), nor are placeholders
-    ("formula_1") or words made from a code ("p53-dependent").
+    Numbers with a unit or an ending are none ("15th", "10mg", "mid-1990s", "2.5M"), nor are
+    placeholders ("formula_1") or words made from a code ("p53-dependent").
     """
     mixed = words.str.contains(r"^[\p{L}\d][\p{L}\d./-]*[\p{L}\d][+#]*$|^\p{L}[+#]+$")
     mixed &= words.str.contains(r"[\d+#]") & words.str.contains(r"[\p{Lu}\p{Ll}]")
     other = r"^[\d./-]+\p{Ll}+[\d./-]*$|\d{2}0s$|^\p{Ll}+-\d{4}$|[-/]\p{L}?\p{Ll}{3}"
+    other += r"|-\d+(st|nd|rd|th)$|^[\d.]+M$|^\d+\.\d+\p{L}+$"
     return mixed & ~words.str.contains(other)
 
 

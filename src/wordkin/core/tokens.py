@@ -12,6 +12,9 @@ document  UInt32, never falling: which of the table's documents the sentence is 
 space     Boolean: whether a space follows when the sentence is shown
 surface   String: null, except in a contraction such as "del" (de + el), whose first word holds
           the whole spelling and whose other words hold ""
+
+Where the lemmas and tags are the built-in tagger's guesses and are yet to be corrected, a last
+column, `DICTIONARY`, names the language.
 """
 
 from collections.abc import Iterable
@@ -24,6 +27,7 @@ from numpy.typing import NDArray
 from wordkin.core.errors import unknown
 
 COLUMNS = ("form", "lemma", "upos", "head", "relation", "sentence", "document", "space", "surface")
+DICTIONARY = "dictionary"
 
 NONE = "_"
 TAGS = (

@@ -27,7 +27,7 @@ from wordkin.corpus.objects import as_paths, object_sample, object_sources
 from wordkin.corpus.options import DocumentOptions, ReadingOptions
 from wordkin.corpus.sampling import MIXED, check_language
 from wordkin.corpus.shard import Annotation, Shard, ShardSummary
-from wordkin.corpus.sources import Selection, Source, Step, Stored, index_of
+from wordkin.corpus.sources import Corrected, Selection, Source, Step, Stored, index_of
 from wordkin.corpus.summary import CorpusSummary, notes_of
 
 __all__ = ["Corpus", "Paths", "Source", "Stored", "read_corpus", "shard_sources"]
@@ -58,6 +58,7 @@ class Corpus:
     selection: tuple[str, ...] = ()
     inputs: tuple[str, ...] = ()
     shard_count: int | None = None  # for showing progress, where it is known before reading
+    corrections: Path | None = None  # the folder of those that were learnt from it
     _steps: tuple[Step, ...] = ()
     _digests: Mapping[str, str] = field(default_factory=dict)  # of each file's name and start
 
@@ -211,10 +212,12 @@ def read_corpus(inputs: Any = None, **options: Unpack[ReadingOptions]) -> Corpus
 def shard_sources(corpus: Corpus, notes: Notes | None = None) -> Iterable[Source]:
     """List the shards for tasks to read, and add to `notes` what is chosen or skipped meanwhile."""
     notes = notes or Notes()
-    if not corpus._steps:
-        return corpus._read(notes, ())
-    notes.update(corpus._selected.notes)
-    return corpus._selected.apply(corpus._read(notes, ()))
+    sources = corpus._read(notes, ())
+    if corpus._steps:
+        notes.update(corpus._selected.notes)
+        sources = corpus._selected.apply(sources)
+    folder = corpus.corrections
+    return (Corrected(source, folder) for source in sources) if folder else sources
 
 
 def read_whole(inputs: Any, options: ReadingOptions) -> Corpus:

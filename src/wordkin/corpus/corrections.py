@@ -9,11 +9,11 @@ from wordkin.annotation.correction.evidence import Evidence
 from wordkin.annotation.correction.table import VERSION, learn_corrections
 from wordkin.annotation.dictionary import dictionary_version
 from wordkin.core.executor import Executor
-from wordkin.core.files import save_table
+from wordkin.core.files import save_table, scan_table
 from wordkin.core.store import Store, part_name
+from wordkin.core.tokens import DICTIONARY
 from wordkin.corpus.corpus import Corpus, from_sources, shard_sources
 from wordkin.corpus.notes import Notes
-from wordkin.corpus.shard import Shard
 from wordkin.corpus.sources import Source, Stored
 
 
@@ -21,7 +21,7 @@ def store_corrections(shards: Sequence[Stored], store: Store, executor: Executor
     """Store a table of corrections for each language that the built-in tagger has labelled."""
     by_language: dict[str, list[Stored]] = {}
     for shard in shards:
-        if lang := Shard.load_dictionary(shard.folder):
+        if lang := _language(shard):
             by_language.setdefault(lang, []).append(shard)
     if not by_language:
         return None
@@ -57,6 +57,11 @@ def _stored(store: Store, source: Source) -> Stored:
         return source
     name = f"tokens-{source.key}"
     return Stored(store.get_or_create(name, lambda to: source.load().save(to), intermediate=True))
+
+
+def _language(shard: Stored) -> str | None:
+    first = scan_table(shard.folder / "table.parquet").head(1)
+    return first.collect()[DICTIONARY].first() if DICTIONARY in first.collect_schema() else None  # type: ignore[return-value]
 
 
 def _evidence(shard: Stored) -> Evidence:

@@ -9,9 +9,11 @@ from typing import Protocol
 import numpy as np
 import polars as pl
 
+from wordkin.annotation.correction.table import apply_corrections
 from wordkin.core.errors import InputError
-from wordkin.core.files import fingerprint
+from wordkin.core.files import fingerprint, load_table
 from wordkin.core.registry import Variant
+from wordkin.core.tokens import DICTIONARY
 from wordkin.corpus.document_index import DocumentIndex
 from wordkin.corpus.formats import Format, ParseOptions
 from wordkin.corpus.notes import Notes
@@ -120,7 +122,28 @@ class Prefixed:
         return Shard(shard.table, shard.documents.with_columns(renamed), Notes(shard.notes.counts))
 
 
+@dataclass(frozen=True)
+class Corrected:
+    """Another shard, with the tagger's guesses corrected by the tables in a folder."""
+
+    source: Source
+    corrections: Path
+
+    @property
+    def key(self) -> str:
+        return fingerprint(self.source.key, self.corrections.name)
+
+    def load(self) -> Shard:
+        shard = self.source.load()
+        if DICTIONARY not in shard.table.columns or shard.table.is_empty():
+            return shard
+        table = load_table(self.corrections / f"{shard.table[0, DICTIONARY]}.parquet")
+        return replace(shard, table=apply_corrections(shard.table, table))
+
+
 def index_of(source: Source) -> DocumentIndex:
+    if isinstance(source, Corrected):
+        return index_of(source.source)
     if isinstance(source, Stored):
         return Shard.load_index(source.folder)
     shard = source.load()

@@ -14,6 +14,7 @@ from wordkin.core.store import Store
 from wordkin.core.strings import distinct
 from wordkin.core.tokens import NONE, UPOS, content_tags
 from wordkin.corpus.corpus import Corpus
+from wordkin.corpus.corrections import corrected
 from wordkin.corpus.names import local_files
 from wordkin.counting.count_corpus import count_corpus, resolve_terms
 from wordkin.counting.count_shard import count_triples
@@ -144,6 +145,7 @@ def count(
     mix, chosen, executor = parse_mix(contexts), Cuts().changed(**cuts), Executor.of(threads)
     store = Store.temporary()
     executor.check_shared(store.folder)
+    corpus = corrected(corpus, store, executor)
     choice = terms_choice(terms)
     found = resolve_terms(choice, corpus, store, executor)
     recipe = {"terms": list(choice) if isinstance(choice, tuple) else choice}

@@ -2,16 +2,16 @@
 
 import polars as pl
 
-# A letter or digit first, and no marks but those that real words hold.
-_SPELLING = r"^[\p{L}\p{N}][\p{L}\p{M}\p{N}\p{Cf}'.&+#_·/ -]*$"
+from wordkin.annotation.correction.entries import SLIP_COUNT, SLIP_SHARE
+from wordkin.core.strings import is_code
+
+# A letter or digit first, but for ".NET", and no marks but those that real words hold.
+_SPELLING = r"^(\.\p{Lu}|[\p{L}\p{N}])[\p{L}\p{M}\p{N}\p{Cf}'.&+#_·/ -]*$"
 # Two letters, or one of a script in which that is a word.
 _LETTERS = r"\p{L}.*[\p{L}\p{M}]|\p{Lo}"
 # "15th" and "mid-1990s"; a placeholder such as "formula_1"; "co-"; "n't".
 _PIECE = r"^[\d.]+\p{Ll}{1,3}$|-\d+s$|_\d+$|-$|^n't$"
 _ROMAN_NUMBER = r"^[IVX]+\.?$"
-# A spelling's rare part of speech is mistagged if it has under this share, and is seen too seldom
-# to show otherwise or is as short as a function word.
-MISTAG_SHARE, MISTAG_COUNT = 0.02, 20
 
 
 def junk_tests() -> dict[str, pl.Expr]:
@@ -20,13 +20,14 @@ def junk_tests() -> dict[str, pl.Expr]:
     spelled = word.str.contains(_SPELLING) & word.str.contains(_LETTERS)
     clipped = ~is_name & word.str.contains(r"['.]$")
     fragment = ~spelled | clipped | word.str.contains(f"{_PIECE}|{_ROMAN_NUMBER}")
+    fragment &= ~is_code(word)
 
     lower = word.str.to_lowercase()
-    rare = count < MISTAG_SHARE * count.sum().over(lower)
-    mistagged = rare & ((count < MISTAG_COUNT) | (word.str.len_chars() <= 2))
+    rare = count < SLIP_SHARE * count.sum().over(lower)
+    mistagged = rare & ((count < SLIP_COUNT) | (word.str.len_chars() <= 2))
     # Some corpora write every lemma in lower case, and some scripts have none.
     capitals_mark_names = (word != lower).filter(is_name).mean() > 0.8
-    mistagged |= is_name & (word == lower) & capitals_mark_names.fill_null(False)
+    mistagged |= is_name & (word == lower) & ~is_code(word) & capitals_mark_names.fill_null(False)
     return {
         "taken for a number, a mark or a fragment": fragment,
         "taken for a slip of the tagger": mistagged,

@@ -7,8 +7,10 @@ import polars as pl
 from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
 from wordkin.core.options import checked
+from wordkin.core.store import Store
 from wordkin.core.tokens import NONE
 from wordkin.corpus.corpus import Corpus, Source, shard_sources, summarize
+from wordkin.corpus.corrections import corrected
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.shard import Annotation, Shard, ShardSummary
 from wordkin.corpus.summary import CorpusSummary
@@ -37,9 +39,10 @@ def write_conllu(
     if target := target_of(path):
         check_target(target, corpus.inputs)
     notes, shards = Notes(), list[tuple[ShardSummary, pl.Series]]()
-    results = Executor.of(threads).map(
-        _parse, shard_sources(corpus, notes), "Parsing", corpus.shard_count
-    )
+    store, executor = Store.temporary(), Executor.of(threads)
+    executor.check_shared(store.folder)
+    sources = shard_sources(corrected(corpus, store, executor), notes)
+    results = executor.map(_parse, sources, "Writing", corpus.shard_count)
     written, document = 0, None
     with open_output(target) as draft, draft.open("wb") as file:
         for sentences, summary, names in results:

@@ -78,6 +78,8 @@ def build(
 
         # Count, weigh and search.
         manifest = store_thesaurus(stored, summary, chosen, store, executor)
+        if stored.corrections:
+            manifest.parts["corrections"] = stored.corrections.name
         named = inputs if isinstance(inputs, list | tuple) else [inputs]
         lists = choices.get("words"), choices.get("terms")
         read = local_files(*corpus.inputs, *named, *recipe_inputs(recipe), *lists)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -68,5 +69,6 @@ def _under_its_name(build: Build, others: Sequence[Path]) -> Corpus:
         choices=choices | {"prefix for its names": {public_name(build.folder): prefix}},
         encodings={},
     )
-    shards = [Prefixed(source, prefix) for source in shard_sources(build.corpus)]
+    uncorrected = replace(build.corpus, corrections=None)
+    shards = [Prefixed(source, prefix) for source in shard_sources(uncorrected)]
     return stored_corpus(shards, renamed, build.corpus.lang, build.corpus.inputs)

@@ -114,7 +114,10 @@ class Build:
                 f"{self.folder} was saved or shared without its text, so it holds no corpus."
             )
         sources = [Stored(self._parts.verified(name, thorough=True)) for name in about.shards]
-        return stored_corpus(sources, about, self.manifest.language, self.manifest.inputs)
+        corpus = stored_corpus(sources, about, self.manifest.language, self.manifest.inputs)
+        if "corrections" not in self.manifest.parts:
+            return corpus
+        return replace(corpus, corrections=self._parts.path("corrections"))
 
     @cached_property
     def terms(self) -> "Terms":

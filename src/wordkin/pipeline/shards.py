@@ -1,6 +1,7 @@
 """A build's first stage: the corpus is read, parsed and chosen from, and its shards stored."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import msgspec
@@ -11,6 +12,7 @@ from wordkin.core.executor import Executor
 from wordkin.core.files import load_table
 from wordkin.core.store import Store
 from wordkin.corpus.corpus import Corpus, before_selection, stored_corpus, summarize
+from wordkin.corpus.corrections import store_corrections
 from wordkin.corpus.document_index import DocumentIndex, without_duplicates
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.shard import ShardSummary
@@ -24,7 +26,7 @@ _MOST_SENTENCES = 5_000_000
 
 
 def store_corpus(corpus: Corpus, store: Store, executor: Executor) -> tuple[Corpus, CorpusSummary]:
-    """Read and parse the shards that are not stored yet.
+    """Read and parse the shards that are not stored yet, and learn the tagger's corrections.
 
     What a selection leaves out is kept as well, so that another selection needs no parsing.
     """
@@ -55,7 +57,8 @@ def store_corpus(corpus: Corpus, store: Store, executor: Executor) -> tuple[Corp
         shards=[shard.folder.name for shard in shards],
         spare_shards=sorted({shard.folder.name for shard in set(whole) - set(shards)}),
     )
-    return stored_corpus(shards, summary, corpus.lang, corpus.inputs), summary
+    stored = stored_corpus(shards, summary, corpus.lang, corpus.inputs)
+    return replace(stored, corrections=store_corrections(shards, store, executor)), summary
 
 
 def _store_shard(store: Store, needed: bool, source: Source) -> Stored:

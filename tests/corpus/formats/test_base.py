@@ -135,7 +135,7 @@ def assert_sound(shard):
     if "count" in table.columns:
         assert (table["count"] >= 0).all()
         return
-    assert tuple(table.columns) == COLUMNS
+    assert tuple(table.columns[: len(COLUMNS)]) == COLUMNS
     assert not table.drop("surface").null_count().sum_horizontal().item()
     head, sentence = (
         np.arange(table.height) + table["head"].to_numpy(),

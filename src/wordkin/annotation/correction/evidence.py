@@ -11,15 +11,22 @@ from wordkin.annotation.titles import MINOR, capitals_in_titles
 from wordkin.core.strings import codes, distinct, is_code
 from wordkin.core.tokens import RELATIONS, TAGS, UPOS, is_among
 
-# Where a token stands: inside a sentence; there, after a determiner; where any word may have a
-# capital; or in a name of several words.
-PLACES = INSIDE, DETERMINED, OPENING, IN_NAME = range(4)
+# Where a token stands: inside a sentence; there, as a subject or else with a determiner; where any
+# word may have a capital; or in a name of several words.
+PLACES = INSIDE, SUBJECT, DETERMINED, OPENING, IN_NAME = range(5)
 
 
-def is_acronym(words: pl.Expr) -> pl.Expr:
-    """Mark codes, and words with the capitals of "HIV", "mRNA" or "SNPs"."""
-    capitals = r"^\p{Ll}{0,3}\p{Lu}\p{Ll}?\p{Lu}+\p{Ll}?([/&-]\p{Lu}+s?)*$"
-    return (words.str.contains(capitals) & ~words.str.contains("^[IVX]+$")) | is_code(words)
+def acronyms_among(words: pl.Series) -> NDArray[np.bool_]:
+    """Mark codes, and words with a capital inside, such as "HIV", "mRNA", "pH" and "NF-κB".
+
+    "XIV", "McDonald", "anti-HIV" and "DNA-binding" are none.
+    """
+    other = r"^[IVX]+$|^\p{Lu}\p{Ll}+\p{Lu}\p{Ll}{2}|^\p{Ll}{2,}-|[-/]\p{L}?\p{Ll}{3}|[^\p{L}&/-]"
+    marked = words.str.contains(r".\p{Lu}|[0-9+#]").to_numpy(writable=True)
+    few = pl.lit(words.filter(marked))
+    inner = few.str.contains(r"\p{L}\p{Lu}") & ~few.str.contains(other)
+    marked[marked] = pl.select(inner | is_code(few)).to_series().to_numpy()
+    return marked
 
 
 class Evidence(NamedTuple):
@@ -66,8 +73,9 @@ def in_names(tokens: pl.DataFrame) -> NDArray[np.bool_]:
 def _places(tokens: pl.DataFrame) -> NDArray[np.uint8]:
     forms, form, tag = distinct(tokens["form"]), codes(tokens["form"]), codes(tokens["upos"])
     sentence = tokens["sentence"].to_numpy()
-    place = np.full(len(form), INSIDE, np.uint8)
-    determiners = np.flatnonzero(is_among(codes(tokens["relation"]), RELATIONS, "det", "nmod:poss"))
+    relation = codes(tokens["relation"])
+    place = is_among(relation, RELATIONS, "nsubj").view(np.uint8) * np.uint8(SUBJECT)
+    determiners = np.flatnonzero(is_among(relation, RELATIONS, "det", "nmod:poss"))
     place[determiners + tokens["head"].to_numpy()[determiners]] = DETERMINED
     opens = forms.is_in(['"', "'", ":", "“", "‘", "«", "•", "¿", "¡", "—"]).to_numpy()
     place[1:][opens.take(form[:-1]) | (sentence[1:] != sentence[:-1])] = OPENING
@@ -83,14 +91,23 @@ def _company(tokens: pl.DataFrame, place: NDArray[np.uint8]) -> pl.DataFrame:
     rows = np.flatnonzero(is_among(tag, TAGS, "NOUN", "PROPN") & (head != 0))
     # The parts of a name say nothing about the company that it keeps.
     rows = rows[(place[rows] != IN_NAME) | (tag[rows + head[rows]] != TAGS.index("PROPN"))]
-    lemmas = distinct(tokens["lemma"]).hash().to_numpy()
-    context = lemmas[codes(tokens["lemma"])[rows + head[rows]]] + relation[rows]
-    acronym = forms.to_frame("form").select(is_acronym(pl.col("form")))["form"].to_numpy()
-    is_name, own = tag[rows] == TAGS.index("PROPN"), acronym[form[rows]]
-    words = pl.DataFrame({"context": context[~own], "is_name": is_name[~own]})
-    acronyms = pl.DataFrame({"context": context[own], "form": forms.gather(form[rows[own]])})
-    counted = (t.group_by(t.columns).agg(count=pl.len().cast(int)) for t in (words, acronyms))
-    return pl.concat(counted, how="diagonal")
+    lemmas, own = distinct(tokens["lemma"]), form[rows]
+    context = codes(tokens["lemma"])[rows + head[rows]].astype(np.uint32) * len(RELATIONS)
+    context += relation[rows]
+    # The tagger takes many an odd spelling for a name.
+    is_name = forms.str.contains(r"^\p{Lu}\p{Ll}{2,}$").to_numpy()[own]
+    is_name &= tag[rows] == TAGS.index("PROPN")
+    acronym = acronyms_among(forms)[own]
+
+    def hashed(contexts: NDArray[np.integer]) -> NDArray[np.uint64]:
+        lemma, kind = np.divmod(contexts, len(RELATIONS))
+        return np.asarray(lemmas.hash().to_numpy()[lemma] + kind.astype(np.uint64))
+
+    keys, counts = np.unique((2 * context + is_name)[~acronym], return_counts=True)
+    words = {"context": hashed(keys // 2), "is_name": keys % 2 == 1, "count": counts}
+    acronyms = {"context": hashed(context[acronym]), "form": forms.gather(own[acronym]), "count": 1}
+    tables = pl.DataFrame(words), pl.DataFrame(acronyms).cast({"count": pl.Int64})
+    return pl.concat(tables, how="diagonal")
 
 
 def _summed(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:

@@ -17,7 +17,9 @@ class _Inflections(NamedTuple):
     infinitive: str = ""
 
 
-_PLURALS = "s> es> ces>z ones>ón anes>án enes>én eses>és ns>m ões>ão ães>ão ais>al eis>el éis>el óis>ol"
+_PLURALS = (
+    "s> es> ces>z ones>ón anes>án enes>én eses>és ns>m ões>ão ães>ão ais>al eis>el éis>el óis>ol"
+)
 _ROMANCE = _Inflections(
     {"NOUN": _PLURALS, "ADJ": f"{_PLURALS} a>o as>o a> as>"}, r"(ar|er|[ií]r|[oô]r)$"
 )
@@ -41,7 +43,8 @@ _INFLECTIONS = {
 } | dict.fromkeys(("es", "gl", "pt"), _ROMANCE)
 # A base form is attested if it has this share of the uses of the inflected one. It takes more to
 # show that a word is inflected at all: "physics" is no plural of a rare "physic".
-_ATTESTED, _CONVINCING = 0.01, 0.1
+_ATTESTED, _CONVINCING = 0.01, 0.25
+_FEW = 10  # so few uses of a plural show nothing, and the dictionary decides
 
 
 def checked_lemmas(words: pl.DataFrame, lang: str) -> pl.DataFrame:
@@ -80,26 +83,33 @@ class _Checker:
             tag: dict(zip(part["lower"].to_list(), part["count"].to_list(), strict=True))
             for (tag,), part in pairs.partition_by("upos", as_dict=True).items()
         }
+        self._all = Counter[str]()
+        for counts in self._counts.values():
+            self._all.update(counts)
         self._verb_forms = Counter(pairs.filter(upos="VERB")["lemma"].to_list())
 
     def lemma(self, form: str, tag: str, guess: str, count: int) -> str:
         """Choose among the tagger's guess, the dictionary's lemma, other stems and the form."""
-        listed, seen = self._listed(form), self._counts[tag].get
+        listed, seen = self._listed(form, tag), self._counts[tag].get
         if guess == listed:
             return guess
         if guess != form and seen(guess, 0) >= _ATTESTED * count and self._is_base(guess, tag):
             return guess
         if tag == "VERB" and listed and listed != form and self._infinitive.search(listed):
             # "Found" and "lay" are verbs of their own too, which other forms then show.
-            is_own = guess == form and self._verb_forms[form] > 2
-            return guess if is_own else listed
+            if guess == form:
+                is_verb = len(form) > 1 and (seen(listed) or not self._all[listed])
+                return listed if is_verb and self._verb_forms[form] <= 2 else guess
+            is_sound = self._listed(guess, tag) == guess and self._infinitive.search(guess)
+            return guess if is_sound and self._all[guess] >= self._all[listed] else listed
         stems = [
             form.removesuffix(ending) + base
             for ending, base in self.changes.get(tag, ())
-            if form.endswith(ending) and len(form) > len(ending) + 1
+            if form.endswith(ending) and len(form) > len(ending) + 1 + (tag == "VERB")
         ]
         if guess == form:
-            if listed in stems and (form.endswith("s") or seen(listed, 0) >= _CONVINCING * count):
+            is_rare_plural = form.endswith("s") and count < _FEW
+            if listed in stems and (is_rare_plural or seen(listed, 0) >= _CONVINCING * count):
                 return listed or form
             # The dictionary lacks it, so only a regular ending and a commoner stem will do.
             stems = [] if listed or not form.endswith(("s", "ed", "ing")) else stems
@@ -108,8 +118,8 @@ class _Checker:
         if listed in stems:
             return listed or form
         if listed != form or tag == "VERB":
-            for stem in (guess, *stems):
-                if seen(stem, 0) >= _ATTESTED * count or self._listed(stem) == stem:
+            for stem in (guess,) if listed == form else (guess, *stems):
+                if self._all[stem] >= _ATTESTED * count or self._listed(stem, tag) == stem:
                     return stem
         # Only a verb can do without its base form, if several others point to it.
         return guess if tag == "VERB" and self._verb_forms[guess] > 1 else form
@@ -117,9 +127,10 @@ class _Checker:
     def _is_base(self, lemma: str, tag: str) -> bool:
         return tag != "VERB" or bool(self._infinitive.search(lemma))
 
-    def _listed(self, form: str) -> str | None:
+    def _listed(self, form: str, tag: str) -> str | None:
+        """Give the dictionary's lemma, unless that is a name or another spelling."""
         lemma = self._lemmas.get(form)
-        if lemma is None and "-" in form:
+        if lemma is None and "-" in form and tag != "ADJ":  # there is no "second-large"
             start, _, last = form.rpartition("-")
             lemma = (lemma := self._lemmas.get(last)) and f"{start}-{lemma}"
-        return lemma and lemma.lower()
+        return lemma if lemma and lemma.islower() and lemma.count("-") == form.count("-") else None

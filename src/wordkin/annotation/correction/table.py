@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from wordkin.annotation.correction import entries
-from wordkin.annotation.correction.evidence import DETERMINED, IN_NAME, Evidence, in_names
+from wordkin.annotation.correction.evidence import DETERMINED, IN_NAME, SUBJECT, Evidence, in_names
 from wordkin.annotation.correction.inflections import checked_lemmas
 from wordkin.core.strings import codes, distinct, from_codes
 from wordkin.core.tokens import DICTIONARY, RELATIONS, TAGS, is_among
@@ -23,11 +23,13 @@ def learn_corrections(evidence: Evidence, lang: str) -> pl.DataFrame:
         count.sum(),
         alone=(count * (place != IN_NAME)).sum(),
         inside=(count * (place <= DETERMINED)).sum(),
+        subject=(count * (place == SUBJECT)).sum(),
         determined=(count * (place == DETERMINED)).sum(),
     )
     words = words.with_columns(lower=pl.col("form").str.to_lowercase(), was="upos", guess="lemma")
     acronyms, words = entries.split_acronyms(words, lang)
-    words = entries.without_case_splits(checked_lemmas(words, lang), lang)
+    words = entries.without_false_verbs(checked_lemmas(words, lang))
+    words = entries.without_case_splits(words, lang)
     parts = [entries.without_slips(words), entries.joined_acronyms(acronyms, evidence.company)]
     changed = (pl.col("lemma") != pl.col("guess")) | (pl.col("upos") != pl.col("was"))
     return pl.concat(

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from wordkin.core.errors import InputError, OptionError
+from wordkin.core.tokens import DICTIONARY
 from wordkin.corpus.columns import Column, parse_layout, split_columns, unescaped
 from wordkin.corpus.documents import marked_documents
 from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, ParseOptions, last_line
@@ -136,7 +137,8 @@ def _table(
         own = tagged_table(form, tag, form, about, notes)
         return completed(own.with_columns(table["lemma"]), options)
     if lemma:
-        table = table.with_columns(lemma=lemmas_or_forms(lemma, form, table["upos"], notes))
+        lemmas = lemmas_or_forms(lemma, form, table["upos"], notes)
+        table = table.with_columns(lemma=lemmas).drop(DICTIONARY, strict=False)
     return table.with_columns(frame["space"])
 
 
