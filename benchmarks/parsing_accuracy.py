@@ -14,8 +14,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from wordkin.annotation.correction.evidence import Evidence
+from wordkin.annotation.correction.table import apply_corrections, learn_corrections
 from wordkin.annotation.parsers import PARSERS, Parser
 from wordkin.core.errors import OptionError
+from wordkin.core.tokens import DICTIONARY
 from wordkin.corpus.corpus import read_corpus, shard_sources
 from wordkin.corpus.shard import Shard
 from wordkin.counting.links import find_links
@@ -48,10 +51,17 @@ def precision_recall(found: Counter, gold: Counter) -> tuple[float, float]:
     return shared / found.total(), shared / gold.total()
 
 
+def corrected(table: pl.DataFrame) -> pl.DataFrame:
+    """Correct the built-in tagger as a build of this text alone would."""
+    if DICTIONARY not in table.columns:
+        return table
+    return apply_corrections(table, learn_corrections(Evidence.of(table), table[0, DICTIONARY]))
+
+
 def judge(parser: Parser, gold: pl.DataFrame, texts: list[str]) -> list[float]:
     forms = gold.group_by("sentence", maintain_order=True).agg(pl.col("form").cast(pl.String))
-    given = parser.annotate_tokens(forms["form"].to_list(), range(len(forms)))
-    raw = parser.annotate(texts)
+    given = corrected(parser.annotate_tokens(forms["form"].to_list(), range(len(forms))))
+    raw = corrected(parser.annotate(texts))
     precision, recall = precision_recall(words(raw), words(gold))
     return [
         (given["upos"] == gold["upos"]).to_numpy().mean(),
