@@ -85,7 +85,11 @@ class Words(NamedTuple):
 
 
 class Spellings(NamedTuple):
-    """Distinct words, and each token's index into them. Those from `titled` on are in titles."""
+    """Distinct words, and each token's index into them.
+
+    A title's words are spelled as in prose, unless they are names or stand beside one. Those come
+    last, from `titled` on, for the tagger to decide.
+    """
 
     strings: pl.Series
     titled: int
@@ -99,9 +103,16 @@ class Spellings(NamedTuple):
         minor[short] = MINOR[lexicon.usual[lexicon.rows(forms.gather(short))]]
         rows = capitals_in_titles(forms, minor.take(word), word, sentence)
         used, numbers = np.unique(word[rows], return_inverse=True)
-        word[rows] = len(forms) + numbers
         strings = lexicon.recased(forms)
-        return cls(pl.concat([strings, strings.gather(used)], rechunk=True), len(forms), word)
+        written = strings.gather(used)
+        prose = lexicon.untitled(written)
+        is_name = prose.str.contains(r"^\p{Lu}\p{Ll}").to_numpy()[numbers]
+        adjacent = (np.diff(rows) == 1) & (np.diff(sentence[rows]) == 0)
+        doubtful = is_name.copy()
+        doubtful[1:] |= is_name[:-1] & adjacent
+        doubtful[:-1] |= is_name[1:] & adjacent
+        word[rows] = len(forms) + numbers + len(used) * doubtful
+        return cls(pl.concat([strings, prose, written], rechunk=True), len(forms) + len(used), word)
 
 
 def describe(spellings: Spellings, lexicon: Lexicon, endings: Endings) -> Words:

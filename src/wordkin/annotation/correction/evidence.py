@@ -105,10 +105,10 @@ def _company(tokens: pl.DataFrame, place: NDArray[np.uint8]) -> pl.DataFrame:
 
     keys, counts = np.unique((2 * context + is_name)[~acronym], return_counts=True)
     words = {"context": hashed(keys // 2), "is_name": keys % 2 == 1, "count": counts}
-    acronyms = {"context": hashed(context[acronym]), "form": forms.gather(own[acronym]), "count": 1}
-    tables = pl.DataFrame(words), pl.DataFrame(acronyms).cast({"count": pl.Int64})
-    return pl.concat(tables, how="diagonal")
+    acronyms = pl.DataFrame({"context": hashed(context[acronym]), "form": forms[own[acronym]]})
+    counted = acronyms.with_columns(count=pl.lit(1, pl.Int64))
+    return pl.concat([pl.DataFrame(words), counted], how="diagonal")
 
 
 def _summed(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    return pl.concat(tables).group_by(pl.exclude("count")).sum()
+    return pl.concat(tables, how="diagonal").group_by(pl.exclude("count")).sum()

@@ -101,7 +101,8 @@ class _Checker:
                 is_verb = len(form) > 1 and (seen(listed) or not self._all[listed])
                 return listed if is_verb and self._verb_forms[form] <= 2 else guess
             is_sound = self._listed(guess, tag) == guess and self._infinitive.search(guess)
-            return guess if is_sound and self._all[guess] >= self._all[listed] else listed
+            uses = {verb: (seen(verb, 0), self._all[verb] > 0) for verb in (guess, listed)}
+            return guess if is_sound and uses[guess] > uses[listed] else listed
         stems = [
             form.removesuffix(ending) + base
             for ending, base in self.changes.get(tag, ())
