@@ -20,7 +20,9 @@ CODES = 200
 
 def measure(folder: Path) -> str:
     build = wk.open_build(folder)
-    counts = [shard.table["form"].value_counts().cast({"form": pl.String}) for shard in build.corpus]
+    counts = [
+        shard.table["form"].value_counts().cast({"form": pl.String}) for shard in build.corpus
+    ]
     forms = pl.concat(counts).group_by("form").sum()
     form, word = pl.col("form"), pl.col("word").str.to_lowercase()
     known = pl.concat([forms["form"].str.to_lowercase(), princeton().senses["lemma"]]).implode()

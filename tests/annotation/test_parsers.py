@@ -27,7 +27,7 @@ PARSES = {
     },
     "es": {
         "El gobierno aprobó una ley importante.": "nsubj(aprobar,gobierno) amod(ley,importante)",
-        "La casa fue vendida por el banco.": "nsubj:pass(vender,casa) obl:agent(vender,banco)",
+        "La casa fue comprada por el banco.": "nsubj:pass(comprar,casa) obl:agent(comprar,banco)",
         "El hijo del rey que escribió libros murió.": "nmod(hijo,rey) obj(escribir,libro)",
     },
     "fr": {

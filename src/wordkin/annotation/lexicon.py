@@ -47,9 +47,10 @@ class Lexicon:
         return lemma is not None and lemma.removesuffix("se") != verbs.removesuffix("se")
 
     def untitled(self, spellings: pl.Series) -> pl.Series:
-        """Spell a title's words as prose would: in lower case, unless they are mostly names."""
+        """Spell a title's words as prose would: in lower case, unless they are surely names."""
         plain = spellings.str.contains(r"^\p{Lu}\p{Ll}*(['-]\p{L}\p{Ll}*)*$")
         names = self.usual == TAGS.index("PROPN") if self.names is None else self.names
+        names = names & (self.sure > 0)
         common = plain & pl.Series(~names[self.rows(spellings)])
         return spellings.str.to_lowercase().zip_with(common, spellings)
 

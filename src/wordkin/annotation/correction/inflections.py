@@ -8,6 +8,7 @@ from typing import NamedTuple
 import polars as pl
 
 from wordkin.annotation.dictionary import dictionary
+from wordkin.core.strings import fold
 
 
 class _Inflections(NamedTuple):
@@ -15,13 +16,14 @@ class _Inflections(NamedTuple):
 
     endings: dict[str, str]
     infinitive: str = ""
+    lists_inflected: bool = False  # whether the dictionary often has such a form as a lemma
 
 
 _PLURALS = (
     "s> es> ces>z ones>ón anes>án enes>én eses>és ns>m ões>ão ães>ão ais>al eis>el éis>el óis>ol"
 )
 _ROMANCE = _Inflections(
-    {"NOUN": _PLURALS, "ADJ": f"{_PLURALS} a>o as>o a> as>"}, r"(ar|er|[ií]r|[oô]r)$"
+    {"NOUN": _PLURALS, "ADJ": f"{_PLURALS} a>o as>o a> as>"}, r"(ar|er|[ií]r|[oô]r)$", True
 )
 _INFLECTIONS = {
     "en": _Inflections(
@@ -39,6 +41,7 @@ _INFLECTIONS = {
             " ères>er",
         },
         r"(er|ir|re)$",
+        True,
     ),
 } | dict.fromkeys(("es", "gl", "pt"), _ROMANCE)
 # A base form is attested if it has this share of the uses of the inflected one. It takes more to
@@ -78,7 +81,7 @@ class _Checker:
             for tag, changes in inflections.endings.items()
         }
         self._infinitive = re.compile(inflections.infinitive)
-        self._lemmas = lemmas
+        self._lemmas, self._lists_inflected = lemmas, inflections.lists_inflected
         self._counts = {
             tag: dict(zip(part["lower"].to_list(), part["count"].to_list(), strict=True))
             for (tag,), part in pairs.partition_by("upos", as_dict=True).items()
@@ -93,40 +96,57 @@ class _Checker:
         listed, seen = self._listed(form, tag), self._counts[tag].get
         if guess == listed:
             return guess
-        if guess != form and seen(guess, 0) >= _ATTESTED * count and self._is_base(guess, tag):
-            return guess
         if tag == "VERB" and listed and listed != form and self._infinitive.search(listed):
-            # "Found" and "lay" are verbs of their own too, which other forms then show.
-            if guess == form:
-                is_verb = len(form) > 1 and (seen(listed) or not self._all[listed])
-                return listed if is_verb and self._verb_forms[form] <= 2 else guess
-            is_sound = self._listed(guess, tag) == guess and self._infinitive.search(guess)
-            uses = {verb: (seen(verb, 0), self._all[verb] > 0) for verb in (guess, listed)}
-            return guess if is_sound and uses[guess] > uses[listed] else listed
+            return self._verb(form, guess, listed)
+        if guess != form and seen(guess, 0) >= _ATTESTED * count:
+            return guess
         stems = [
             form.removesuffix(ending) + base
             for ending, base in self.changes.get(tag, ())
             if form.endswith(ending) and len(form) > len(ending) + 1 + (tag == "VERB")
         ]
+        # An ending may move the stress, as in "imagen" and "imágenes".
+        if not listed or fold(listed) not in map(fold, stems):
+            return self._stem(form, tag, guess, count, stems)
+        if guess != form:
+            return guess if self._listed(guess, tag) == guess and not seen(listed) else listed
+        is_rare_plural = form.endswith("s") and count < _FEW
+        return listed if is_rare_plural or seen(listed, 0) >= _CONVINCING * count else form
+
+    def _verb(self, form: str, guess: str, listed: str) -> str:
+        """Choose between the tagger's infinitive and the dictionary's."""
+        seen = self._counts["VERB"].get
         if guess == form:
-            is_rare_plural = form.endswith("s") and count < _FEW
-            if listed in stems and (is_rare_plural or seen(listed, 0) >= _CONVINCING * count):
-                return listed or form
-            # The dictionary lacks it, so only a regular ending and a commoner stem will do.
+            # "Found" and "lay" are verbs of their own too, which other forms then show.
+            is_verb = len(form) > 1 and (seen(listed) or not self._all[listed])
+            is_own = self._verb_forms[form] > 2 and self._infinitive.search(form)
+            return listed if is_verb and not is_own else guess
+        # "Stared" is not from "star", which gives "starred".
+        doubled = guess + guess[-1] + form.removeprefix(guess)
+        is_sound = self._listed(guess, "VERB") == guess != self._lemmas.get(doubled)
+        uses = seen(guess, 0), seen(listed, 0)
+        is_likely = uses[0] > uses[1] or (is_sound and uses[0] == uses[1])
+        return guess if is_likely and self._infinitive.search(guess) else listed
+
+    def _stem(self, form: str, tag: str, guess: str, count: int, stems: list[str]) -> str:
+        """Find a lemma for a form to which the dictionary gives none of the right kind."""
+        listed, seen = self._listed(form, tag), self._counts[tag].get
+        if guess == form:
+            # Only a regular ending and a common stem will do.
             stems = [] if listed or not form.endswith(("s", "ed", "ing")) else stems
             best = max(stems, key=lambda stem: seen(stem, 0), default=form)
             return best if seen(best, 0) >= _CONVINCING * count and len(best) > 3 else form
-        if listed in stems:
-            return listed or form
-        if listed != form or tag == "VERB":
-            for stem in (guess,) if listed == form else (guess, *stems):
-                if self._all[stem] >= _ATTESTED * count or self._listed(stem, tag) == stem:
-                    return stem
+        if listed != form:
+            stems = [guess, *stems]
+        else:
+            stems = [guess] if tag == "VERB" or self._lists_inflected else []
+        for stem in stems:
+            # A participle's lemma as an adjective has the same verb as its own.
+            is_word = self._listed(stem, tag) in (stem, listed or stem)
+            if is_word or self._all[stem] >= _ATTESTED * count:
+                return stem
         # Only a verb can do without its base form, if several others point to it.
         return guess if tag == "VERB" and self._verb_forms[guess] > 1 else form
-
-    def _is_base(self, lemma: str, tag: str) -> bool:
-        return tag != "VERB" or bool(self._infinitive.search(lemma))
 
     def _listed(self, form: str, tag: str) -> str | None:
         """Give the dictionary's lemma, unless that is a name or another spelling."""
