@@ -55,8 +55,11 @@ def test_a_plural_joins_the_singular_that_the_corpus_has():
 
 
 def test_romance_lemmas_come_from_the_dictionary():
-    words = words_of(["Los perros durmieron y los niños tradujeron las canciones."], lang="es")
-    assert {"dormir", "traducir", "canción"} <= {word for word, _ in words}
+    words = words_of(
+        ["Los perros durmieron y los niños tradujeron las canciones.", "La casa fue vendida."],
+        lang="es",
+    )
+    assert {"dormir", "traducir", "canción", "vender"} <= {word for word, _ in words}
 
 
 def test_case_alone_does_not_split_a_word_but_a_name_stays():
