@@ -39,7 +39,10 @@ def find_definitions(table: pl.DataFrame) -> pl.DataFrame:
     The confidence estimates how likely the pair is to be right. The long form lies in the rows
     from `start` up to `end`.
     """
-    forms, sentence = distinct(table["form"]).replace(_BRACKETS), table["sentence"].to_numpy()
+    forms, sentence = (
+        distinct(table["form"]).str.replace_many(_BRACKETS),
+        table["sentence"].to_numpy(),
+    )
     form = codes(table["form"])
     brackets = _likely_brackets(forms, form)
     if not len(brackets):
@@ -70,7 +73,8 @@ def find_definitions(table: pl.DataFrame) -> pl.DataFrame:
 
     tags = codes(tokens["upos"])
     minor = is_among(tags, TAGS, *_FUNCTION_TAGS)
-    minor |= (tags == 0) & words.str.contains(r"^\p{Ll}{1,3}$").to_numpy()
+    untagged = np.flatnonzero(tags == 0)
+    minor[untagged] = words.gather(untagged).str.contains(r"^\p{Ll}{1,3}$").to_numpy()
     spans = np.array([candidate[:4] for candidate in candidates])
     is_minor = np.repeat(minor, lengths)
     scores, begins = align(text, is_minor, spans)
@@ -168,7 +172,7 @@ def _doubt(short: str, long: str) -> float:
     letters, words = sum(map(str.isalnum, short)), long.split()
     unpaired = long.count("(") != long.count(")") or long.count("[") != long.count("]")
     unpaired |= bool(re.search(r"^[(\[].*[)\]],? |, \d+\b(?![-,])", long))
-    repeated = re.search(rf"(?<!\w){re.escape(short)}(?!\w)", long) and letters > 1
+    repeated = letters > 1 and short in long and short in re.split(r"[\s()/,-]", long)
     if unpaired or repeated or sum(map(str.isalnum, long)) < letters + 3:
         return np.inf
     if len(words) > min(letters + 5, 2 * letters + 1):

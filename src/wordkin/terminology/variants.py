@@ -11,10 +11,10 @@ import numpy as np
 import polars as pl
 
 from wordkin.annotation.language import FOLDER
+from wordkin.core.arrays import Array
 from wordkin.core.strings import codes, distinct, folded
 from wordkin.core.tokens import CONTENT_TAGS
 
-_LONGEST = 5  # words
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 # Contexts are hashed to so many numbers, which bounds the memory for each spelling.
 _CONTEXTS = 1 << 16
@@ -22,7 +22,9 @@ _CONTEXTS = 1 << 16
 _SEPARATOR = r"(\p{L})[- ]([\p{L}\d])|(\d)[- ](\p{L})"
 # The log-odds that a pair which differs so is one word, before its uses are compared.
 _ODDS = {"hyphen": 4.0, "regional": 3.0, "optional accent": 2.0, "space": 0.5, "accent": -0.5}
-_TELLING_HYPHEN, _ONE_ACRONYM, _OTHER_TAG, _SHORT, _BOTH_COMMON = 5.0, 3.5, 2.0, 2.0, 2.0
+# What speaks against a pair: see `judge`.
+_TELLING_HYPHEN, _ONE_ACRONYM, _ONE_NAME = 5.0, 3.5, 2.0
+_OTHER_TAG, _SHORT, _BOTH_COMMON = 2.0, 2.0, 2.0
 _REASONS = {
     "hyphen": "differs by a hyphen",
     "space": "differs by a space",
@@ -52,76 +54,94 @@ def propose(words: pl.DataFrame, patterns: Patterns) -> pl.DataFrame:
     `words` has word, pos, count and listed (whether it has an entry). The result has a row for
     each spelling (in lower case) of a group, with its commonest word and pos, and its `group`.
     """
+    words = words.filter(~pl.col("word").str.contains("^-|-$"))  # "CD4-" is not "CD4"
+    words = words.with_columns(spelling=pl.col("word").str.to_lowercase())
+    # Grey and Gray are different people, and a phrase's words are paired by themselves.
+    plain = ((words["pos"] != "PROPN") & ~words["word"].str.contains(" ", literal=True)).arg_true()
+    regional = words["spelling"].gather(plain)
+    for pattern, replacement in patterns.regional:
+        regional = _replaced(regional, pattern, replacement)
+    group = _closed(words["spelling"].clone().scatter(plain, regional))
+    accented = (group.str.len_bytes() > group.str.len_chars()).arg_true()
+    group.scatter(accented, pl.select(folded(pl.lit(group.gather(accented)))).to_series())
+    words = words.with_columns(group=group).filter(pl.col("group").str.len_chars() > 2)
+    words = words.join(words.filter("listed"), "group", "semi")
+    # "Wild type" may be written without ever being counted as a word.
+    spaced = words.filter(pl.col("word").str.contains("-", literal=True)).with_columns(
+        pl.col("spelling", "word").str.replace_all(_SEPARATOR, "${1}${3} ${2}${4}"), listed=False
+    )
+    words = pl.concat([words, spaced]).filter(pl.col("spelling").n_unique().over("group") > 1)
     ordered = words.sort("listed", "count", "word", "pos", descending=[True, True, False, False])
-    spellings = ordered.group_by(spelling=pl.col("word").str.to_lowercase()).agg(
-        pl.col("word", "pos", "listed").first(),
+    spellings = ordered.group_by("spelling").agg(
+        pl.col("word", "pos", "listed", "group").first(),
         content=(pl.col("count") * pl.col("pos").is_in(CONTENT_TAGS)).sum() / pl.col("count").sum(),
     )
     spellings = spellings.filter(pl.col("content") > 0.5).drop("content")
-    # "Wild type" may be written without ever being counted as a word.
-    spaced = spellings.filter(pl.col("spelling").str.contains("-", literal=True)).with_columns(
-        pl.col("spelling", "word").str.replace_all(_SEPARATOR, "${1}${3} ${2}${4}"), listed=False
-    )
-    spaced = spaced.sort("word", "pos").unique("spelling", keep="first")
-    spellings = pl.concat([spellings, spaced.join(spellings, "spelling", "anti")])
-    regional = pl.col("spelling")
-    for pattern, replacement in patterns.regional:
-        regional = regional.str.replace_all(pattern, replacement)
-    # Grey and Gray are different people.
-    regional = pl.when(pl.col("pos") == "PROPN").then("spelling").otherwise(regional)
-    grouped = spellings.with_columns(group=folded(_closed(regional)))
-    return grouped.filter(
-        pl.col("group").str.len_chars() > 2,
-        pl.len().over("group") > 1,
-        pl.col("listed").any().over("group"),
-    ).sort("spelling")
+    return spellings.filter(pl.len().over("group") > 1).sort("spelling")
 
 
-def _closed(spelling: pl.Expr) -> pl.Expr:
-    for _ in range(2):  # matches cannot overlap, as those of "rock-n-roll" would
-        spelling = spelling.str.replace_all(_SEPARATOR, "${1}${2}${3}${4}")
-    return spelling
+def _replaced(strings: pl.Series, pattern: str, replacement: str) -> pl.Series:
+    """Replace a pattern. Finding the few strings that have it is far quicker than its groups."""
+    rows = strings.str.contains(pattern).arg_true()
+    return strings.clone().scatter(rows, strings.gather(rows).str.replace_all(pattern, replacement))
+
+
+def _closed(spellings: pl.Series) -> pl.Series:
+    """Take out the hyphens and spaces, except between two digits."""
+    return _replaced(spellings, r"(\d)[- ](\d)", "${1}_${2}").str.replace_many(["-", " "], [""])
 
 
 def count_contexts(table: pl.DataFrame, spellings: pl.Series) -> pl.DataFrame:
     """Count the words just before and after each spelling, as spelling (its row), context, count.
 
-    A phrase is matched as written, or with its last word as a lemma.
+    A word is matched as a lemma. A phrase is matched as written, or with its last word as a lemma.
     """
-    form, lemma = (
-        distinct(table[name]).str.to_lowercase().hash().to_numpy().take(codes(table[name]))
-        for name in ("form", "lemma")
+    form, lemma, sentence = (
+        codes(table["form"]),
+        codes(table["lemma"]),
+        table["sentence"].to_numpy(),
     )
-    sentence, phrases = table["sentence"].to_numpy(), spellings.str.split(" ")
+    forms, lemmas = (distinct(table[name]).str.to_lowercase().hash() for name in ("form", "lemma"))
+    form_hash, lemma_hash = forms.to_numpy(), lemmas.to_numpy()
+    phrases = spellings.str.split(" ")
     sizes = phrases.list.len().to_numpy()
+
+    def has(hashes: pl.Series, column: Array, place: int, chosen: Array) -> Array:
+        """Mark the tokens that are the word at some place in any of the chosen spellings."""
+        wanted = phrases.filter(chosen).list.get(place).hash().implode()
+        return hashes.is_in(wanted).to_numpy().take(column)
+
+    second = has(forms, form, 1, sizes > 1) | has(lemmas, lemma, 1, sizes == 2)
+    starts = np.flatnonzero(has(forms, form, 0, sizes > 1)[:-1] & second[1:])
     found = [pl.DataFrame(schema={"spelling": pl.UInt32, "first": pl.Int64, "last": pl.Int64})]
-    openers = phrases.filter(sizes > 1).list.first().hash().implode()
-    starts = pl.Series(form).is_in(openers).arg_true().to_numpy().astype(np.int64)
-    for size in range(1, _LONGEST + 1):
+    for size in np.unique(sizes).tolist():
         numbers = np.flatnonzero(sizes == size)
-        if not len(numbers):
-            continue
         known = phrases.gather(numbers).explode().hash().to_numpy().reshape(-1, size)
         wanted = pl.DataFrame({"key": _keys(list(known.T)), "spelling": numbers.astype(np.uint32)})
-        rows = starts[starts + size <= len(form)] if size > 1 else np.arange(len(form))
-        if size > 1:
-            rows = rows[sentence[rows] == sentence[rows + size - 1]]
-        for last in (lemma, form) if size > 1 else (lemma,):
-            keys = _keys([*(form[rows + step] for step in range(size - 1)), last[rows + size - 1]])
-            uses = pl.DataFrame({"key": keys, "first": rows}).join(wanted, "key")
-            found.append(uses.select("spelling", "first", last=pl.col("first") + size - 1))
-    uses = pl.concat(found).unique()
-    contexts = []
+        rows = starts if size > 1 else np.flatnonzero(has(lemmas, lemma, 0, sizes == 1))
+        rows = rows[rows + size <= len(form)]
+        rows = rows[sentence[rows] == sentence[rows + size - 1]]
+        leading = [form_hash[form[rows + step]] for step in range(size - 1)]
+        as_lemma, as_written = lemma_hash[lemma[rows + size - 1]], form_hash[form[rows + size - 1]]
+        inflected = np.flatnonzero((as_lemma != as_written) & (size > 1))
+        keys = np.append(_keys([*leading, as_lemma]), _keys([*leading, as_written])[inflected])
+        uses = pl.DataFrame({"key": keys, "first": np.append(rows, rows[inflected])})
+        uses = uses.join(wanted, "key")
+        found.append(uses.select("spelling", "first", last=pl.col("first") + size - 1))
+    uses, contexts = pl.concat(found), []
     for side, (edge, step) in enumerate([("first", -1), ("last", 1)]):
         rows = uses[edge].to_numpy()
         beside = (rows + step).clip(0, len(form) - 1)
         inside = (beside != rows) & (sentence[beside] == sentence[rows])
-        context = form[beside] * inside % (_CONTEXTS // 2) * 2 + side
-        contexts.append(uses.select("spelling", context=context.astype(np.uint16)))
-    return pl.concat(contexts).group_by("spelling", "context").agg(count=pl.len().cast(pl.Int64))
+        context = form_hash[form[beside]] * inside % (_CONTEXTS // 2) * 2 + side
+        contexts.append(uses["spelling"].to_numpy() * np.uint64(_CONTEXTS) + context)
+    keys, counts = np.unique(np.concatenate(contexts), return_counts=True)
+    spelling, context = np.divmod(keys, _CONTEXTS)
+    columns = {"spelling": spelling.astype(np.uint32), "context": context.astype(np.uint16)}
+    return pl.DataFrame({**columns, "count": counts})
 
 
-def _keys(words: list[np.ndarray]) -> np.ndarray:
+def _keys(words: list[Array]) -> Array:
     keys = words[0]
     for word in words[1:]:
         keys = keys * _MIXER + word
@@ -143,11 +163,12 @@ def judge(spellings: pl.DataFrame, contexts: pl.DataFrame, patterns: Patterns) -
     pairs = pairs.join(_evidence(pairs, seen, contexts), ["number", "number_other"])
 
     a, b = pl.col("spelling"), pl.col("spelling_other")
+    closed, other_closed = (pl.lit(_closed(pairs[side])) for side in ("spelling", "spelling_other"))
     accent = "optional accent" if patterns.accents_optional else "accent"
     difference = (
-        pl.when(folded(_closed(a)) != folded(_closed(b)))
+        pl.when(folded(closed) != folded(other_closed))
         .then(pl.lit("regional"))
-        .when(_closed(a) != _closed(b))
+        .when(closed != other_closed)
         .then(pl.lit(accent))
         .when(a.str.contains("-") | b.str.contains("-"))
         .then(pl.lit("hyphen"))
@@ -158,11 +179,13 @@ def judge(spellings: pl.DataFrame, contexts: pl.DataFrame, patterns: Patterns) -
     letters = pl.col("difference").is_in(["regional", accent])
     tag, other_tag = (pl.col(name).replace("PROPN", "NOUN") for name in ("pos", "pos_other"))
     acronym, other_acronym = (pl.col(w).str.contains(r"\p{Lu}{2}") for w in ("word", "word_other"))
+    one_name = (pl.col("pos") == "PROPN") != (pl.col("pos_other") == "PROPN")
     odds = (
         pl.col("difference").replace_strict(_ODDS, return_dtype=pl.Float64)
         + pl.col("evidence")
         - _TELLING_HYPHEN * telling
         - _ONE_ACRONYM * ((acronym != other_acronym) & ~a.str.contains(r"\d|\w{5}"))
+        - _ONE_NAME * (one_name & (pl.col("difference") != "hyphen"))
         - _OTHER_TAG * (letters & (tag != other_tag))
         - _SHORT * ((pl.col("group").str.len_chars() <= 4) & ~a.str.contains(r"\d"))
         # Where accents are required, a slip is far rarer than the right spelling.
