@@ -106,7 +106,7 @@ def _likely_brackets(forms: pl.Series, form: Array) -> Array:
         np.flatnonzero(forms.is_in(list(marks)).to_numpy().take(form)) for marks in ("([", ")]")
     )
     ends = np.append(closing, len(form))[np.searchsorted(closing, opening)]
-    likely = matches(r"^.{0,5}\p{L}.{0,4}$", opening + 1) & matches(r"^[)\],;(]$", opening + 2)
+    likely = matches(r"^.{0,3}\p{L}.{0,4}$", opening + 1) & matches(r"^[)\],;(]$", opening + 2)
     for rows in (opening - 1, opening + 1, opening + 2, ends - 2, ends - 1):
         likely |= matches(_ACRONYM, np.minimum(rows, ends))
     return opening[likely]  # type: ignore[no-any-return]
@@ -145,18 +145,21 @@ def _stripped(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def _last_word(text: str, start: int, end: int) -> tuple[int, int]:
-    return _stripped(text, max(text.rfind(" ", start, end), start), end)
+    """Find a span's last word, without an elided article as in "l'OCDE"."""
+    start, end = _stripped(text, max(text.rfind(" ", start, end), start), end)
+    elided = text[start].isalpha() and text[start + 1 : start + 2] == "'" and end > start + 2
+    return start + 2 * elided, end
 
 
 def _is_short(text: str) -> bool:
-    words = text.split()
-    plain = [word for word in words if word.islower()]
-    fits = 0 < len(text) <= 15 and len(words) <= 2 and len(plain) < 2 and text[0].isalnum()
-    return fits and any(map(str.isalpha, text)) and not _NO_NAME.search(text)
+    if not 0 < len(text) <= 15 or text.count(" ") > (0 if text.islower() else 1):
+        return False
+    return text[0].isalnum() and any(map(str.isalpha, text)) and not _NO_NAME.search(text)
 
 
 def _is_acronym(text: str) -> bool:
-    return " " not in text and sum(map(str.isupper, text)) > 1 and _is_short(text)
+    capitals = 0 if text[1:].islower() else sum(map(str.isupper, text))
+    return capitals > 1 and " " not in text and _is_short(text)
 
 
 def _trimmed(long: str) -> str:

@@ -78,7 +78,8 @@ def _align(letters: Array, kinds: Array, minor: Array, spans: Array) -> tuple[Ar
                 before < _DIGIT or (kind != before and not (before == _UPPER and kind == _LOWER))
             )
             cost = 0.0
-            if before == _SPACE:
+            elided = previous == ord("'") and at == last_word + 2 and minor[last_word]  # "l'eau"
+            if before == _SPACE or elided:
                 begin = last_word = at
                 cost = _FUNCTION_WORD if minor[at] else _WORD
                 cost += _COMMA if at > first + 1 and letters[at - 2] == ord(",") else 0

@@ -21,10 +21,10 @@ _CONTEXTS = 1 << 16
 # Between two digits, a hyphen or a space always matters.
 _SEPARATOR = r"(\p{L})[- ]([\p{L}\d])|(\d)[- ](\p{L})"
 # The log-odds that a pair which differs so is one word, before its uses are compared.
-_ODDS = {"hyphen": 4.0, "regional": 3.0, "optional accent": 2.0, "space": 0.5, "accent": -0.5}
+_ODDS = {"hyphen": 4.0, "regional": 3.0, "optional accent": 2.0, "space": 0.5, "accent": -1.0}
 # What speaks against a pair: see `judge`.
 _TELLING_HYPHEN, _ONE_ACRONYM, _ONE_NAME = 5.0, 3.5, 2.0
-_OTHER_TAG, _SHORT, _BOTH_COMMON = 2.0, 2.0, 2.0
+_OTHER_TAG, _SHORT, _NO_SLIP = 2.0, 2.0, 2.0
 _REASONS = {
     "hyphen": "differs by a hyphen",
     "space": "differs by a space",
@@ -54,7 +54,6 @@ def propose(words: pl.DataFrame, patterns: Patterns) -> pl.DataFrame:
     `words` has word, pos, count and listed (whether it has an entry). The result has a row for
     each spelling (in lower case) of a group, with its commonest word and pos, and its `group`.
     """
-    words = words.filter(~pl.col("word").str.contains("^-|-$"))  # "CD4-" is not "CD4"
     words = words.with_columns(spelling=pl.col("word").str.to_lowercase())
     # Grey and Gray are different people, and a phrase's words are paired by themselves.
     plain = ((words["pos"] != "PROPN") & ~words["word"].str.contains(" ", literal=True)).arg_true()
@@ -66,6 +65,7 @@ def propose(words: pl.DataFrame, patterns: Patterns) -> pl.DataFrame:
     group.scatter(accented, pl.select(folded(pl.lit(group.gather(accented)))).to_series())
     words = words.with_columns(group=group).filter(pl.col("group").str.len_chars() > 2)
     words = words.join(words.filter("listed"), "group", "semi")
+    words = words.filter(~pl.col("word").str.contains("^-|-$"))  # "CD4-" is not "CD4"
     # "Wild type" may be written without ever being counted as a word.
     spaced = words.filter(pl.col("word").str.contains("-", literal=True)).with_columns(
         pl.col("spelling", "word").str.replace_all(_SEPARATOR, "${1}${3} ${2}${4}"), listed=False
@@ -113,6 +113,14 @@ def count_contexts(table: pl.DataFrame, spellings: pl.Series) -> pl.DataFrame:
 
     second = has(forms, form, 1, sizes > 1) | has(lemmas, lemma, 1, sizes == 2)
     starts = np.flatnonzero(has(forms, form, 0, sizes > 1)[:-1] & second[1:])
+    # Few of those begin with the first two words of one phrase.
+    openings = _keys([phrases.filter(sizes > 1).list.get(at).hash().to_numpy() for at in (0, 1)])
+    first, begun = form_hash[form[starts]], np.zeros(len(starts), np.bool_)
+    for following in (form_hash[form[starts + 1]], lemma_hash[lemma[starts + 1]]):
+        begun |= (
+            pl.Series(_keys([first, following])).is_in(pl.Series(openings).implode()).to_numpy()
+        )
+    starts = starts[begun]
     found = [pl.DataFrame(schema={"spelling": pl.UInt32, "first": pl.Int64, "last": pl.Int64})]
     for size in np.unique(sizes).tolist():
         numbers = np.flatnonzero(sizes == size)
@@ -180,6 +188,9 @@ def judge(spellings: pl.DataFrame, contexts: pl.DataFrame, patterns: Patterns) -
     tag, other_tag = (pl.col(name).replace("PROPN", "NOUN") for name in ("pos", "pos_other"))
     acronym, other_acronym = (pl.col(w).str.contains(r"\p{Lu}{2}") for w in ("word", "word_other"))
     one_name = (pl.col("pos") == "PROPN") != (pl.col("pos_other") == "PROPN")
+    # Where accents are required, a slip is rare, and it loses an accent rather than gains one.
+    gained = (a.str.len_bytes() > b.str.len_bytes()) | (a.str.tail(1) > b.str.tail(1))
+    no_slip = pl.col("listed") | gained
     odds = (
         pl.col("difference").replace_strict(_ODDS, return_dtype=pl.Float64)
         + pl.col("evidence")
@@ -188,8 +199,7 @@ def judge(spellings: pl.DataFrame, contexts: pl.DataFrame, patterns: Patterns) -
         - _ONE_NAME * (one_name & (pl.col("difference") != "hyphen"))
         - _OTHER_TAG * (letters & (tag != other_tag))
         - _SHORT * ((pl.col("group").str.len_chars() <= 4) & ~a.str.contains(r"\d"))
-        # Where accents are required, a slip is far rarer than the right spelling.
-        - _BOTH_COMMON * ((pl.col("difference") == "accent") & pl.col("listed"))
+        - _NO_SLIP * ((pl.col("difference") == "accent") & no_slip)
     )
     pairs = pairs.with_columns(confidence=(1 / (1 + (-odds).exp())).round(3))
     alike = pl.when(pl.col("evidence") > 1).then(pl.lit("; used beside the same words"))
