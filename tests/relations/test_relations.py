@@ -166,7 +166,8 @@ def test_the_explorer_shows_the_defining_sentence(folder, tmp_path):
         assert "<small>abbreviation</small>" in client.get("/word?word=DEX").text
 
 
-def test_an_earlier_build_says_how_to_get_relations():
-    earlier = next((Path(__file__).parents[1] / "builds").rglob("manifest.json")).parent
+def test_an_earlier_build_says_how_to_get_relations(tmp_path):
+    shutil.unpack_archive(Path(__file__).parents[1] / "builds" / "format-1.zip", tmp_path)
+    earlier = next(tmp_path.rglob("manifest.json")).parent
     with pytest.raises(wk.OptionError, match="wordkin build DIR -o DIR"):
         wk.open_build(earlier).relations()

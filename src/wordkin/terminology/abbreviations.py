@@ -130,7 +130,8 @@ def _candidates(
     cost = 0.0 if text[bracket - 1] == " " else 2.5
     if _is_short(text[slice(*item)]):
         yield *item, *before, False, cost + 0.5 * (len(items) > 1)
-    elif _is_acronym(text[slice(*(word := _last_word(text, *item)))]):  # "(hereafter MI)"
+    word = _last_word(text, *item)
+    if word != item and _is_acronym(text[slice(*word)]):  # "(hereafter MI)"
         yield *word, *before, False, cost + 1 + len(text[item[0] : word[0]].split())
     if _is_acronym(text[slice(*(word := _last_word(text, *before)))]):
         yield *word, *item, True, cost + 1 + (len(items) > 1)
@@ -175,7 +176,7 @@ def _doubt(short: str, long: str) -> float:
     letters, words = sum(map(str.isalnum, short)), long.split()
     unpaired = long.count("(") != long.count(")") or long.count("[") != long.count("]")
     unpaired |= bool(re.search(r"^[(\[].*[)\]],? |, \d+\b(?![-,])", long))
-    repeated = letters > 1 and short in long and short in re.split(r"[\s()/,-]", long)
+    repeated = short in long and (_is_acronym(short) or (letters > 1 and short in words))
     if unpaired or repeated or sum(map(str.isalnum, long)) < letters + 3:
         return np.inf
     if len(words) > min(letters + 5, 2 * letters + 1):

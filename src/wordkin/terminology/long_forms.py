@@ -20,7 +20,7 @@ _MISSING_LETTER, _MISSING_DIGIT = 3.5, 1.5
 # What it costs to pass over something in the long form.
 _WORD, _FUNCTION_WORD, _WORD_PART, _COMMA, _CLAUSE = 1.75, 0.2, 0.3, 1.2, 6.0
 # What it costs to begin the long form badly.
-_BEGIN_INSIDE, _BEGIN_FUNCTION_WORD = 3.5, 2.8
+_BEGIN_INSIDE, _BEGIN_FUNCTION_WORD = 4.5, 2.8
 _NEVER = -1e9
 
 
