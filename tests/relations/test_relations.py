@@ -29,6 +29,9 @@ LINES = [
     "They saw severe anaemias with fever.",
     "We grew the wildtype strain.",
     "We grew the wild type strain.",
+    "The cook used a dry extract (DEX) once.",
+    *["The surgeon removed the large tumor.", "The surgeon removed the large tumour."] * 6,
+    "The surgeon removed the large tumor.",
     "Please re-cover old chairs.",
     *["We waited for four hours."] * 6,
 ]
@@ -63,9 +66,9 @@ def test_either_side_shows_the_other_without_an_entry(folder):
     assert pairs(thesaurus.relations("Xyzzy-Plugh")) == [("XP", "xyzzy plugh")]
     with pytest.raises(wk.UnknownWordError, match="It stands for 'xyzzy plugh'"):
         thesaurus.similar("XP")
-    with pytest.raises(wk.UnknownWordError, match="It is abbreviated as 'HR'") as raised:
-        thesaurus.similar("human resources")
-    assert raised.value.suggestions == ("HR",)
+    with pytest.raises(wk.UnknownWordError, match="It is abbreviated as 'DEX'") as raised:
+        thesaurus.similar("dry extract")
+    assert raised.value.suggestions == ("DEX",)
     with pytest.raises(wk.UnknownWordError):
         thesaurus.relations("zebra")
 
@@ -73,6 +76,7 @@ def test_either_side_shows_the_other_without_an_entry(folder):
 def test_variants_and_no_false_friends(folder):
     assert set(pairs(wk.load(folder).relations(kind="variant"))) == {
         ("anaemia", "anemia"),
+        ("tumour", "tumor"),
         ("wildtype", "wild-type"),
         ("wild type", "wild-type"),
     }
@@ -123,7 +127,8 @@ def test_the_export_quotes_only_when_asked_and_obeys_the_review(folder, tmp_path
 
 def test_a_shared_build_names_only_entries(folder, tmp_path):
     wk.export(folder, tmp_path / "shared", "share")
-    assert pairs(wk.load(tmp_path / "shared").relations()) == [("DEX", "dexamethasone")]
+    shared = set(pairs(wk.load(tmp_path / "shared").relations()))
+    assert shared == {("DEX", "dexamethasone"), ("tumour", "tumor")}
     files = (tmp_path / "shared").glob("data/relations-*/*.parquet")
     stored = "".join(pl.read_parquet(file).write_csv() for file in files)
     assert "DEX" in stored
@@ -163,7 +168,7 @@ def test_the_explorer_shows_the_defining_sentence(folder, tmp_path):
     shutil.copytree(folder, tmp_path / "build")
     with TestClient(create_app([tmp_path / "build"]), base_url="http://localhost") as client:
         assert DEFINED in client.get("/word?word=HR").text
-        assert "<small>abbreviation</small>" in client.get("/word?word=DEX").text
+        assert "tumour <small>variant</small>" in client.get("/word?word=tumor").text
 
 
 def test_an_earlier_build_says_how_to_get_relations(tmp_path):

@@ -34,9 +34,12 @@ def abbreviation_rows(
         )
         return meanings.select("index").join(found, "index", "left", maintain_order="left")
 
-    word, written, untagged = pl.col("word"), pl.col("written"), pl.col("pos") == NONE
-    # "AIDS" is no form of "aid", but untagged text has only lower-case words.
-    short = entries("shorts", (word == written) | (word + "s" == written) | untagged)
+    word, written = pl.col("word"), pl.col("written")
+    # "CAT" is not "cat", unless all its uses were counted so, as they are in untagged text.
+    every = pl.concat([thesaurus.corpus_words.spellings, thesaurus.corpus_words.others])
+    kept = every.filter(word.is_in(meanings["shorts"].explode().implode())).select(word).collect()
+    lowered = (word == written.str.to_lowercase()) & ~written.is_in(kept["word"].implode())
+    short = entries("shorts", (word == written) | (word + "s" == written) | lowered)
     long = entries("longs", (pl.col("pos") != "VERB") | (word == written))
     same_letters = pl.col("long").str.to_lowercase() == long["word"]
     noun = NONE if (thesaurus.words["pos"] == NONE).all() else "NOUN"
