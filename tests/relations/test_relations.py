@@ -79,6 +79,7 @@ def test_variants_and_no_false_friends(folder):
         ("tumour", "tumor"),
         ("wildtype", "wild-type"),
         ("wild type", "wild-type"),
+        ("wild type strain", "wild-type strain"),
     }
 
 
