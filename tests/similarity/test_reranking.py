@@ -96,7 +96,7 @@ def test_a_default_build_and_its_shared_copy_explain_passages(tmp_path, options)
     built = wk.build(tmp_path / "texts", **options)
     wk.export(built, tmp_path / "shared", "share")
     for thesaurus in (built, wk.load(tmp_path / "shared")):
-        assert {"contexts", "usage"} <= assert_exact(thesaurus, 29)
+        assert {"contexts", "usage", "passages"} <= assert_exact(thesaurus, 29)
 
 
 def test_a_build_keeps_the_weights_that_ranked_it(space, tmp_path, monkeypatch):

@@ -15,11 +15,13 @@ from wordkin.counting.count_cache import cached_counts
 from wordkin.counting.count_corpus import resolve_terms
 from wordkin.counting.counts import Counts, view_of
 from wordkin.counting.mix import parse_mix
+from wordkin.counting.occurrences import find_occurrences
 from wordkin.counting.view import CountView
 from wordkin.pipeline.manifest import Manifest
 from wordkin.pipeline.recipe import Recipe, search_key, space_key
 from wordkin.relations.find import find_relations
 from wordkin.similarity.measures import MEASURES
+from wordkin.similarity.reranking import FindOccurrences
 from wordkin.similarity.search import resumable_search
 from wordkin.space.space import Space
 from wordkin.space.space_files import load_space, weigh_into
@@ -53,9 +55,13 @@ def space_of(counts: Counts, recipe: Recipe, executor: Executor) -> Space:
 
 
 def thesaurus_of(
-    space: Space, recipe: Recipe, executor: Executor, resume: tuple[Store, str] | None = None
+    space: Space,
+    recipe: Recipe,
+    executor: Executor,
+    resume: tuple[Store, str] | None = None,
+    find: FindOccurrences | None = None,
 ) -> Thesaurus:
-    return resumable_search(space, recipe.measure, recipe.k, recipe.rerank, executor, resume)
+    return resumable_search(space, recipe.measure, recipe.k, recipe.rerank, executor, resume, find)
 
 
 def store_thesaurus(
@@ -74,7 +80,8 @@ def store_thesaurus(
     is_distance = MEASURES.parse(recipe.measure)().is_distance
     if not store.has(name):
         space = replace(space, corpus_words=view.corpus_words(listed))
-        thesaurus = thesaurus_of(space, recipe, executor, (store, name))
+        find = partial(find_occurrences, corpus, summary.tokens, view.files.terms, executor)
+        thesaurus = thesaurus_of(space, recipe, executor, (store, name), find)
         store.put(name, partial(save_thesaurus, thesaurus))
     parts["relations"] = part_name("relations", name, corpus.lang)
     if not store.has(parts["relations"]):
