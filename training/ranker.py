@@ -1,9 +1,10 @@
 """Learn the default ranker's weights. The same inputs give the same weights.
 
-    python training/ranker.py DATA WORK [--without GENRE] [-o FILE]
+    python training/ranker.py DATA WORK [--without novels technical]
 
 DATA holds wiki-text/, novels/ and technical/, and WORK keeps their builds between runs. A pair is
 right if WordNet relates its words. Only pairs of tuning words, whose CRC-32 is even, are seen.
+For each genre after --without, WORK also gets weights that were learnt without it, to measure with.
 """
 
 import argparse
@@ -13,7 +14,6 @@ from pathlib import Path
 import msgspec
 import numpy as np
 from ranker_examples import Examples, corpora, examples_of, plain_build
-from scipy.special import expit
 
 from wordkin.core.arrays import Array
 from wordkin.similarity.evidence import KINDS, PASSAGES
@@ -22,13 +22,12 @@ from wordkin.similarity.ranking import SHORTLIST
 from wordkin.similarity.reranking import WEIGHTS, Neighborhood
 
 UNITS = 8  # in each factor
-EPOCHS, WORDS_PER_STEP, RATE, DECAY = 12, 128, 0.01, 0.02
+EPOCHS, LISTS_PER_STEP, RATE, DECAY = 8, 128, 0.01, 0.02
 # A pair's log-odds change so many times as fast as its ln x. This spreads the scores about as
 # `neighborhood` does, so that a threshold on them means much the same.
 SHARPNESS = 3.0
-# Beside the order within each list: the weight of comparing scores between lists, and of keeping
-# each factor near 1, so that it takes no credit for what another undoes.
-BETWEEN_LISTS, MODESTY = 0.3, 0.001
+# The penalty that keeps each factor near 1, so that it takes no credit for what another undoes.
+PENALTY = 0.001
 # Dividing by both words' hubness makes x the same for a measure of any scale.
 SCALING = {"hubness": -0.5, "other_hubness": -0.5}
 
@@ -78,9 +77,9 @@ def context_factors(kinds: Sequence[str]) -> dict[str, Factor]:
     }
 
 
-def learn(examples: list[Examples]) -> list[Model]:
+def learn(examples: Sequence[Examples], contrasts: Sequence[Examples]) -> list[Model]:
     """Learn the model for any pair, and then those for shortlists, by the evidence they need."""
-    general = fit(LISTS, examples)
+    general = fit(LISTS, [*examples, *contrasts])
     # A shortlist is chosen among all words, and only every other one is for tuning.
     examples = [best_of(some, general, SHORTLIST * 3 // 4) for some in examples]
     any_tag = LISTS | context_factors(("window", "before", "after", "syntax"))
@@ -105,8 +104,8 @@ def log_x(model: Model, examples: Examples) -> Array:
 
 
 def best_of(examples: Examples, model: Model, most: int) -> Examples:
-    order = np.lexsort((-log_x(model, examples), examples.rows))
-    rank = np.arange(len(order)) - np.searchsorted(examples.rows, examples.rows)
+    order = np.lexsort((-log_x(model, examples), examples.lists))
+    rank = np.arange(len(order)) - np.searchsorted(examples.lists, examples.lists)
     return examples[order[rank < most]]
 
 
@@ -128,10 +127,12 @@ def fit(plan: dict[str, Factor], examples: list[Examples]) -> Model:
     start = np.concatenate([log_x(scaling, some) for some in examples])
     weights, biases, outputs = descend(table, wired.repeat(UNITS, axis=1), start, examples)
 
-    # Each factor's mean logarithm is 0, but for the first, which gives x its usual level.
-    means = (np.maximum(table @ weights + biases, 0).mean(axis=0) * outputs).reshape(-1, UNITS)
+    # Among candidates each factor's mean logarithm is 0, but the first gives x its usual level.
+    listed = np.concatenate([np.full(len(some.lists), bool(some.available)) for some in examples])
+    means = np.maximum(table[listed] @ weights + biases, 0).mean(axis=0, dtype=float)
+    means = (means * outputs).reshape(-1, UNITS)
     constants, (usual,) = -means.sum(axis=1, dtype=float), Neighborhood().models({})
-    constants[0] += np.mean(np.concatenate([log_x(usual, some) for some in examples]) - start)
+    constants[0] += (np.concatenate([log_x(usual, e) for e in examples]) - start)[listed].mean()
     weights = weights / spread[:, None]
     units = np.vstack([weights, biases - mean @ weights, outputs]).T.reshape(len(plan), UNITS, -1)
     for (name, own), some, constant in zip(inputs.items(), units, constants, strict=True):
@@ -154,29 +155,27 @@ def scale_for(fact: Array) -> Scale:
 def descend(table: Array, wired: Array, start: Array, examples: list[Examples]) -> list[Array]:
     """Find the units' weights, biases and own weights, by Adam's steps over whole lists.
 
-    Within a list, related pairs should get the most of a softmax. Between lists, the logistic loss
-    is told how many relatives a word has, so that having many does not raise all its scores.
+    The loss is that of a softmax within each list, which should fall on the pairs of worth.
     """
-    corpus = np.repeat(np.arange(len(examples)), [len(some.rows) for some in examples])
-    rows, related, relatives = (
-        np.concatenate([getattr(some, name) for some in examples])
-        for name in ("rows", "related", "relatives")
+    numbers = np.concatenate(
+        [some.lists.astype(int) + (n << 32) for n, some in enumerate(examples)]
     )
-    edges = np.flatnonzero(np.diff(rows + (corpus << 32), prepend=-1, append=-1))
-    start, relatives = (start - start.mean()).astype(np.float32), np.log(relatives / 30 + 0.03)
-    random, size = np.random.default_rng(0), wired.shape[1]
+    edges = np.flatnonzero(np.diff(numbers, prepend=-1, append=-1))
+    worth = np.concatenate([some.worth for some in examples])
+    # A list without a related pair teaches nothing.
+    useful = np.flatnonzero(np.add.reduceat(worth, edges[:-1]))
+    random, size, start = np.random.default_rng(0), wired.shape[1], start.astype(np.float32)
     weights = random.normal(size=wired.shape) * wired / np.sqrt(wired.sum(axis=0))
-    first = weights, np.zeros(size), random.normal(size=size) * 0.01, np.full(len(examples), -3)
-    learnt = [values.astype(np.float32) for values in (*first, np.ones(1))]
-    weights, biases, outputs, levels, slope = learnt
+    first = weights, np.zeros(size), random.normal(size=size) * 0.01
+    weights, biases, outputs = learnt = [values.astype(np.float32) for values in first]
     means, squares = ([np.zeros_like(values) for values in learnt] for _ in range(2))
-    order = np.concatenate([random.permutation(len(edges) - 1) for _ in range(EPOCHS)])
-    steps = np.array_split(order, -(-len(order) // WORDS_PER_STEP))
+    order = np.concatenate([random.permutation(useful) for _ in range(EPOCHS)])
+    steps = np.array_split(order, -(-len(order) // LISTS_PER_STEP))
     for step, words in enumerate(steps, 1):
         lengths = edges[words + 1] - edges[words]
         firsts = np.cumsum(lengths) - lengths
         pairs = np.arange(lengths.sum()) + np.repeat(edges[words] - firsts, lengths)
-        batch, right = table[pairs], related[pairs].astype(np.float32)
+        batch, right = table[pairs], worth[pairs]
         units = np.maximum(batch @ weights + biases, 0)
         factors = np.einsum(
             "pfu,fu->pf", units.reshape(len(pairs), -1, UNITS), outputs.reshape(-1, UNITS)
@@ -184,17 +183,14 @@ def descend(table: Array, wired: Array, start: Array, examples: list[Examples]) 
         odds = SHARPNESS * (start[pairs] + factors.sum(axis=1))
         shares = np.exp(odds.clip(-30, 30))
         expected = np.add.reduceat(right, firsts) / np.add.reduceat(shares, firsts)
-        between = expit(odds + levels[corpus[pairs]] + slope * relatives[pairs]) - right
-        error = shares * np.repeat(expected, lengths) - right + BETWEEN_LISTS * between
-        by_factor = SHARPNESS * (error[:, None] + MODESTY * SHARPNESS * (factors - factors.mean(0)))
+        error = shares * np.repeat(expected, lengths) - right
+        by_factor = SHARPNESS * (error[:, None] + PENALTY * SHARPNESS * (factors - factors.mean(0)))
         by_unit = by_factor.astype(np.float32).repeat(UNITS, axis=1)
         inner = by_unit * outputs * (units > 0)
         gradients = [
             batch.T @ inner * wired,
             inner.sum(axis=0),
             np.einsum("pu,pu->u", by_unit, units),
-            np.bincount(corpus[pairs], between, len(levels)),
-            between @ relatives[pairs],
         ]
         rate = RATE * (1 - step / (len(steps) + 1))
         for values, gradient, mean, square in zip(learnt, gradients, means, squares, strict=True):
@@ -202,20 +198,24 @@ def descend(table: Array, wired: Array, start: Array, examples: list[Examples]) 
             square += 0.01 * (gradient**2 - square)
             values -= rate * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
         weights *= 1 - rate * DECAY
-    return learnt[:3]
+    return learnt
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--without", help="a genre to leave out: novels or technical")
-    parser.add_argument("-o", "--output", type=Path, default=WEIGHTS)
-    options, examples = parser.parse_args(), []
-    for name, (inputs, choices) in corpora(options.data).items():
-        if name.split("-")[0] != options.without:
-            examples += examples_of(plain_build(inputs, options.work / name, **choices))
-    options.output.write_bytes(msgspec.json.encode(learn(examples)) + b"\n")
+    parser.add_argument("--without", nargs="*", default=[], choices=["novels", "technical"])
+    options = parser.parse_args()
+    examples = [
+        (name.split("-")[0], pair)
+        for name, (inputs, choices) in corpora(options.data).items()
+        for pair in examples_of(plain_build(inputs, options.work / name, **choices))
+    ]
+    files = {genre: options.work / f"without-{genre}.json" for genre in options.without}
+    for left_out, file in {None: WEIGHTS, **files}.items():
+        candidates, contrasts = zip(*(e for genre, e in examples if genre != left_out), strict=True)
+        file.write_bytes(msgspec.json.encode(learn(candidates, contrasts)) + b"\n")
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from wordkin.similarity.reranking import Neighborhood
 
 # Adjectives are left to measure with, also in untagged text.
 WORDNET_TAGS = {"NOUN": ["NOUN"], "VERB": ["VERB"], "_": ["NOUN", "VERB"]}
+DECOYS = 4
 
 
 def corpora(data: Path) -> dict[str, tuple[Any, dict[str, Any]]]:
@@ -43,7 +44,7 @@ def corpora(data: Path) -> dict[str, tuple[Any, dict[str, Any]]]:
 
 def plain_build(inputs: Any, folder: Path, **options: Any) -> wk.Build:
     """Build without re-ranking. What the folder already holds is not done again."""
-    wk.build(inputs, folder, rerank="none", pos="_,NOUN,VERB,ADJ", **options)
+    wk.build(inputs, folder, rerank="none", terms="none", pos="_,NOUN,VERB,ADJ", **options)
     return wk.open_build(folder)
 
 
@@ -58,28 +59,29 @@ def for_tuning(words: pl.Series) -> Array:
 
 @dataclass(frozen=True)
 class Examples:
-    """Pairs of one part of speech of one corpus, in the order of their words' `rows`.
+    """Pairs of one part of speech of one corpus, in `lists` whose numbers never fall.
 
-    `relatives` counts the tuning words that WordNet relates to each pair's first word.
+    A pair's `worth` is 2 for synonyms, 1 for other words that WordNet relates, and else 0.
     """
 
     tag: str
     available: set[str]
     evidence: Evidence
-    rows: Array
-    others: Array
+    lists: Array
     similarity: Array
-    related: Array
-    relatives: Array
+    worth: Array
 
     def __getitem__(self, kept: Array) -> "Examples":
         evidence = {name: column[kept] for name, column in self.evidence.items()}
-        columns = self.rows, self.others, self.similarity, self.related, self.relatives
+        columns = self.lists, self.similarity, self.worth
         return Examples(self.tag, self.available, evidence, *(column[kept] for column in columns))
 
 
-def examples_of(build: wk.Build) -> Iterator[Examples]:
-    """List the candidate pairs whose words are both for tuning, and both in WordNet."""
+def examples_of(build: wk.Build) -> Iterator[tuple[Examples, Examples]]:
+    """For each part of speech, list the words' candidates, and then the `contrasts`.
+
+    Both words of every pair are for tuning, and are in WordNet.
+    """
     lists, wordnet = build.thesaurus.lists, read_wordnet()
     occurrences = occurrences_in(build, lists.words)
     profiles = facts.list_profiles(lists) | facts.passage_profiles(occurrences)
@@ -87,18 +89,38 @@ def examples_of(build: wk.Build) -> Iterator[Examples]:
     for tag in sorted(build.space.parts.keys() & WORDNET_TAGS):
         vectors, first = build.space.parts[tag], (lists.words["pos"] == tag).arg_max() or 0
         words, tags = vectors.words["word"], WORDNET_TAGS[tag]
-        known = sum(np.diff(wordnet.senses_of(words, pos).indptr) for pos in tags) > 0
-        usable = np.zeros(len(lists), np.bool_)
-        usable[first : first + len(words)] = known & for_tuning(words)
-        kept = np.flatnonzero(usable[listed] & usable[lists.neighbors])
+        senses = sparse.csr_array(sum(wordnet.senses_of(words, pos) for pos in tags) > 0)
+        own = np.flatnonzero((np.diff(senses.indptr) > 0) & for_tuning(words))
+        synonyms = senses[own] @ senses[own].T
+        related = sum(wordnet.related(words.gather(own), pos) for pos in tags) > 0
+        worth = sparse.csr_array(related.astype(np.float32) + synonyms)
+        worth.sort_indices()
+        place = np.full(len(lists), -1)
+        place[first + own] = np.arange(len(own))
+        kept = np.flatnonzero((place[listed] >= 0) & (place[lists.neighbors] >= 0))
         rows, others, similarity = listed[kept], lists.neighbors[kept], lists.scores[kept]
-        gold = sparse.csr_array(sum(wordnet.related(words, pos) for pos in tags) > 0)
-        gold.sort_indices()
-        related = gold[rows - first, others - first]
-        relatives = (gold @ for_tuning(words).astype(np.float32))[rows - first]
         profiles |= facts.context_profiles(tag, vectors)
         ranking = Ranking.of(Neighborhood().models(profiles), profiles, tag, first, vectors)
-        shared = shared_passages(occurrences, rows, others)
-        table = ranking.evidence(rows, others, similarity, shared)
-        available = facts.available(profiles, tag)
-        yield Examples(tag, available, table, rows, others, similarity, related, relatives)
+        table = ranking.evidence(
+            rows, others, similarity, shared_passages(occurrences, rows, others)
+        )
+        available, verdicts = facts.available(profiles, tag), worth[place[rows], place[others]]
+        candidates = Examples(tag, available, table, rows, similarity, verdicts)
+
+        rows, others = first + own[contrasts(synonyms)]
+        similarity = lists.pair_scores(rows, others)
+        table = facts.list_evidence(profiles, rows, others, similarity)
+        number, within = np.divmod(np.arange(len(rows)), 1 + DECOYS)
+        mixed = Examples(tag, set(), table, number, similarity, np.float32(within == 0))
+        yield candidates, mixed[(similarity > 0) & (rows != others)]
+
+
+def contrasts(synonyms: sparse.csr_array) -> Array:
+    """Follow each pair of synonyms with `DECOYS`: the words of such pairs, paired at random.
+
+    They show how to compare the scores of different words, and of pairs that no list has.
+    """
+    pairs = np.stack(sparse.csr_array(synonyms).sorted_indices().nonzero())
+    pairs, random = pairs[:, pairs[0] != pairs[1]], np.random.default_rng(0)
+    decoys = (random.permuted(pairs, axis=1) for _ in range(DECOYS))
+    return np.stack([pairs, *decoys], axis=2).reshape(2, -1)
