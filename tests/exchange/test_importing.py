@@ -114,3 +114,10 @@ def test_lin_s_neighbors_may_be_indented(tmp_path):
     )
     found = wk.open_thesaurus(tmp_path / "simN.lsp").similar("oak")
     assert [(n.word, n.score) for n in found] == [("elm", 0.25), ("ash tree", 0.125)]
+
+
+@pytest.mark.parametrize("rows", ["oak 1 0.5\nelm 0.5 0.5 1\n", "oak 1 0.5\relm 0 0.5\r"])
+def test_spare_numbers_do_not_become_part_of_a_word(tmp_path, rows):
+    (tmp_path / "glove.txt").write_bytes(rows.encode())
+    with pytest.raises(wk.InputError, match="expected a word and 2 numbers"):
+        wk.open_thesaurus(tmp_path / "glove.txt")

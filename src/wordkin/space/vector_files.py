@@ -17,9 +17,10 @@ from wordkin.core.tokens import CONTENT_TAGS, NONE, TAGS, UPOS
 from wordkin.space.space import Space, Vectors
 
 _SIZES = re.compile(rb"\s*(\d{1,12}) +(\d{1,9})\s*")
+_STRAY_NUMBER = re.compile(rb"\s-?\d+\.\d")  # a key may have spaces, as some of GloVe's do
 _LONGEST_LINE = 1 << 20
 _TAGGED = rf"^(.+)[_|/#]({'|'.join(TAGS[1:])})$"
-_NUMBERS = re.compile(rb"[-+]?[.\d]+(e[-+]?\d+)?|-?nan|-?inf", re.IGNORECASE)
+_NUMBERS = re.compile(rb"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|-?nan|-?inf", re.IGNORECASE)
 
 Vector = tuple[str, NDArray[np.float32]]
 
@@ -97,6 +98,8 @@ def _text_vectors(
         if text.strip():
             key, *numbers = text.rsplit(None, dimensions)
             try:
+                if _STRAY_NUMBER.search(key):
+                    raise ValueError
                 vector = np.array(numbers, np.float32).reshape(dimensions)
             except ValueError:
                 problem = f"expected a word and {dimensions} numbers."

@@ -86,10 +86,10 @@ class Bnc(Format):
         about = {
             "sentence": sentence_numbers(breaks, rows),
             "document": document,
-            "space": written.each(lambda s: s.str.ends_with(" ")),
+            "space": written.each(lambda s: s.str.contains(r"\s$")),
         }
         words = tags[rows].compact()
-        form = written.mapped(lambda s: s.str.strip_chars(" ").str.replace_all(" +", " "))
+        form = written.mapped(lambda s: s.str.strip_chars().str.replace_all(r"\s+", " "))
         tag, lemma = _attribute(words, "c5"), _attribute(words, "hw")
         # Headwords are in lower case even for names, and punctuation has none.
         as_written = tag.each(lambda s: s.str.contains("^(NP0|PU)"))
