@@ -41,7 +41,7 @@ CORPORA = {name: text for name, text in FILES.items() if name != "a.txt"} | {
     "a.json": json.dumps({"items": [{"turns": [{"text": t}], "n": 1} for t in TEXTS]}, indent=1),
     "b.json": json.dumps([{"text": [{"type": "b", "text": "A"}, t]} for t in TEXTS]),
     "b.csv": 'id;text\n1;"<p>Dogs<sup>1</sup> bark<br>a lot</p>"\n2;<b>Cats</b> purr\n',
-    "b.tei": '<TEI><p>a ca-<lb/>r<choice><sic>x</sic><corr>t</corr></choice> <gap/>s'
+    "b.tei": "<TEI><p>a ca-<lb/>r<choice><sic>x</sic><corr>t</corr></choice> <gap/>s"
     "<pb break='no'/></p></TEI>",
 }
 IMPORTS = {

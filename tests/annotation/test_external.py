@@ -4,6 +4,7 @@ import pytest
 from annotation.tables import assert_contract, links, sentences
 from consumers import library
 
+import wordkin as wk
 from wordkin.annotation import external
 from wordkin.annotation.parsers import PARSERS
 from wordkin.core.errors import OptionError
@@ -81,3 +82,40 @@ def test_stanza_documents():
     assert links(table) == {"obl(venir,mar)", "case(mar,de)", "det(mar,el)"}
     assert table["surface"].to_list() == [None, "del", "", None] * 2
     assert_contract(table)
+
+
+def test_tiger_s_trees_become_ours():
+    spacy = library("spacy")
+    rows = """Das der DET 2 nk; alte alt ADJ 2 nk; Haus Haus NOUN 3 sb; ist sein AUX 3 ROOT
+    ; von von ADP 8 sbp; Max Max PROPN 4 nk; und und CCONJ 5 cd; Eva Eva PROPN 6 cj
+    ; gebaut bauen VERB 9 oc; worden werden AUX 3 oc"""
+    words, lemmas, pos, heads, deps = map(list, zip(*map(str.split, rows.split(";")), strict=True))
+    heads = list(map(int, heads))
+    doc = spacy.tokens.Doc(
+        spacy.vocab.Vocab(), words, lemmas=lemmas, pos=pos, heads=heads, deps=deps
+    )
+    table = external.from_spacy([doc])
+    expected = """det(haus,der) amod(haus,alt) nsubj:pass(bauen,haus) aux(bauen,sein) case(Max,von)
+    aux(bauen,werden) obl:agent(bauen,Max) cc(Max,und) conj(Max,Eva)"""
+    assert links(table) == set(expected.split())
+    assert_contract(table)
+
+
+def test_trees_in_an_unknown_scheme_are_set_aside_with_a_note(tmp_path):
+    spacy = library("spacy")
+    pipeline = spacy.blank("xx")
+    parser = pipeline.add_pipe("parser")
+    for label in ("k1", "k2"):
+        parser.add_label(label)
+    pipeline.initialize()
+    pipeline.to_disk(tmp_path)
+    doc = spacy.tokens.Doc(
+        pipeline.vocab, ["a", "b"], pos=["X", "X"], heads=[1, 1], deps=["k1", "ROOT"]
+    )
+    for corpus in (
+        wk.read_corpus(texts=["Owls hunt mice"], parser=f"spacy(model={tmp_path})"),
+        wk.read_corpus([doc], parser="none"),
+    ):
+        (note,) = corpus.summary().choices["trees"].values()
+        assert note.startswith("set aside: their labels (k1")
+        assert {label for shard in corpus for label in shard.table["relation"]} == {"_"}

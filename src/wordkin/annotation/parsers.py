@@ -44,6 +44,8 @@ class Parser:
     on the others. `fingerprint` changes whenever the output could.
     """
 
+    why_no_trees = ""  # where a library's trees are set aside
+
     def __init__(
         self,
         lang: str,
@@ -119,7 +121,7 @@ class _External(Parser):
 
     def __init__(self, lang: str, library: Spacy | Stanza) -> None:
         super().__init__(lang, _built_in(lang, ".npz"), _built_in(lang, ".rules"))
-        self._library = library
+        self._library, self.why_no_trees = library, library.why_no_trees
         self.fingerprint = fingerprint(self.fingerprint, library.fingerprint)
 
     def check_language(self, sample: str) -> None:

@@ -20,7 +20,7 @@ ADVICE = "Name its encoding with --encoding, or save it as UTF-8."
 # Encodings that corpora are hardly ever in, but that a short text in Windows-1252 may resemble.
 _UNLIKELY = ["mac-latin2", "mac-iceland", "mac-turkish", "mac-greek", "utf-7", "hz"]
 _EVIDENCE_BYTES = 1 << 20
-_STRETCH = 32  # bytes; a multiple of the units of UTF-16 and UTF-32
+_STRETCH = 64  # bytes; a multiple of the units of UTF-16 and UTF-32
 _UNFINISHED = re.compile(rb"(?:\r|[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})\Z")
 _DECLARATION = re.compile(rb"<(?:\?xml|meta)\s[^<>]*(?:encoding|charset)[^<>]*>", re.IGNORECASE)
 

@@ -21,6 +21,7 @@ from wordkin.corpus.document_index import DocumentIndex, joined_documents, witho
 from wordkin.corpus.file_set import FileSet
 from wordkin.corpus.formats import ParseOptions
 from wordkin.corpus.metadata import SideTable
+from wordkin.corpus.name_pattern import NamePattern
 from wordkin.corpus.names import real_name
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.objects import as_paths, object_sample, object_sources
@@ -113,6 +114,23 @@ class Corpus:
             ['1850', '1910']
         """
         return self._joined(SideTable.of(table), key)
+
+    def with_name_pattern(self, pattern: str) -> "Corpus":
+        """Add the metadata that the files' names hold.
+
+        Args:
+            pattern: Such as ``"ENG{year}*_{author}"``. ``{year}`` is four digits, ``{code:3}``
+                three characters, any other field what lies between its neighbors, and ``*``
+                anything.
+
+        Returns:
+            The same documents, with more metadata.
+
+        Example:
+            >>> wk.read_corpus("novels").with_name_pattern("{title}").documents().columns
+            ['name', 'file', 'title']
+        """
+        return self._then(f"with metadata from names like {pattern}", NamePattern(pattern).describe)
 
     def where(self, condition: str) -> "Corpus":
         """Keep the documents whose metadata meets a condition.
@@ -246,11 +264,19 @@ def read_whole(inputs: Any, options: ReadingOptions) -> Corpus:
         )
     if not (stated or "").strip().lower().endswith(MIXED) and (text := sample()):
         check_language(text, parsing)
-    return replace(corpus, lang=lang if stated else None)
+
+    def read(notes: Notes, stored: Sequence[Stored]) -> Iterable[Source]:
+        if reason := parsing.parser.why_no_trees:
+            notes.chose("trees", f"set aside: {reason}", str(parser))
+        return corpus._read(notes, stored)
+
+    return replace(corpus, _read=read, lang=lang if stated else None)
 
 
 def select(corpus: Corpus, options: DocumentOptions) -> Corpus:
     """Add the metadata, apply the condition and drop duplicates, as far as the options ask."""
+    if pattern := options.get("name_pattern"):
+        corpus = corpus.with_name_pattern(pattern)
     if (table := options.get("metadata")) is not None:
         corpus = corpus._joined(SideTable.of(table), options.get("metadata_key"))
     elif options.get("metadata_key"):

@@ -37,6 +37,9 @@ class FileOptions(TypedDict, total=False):
 class DocumentOptions(TypedDict, total=False):
     """Which documents to keep."""
 
+    name_pattern: Annotated[
+        str | None, Help('Metadata in the files\' names, as in "ENG{year}*_{author}".', "PATTERN")
+    ]
     metadata: Annotated[Any, Help("A table of metadata, with a row for each file.", "FILE")]
     metadata_key: Annotated[
         str | None, Help("The column of --metadata that names the documents.", "COLUMN")

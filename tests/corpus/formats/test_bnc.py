@@ -41,3 +41,8 @@ def test_every_word_once_and_none_from_the_header(tmp_path, size):
 def test_faults(tmp_path, text, problem):
     with pytest.raises(wk.InputError, match=f"A00.xml{problem}"):
         column(write(tmp_path, "A00.xml", text))
+
+
+def test_a_no_break_space_is_no_part_of_a_word(tmp_path):
+    body = '<wtext><s><w c5="NP0">Ann\xa0</w><w c5="VVZ">sings</w></s></wtext>'
+    assert column(write(tmp_path, "a.xml", bnc(body))) == ["Ann", "sings"]

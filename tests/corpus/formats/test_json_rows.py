@@ -22,6 +22,7 @@ def read(folder, text, name="a.json"):
         "\n".join(map(json.dumps, RECORDS)),
         "".join(json.dumps(record, indent=1) for record in RECORDS),
         json.dumps({"users": [{"id": 1}], "result": {"next": None, "items": RECORDS}}),
+        json.dumps({"train": RECORDS[:1], "test": RECORDS[1:]}),
         json.dumps(dict(zip("ab", RECORDS, strict=True))),
         json.dumps({key: dict(enumerate(r[key] for r in RECORDS)) for key in RECORDS[0]}),
     ],
@@ -72,3 +73,8 @@ def test_settings_in_a_folder_are_not_corpus(tmp_path):
     corpus = wk.read_corpus(tmp_path, parser="none")
     assert sentences(corpus) == TEXTS[:1]
     assert corpus.summary().skipped == [str(tmp_path / "about.json")]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.jsonl"])
+def test_an_array_is_known_under_another_name(tmp_path, name):
+    assert sentences(read(tmp_path, json.dumps(RECORDS, indent=1), name)) == TEXTS

@@ -91,7 +91,7 @@ def test_tei_keeps_words_whole(tmp_path, body, expected):
 
 
 def test_html_in_a_cell_gives_its_text(tmp_path):
-    cells = ["Good tea<br /><br />Bad <span style='x'>cup</span>s", "Is a <b or c> d"]
+    cells = ["Good tea<br /><br />Bad <span style='x'>cup</span>s", "Is a <b or c> d", "</p>"]
     corpus = wk.read_corpus(write(tmp_path, "a.csv", "\n".join(["text", *cells])), parser="none")
     assert sentences(corpus) == ["Good tea", "Bad cups", "Is a < b or c > d"]
-    assert corpus.summary().notes == {"cells read as HTML": 1}
+    assert corpus.summary().notes == {"cells read as HTML": 2}

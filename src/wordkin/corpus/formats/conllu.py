@@ -25,6 +25,7 @@ _NEW_DOCUMENT = "# newdoc"
 _STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 WIDTH = len(_STANDARD)
 NO_HEAD, BAD_NUMBER = -1, -2
+_JUDGED = ("FORM", "HEAD", "DEPREL")
 _SAMPLED_CHARACTERS = 1 << 14
 
 
@@ -40,15 +41,17 @@ class Conllu(Format):
 
     def check(self, file: InputFile) -> None:
         names = self._names()
-        if names[0] != "ID" or "FORM" not in names:
-            raise InputError(f"{file.name}: its columns must begin with ID, and include FORM.")
+        if names[0] != "ID" or "FORM" not in names or len(set(names)) < len(names):
+            problem = "its columns must begin with ID, include FORM, and differ."
+            raise InputError(f"{file.name}: {problem}")
         first = max(file.start.find("\n1\t"), 0) if file.start.startswith("#") else 0
-        lines = re.findall(r"(?m)^\d+\t.*", file.start[first : first + _SAMPLED_CHARACTERS])
-        rows = (line.split("\t") for line in lines)
-        words = [dict(zip(names, row, strict=True)) for row in rows if len(row) == len(names)]
+        cells = (rf"\t(?P<{n}>[^\t\n]*)" if n in _JUDGED else r"\t[^\t\n]*" for n in names[1:])
+        line = re.compile(rf"(?m)^\d+{''.join(cells)}$")
+        words = list(line.finditer(file.start, first, first + _SAMPLED_CHARACTERS))
         if len(words) > 1 and all(word["FORM"] == NONE for word in words):
             raise InputError(f"{file.name}: this file has annotation but no words.")
-        links = [(w["HEAD"], w.get("DEPREL", NONE)) for w in words if w.get("HEAD", "").isdigit()]
+        parsed = words if set(_JUDGED) <= set(names) else []
+        links = (word.group("HEAD", "DEPREL") for word in parsed if word["HEAD"].isdigit())
         try:
             check_scheme(Counter("root" if head == "0" else label for head, label in links))
         except InputError as error:

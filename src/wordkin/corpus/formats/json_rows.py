@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from wordkin.core.errors import InputError
-from wordkin.corpus.formats.rows import NOT_UTF8, NamedRow, flat_cells
+from wordkin.corpus.formats.rows import NOT_UTF8, TEXT_HEADINGS, NamedRow, flat_cells
 from wordkin.corpus.input_file import LONGEST_LINE, InputFile
 
 _MARK = re.compile(r"\S")
@@ -64,11 +64,9 @@ def _row(file: InputFile, number: int, value: object) -> NamedRow:
         return NamedRow(number, {}, "this is not one JSON object.")
     cells = flat_cells({"text": value} if isinstance(value, str) else value)
     if not cells.keys().isdisjoint(_WHOLE_TWEETS):
-        whole, *others = (key for key in _WHOLE_TWEETS if key in cells)
-        cells["full_text" if "full_text" in cells else "text"] = cells.pop(whole)
+        whole = next(key for key in _WHOLE_TWEETS if key in cells)
+        cells["full_text" if "full_text" in cells else "text"] = cells[whole]
         file.notes.count(f"tweets read from {whole}")
-        for key in others:
-            del cells[key]
     return NamedRow(number, cells)
 
 
@@ -82,14 +80,27 @@ def _unwrapped(value: Any) -> list[Any]:
         return [{name: value[name].get(row) for name in value} for row in parts[0]]  # pandas
     if alike and len(parts) > 1 and parts[0].keys() & parts[1].keys():
         return [{"id": key} | part for key, part in value.items()]
+    if any(isinstance(value.get(heading), str) for heading in TEXT_HEADINGS):
+        return [value]
     sizes = {key: len(str(part)) for key, part in value.items()}
     bulk = value[key := max(sizes, key=sizes.__getitem__)]
-    if 2 * sizes[key] < sum(sizes.values()) or isinstance(value.get("text"), str):
-        return [value]
-    records = _unwrapped(bulk) if isinstance(bulk, dict) else bulk
-    if not isinstance(records, list) or not all(isinstance(each, dict) for each in records):
-        return [value]
-    return [value] if records == [bulk] else records
+    if isinstance(bulk, dict):
+        records, keys = _unwrapped(bulk), [key]
+    else:  # lists of one kind, such as "train" and "test", belong together
+        keys = [
+            key
+            for key, part in value.items()
+            if 2 * len(_keys(part) & _keys(bulk)) > len(_keys(bulk))
+        ]
+        records = [record for key in keys for record in value[key]]
+    is_most = 2 * sum(sizes[key] for key in keys) >= sum(sizes.values())
+    return records if is_most and records != [bulk] else [value]
+
+
+def _keys(records: object) -> set[str]:
+    """The keys of a list's first record."""
+    first = records[0] if isinstance(records, list) and records else None
+    return set(first) if isinstance(first, dict) else set()
 
 
 class _Values:

@@ -274,7 +274,8 @@ class _TeiText(_TextCollector):
             lines.append(line)
         text = "".join(lines)
         if self._GAP in text:
-            text = re.sub(r"(?<![\w\x02])\w*+\x02[\w\x02]*", " … ", text)
+            damaged = r"(?<![\w\x02])\w*+\x02[\w\x02]*"
+            text = re.sub(damaged, lambda word: " … " if word[0].strip(self._GAP) else " ", text)
         return text
 
     def _dated(self, date: str) -> None:

@@ -27,6 +27,7 @@ from wordkin.corpus.archives import open_zip
 from wordkin.corpus.input_file import LONGEST_LINE, InputFile
 
 _CHUNK_ROWS = 10_000
+TEXT_HEADINGS = {"text", "texts", "body", "content", "fulltext", "full_text", "texto", "texte"}
 NOT_UTF8 = f"this is not UTF-8. {ADVICE}"
 
 

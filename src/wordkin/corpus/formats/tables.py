@@ -16,13 +16,18 @@ from wordkin.core.errors import InputError
 from wordkin.corpus.formats.base import FORMATS
 from wordkin.corpus.formats.json_rows import json_lines_rows, json_rows
 from wordkin.corpus.formats.markup import has_html, without_html
-from wordkin.corpus.formats.rows import NamedRow, delimited_rows, parquet_rows, sheet_rows
+from wordkin.corpus.formats.rows import (
+    TEXT_HEADINGS,
+    NamedRow,
+    delimited_rows,
+    parquet_rows,
+    sheet_rows,
+)
 from wordkin.corpus.formats.text import Record, Records
 from wordkin.corpus.input_file import InputFile, NotCorpus, plain_name
 from wordkin.corpus.notes import Notes
 
 FILE_HEADINGS = {"file", "filename", "file_name", "file name", "fileid", "file_id", "path"}
-_TEXT_HEADINGS = {"text", "texts", "body", "content", "fulltext", "full_text", "texto", "texte"}
 # Prose has so many words to a cell, and is obvious with so many times those of any other column.
 _FEWEST_WORDS, _LEAD = 3, 3
 _DATE = re.compile(r"\d{4}|\d:\d\d")  # has several words, but is no prose
@@ -133,7 +138,7 @@ class _ColumnSizes:
             alike = (heading for heading in words if heading.lower() == asked.strip().lower())
             by_place = dict(enumerate(words, 1)).get(int(asked)) if asked.isdecimal() else None
             return asked if asked in words else next(alike, by_place)
-        named = [heading for heading in words if heading.lower() in _TEXT_HEADINGS]
+        named = [heading for heading in words if heading.lower() in TEXT_HEADINGS]
         obvious = len(named) == 1 and _LEAD * words[named[0]] >= max(words.values())
         return named[0] if obvious else None
 
@@ -220,7 +225,7 @@ class Json(Table):
     def _records(self, file: InputFile, rows: Iterator[NamedRow]) -> Iterator[Record]:
         first = list(islice(rows, 2))
         # A folder's settings and descriptions are single objects too.
-        lone = len(first) == 1 and not first[0].cells.keys() & _TEXT_HEADINGS and not self.column
+        lone = len(first) == 1 and not first[0].cells.keys() & TEXT_HEADINGS and not self.column
         if file.found and (lone or any(row.fault for row in first[:1])):
             raise NotCorpus(f"{file.name} has no records of text. --column names their field.")
         stems = file.stems if file.found else None
