@@ -90,6 +90,13 @@ def test_sentences_cross_pages_and_columns_past_headers_numbers_and_notes(tmp_pa
     ]
 
 
+def test_a_hyphen_at_the_end_of_a_line_does_not_end_a_long_paragraph(tmp_path):
+    lines = "The miller ground the grain\n" + "and then he ground it again\n" * 20
+    path = write(tmp_path, "a.pdf", pdf(column(lines + "for a gardener, a good gar-\ndener too.")))
+    (sentence,) = sentences(path, parser="none")
+    assert sentence.endswith("a good gardener too .")
+
+
 def test_the_mark_of_a_footnote_is_no_part_of_a_word(tmp_path):
     page = "BT /F 10 Tf 50 700 Td (He sold grain) Tj /F 6 Tf 4 Ts (12) Tj /F 10 Tf 0 Ts "
     assert read(tmp_path, "a.pdf", pdf(page + "( and an mp3 player.) Tj ET")) == [

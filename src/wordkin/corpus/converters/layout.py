@@ -13,6 +13,7 @@ _PAGE_NUMBER = re.compile(r"\W*(\d+|[ivxlc]+)\W*")
 _NOTE_MARK = re.compile(r"[\d,–*†‡ ]+")
 _CONTENTS = re.compile(r"(?:\. ?){5} ?\d+$")
 _FULL_STOP = re.compile(r"""[.!?:]["'”’)\]]*$""")
+_HYPHENS = tuple("-\xad‐¬")
 _BULLETS = tuple("•◦▪■●‣\uf0b7")
 
 
@@ -77,7 +78,7 @@ def _outermost(page: Sequence[Line], rows: int) -> list[Line]:
     return [line for line in page if line.y in wanted]
 
 
-def _marks(line: Line, page: int) -> set[tuple[int, str | int]]:
+def _marks(line: Line, page: int) -> set[tuple[int, object]]:
     """List what would recur in a header: its words, or a number that keeps step with the page's."""
     ends = line.text.partition(" ")[0], line.text.rpartition(" ")[2]
     steps = (int(end) - page for end in ends if end.isdecimal() and len(end) < 5)
@@ -113,11 +114,13 @@ def _joined(lines: Sequence[Line]) -> Iterator[str]:
     # The closest spacing that is at all common: in dialogue, most lines start a paragraph.
     spacing = min((d for d, n in drops.items() if d >= 1 and 6 * n >= drops.total()), default=1.3)
     for before, line, after in zip([lines[0], *lines], lines, lines[1:], strict=False):
-        yield line.text
+        text = line.text
         if _ends_paragraph(before, line, after, spacing):
-            yield PARAGRAPH
-        else:  # the tokenizer mends a word that has a hyphen and a line break in it
-            yield "\n" if line.text.endswith(("-", "\xad", "‐", "¬")) else " "
+            yield text + PARAGRAPH
+        elif text.endswith(_HYPHENS) and text[-2:-1].isalnum() and after.text[0].isalnum():
+            yield text[:-1] + "\ufffe"  # the tokenizer decides whether the word keeps its hyphen
+        else:
+            yield text + " "
     yield lines[-1].text + PARAGRAPH
 
 

@@ -78,7 +78,8 @@ def _lines(page: Any) -> Iterator[Line]:
 
     def size(at: int) -> float:
         raw.FPDFText_GetMatrix(handle, at := index(at), matrix)
-        return round(abs(raw.FPDFText_GetFontSize(handle, at)) * hypot(matrix.c, matrix.d), 1)
+        nominal: float = raw.FPDFText_GetFontSize(handle, at)
+        return round(abs(nominal) * hypot(matrix.c, matrix.d), 1)
 
     for found in _LINE.finditer(text):
         start, line = found.start(), found[0].rstrip()

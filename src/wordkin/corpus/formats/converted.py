@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import msgspec
 
@@ -119,7 +119,7 @@ class Converted(RecordLists):
     def _plain(self, name: str, prose: Prose) -> str:
         parts: Iterable[str] = map(valid_text, prose.parts)
         if prose.html:
-            pages = (io.BufferedReader(io.BytesIO(part.encode())) for part in parts)
+            pages: Iterable[Any] = (io.BufferedReader(io.BytesIO(part.encode())) for part in parts)
             parts = (
                 r.text for page in pages for r in Html().records(InputFile(name, page, "utf-8"))
             )
