@@ -9,7 +9,7 @@ from wordkin.core.strings import folded
 
 # Why a token has no entry, however frequent it is.
 FUNCTION_WORD = "taken for a function word, a number or a mark"
-JOINED = "within a longer name, term or phrasal verb"
+JOINED = "within a longer name or phrasal verb"
 
 _WORD = ["word", "pos"]
 _FORMS = pl.Schema({"form": pl.String, "word": pl.String, "pos": pl.String, "count": pl.Int64})

@@ -11,9 +11,9 @@ import polars as pl
 from wordkin.core.errors import OptionError
 from wordkin.core.registry import Registry
 from wordkin.core.spreadsheets import guarded
+from wordkin.exchange.exports import tables
 from wordkin.exchange.exports.base import printable
 from wordkin.exchange.exports.skos import Language
-from wordkin.exchange.exports.tables import Spreadsheet
 from wordkin.exchange.guard import File, check_target
 from wordkin.exchange.output import open_output, target_of
 
@@ -64,7 +64,7 @@ class Csv:
 
     def write(self, terms: pl.DataFrame, language: str | None, path: Path) -> None:
         table = terms.with_columns(pl.col("forms").list.join(" | "))
-        sheet = Spreadsheet(semicolons=self.semicolons)
+        sheet = tables.Csv(semicolons=self.semicolons)
         sheet.write_table(table.with_columns(guarded(pl.col(pl.String))), path)
 
 

@@ -23,11 +23,14 @@ from wordkin.exchange.guard import File
 from wordkin.pipeline.folder import Build, open_build
 from wordkin.queries.options import TermOptions
 from wordkin.queries.sentences.quoter import Quoter
+from wordkin.terminology.discovery import LEAST_COUNT
 from wordkin.terminology.keywords import general_rates, keyness, termhood
 from wordkin.terminology.terms import Terms
 
 BuildSource = Build | str | PathLike[str]
 _WORD = ["word", "pos"]
+_SEVERAL = pl.col("word").str.contains(" ", literal=True)
+_IS_NAME = _SEVERAL & (pl.col("pos") == "PROPN")
 
 
 class RankedTerm(NamedTuple):
@@ -151,11 +154,15 @@ def ranked_terms(build: Build, against: Build | None, executor: Executor) -> pl.
     words = table.filter(pl.col("key").is_null()).group_by(lemma=pl.col("word").str.to_lowercase())
     count = pl.col("count")
     words = words.agg(count.sum(), is_content=2 * count.filter("is_content").sum() > count.sum())
-    table = table.filter(pl.col("has_entry") | pl.col("key").is_not_null())
+    # A name of several words is listed as a term is, unless a term is written so too.
+    lower, is_term = pl.col("word").str.to_lowercase(), pl.col("key").is_not_null()
+    written = pl.concat([build.terms.forms["form"], build.terms.table["word"].str.to_lowercase()])
+    table = table.filter(~(_IS_NAME & lower.is_in(written.implode())))
+    table = table.filter(pl.col("has_entry") | is_term | (_IS_NAME & (count >= LEAST_COUNT)))
     if against is None:
-        key = pl.coalesce("key", pl.col("word").str.to_lowercase())
-        # A single word's uses in phrases count for those.
-        table = table.with_columns(key=key, free=pl.col("free").fill_null(0))
+        # A single word's uses are often in phrases, and count for those.
+        free = pl.col("free").fill_null(count * _IS_NAME)
+        table = table.with_columns(key=pl.coalesce("key", lower), free=free)
         general = general_rates(build.manifest.language, words)
         score = termhood(table, words, general, _size(build))
         table = table.with_columns(score=score)
@@ -170,11 +177,10 @@ def ranked_terms(build: Build, against: Build | None, executor: Executor) -> pl.
 def chosen_terms(
     ranked: pl.DataFrame, *, pos: str | Iterable[str] | None = None, multiword: bool | None = None
 ) -> pl.DataFrame:
-    """Apply the `TermOptions`. The user's own terms are listed whatever their part of speech."""
+    """Apply the `TermOptions`. Without `pos`, keep nouns, long names and the user's own terms."""
     tagged = pl.col("pos").is_in(content_tags(pos or ("NOUN", NONE)))
-    ranked = ranked.filter(tagged if pos else tagged | pl.col("head").is_not_null())
-    several = pl.col("word").str.contains(" ", literal=True)
-    return ranked if multiword is None else ranked.filter(several == multiword)
+    ranked = ranked.filter(tagged if pos else tagged | _IS_NAME | pl.col("head").is_not_null())
+    return ranked if multiword is None else ranked.filter(multiword == _SEVERAL)
 
 
 def described(

@@ -49,10 +49,10 @@ def term_shapes() -> dict[str, TermShape]:
 
 
 def find_candidates(table: pl.DataFrame, shape: TermShape, frequent: pl.Series) -> pl.DataFrame:
-    """List each use of a candidate: the `hash` of its lemmas, its `length`, its head's `place`
-    and whether it is `free`: not within a candidate that is one word longer.
+    """List each use of a candidate: the `hash` of its lemmas, its `length` and its head's `place`.
 
-    In untagged text, the `frequent` forms stand in for function words.
+    A use is `free` if it is not within a candidate that is one word longer, and `ends` if it is at
+    least not the start of one. In untagged text, the `frequent` forms stand in for function words.
     """
     letter, sentence = _letters(table, shape, frequent), table["sentence"].to_numpy()
     words, has_tree = word_hashes(table["lemma"]), codes(table["relation"]) > 0
@@ -71,20 +71,19 @@ def find_candidates(table: pl.DataFrame, shape: TermShape, frequent: pl.Series) 
         if shape.joined:
             own, joined = tree_heads(table, members)
             parsed = has_tree[members[0]]
-            members, head = (
-                members[:, joined | ~parsed],
-                np.where(parsed, own, head)[joined | ~parsed],
-            )
+            kept = joined | ~parsed
+            members, head = members[:, kept], np.where(parsed, own, head)[kept]
         phrases.append((members, head))
     found = []
     for (members, head), (around, _) in pairwise(phrases):
-        within = np.zeros(len(letter), np.bool_)
-        within[around[:2]] = True
+        starts, within = np.zeros((2, len(letter)), np.bool_)
+        starts[around[0]] = within[around[:2]] = True
         uses = {
             "hash": span_hashes(words.take(members)),
             "length": np.full(len(head), len(members), np.uint8),
             "place": head.astype(np.int8),
             "free": ~within[members[0]],
+            "ends": ~starts[members[0]],
         }
         found.append(pl.DataFrame(uses))
     return pl.concat(found)

@@ -40,8 +40,8 @@ from wordkin.terminology.spans import (
 )
 from wordkin.terminology.terms import FORMS, TERMS, Terms
 
-# A candidate is seen so often, and at least this share of its uses are whole noun phrases.
-LEAST_COUNT, LEAST_FREE = 2, 0.1
+# A candidate is seen so often, and at least this share of its uses end a noun phrase.
+LEAST_COUNT, LEAST_ENDING = 2, 0.1
 # Only so many of the commonest are kept, or this many times the root of all candidates' uses if
 # that is more: like the vocabulary, the terms then grow with the root of the corpus's size.
 MOST_TERMS, TERMS_PER_ROOT = 10_000, 10
@@ -50,8 +50,8 @@ LEAST_ASSOCIATION = 0.3
 # A term is spelled with its head's lemma if at least this share of its uses are.
 _PLAIN_SHARE = 0.1
 _RANGE_CANDIDATES = 1 << 22
-_COLUMNS = ("hash", "length", "place", "count", "free", "defined")
-_TOTALS = (pl.col("length", "place").max(), pl.col("count", "free", "defined").sum())
+_COLUMNS = ("hash", "length", "place", "count", "free", "ends", "defined")
+_TOTALS = (pl.col("length", "place").max(), pl.col("count", "free", "ends", "defined").sum())
 # What a tokenizer parts from a word: a possessive, an elided word as in "d'offres", and marks.
 _PARTED = re.compile(r"(?<=\w)(?='s\b)|(?<=\w')(?=\w\w)|(?=[,()])|(?<=[,()])")
 
@@ -86,7 +86,7 @@ def _listed_phrases(listed: Sequence[str], lang: str) -> pl.DataFrame:
 
 
 def _no_candidates() -> pl.DataFrame:
-    kinds = (pl.UInt64, pl.UInt8, pl.Int8, pl.Int64, pl.Int64, pl.Int64)
+    kinds = (pl.UInt64, pl.UInt8, pl.Int8, pl.Int64, pl.Int64, pl.Int64, pl.Int64)
     return pl.DataFrame(schema=dict(zip(_COLUMNS, kinds, strict=True)))
 
 
@@ -154,7 +154,7 @@ def _sum_range(folders: list[Path], ranges: int, most: int, number: int) -> pl.D
         within = slice(*[*np.searchsorted(columns[0], ends[number : number + 2]), None][:2])
         parts.append(pl.DataFrame([column[within].copy() for column in columns], _COLUMNS))
     count = pl.col("count")
-    is_phrase = (count >= LEAST_COUNT) & (pl.col("free") >= LEAST_FREE * count)
+    is_phrase = (count >= LEAST_COUNT) & (pl.col("ends") >= LEAST_ENDING * count)
     totals = pl.concat(parts).group_by("hash").agg(_TOTALS)
     return _first(totals.filter(is_phrase | (pl.col("defined") > 0)), most)
 

@@ -44,7 +44,7 @@ def likeliest_language(counts: pl.DataFrame, languages: Iterable[str]) -> str:
     short = counts.filter(pl.col("word").str.contains(r"^\p{L}{1,4}$"))
     uses = {"": 0.3 * float(short["count"].sum())}
     for code in languages:
-        own = short["word"].is_in(language(code).function_words.split())
+        own = short["word"].str.to_lowercase().is_in(language(code).function_words.split())
         uses[code] = float(short["count"].filter(own).sum())
     return max(uses, key=uses.__getitem__)
 

@@ -102,14 +102,15 @@ def tree_heads(table: pl.DataFrame, members: Array) -> tuple[Array, Array]:
 def spellings(table: pl.DataFrame, members: Array) -> pl.DataFrame:
     """Spell each column of tokens: as the `key` of its lemmas, and as it is `written`.
 
-    A capital that the lemma lacks, as at the start of a sentence, is not kept.
+    A first capital that the lemma lacks, as at the start of a sentence, is not kept.
     """
     keys, written = [], []
     for rows in members:
         words = table.select("form", "lemma", "surface", "space")[rows]
         form, lemma = pl.coalesce("surface", pl.col("form").cast(str)), pl.col("lemma").cast(str)
         lower = lemma.str.to_lowercase()
-        cased = pl.when(lemma == lower).then(form.str.to_lowercase()).otherwise(form)
+        by_place = (lemma == lower) & ~form.str.contains(r".\p{Lu}")
+        cased = pl.when(by_place).then(form.str.to_lowercase()).otherwise(form)
         gap = pl.when("space").then(pl.lit(" ")).otherwise(pl.lit(""))
         key, text = words.select(key=lower, text=cased + gap)
         keys.append(key)
