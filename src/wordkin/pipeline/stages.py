@@ -64,6 +64,15 @@ def thesaurus_of(
     return resumable_search(space, recipe.measure, recipe.k, recipe.rerank, executor, resume, find)
 
 
+def occurrence_finder(
+    corpus: Corpus, summary: CorpusSummary, terms: Terms, executor: Executor
+) -> FindOccurrences | None:
+    """Give the ranker a way to the corpus's passages. Triples have none."""
+    if summary.annotation == "triples":
+        return None
+    return partial(find_occurrences, corpus, summary.tokens, terms, executor)
+
+
 def store_thesaurus(
     corpus: Corpus, summary: CorpusSummary, recipe: Recipe, store: Store, executor: Executor
 ) -> Manifest:
@@ -80,7 +89,7 @@ def store_thesaurus(
     is_distance = MEASURES.parse(recipe.measure)().is_distance
     if not store.has(name):
         space = replace(space, corpus_words=view.corpus_words(listed))
-        find = partial(find_occurrences, corpus, summary.tokens, view.files.terms, executor)
+        find = occurrence_finder(corpus, summary, view.files.terms, executor)
         thesaurus = thesaurus_of(space, recipe, executor, (store, name), find)
         store.put(name, partial(save_thesaurus, thesaurus))
     parts["relations"] = part_name("relations", name, corpus.lang)
