@@ -8,11 +8,11 @@ from scipy import sparse
 
 import wordkin as wk
 from wordkin.counting import occurrences
-from wordkin.counting.terms import Terms
 from wordkin.similarity import evidence
 from wordkin.similarity.factors import Factor, Model, Scale
 from wordkin.similarity.pair_kernels import shared_passages
 from wordkin.space.space import Vectors
+from wordkin.terminology.terms import Terms
 
 WORDS = [f"w{letter}" for letter in "abcdefghijkl"]
 PAIRS = np.array(list(itertools.product(range(len(WORDS)), repeat=2))).T
@@ -50,7 +50,7 @@ def occurrences_in(documents, folder, monkeypatch, shard_bytes, tokens=1):
     corpus = wk.read_corpus(list(documents))
     assert (len(list(corpus)) > len(documents)) == (shard_bytes < 10_000)
     words = wk.count(corpus, "window").words.sort("word")
-    return occurrences.find_occurrences(corpus, tokens, Terms({}), wk.Executor(), words)
+    return occurrences.find_occurrences(corpus, tokens, Terms.none(), wk.Executor(), words)
 
 
 @pytest.mark.parametrize("shard_bytes", [5000, 1 << 20])

@@ -119,3 +119,11 @@ def test_senses_part_the_neighbors_and_name_their_contexts():
     assert [[n.word for n in sense.neighbors] for sense in senses] == [money, river]
     assert [sense.contexts["context"].to_list() for sense in senses] == [["0"], ["1"]]
     assert len(thesaurus.senses("other0")) == 1
+
+
+def test_triples_are_ranked_without_passages(tmp_path):
+    random = np.random.default_rng(0)
+    rows = (f"w{a}\tobject\tc{b}\t{n}\n" for a, b, n in random.integers(1, 40, (500, 3)))
+    (tmp_path / "counts.tsv").write_text("".join(rows))
+    names = assert_exact(wk.build(tmp_path / "counts.tsv", format="triples"), 101)
+    assert names & {"contexts", "passages"} == {"contexts"}

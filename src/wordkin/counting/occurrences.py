@@ -19,27 +19,40 @@ from wordkin.terminology.terms import Terms
 SECTION = 64
 # Of a larger corpus only a sample of the sections is read, which bounds the memory.
 MOST_TOKENS = 50_000_000
+_BYTES_PER_TOKEN = 4
 
 
 def find_occurrences(
-    corpus: Corpus, tokens: int, terms: Terms, executor: Executor, words: pl.DataFrame
+    corpus: Corpus,
+    tokens: int,
+    terms: Terms,
+    executor: Executor,
+    words: pl.DataFrame,
+    held: int = 0,
 ) -> sparse.csr_array:
     """Make a matrix of `words` by the sections of a corpus of so many `tokens`.
 
     Bit i of a value is set if the word is in that section's sentence i. The sections do not depend
-    on shards or on the order of files, though their numbers do.
+    on shards or on the order of files, though their numbers do. `held` is the memory in use.
     """
     task = partial(_sentences, terms, words.select("word", "pos").with_row_index("row"))
-    shards = executor.map(task, shard_sources(corpus), "Finding passages", corpus.shard_count)
-    rows, columns, bits = map(np.concatenate, zip(*_by_section(shards, tokens), strict=True))
+    sources, held = shard_sources(corpus), held + _BYTES_PER_TOKEN * min(tokens, MOST_TOKENS)
+    shards = executor.map(task, sources, "Finding passages", corpus.shard_count, held=held)
+    pieces, numbers = zip(*_by_section(shards, tokens), strict=True)
+    stacked, sections = sparse.vstack(pieces, "csr"), np.concatenate(numbers)
+    del pieces
     # A section that two shards share has other bits in each, so adding them unites them.
-    return sparse.csr_array((bits, (rows, columns)), (words.height, columns.max(initial=0) + 1))
+    starts = np.flatnonzero(np.diff(sections, prepend=-1, append=-1))
+    cells = stacked.data, stacked.indices, stacked.indptr[starts]
+    found = sparse.csc_array(cells, (words.height, len(starts) - 1)).tocsr()
+    found.sum_duplicates()
+    return found
 
 
 def _sentences(
     terms: Terms, wanted: pl.DataFrame, source: Source
 ) -> tuple[sparse.csr_array, pl.DataFrame]:
-    """Give a shard's words by its sentences, and its documents' names and numbers of sentences."""
+    """Give a shard's sentences by words, and its documents' names and numbers of sentences."""
     shard = source.load()
     words = Words.of(shard, None, terms)
     found = words.vocabulary.join(wanted, ["word", "pos"], "left", maintain_order="left")
@@ -48,16 +61,16 @@ def _sentences(
     sentence = np.append(words.sentence, words.sentence[words.terms.head])
     used = np.flatnonzero(rows >= 0)
     starts = np.flatnonzero(np.diff(words.sentence.astype(np.int64), prepend=-1))
-    cells = np.ones(len(used), np.bool_), (rows[used], sentence[used])
+    cells = np.ones(len(used), np.bool_), (sentence[used].astype(np.int32), rows[used])
     sizes = np.bincount(shard.table["document"].to_numpy()[starts], None, shard.documents.height)
     documents = shard.documents.select("name", sentences=pl.Series(sizes)).filter(sizes > 0)
-    return sparse.csr_array(cells, (wanted.height, len(starts))), documents
+    return sparse.csr_array(cells, (len(starts), wanted.height)), documents
 
 
 def _by_section(
     shards: Iterable[tuple[sparse.csr_array, pl.DataFrame]], tokens: int
-) -> Iterator[tuple[Array, Array, Array]]:
-    """Yield each shard's rows, sections and bits. A document may go on from the shard before."""
+) -> Iterator[tuple[sparse.csr_array, Array]]:
+    """Yield each shard's sections by words, and their numbers. A document may span shards."""
     last_name, last_place, last_section = None, -1, -1
     for matrix, documents in shards:
         names, sizes = documents["name"], documents["sentences"].to_numpy()
@@ -74,8 +87,7 @@ def _by_section(
             # Steps of the golden ratio spread a long document's sections evenly.
             lots = (digests[document] + place // SECTION * 0x9E3779B9) % 2**32
             kept = np.flatnonzero(lots < 2**32 * MOST_TOKENS / tokens)
-        sections = sorted_distinct(section[kept]).astype(np.int32)
+        sections = sorted_distinct(section[kept])
         bits = np.uint64(1) << (place[kept] % SECTION).astype(np.uint64)
-        cells = bits, (kept, np.searchsorted(sections, section[kept]))
-        found = (matrix @ sparse.csr_array(cells, (len(place), len(sections)))).tocoo()
-        yield found.row.astype(np.int32), sections[found.col], found.data
+        places = np.array([np.searchsorted(sections, section[kept]), kept], np.int32)
+        yield sparse.csr_array((bits, places), (len(sections), len(place))) @ matrix, sections

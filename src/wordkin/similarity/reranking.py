@@ -30,8 +30,8 @@ _TASK_BYTES = 600 * _PAIRS_PER_TASK
 _USUAL = 100  # the count at which a word's own frequency does not move its scores
 
 Strength = Annotated[float, msgspec.Meta(ge=0, le=4)]
-# Makes the matrix of `find_occurrences` for some words.
-FindOccurrences = Callable[[pl.DataFrame], sparse.csr_array]
+# Makes the matrix of `find_occurrences` for some words, beside so many bytes in use.
+FindOccurrences = Callable[[pl.DataFrame, int], sparse.csr_array]
 
 
 class Reranker(ABC):
@@ -106,12 +106,12 @@ def reranked(
     profiles, offsets, lengths = reranker.profiles(lists), lists.offsets, np.diff(lists.offsets)
     models, occurrences = reranker.models(profiles), None
     needs = {need for model in models for need in model.needs}
-    if find_occurrences and "passages" in needs:
-        occurrences = find_occurrences(lists.words)
-        profiles |= passage_profiles(occurrences)
     stored = Shortlists.empty(len(lists) if needs else 0)
-    arrays = [lists.neighbors, lists.scores, *profiles.values(), *stored]
-    arrays += [] if occurrences is None else [occurrences.data, occurrences.indices]
+    held = sum(a.nbytes for a in (lists.neighbors, lists.scores, *profiles.values(), *stored))
+    if find_occurrences and "passages" in needs:
+        occurrences = find_occurrences(lists.words, held)
+        profiles |= passage_profiles(occurrences)
+        held += occurrences.data.nbytes + occurrences.indices.nbytes
     step = max(1, _PAIRS_PER_TASK // int(lengths.max(initial=0).clip(min=CANDIDATES)))
     first = end = 0
     for tag, vectors in space.parts.items():
@@ -123,8 +123,8 @@ def reranked(
             pairs = slice(offsets[row], offsets[row + len(own)])
             jobs.append((row, own, lists.neighbors[pairs], lists.scores[pairs]))
         task = partial(_rerank_rows, ranking, occurrences, k)
-        held = vectors.nbytes + sum(array.nbytes for array in arrays)
-        results = executor.map(task, jobs, f"Re-ranking {tag}", size=_TASK_BYTES, held=held)
+        stage, in_use = f"Re-ranking {tag}", held + vectors.nbytes
+        results = executor.map(task, jobs, stage, size=_TASK_BYTES, held=in_use)
         # Results come in order and are no longer than their jobs, so none overwrites a waiting job.
         for (neighbors, scores, shortlists), (row, *_) in zip(results, jobs, strict=True):
             start, end = end, end + len(scores)
