@@ -112,7 +112,7 @@ def quality(acter, python):
 
 def cost(corpus):
     heading("Terms", "Entries", "CPU, s")
-    wk.build(corpus, threads=1, limit=100_000)  # loads the model and the kernels
+    wk.build(texts=["The hot soup and the hot sauce. " * 9], threads=1)  # loads model and kernels
     for terms in ("none", "discover"):
         start = time.process_time()
         entries = len(wk.build(corpus, terms=terms, threads=1))
