@@ -89,7 +89,7 @@ class Bnc(Format):
             "space": written.each(lambda s: s.str.contains(r"\s$")),
         }
         words = tags[rows].compact()
-        form = written.mapped(lambda s: s.str.strip_chars().str.replace_all(r"\s+", " "))
+        form = written.mapped(lambda s: s.str.strip_chars().str.replace_all(" +", " "))
         tag, lemma = _attribute(words, "c5"), _attribute(words, "hw")
         # Headwords are in lower case even for names, and punctuation has none.
         as_written = tag.each(lambda s: s.str.contains("^(NP0|PU)"))
