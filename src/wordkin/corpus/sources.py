@@ -19,7 +19,7 @@ from wordkin.corpus.formats import Format, ParseOptions
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.shard import Piece, Shard
 
-_VERSION = 6  # raised with any change to a reader that changes its shards
+_VERSION = 7  # raised with any change to a reader that changes its shards
 
 Step = Callable[[DocumentIndex], DocumentIndex]
 
