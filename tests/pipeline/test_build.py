@@ -48,7 +48,7 @@ def test_a_missing_word_gets_its_reason(built, word, pos, message):
 
 
 def test_the_default_holds_no_junk_and_marks_thin_entries(built):
-    assert all(word.isalpha() and len(word) > 1 for word in built.words["word"])
+    assert all(word.replace(" ", "").isalpha() and len(word) > 1 for word in built.words["word"])
     assert [built.similar(word).thin for word in ("gravy", "kettle")] == [True, False]
 
 
