@@ -65,6 +65,8 @@ def test_mojibake(text, code_page):
         ("the letter 's' and the dogs' d", "the letter ' s ' and the dogs ' d"),
         ("4 km² of snake_case ___ 1º", "4 km² of snake_case ___ 1º"),
         ("می\u200cخواهم ශ්\u200dරී", "می\u200cخواهم ශ්\u200dරී"),
+        ("he said, 'I'm p53's friend'", "he said , ' I 'm p53 's friend '"),
+        ("as in Figs. A and B", "as in Figs. A and B"),
         ("a thous-\nand men", "a thousand men"),
     ],
 )

@@ -72,8 +72,10 @@ def _split_clitics(triples: pl.DataFrame, language: Language) -> pl.DataFrame:
     apart = triples.filter(
         pl.max_horizontal("before", "after") < NEW_LINE, middle="'", paired=False
     )
-    # An apostrophe that is part of a clitic has no whole word after it, as "dogs' m" has.
-    apart = apart.filter((pl.col("before") == SPACED) | (pl.col("after") == GLUED))
+    apart = apart.filter(
+        (pl.col("before") == SPACED) | (pl.col("after") == GLUED),  # not in "the dogs' d"
+        ~(pl.col("left") + pl.col("right")).str.contains("'", literal=True),
+    )
     wholes = apart.select("at", whole=pl.col("left") + "'" + pl.col("right"))
     clitics = "|".join(pattern for pattern in language.clitics if "'" in pattern)
     return wholes.filter(pl.col("whole").str.to_lowercase().str.contains(f"^(?:{clitics})$"))

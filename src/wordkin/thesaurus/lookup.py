@@ -13,7 +13,7 @@ from functools import cached_property
 import polars as pl
 
 from wordkin.core.errors import UnknownWordError
-from wordkin.core.strings import fold, normalize
+from wordkin.core.strings import fold, normalize, repair
 from wordkin.core.tokens import CONTENT_TAGS, content_tags
 from wordkin.counting.corpus_words import JOINED, CorpusWords
 from wordkin.thesaurus.entry import THIN_COUNT
@@ -161,7 +161,7 @@ class Resolver:
         elif accented and max(accented.values()) >= seen:  # the French "sur" is no slip for "sûr"
             found = accented
         else:
-            bare = _CLITICS.sub("", word)
+            bare = _CLITICS.sub("", repair(word))
             return self._as_spelled(bare, pos) if bare != word else {}
         if len(found) == 1:
             return found
