@@ -5,11 +5,11 @@ give a well-formed token table or one of our own errors, and each document must 
 alone. A failure is printed with its input, which belongs in a test.
 """
 
-# ruff: noqa: E402 (Numba reads its settings when it loads)
 import os
 import tempfile
 from pathlib import Path
 
+# Numba reads its settings when it loads.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 os.environ["NUMBA_CACHE_DIR"] = str(Path(tempfile.gettempdir(), "wordkin-fuzz"))
 

@@ -176,6 +176,10 @@ def test_in_untagged_text_frequent_forms_stand_in_for_function_words(tmp_path):
     (tmp_path / "a.txt").write_text("De kat zag de hond. " + "De de de. " * 9, encoding="utf-8")
     frame = wk.count(wk.read_corpus(tmp_path, lang="nl"), "window(1)").to_frame()
     assert frame.filter(word="zag")["context"].to_list() == ["hond", "kat"]
+    # They have windows of their own, in which only the other words take places.
+    assert frame.filter(word="de")["context"].to_list() == ["hond", "kat", "zag"]
+    frames = wk.count(wk.read_corpus(tmp_path, lang="nl"), "function-window(1)").to_frame()
+    assert set(frames["context"]) == {"de"}
     assert set(frame["pos"]) == {"_"}
 
 

@@ -50,6 +50,7 @@ class Words:
     lexical: Array
     content: Array
     joined: Array
+    frequent: Array  # in untagged text, the content words that also serve as function words
     terms: TermUses
 
     @classmethod
@@ -73,9 +74,10 @@ class Words:
         lettered = vocabulary["word"].str.contains(r"[\p{L}\p{N}]").to_numpy()
         lexical = np.append(~_MARKS[tags] & (lettered | (tags != 0)), False)
         content = lexical & np.append(_CONTENT[tags], False)
+        frequent = np.zeros_like(content)
         if function_words is not None:
-            frequent = vocabulary["word"].is_in(function_words.implode()).to_numpy()
-            content[:-1] &= ~frequent | (tags != 0)
+            listed = vocabulary["word"].is_in(function_words.implode()).to_numpy()
+            frequent[:-1] = listed & (tags == 0)
         sentence = table["sentence"].to_numpy()
         return cls(
             shard,
@@ -88,6 +90,7 @@ class Words:
             lexical[word],
             content[word],
             joined.lemma != codes(table["lemma"]),
+            frequent[word],
             uses,
         )
 

@@ -20,7 +20,7 @@ class Window(Context):
 
     def takes_place(self, words: Words) -> Array:
         """The tokens that take a place in a window."""
-        return words.content
+        return words.content & ~words.frequent
 
     def is_context(self, words: Words) -> Array:
         """Those of them that are contexts."""
@@ -30,20 +30,21 @@ class Window(Context):
         return "near"
 
     def cooccurrences(self, words: Words) -> Cooccurrences:
-        placed = np.flatnonzero(self.takes_place(words))
-        sentence, token = words.sentence[placed], placed.astype(np.int32)
-        entry, is_context = words.content[placed], self.is_context(words)[placed]
+        takes_place, entries = self.takes_place(words), np.flatnonzero(words.content)
+        placed = np.flatnonzero(takes_place).astype(np.int32)
+        # A token that is no context is in no sentence here, nor are the places beyond either end.
+        sentence = np.where(self.is_context(words)[placed], words.sentence[placed], np.int64(-1))
+        sentence, token = np.pad(sentence, self.size, constant_values=-1), np.pad(placed, self.size)
+        # An entry that takes no place has a window all the same.
+        after = np.cumsum(takes_place, dtype=np.int32).take(entries) + self.size
+        before, own = after - takes_place.take(entries), words.sentence.take(entries)
         offsets = [offset for offset in range(-self.size, self.size + 1) if offset]
         rows, others = [], []
         for offset in offsets:
-            own, other = slice(None, -abs(offset)), slice(abs(offset), None)
-            if offset < 0:
-                own, other = other, own
-            found = np.flatnonzero(
-                (sentence[own] == sentence[other]) & entry[own] & is_context[other]
-            )
-            rows.append(placed[own].take(found))
-            others.append(token[other].take(found))
+            place = before + offset if offset < 0 else after + (offset - 1)
+            found = np.flatnonzero(sentence.take(place) == own)
+            rows.append(entries.take(found))
+            others.append(token.take(place.take(found)))
         relation = np.repeat(np.arange(len(offsets), dtype=np.uint8), list(map(len, rows)))
         names = [self.relation(offset) for offset in offsets]
         tokens, near = np.concatenate(rows), np.concatenate(others)
@@ -78,4 +79,4 @@ class FunctionWindow(OrderedWindow):
         return words.lexical
 
     def is_context(self, words: Words) -> Array:
-        return ~words.content & ~words.tagged("NUM", "X")
+        return words.frequent | (~words.content & ~words.tagged("NUM", "X"))
