@@ -1,6 +1,7 @@
 """Raw text to a token table without tags."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -41,14 +42,23 @@ def tokenize(documents: Sequence[str], language: Language, lexicon: Lexicon) -> 
     places = np.repeat(several + 1, extra)
     steps = np.arange(len(places)) - np.repeat(np.cumsum(extra) - extra, extra) + 1
     number = first.take(pieces.number)
-    number = np.insert(number, places, number[places - 1] + steps)
-    space = np.append(pieces.gap[1:] != GLUED, True)[: len(sentence)]
+    added = places + np.arange(len(places))
+    unsplit = np.ones(len(number) + len(added), np.bool_)
+    unsplit[added] = False
+
+    def widened(column: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
+        wide = np.empty(len(unsplit), column.dtype)
+        wide[unsplit], wide[added] = column, values
+        return wide
+
+    number = widened(number, number[places - 1] + steps)
+    glued = widened(pieces.gap == GLUED, np.ones(len(added), np.bool_))
     return pl.DataFrame(
         {
             "form": from_codes(number, forms),
-            "sentence": np.insert(sentence, places, sentence[places - 1]),
-            "document": np.insert(pieces.document, places, pieces.document[places - 1]),
-            "space": np.insert(space, places - 1, False),
+            "sentence": widened(sentence, sentence[places - 1]),
+            "document": widened(pieces.document, pieces.document[places - 1]),
+            "space": np.append(~glued[1:], True)[: len(number)],
             "surface": _surfaces(number - len(sizes), words),
         }
     )
@@ -96,7 +106,5 @@ def _split(
 
 
 def _surfaces(word: NDArray[np.int32], words: list[Word]) -> pl.Series:
-    surfaces = pl.Series([None, *(word.surface for word in words)], dtype=pl.String)
-    if surfaces.null_count() == len(surfaces):
-        return surfaces.clear(len(word))
-    return surfaces.gather(np.maximum(word + 1, 0))
+    surfaces, at = pl.Series([w.surface for w in words], dtype=pl.String), np.flatnonzero(word >= 0)
+    return surfaces.clear(len(word)).scatter(at, surfaces.gather(word[at]))
