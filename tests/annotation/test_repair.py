@@ -66,7 +66,7 @@ def test_mojibake(text, code_page):
         ("4 km² of snake_case ___ 1º", "4 km² of snake_case ___ 1º"),
         ("می\u200cخواهم ශ්\u200dරී", "می\u200cخواهم ශ්\u200dරී"),
         ("he said, 'I'm p53's friend'", "he said , ' I 'm p53 's friend '"),
-        ("as in Figs. A and B", "as in Figs. A and B"),
+        ("as in Figs. B and C", "as in Figs. B and C"),
         ("a thous-\nand men", "a thousand men"),
     ],
 )
