@@ -22,7 +22,7 @@ from wordkin.similarity.ranking import SHORTLIST
 from wordkin.similarity.reranking import WEIGHTS, Neighborhood
 
 UNITS = 8  # in each factor
-EPOCHS, LISTS_PER_STEP, RATE, DECAY = 8, 128, 0.01, 0.02
+EPOCHS, LISTS_PER_STEP, RATE, DECAY = 6, 128, 0.01, 0.02
 # A pair's log-odds change so many times as fast as its ln x. This spreads the scores about as
 # `neighborhood` does, so that a threshold on them means much the same.
 SHARPNESS = 3.0
@@ -77,26 +77,28 @@ def context_factors(kinds: Sequence[str]) -> dict[str, Factor]:
     }
 
 
-def learn(examples: Sequence[Examples], contrasts: Sequence[Examples]) -> list[Model]:
-    """Learn the model for any pair, and then those for shortlists, by the evidence they need."""
-    general = fit(LISTS, [*examples, *contrasts])
-    # A shortlist is chosen among all words, and only every other one is for tuning.
-    examples = [best_of(some, general, SHORTLIST * 3 // 4) for some in examples]
-    any_tag = LISTS | context_factors(("window", "before", "after", "syntax"))
-    one_tag = LISTS | context_factors((*KINDS, "syntax")) | {"passages": PASSAGE}
-    parsed = ["passages", "window", "before", "subject", "object"]
-    plans = [
-        (one_tag, ["NOUN"], parsed),
-        (one_tag, ["VERB"], parsed),
-        (any_tag | {"passages": PASSAGE}, [], ["contexts", "passages"]),
-        (any_tag, [], ["contexts"]),
-    ]
-    models = []
-    for factors, tags, needs in plans:
-        suits = Model({}, {}, tags, needs).suits
-        model = fit(factors, [some for some in examples if suits(some.tag, some.available)])
-        models.append(msgspec.structs.replace(model, tags=tags, needs=needs))
-    return [*models, general]
+ANY_TAG = LISTS | context_factors(("window", "before", "after", "syntax"))
+ONE_TAG = LISTS | context_factors((*KINDS, "syntax")) | {"passages": PASSAGE}
+PARSED = ["passages", "window", "before", "subject", "object"]
+# The models without their units. The first that suits is used, and the last serves any pair.
+PLANS = [
+    Model(ONE_TAG, {}, ["NOUN"], PARSED),
+    Model(ONE_TAG, {}, ["VERB"], PARSED),
+    Model(ANY_TAG | {"passages": PASSAGE}, {}, [], ["contexts", "passages"]),
+    Model(ANY_TAG, {}, [], ["contexts"]),
+    Model(LISTS, {}),
+]
+(USUAL,) = Neighborhood().models({})
+
+
+def learn(plan: Model, examples: Sequence[Examples], contrasts: Sequence[Examples]) -> Model:
+    """Learn a model from the examples that it suits."""
+    chosen = [*examples, *contrasts]
+    if plan.needs:
+        # Only every other word is for tuning, so these reach somewhat beyond a shortlist.
+        suited = (some for some in examples if plan.suits(some.tag, some.available))
+        chosen = [best_of(some, USUAL, SHORTLIST * 3 // 4) for some in suited]
+    return msgspec.structs.replace(fit(plan.factors, chosen), tags=plan.tags, needs=plan.needs)
 
 
 def log_x(model: Model, examples: Examples) -> Array:
@@ -131,8 +133,8 @@ def fit(plan: dict[str, Factor], examples: list[Examples]) -> Model:
     listed = np.concatenate([np.full(len(some.lists), bool(some.available)) for some in examples])
     means = np.maximum(table[listed] @ weights + biases, 0).mean(axis=0, dtype=float)
     means = (means * outputs).reshape(-1, UNITS)
-    constants, (usual,) = -means.sum(axis=1, dtype=float), Neighborhood().models({})
-    constants[0] += (np.concatenate([log_x(usual, e) for e in examples]) - start)[listed].mean()
+    constants = -means.sum(axis=1, dtype=float)
+    constants[0] += (np.concatenate([log_x(USUAL, e) for e in examples]) - start)[listed].mean()
     weights = weights / spread[:, None]
     units = np.vstack([weights, biases - mean @ weights, outputs]).T.reshape(len(plan), UNITS, -1)
     for (name, own), some, constant in zip(inputs.items(), units, constants, strict=True):
@@ -215,7 +217,8 @@ def main() -> None:
     files = {genre: options.work / f"without-{genre}.json" for genre in options.without}
     for left_out, file in {None: WEIGHTS, **files}.items():
         candidates, contrasts = zip(*(e for genre, e in examples if genre != left_out), strict=True)
-        file.write_bytes(msgspec.json.encode(learn(candidates, contrasts)) + b"\n")
+        models = [learn(plan, candidates, contrasts) for plan in PLANS]
+        file.write_bytes(msgspec.json.encode(models) + b"\n")
 
 
 if __name__ == "__main__":
