@@ -10,6 +10,7 @@ from wordkin.evaluation.gold import GOLDS
 from wordkin.exchange.exports import EXPORTS
 from wordkin.exchange.imports.opening import IMPORTS
 from wordkin.pipeline.recipe import recipe_files
+from wordkin.similarity.blending import BLENDS
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.reranking import RERANKERS
 from wordkin.space.reduction import REDUCTIONS
@@ -25,6 +26,7 @@ _REGISTRIES: dict[str, Registry[Any]] = {
     "--reduce": REDUCTIONS,
     "--measure": MEASURES,
     "--rerank": RERANKERS,
+    "--blend": BLENDS,
     "--to": EXPORTS,
     "--gold": GOLDS,
     "THESAURUS": IMPORTS,

@@ -30,6 +30,7 @@ from wordkin.grid.cells import Cell
 from wordkin.grid.output import write_outputs
 from wordkin.grid.plan import Plan, System, read_plan
 from wordkin.grid.results import Results, save_cell
+from wordkin.pipeline.blend import blend_inputs, blend_of, corpus_side, language_of, pin_blend
 from wordkin.pipeline.corpora import open_corpus
 from wordkin.pipeline.options import GridOptions
 from wordkin.pipeline.recipe import Recipe, fit_to_corpus, search_key, space_key, unbuildable_reason
@@ -76,14 +77,17 @@ def run_grid(
     systems = [system for system in plan.cells.values() if isinstance(system, System)]
     golds = {gold: gold() for system in systems for gold in system.golds}  # a bad file stops us now
     corpus, earlier = open_corpus(inputs, **pick(ReadingOptions, options))
-    read = local_files(*corpus.inputs, grid, *_gold_files(systems))
+    blends = {system.recipe.blend: system.recipe for system in systems if system.recipe.blend}
+    pinned = [pin_blend(recipe, corpus.lang or "en", executor) for recipe in blends.values()]
+    vectors = [path for recipe in pinned for path in blend_inputs(recipe)]
+    read = local_files(*corpus.inputs, grid, *_gold_files(systems), *vectors)
     if (folder / MANIFEST).exists():
         raise BuildError(f"{folder} holds a build. Give the grid a folder of its own with -o.")
     memory, cluster = options.get("memory"), options.get("cluster")
     with executor.within(memory, cluster) as executor, writing(folder, earlier) as store:
         executor.check_shared(folder)
         corpus, summary = store_corpus(corpus, store, executor)
-        results = _run(plan, corpus, summary, _Builder(store, golds, executor))
+        results = _run(plan, corpus, summary, _Builder(store, golds, executor, language_of(corpus)))
         return replace(write_outputs(plan, summary, results, folder, executor), inputs=read)
 
 
@@ -92,6 +96,7 @@ class _Builder:
     store: Store
     golds: dict[Variant[Gold], Gold]
     executor: Executor
+    language: str | None
     tasks: dict[tuple[Variant[Gold], str], Task] = field(default_factory=dict)
 
     def build(self, counts: Counts, systems: dict[str, System]) -> Iterator[tuple[str, str | None]]:
@@ -108,7 +113,7 @@ class _Builder:
         words = vocabulary([counts.words])
         for name, system in systems.items():
             try:
-                thesaurus = _thesaurus(space, system, quiet)
+                thesaurus = _thesaurus(space, system, self.language, quiet)
             except WordkinError as error:
                 yield name, str(error)
             else:
@@ -141,9 +146,10 @@ class _Builder:
         return evaluated, notes
 
 
-def _thesaurus(space: Space, system: System, executor: Executor) -> Thesaurus:
+def _thesaurus(space: Space, system: System, language: str | None, executor: Executor) -> Thesaurus:
     if not system.wordnet:
-        return thesaurus_of(space, system.recipe, executor)
+        own = thesaurus_of(space, corpus_side(system.recipe), executor)
+        return blend_of(own, system.recipe, language, executor)
     if len(system.recipe.pos) != 1:
         raise OptionError("A WordNet thesaurus is of one part of speech: set pos to NOUN or VERB.")
     (pos,), file = system.recipe.pos, system.wordnet_file
@@ -159,11 +165,13 @@ def _thesaurus(space: Space, system: System, executor: Executor) -> Thesaurus:
 
 def _run(plan: Plan, corpus: Corpus, summary: CorpusSummary, builder: _Builder) -> Results:
     store, executor = builder.store, builder.executor
+
+    def fitted(system: System) -> Recipe:
+        recipe = fit_to_corpus(system.recipe, summary.tokens, summary.annotation, system.given)
+        return pin_blend(recipe, builder.language, executor)
+
     planned = {
-        cell: replace(
-            system,
-            recipe=fit_to_corpus(system.recipe, summary.tokens, summary.annotation, system.given),
-        )
+        cell: replace(system, recipe=fitted(system))
         for cell, system in plan.cells.items()
         if isinstance(system, System)
     }

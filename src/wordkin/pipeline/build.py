@@ -15,6 +15,7 @@ from wordkin.core.options import checked, pick
 from wordkin.core.store import writing
 from wordkin.corpus.names import local_files
 from wordkin.corpus.options import ReadingOptions
+from wordkin.pipeline.blend import blend_inputs, corpus_side, language_of, pin_blend, store_blend
 from wordkin.pipeline.corpora import open_corpus
 from wordkin.pipeline.differences import differences
 from wordkin.pipeline.folder import Build, open_build
@@ -58,6 +59,7 @@ def build(
     choices = pick(RecipeOptions, options)
     chosen, executor = Recipe.load(recipe, **choices), Executor.of(threads)
     corpus, earlier_builds = open_corpus(inputs, **pick(ReadingOptions, options))
+    pin_blend(chosen, corpus.lang or "en", executor)
     scratch = (
         tempfile.TemporaryDirectory(prefix="wordkin-", ignore_cleanup_errors=True)
         if output is None
@@ -75,13 +77,16 @@ def build(
         stored, summary = store_corpus(corpus, store, executor)
         given = {name for name, value in choices.items() if value is not None}
         chosen = fit_to_corpus(chosen, summary.tokens, summary.annotation, given)
+        language = language_of(stored) if chosen.blend else None
+        chosen = pin_blend(chosen, language, executor)
 
-        # Count, weigh and search.
-        manifest = store_thesaurus(stored, summary, chosen, store, executor)
+        # Count, weigh, search and blend.
+        manifest = store_thesaurus(stored, summary, corpus_side(chosen), store, executor)
+        manifest = store_blend(manifest, chosen, language, store, executor)
         if stored.corrections:
             manifest.parts["corrections"] = stored.corrections.name
         named = inputs if isinstance(inputs, list | tuple) else [inputs]
-        lists = choices.get("words"), choices.get("terms")
+        lists = choices.get("words"), choices.get("terms"), *blend_inputs(chosen)
         read = local_files(*corpus.inputs, *named, *recipe_inputs(recipe), *lists)
         built = Build(folder, msgspec.structs.replace(manifest, inputs=read, language=corpus.lang))
 

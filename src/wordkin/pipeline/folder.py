@@ -16,6 +16,7 @@ from wordkin.core.options import checked
 from wordkin.core.store import BLOCK, Store, Thoroughness, fault_in
 from wordkin.counting.origin import Origin
 from wordkin.pipeline.manifest import Manifest, damaged, rebuilt
+from wordkin.similarity.blend_scorer import with_blend
 from wordkin.similarity.scorer import SpaceScorer
 from wordkin.thesaurus.entry import Entry
 from wordkin.thesaurus.relations import Relations, RelationTable
@@ -62,7 +63,8 @@ class _StoredParts:
         from wordkin.space.space_files import load_space
 
         space, stored = load_space(self.path("space")), self.thesaurus
-        return replace(space, origin=stored.origin, corpus_words=stored.corpus_words)
+        origin = stored.origin.with_choices(blend=None)  # a new search of it is the corpus's alone
+        return replace(space, origin=origin, corpus_words=stored.corpus_words)
 
     def path(self, stage: str, thorough: Thoroughness = True) -> Path:
         return self.verified(self.manifest.parts[stage], thorough=thorough)
@@ -96,7 +98,9 @@ class Build:
         stored, recipe = self._parts.thesaurus, self.manifest.recipe
         scorer = SpaceScorer(self._parts, recipe.measure, recipe.rerank, stored.lists.profiles)
         origin = replace(stored.origin, review=self.folder / REVIEW_FILE)
-        return replace(stored, lists=replace(stored.lists, scorer=scorer), origin=origin)
+        return replace(
+            stored, lists=replace(stored.lists, scorer=with_blend(scorer)), origin=origin
+        )
 
     @property
     def space(self) -> "Space":

@@ -13,6 +13,8 @@ from wordkin.corpus.summary import CorpusSummary, Rows
 from wordkin.pipeline.recipe import Recipe, recipe_choices, spell_choice
 
 FORMAT_VERSION = 1
+_SMALL = 3_000_000  # tokens
+_TRY_BLEND = "--blend encoder adds a pretrained model's knowledge, for better neighbors"
 
 
 class Manifest(msgspec.Struct, frozen=True, kw_only=True):
@@ -123,6 +125,8 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
             "Terms not found": _first_rows(self.terms_not_found),
             "Entries": [(number, tag) for tag, number in self.entries.items()],
         }
+        if self.corpus.shards and self.corpus.tokens < _SMALL and not self.recipe.blend:
+            sections["Advice"] = [("small corpus", _TRY_BLEND)]
         return {heading: rows for heading, rows in sections.items() if rows}
 
 

@@ -16,6 +16,9 @@ class StageOptions(TypedDict, total=False):
     reduce: Annotated[str | None, Help("Such as svd(300), or none.")]
     measure: Annotated[str | None, Help("Such as cosine, or lin.")]
     rerank: Annotated[str | None, Help("learnt, neighborhood, or none.")]
+    blend: Annotated[
+        str | None, Help("Mix in pretrained vectors: encoder, vectors(file=FILE), or none.")
+    ]
     k: Annotated[int | None, Help("Neighbors for each word.")]
     terms: Annotated[
         WordList | None, Help("Multiword entries: discover, none, or a file of your own to add.")

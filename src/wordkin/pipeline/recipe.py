@@ -8,7 +8,7 @@ from typing import Any, Self, Unpack
 
 import msgspec
 
-from wordkin.core.errors import InputError, unknown
+from wordkin.core.errors import InputError, OptionError, unknown
 from wordkin.core.options import checked
 from wordkin.core.registry import Positive, Registry, Variant
 from wordkin.core.text import read_text
@@ -28,6 +28,7 @@ class Recipe(Cuts, frozen=True, kw_only=True):
     reduce: str | None = None
     measure: str = "cosine"
     rerank: str | None = None
+    blend: str | None = None
     k: Positive = 100
     terms: TermsChoice = None
     min_count: Positive = 5
@@ -94,6 +95,8 @@ class Recipe(Cuts, frozen=True, kw_only=True):
             signed=variants["weighting"]().can_be_negative,
             reranked=bool(recipe.rerank),
         )
+        if recipe.blend and variants["measure"]().is_distance:
+            raise OptionError(f"Only a similarity can be blended, and {recipe.measure} is not one.")
         return msgspec.structs.replace(
             recipe,
             under=tuple(choice for choice in recipe.under if choice[1] not in given),
@@ -129,6 +132,7 @@ class Recipe(Cuts, frozen=True, kw_only=True):
     def _variants(self) -> dict[str, Variant[Any]]:
         """Parse the choice of each stage after counting, unless it is turned off."""
         # Opening a build reads its recipe, and must load neither SciPy nor Numba.
+        from wordkin.similarity.blending import BLENDS
         from wordkin.similarity.measures import MEASURES
         from wordkin.similarity.reranking import RERANKERS
         from wordkin.space.reduction import REDUCTIONS
@@ -141,6 +145,7 @@ class Recipe(Cuts, frozen=True, kw_only=True):
             "reduce": REDUCTIONS,
             "measure": MEASURES,
             "rerank": RERANKERS,
+            "blend": BLENDS,
         }
         chosen = {stage: getattr(self, stage) for stage in registries}
         return {s: registries[s].parse(text) for s, text in chosen.items() if text is not None}
@@ -154,7 +159,7 @@ def space_key(recipe: Recipe) -> tuple[object, ...]:
 
 def search_key(recipe: Recipe) -> tuple[object, ...]:
     """List what a thesaurus depends on, beside its space."""
-    return _keys(recipe, "measure", "rerank"), recipe.k
+    return _keys(recipe, "measure", "rerank", "blend"), recipe.k
 
 
 def _keys(recipe: Recipe, *stages: str) -> dict[str, str]:
@@ -224,7 +229,14 @@ def field_name(typed: str) -> str:
 
 
 def files_beside(folder: Path, choices: dict[str, Any]) -> dict[str, Any]:
-    """Resolve the word lists that a TOML file names against the file's folder."""
+    """Resolve the files that a TOML file names against its folder."""
+    from wordkin.similarity.blending import BLENDS
+
+    if BLENDS.spell_optional(choices.get("blend")):
+        blend = BLENDS.parse(choices["blend"])
+        paths = {name: folder / str(value) for name, value in blend.settings.items()}
+        beside = {name: str(path) for name, path in paths.items() if path.exists()}
+        choices = choices | {"blend": str(blend.with_settings(**beside))}
     return choices | {
         name: folder / file
         for name in ("words", "terms")

@@ -27,6 +27,7 @@ from wordkin.core.store import Store, fault_in, part_name
 from wordkin.core.tokens import content_tags
 from wordkin.evaluation.agreement import agreement
 from wordkin.evaluation.report import Report, Table, figure
+from wordkin.pipeline.blend import without_blend
 from wordkin.pipeline.build import build
 from wordkin.pipeline.folder import Build, open_build
 from wordkin.queries.halves import group_copies, random_halves
@@ -81,6 +82,8 @@ def changes(
         raise OptionError(f"Noise is measured between splits, so give at least 2, not {splits}.")
     tags = content_tags(pos or "")
     first, second = (b if isinstance(b, Build) else open_build(b) for b in (first, second))
+    # Pretrained vectors are the same for both corpora, so they could only hide a change.
+    first, second = without_blend(first), without_blend(second)
     # The random halves depend on the order of the builds, so they are measured in a fixed one.
     one, other = sorted((first, second), key=lambda opened: opened.manifest.parts["thesaurus"])
     parts = (opened.manifest.parts["thesaurus"] for opened in (one, other))

@@ -16,6 +16,7 @@ from wordkin.corpus.summary import CorpusSummary
 from wordkin.exchange.exports.base import EXPORTS, Export, ExportData
 from wordkin.exchange.exports.review import ReviewSheet
 from wordkin.exchange.exports.spaces import numbered, space_with_contexts
+from wordkin.pipeline.blend import without_paths
 from wordkin.pipeline.manifest import Manifest
 from wordkin.pipeline.saving import manifest_of
 from wordkin.review.review import REVIEW_FILE
@@ -119,7 +120,7 @@ def _anonymous(manifest: Manifest, entries: set[str]) -> Manifest:
     }
     read = manifest.corpus
     return Manifest(
-        recipe=msgspec.structs.replace(manifest.recipe, **lists),
+        recipe=msgspec.structs.replace(without_paths(manifest.recipe), **lists),
         corpus=CorpusSummary(
             annotation=read.annotation,
             documents=read.documents,
