@@ -10,7 +10,7 @@ TURKISH = ["İnsan eve geldi.", "Bir insan eve gitti.", "Işık eve geldi.", "Bi
 @pytest.fixture(scope="module")
 def turkish(tmp_path_factory):
     out = tmp_path_factory.mktemp("turkish") / "out"
-    return wk.build(texts=TURKISH * 5, output=out, lang="tr").thesaurus
+    return wk.build(texts=TURKISH * 5, output=out, lang="tr")
 
 
 @pytest.mark.parametrize("typed", ["insan", "İnsan", "İNSAN", "in\xadsan", "&#304;nsan"])
