@@ -147,9 +147,10 @@ def detect_dialect(
     if not marks:
         if min_columns == 1:
             return _dialect("\t", text)
-        if splits_most((spaced := _dialect(" ", text)).sample(text)):
+        commonest = max(_MARKS, key=text.count)
+        if splits_most((spaced := _dialect(" ", text)).sample(text)) or commonest not in text:
             return spaced
-        marks = [max(_MARKS, key=text.count)]  # so that an error names the row that is short
+        marks = [commonest]  # so that an error names the row that is short
     if len(marks) > 1 and marks[0] != "\t":  # no one types a tab inside a cell
         return Dialect(_most_regular(file, unpunctuated, marks))
     return _dialect(marks[0], text)
