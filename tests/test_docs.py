@@ -15,10 +15,12 @@ PAGES = {
     for page in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 }
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-# A server runs until it is stopped, so it passes by still running after a while.
+# A server runs until it is stopped, so it passes once it has given its address.
 SHELL = """set -e
 wordkin() {
-    if [ "$1" = serve ]; then timeout 3 wordkin "${@:1:2}" --port 0 || [ $? = 124 ]
+    if [ "$1" = serve ]; then
+        coproc { exec wordkin "${@:1:2}" --port 0; }
+        read -r line <&"${COPROC[0]}" && kill "$COPROC_PID" && [[ $line = "Open http"* ]]
     else command wordkin "$@"; fi
 }
 """

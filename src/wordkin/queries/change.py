@@ -73,10 +73,11 @@ def changes(
         standard deviations of the noise, and `confident` says whether that is beyond chance.
 
     Example:
-        With two builds that are large enough, such as those of the guide to change over time:
-
-        >>> early, late = wk.open_build("19th"), wk.open_build("20th")  # doctest: +SKIP
-        >>> wk.changes(early, late, pos="NOUN").items.filter("confident")  # doctest: +SKIP
+        >>> _ = wk.build(wk.demo_corpus(where="year < 1830"), "early", recipe="lin")
+        >>> _ = wk.build(wk.demo_corpus(where="year > 1990"), "late", recipe="lin")
+        >>> report = wk.changes("early", "late", pos="NOUN", splits=2)
+        >>> report.items.select("word", "change", "confident").height > 100
+        True
     """
     if splits < 2:
         raise OptionError(f"Noise is measured between splits, so give at least 2, not {splits}.")
