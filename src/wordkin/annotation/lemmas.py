@@ -7,6 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from wordkin.annotation.characters import Bytes, packed
+from wordkin.annotation.language import Language
 from wordkin.core.jit import kernel
 from wordkin.core.strings import from_codes
 from wordkin.core.tokens import TAGS
@@ -33,7 +34,9 @@ class Endings:
         roots = np.zeros(len(lower), np.int64)
         return self.add[_descend(self.children, self.letter, *packed(lower), roots)]
 
-    def lemmas(self, spellings: pl.Series, word: NDArray[np.uint32], tag: Bytes) -> pl.Series:
+    def lemmas(
+        self, spellings: pl.Series, word: NDArray[np.uint32], tag: Bytes, language: Language
+    ) -> pl.Series:
         """The coded lemmas of tokens. A name keeps its spelling; the rest are in lower case."""
         pair = word * np.uint32(len(TAGS)) + tag
         used = np.zeros(len(spellings) * len(TAGS), np.bool_)
@@ -44,7 +47,7 @@ class Endings:
         words, tags = np.divmod(pairs, len(TAGS))
 
         forms = spellings.gather(words)
-        lower = forms.str.to_lowercase()
+        lower = language.lower(forms)
         node = _descend(self.children, self.letter, *packed(lower), tags)
         kept = lower.str.len_chars().cast(pl.Int64) - pl.Series(self.cut[node])
         edited = lower.str.slice(0, kept) + self.additions.gather(self.add[node])

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from wordkin.annotation import tagger
 from wordkin.annotation.characters import Bytes
+from wordkin.annotation.language import Language
 from wordkin.annotation.lemmas import Endings
 from wordkin.annotation.lexicon import Lexicon
 from wordkin.core.errors import InputError
@@ -33,11 +34,11 @@ class Model:
     endings: Endings
     dictionary: str = ""
 
-    def tag(self, tokens: pl.DataFrame) -> tuple[pl.DataFrame, Bytes]:
+    def tag(self, tokens: pl.DataFrame, language: Language) -> tuple[pl.DataFrame, Bytes]:
         """Set a table's lemma and upos. Also returns each word's index into `FINE_TAGS`."""
         spellings, fine = self._tags(tokens, np.zeros(tokens.height, np.uint8))
         coarse = tagger.COARSE[fine]
-        lemma = self.endings.lemmas(spellings.strings, spellings.word, coarse)
+        lemma = self.endings.lemmas(spellings.strings, spellings.word, coarse, language)
         return tokens.with_columns(
             lemma=lemma, upos=pl.Series(TAGS, dtype=UPOS).gather(coarse)
         ), fine

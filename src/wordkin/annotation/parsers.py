@@ -100,7 +100,7 @@ class Parser:
         if not (model := self._model()):
             lemma = map_distinct(words["form"], language(self.lang).lower)
             return words.with_columns(lemma=lemma, upos=pl.lit(NONE, UPOS)).select(COLUMNS)
-        words, tags = model.tag(words)
+        words, tags = model.tag(words, language(self.lang))
         words = (self._cascade.attach(words, tags) if self._cascade else words).select(COLUMNS)
         if not (self._correct and model.dictionary):
             return words

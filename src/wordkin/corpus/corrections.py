@@ -61,7 +61,9 @@ def _stored(store: Store, source: Source) -> Stored:
 
 def _language(shard: Stored) -> str | None:
     first = scan_table(shard.folder / "table.parquet").head(1)
-    return first.collect()[DICTIONARY].first() if DICTIONARY in first.collect_schema() else None  # type: ignore[return-value]
+    if DICTIONARY not in first.collect_schema():
+        return None
+    return next(iter(first.collect()[DICTIONARY].to_list()), None)
 
 
 def _evidence(shard: Stored) -> Evidence:

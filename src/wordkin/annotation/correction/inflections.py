@@ -151,7 +151,7 @@ class _Checker:
     def _listed(self, form: str, tag: str) -> str | None:
         """Give the dictionary's lemma, unless that is a name or another spelling."""
         lemma = self._lemmas.get(form)
-        if lemma is None and "-" in form and tag != "ADJ":  # there is no "second-large"
+        if lemma is None and "-" in form and tag == "NOUN":  # there is no "second-large"
             start, _, last = form.rpartition("-")
             lemma = (lemma := self._lemmas.get(last)) and f"{start}-{lemma}"
         return lemma if lemma and lemma.islower() and lemma.count("-") == form.count("-") else None

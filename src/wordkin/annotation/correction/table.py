@@ -6,6 +6,7 @@ import polars as pl
 from wordkin.annotation.correction import entries
 from wordkin.annotation.correction.evidence import DETERMINED, IN_NAME, SUBJECT, Evidence, in_names
 from wordkin.annotation.correction.inflections import checked_lemmas
+from wordkin.core.arrays import Array
 from wordkin.core.strings import codes, distinct, from_codes
 from wordkin.core.tokens import DICTIONARY, RELATIONS, TAGS, is_among
 
@@ -18,7 +19,8 @@ def learn_corrections(evidence: Evidence, lang: str) -> pl.DataFrame:
     A correction holds within a name of several words only if it is for `anywhere`.
     """
     count, place = pl.col("count"), pl.col("place")
-    words = evidence.uses.group_by("form", "upos").agg(
+    uses = evidence.uses.filter(pl.col("form").str.contains(r"\p{L}"))
+    words = uses.group_by("form", "upos").agg(
         pl.col("lemma").min(),
         count.sum(),
         alone=(count * (place != IN_NAME)).sum(),
@@ -61,7 +63,7 @@ def apply_corrections(tokens: pl.DataFrame, corrections: pl.DataFrame) -> pl.Dat
     )
 
 
-def _with_modifiers(relations: pl.Series, at: np.ndarray, tags: np.ndarray) -> pl.Series:
+def _with_modifiers(relations: pl.Series, at: Array, tags: Array) -> pl.Series:
     """Let the modifiers among the corrected rows have the relation that suits their tag."""
     relation = codes(relations).copy()
     modifies = is_among(relation[at], RELATIONS, "amod", "compound", "nummod")
