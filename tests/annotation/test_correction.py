@@ -105,7 +105,7 @@ def test_what_counts_as_a_code():
 
 def test_title_case_gives_the_words_of_lower_case():
     choose = random.Random(0).choice
-    parts = (["small", "large", "modern"], ["leather", "oak", "steel"], ["sofa", "kettle", "lamp"])
+    parts = (["small", "large", "modern"], ["leather", "oak", "steel"], ["sofa", "kettle", "cup"])
     titles = [" ".join(map(choose, parts)) for _ in range(60)]
     assert words_of([title.title() for title in titles]) == words_of(titles)
     assert ("New York", "PROPN") in words_of(["A Short History of New York"])

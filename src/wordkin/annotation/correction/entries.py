@@ -69,7 +69,8 @@ def _one_case(words: pl.DataFrame, lang: str) -> pl.DataFrame:
 
     like_a_noun = 2 * articles > telling  # "the Bishop"
     by_position = telling < _RARE * names
-    by_position &= (small_uses >= names) | (~is_listed_name & (is_word | (small_uses > 0)))
+    is_attested = (small_uses >= names) | (is_word & (any_nouns >= _RARE * names))
+    by_position &= is_attested | (~is_listed_name & (is_word | (small_uses > 0)))
     like_a_person = (subjects >= 3) & (subjects >= 2 * _RARE * telling)  # "Will said"
     outnumbered = pl.when(is_word).then(any_nouns).otherwise(nouns) >= names
     is_noun = like_a_noun & (nouns >= least * names)

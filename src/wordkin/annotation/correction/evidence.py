@@ -12,7 +12,7 @@ from wordkin.core.strings import codes, distinct, is_code
 from wordkin.core.tokens import RELATIONS, TAGS, UPOS, is_among
 
 # Where a token stands: inside a sentence; there, as a subject or else with a determiner; where any
-# word may have a capital; or in a name of several words.
+# word may have a capital; or, outside titles, in a name of several words.
 PLACES = INSIDE, SUBJECT, DETERMINED, OPENING, IN_NAME = range(5)
 
 
@@ -63,11 +63,11 @@ class Evidence(NamedTuple):
         return cls(*(_summed(tables) for tables in zip(*parts, strict=True)))
 
 
-def in_names(tokens: pl.DataFrame) -> NDArray[np.bool_]:
-    """Mark the names that stand beside another in their sentence."""
-    name, sentence = is_among(codes(tokens["upos"]), TAGS, "PROPN"), tokens["sentence"].to_numpy()
-    pair = name[1:] & name[:-1] & (sentence[1:] == sentence[:-1])
-    return np.append(pair, False) | np.append(False, pair)
+def beside(marked: NDArray[np.bool_], tokens: pl.DataFrame) -> NDArray[np.bool_]:
+    """Mark the tokens that have a marked one next to them in their sentence."""
+    sentence = tokens["sentence"].to_numpy()
+    same = sentence[1:] == sentence[:-1]
+    return np.append(marked[1:] & same, False) | np.append(False, marked[:-1] & same)
 
 
 def _places(tokens: pl.DataFrame) -> NDArray[np.uint8]:
@@ -80,8 +80,9 @@ def _places(tokens: pl.DataFrame) -> NDArray[np.uint8]:
     opens = forms.is_in(['"', "'", ":", "“", "‘", "«", "•", "¿", "¡", "—"]).to_numpy()
     place[1:][opens.take(form[:-1]) | (sentence[1:] != sentence[:-1])] = OPENING
     place[:1] = OPENING
+    name = is_among(tag, TAGS, "PROPN")
+    place[name & beside(name, tokens)] = IN_NAME
     place[capitals_in_titles(forms, MINOR.take(tag), form, sentence)] = OPENING
-    place[in_names(tokens)] = IN_NAME
     return place
 
 

@@ -4,19 +4,20 @@ import numpy as np
 import polars as pl
 
 from wordkin.annotation.correction import entries
-from wordkin.annotation.correction.evidence import DETERMINED, IN_NAME, SUBJECT, Evidence, in_names
+from wordkin.annotation.correction.evidence import DETERMINED, IN_NAME, SUBJECT, Evidence, beside
 from wordkin.annotation.correction.inflections import checked_lemmas
 from wordkin.core.arrays import Array
 from wordkin.core.strings import codes, distinct, from_codes
 from wordkin.core.tokens import DICTIONARY, RELATIONS, TAGS, is_among
 
-VERSION = 1  # raised with any change to the code that changes a correction
+VERSION = 2  # raised with any change to the code that changes a correction
 
 
 def learn_corrections(evidence: Evidence, lang: str) -> pl.DataFrame:
     """List the new lemma and upos for a form and the tag that it `was` given.
 
-    A correction holds within a name of several words only if it is for `anywhere`.
+    A name beside another stays as it is, if that one has no correction or is `in_names` in prose.
+    But a correction for `anywhere` always holds.
     """
     count, place = pl.col("count"), pl.col("place")
     uses = evidence.uses.filter(pl.col("form").str.contains(r"\p{L}"))
@@ -34,8 +35,11 @@ def learn_corrections(evidence: Evidence, lang: str) -> pl.DataFrame:
     words = entries.without_case_splits(words, lang)
     parts = [entries.without_slips(words), entries.joined_acronyms(acronyms, evidence.company)]
     changed = (pl.col("lemma") != pl.col("guess")) | (pl.col("upos") != pl.col("was"))
+    in_names = count > pl.col("alone")
     return pl.concat(
-        part.filter(changed).select("form", "was", "lemma", "upos", anywhere=anywhere)
+        part.filter(changed).select(
+            "form", "was", "lemma", "upos", anywhere=anywhere, in_names=in_names
+        )
         for part, anywhere in zip(parts, (False, True), strict=True)
     ).sort("form", "was")
 
@@ -50,7 +54,11 @@ def apply_corrections(tokens: pl.DataFrame, corrections: pl.DataFrame) -> pl.Dat
     tag = codes(tokens["upos"])
     row = row_of.take(codes(tokens["form"]).astype(np.uint32) * np.uint32(len(TAGS)) + tag)
     at = np.flatnonzero(row >= 0)
-    at = at[own["anywhere"].to_numpy()[row[at]] | ~in_names(tokens)[at]]
+    anywhere, in_names = (own[name].to_numpy()[row[at]] for name in ("anywhere", "in_names"))
+    name = is_among(tag, TAGS, "PROPN")
+    firm = name.copy()
+    firm[at] &= in_names
+    at = at[anywhere | ~(name & beside(firm, tokens))[at]]
     if not len(at):
         return tokens
     lemma = codes(tokens["lemma"]).astype(np.uint32)
