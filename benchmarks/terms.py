@@ -14,6 +14,7 @@ import subprocess
 import tempfile
 import time
 from collections import Counter, defaultdict
+from functools import cache
 from pathlib import Path
 
 from timing import heading, row
@@ -56,10 +57,9 @@ def c_value(build, lang):
         )
         lemmas = word_hashes(table["lemma"])
         spans = find_phrases(found.unique("hash"), table["sentence"].to_numpy(), *[lemmas] * 3)
-        for _, members in spans.by_length():
-            for key, written in spellings(table, members).rows():
-                counts[tuple(key.split(" "))] += 1
-                forms[tuple(key.split(" "))].add(written)
+        for key, written in spellings(table, spans).rows():
+            counts[tuple(key.split(" "))] += 1
+            forms[tuple(key.split(" "))].add(written)
     longer = defaultdict(list)
     for key, count in counts.items():
         parts = {key[i:j] for i in range(len(key)) for j in range(i + 2, len(key) + 1)}
@@ -86,6 +86,13 @@ def coverage(build, folder, gold):
     return len(frequent), sum(term in build.thesaurus for term in frequent)
 
 
+@cache
+def warm_up(lang):
+    """Load the language's model and the kernels."""
+    text = {"en": "We like the hot soup and the tea. ", "fr": "Il aime la soupe chaude et le thé. "}
+    wk.build(texts=[text[lang] * 9], lang=lang, threads=1)
+
+
 def quality(acter, python):
     peers = ["pyate ComboBasic", "pyate C-value", "pyate, s"] if python else []
     heading("Corpus", "Seen 5 times", "With entries, %", "wordkin", "C-value", "wordkin, s", *peers)
@@ -95,7 +102,7 @@ def quality(acter, python):
             lang, lines = folder.name[-2:], folder.with_suffix(".tsv").read_text("utf-8")
             gold = dict(line.split("\t") for line in normalize(lines).lower().splitlines())
             gold = {term: label.title() for term, label in gold.items()}
-            wk.build(folder, lang=lang, threads=1, terms="none")  # loads the language's model
+            warm_up(lang)
             start = time.process_time()
             wk.build(folder, Path(scratch, folder.name), lang=lang, threads=1)
             build = wk.open_build(Path(scratch, folder.name))
@@ -112,7 +119,7 @@ def quality(acter, python):
 
 def cost(corpus):
     heading("Terms", "Entries", "CPU, s")
-    wk.build(texts=["The hot soup and the hot sauce. " * 9], threads=1)  # loads model and kernels
+    warm_up("en")
     for terms in ("none", "discover"):
         start = time.process_time()
         entries = len(wk.build(corpus, terms=terms, threads=1))

@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 import wordkin as wk
 from wordkin.cli import app
+from wordkin.core.store import Store
 from wordkin.corpus.corpus import Corpus
 from wordkin.relations.find import find_relations
 from wordkin.thesaurus.relations import RelationTable
@@ -148,7 +149,7 @@ def test_shards_and_their_order_change_nothing(folder):
     (shard,) = build.corpus
     parts = [Part(pl.col("sentence") % 20 == number) for number in reversed(range(20))]
     corpus = Corpus(lambda *_: parts)
-    table = find_relations(corpus, build.thesaurus, wk.Executor(1))
+    table = find_relations(corpus, build.thesaurus, Store.temporary(), wk.Executor(1))
     assert table.pairs.collect().equals(build.relations().to_frame())
 
 

@@ -95,7 +95,7 @@ def store_thesaurus(
     parts["relations"] = part_name("relations", name, corpus.lang)
     if not store.has(parts["relations"]):
         stored = load_thesaurus(store.path(name), is_distance)
-        store.put(parts["relations"], find_relations(corpus, stored, executor).save)
+        store.put(parts["relations"], find_relations(corpus, stored, store, executor).save)
     removed = view.removed_words(listed).filter(pl.col("pos").is_in(CONTENT_TAGS))
     reasons = removed.group_by("reason").len().sort("len", "reason", descending=True)
     words_removed = reasons.collect().rows()

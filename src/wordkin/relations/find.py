@@ -5,6 +5,7 @@ from functools import partial
 import polars as pl
 
 from wordkin.core.executor import Executor
+from wordkin.core.store import Store
 from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.corpus.shard import Annotation
 from wordkin.corpus.sources import Source
@@ -17,12 +18,14 @@ from wordkin.thesaurus.thesaurus import Thesaurus
 _WAITING = 16
 
 
-def find_relations(corpus: Corpus, thesaurus: Thesaurus, executor: Executor) -> RelationTable:
+def find_relations(
+    corpus: Corpus, thesaurus: Thesaurus, store: Store, executor: Executor
+) -> RelationTable:
     """Find the relations among a corpus's words, given the thesaurus that was built from it."""
     # Text is read as English unless another language is named.
     patterns = variants.patterns_of(corpus.lang or "en")
     spellings = variants.propose(vocabulary(thesaurus), patterns)
-    task = partial(_search, spellings["spelling"])
+    task = partial(_search, store, spellings["spelling"])
     found = executor.map(task, shard_sources(corpus), "Finding relations", corpus.shard_count)
     results: list[tuple[pl.DataFrame, pl.DataFrame]] = []
     for result in filter(None, found):
@@ -37,12 +40,14 @@ def find_relations(corpus: Corpus, thesaurus: Thesaurus, executor: Executor) -> 
     return RelationTable.of([pairs for pairs, _ in rows], [forms for _, forms in rows])
 
 
-def _search(spellings: pl.Series, source: Source) -> tuple[pl.DataFrame, pl.DataFrame] | None:
+def _search(
+    store: Store, spellings: pl.Series, source: Source
+) -> tuple[pl.DataFrame, pl.DataFrame] | None:
     """Find a shard's definitions, and the contexts of some spellings. Triples have neither."""
     shard = source.load()
     if shard.annotation is Annotation.TRIPLES:
         return None
-    found = abbreviations.find_definitions(shard.table)
+    found = abbreviations.stored_definitions(store, source.key, shard.table)
     documents = shard.documents["name"].gather(shard.table["document"].gather(found["start"]))
     found = found.with_columns(document=documents, count=pl.lit(1, pl.Int64))
     return abbreviations.summarize(found), variants.count_contexts(shard.table, spellings)

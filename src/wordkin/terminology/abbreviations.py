@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from wordkin.core.arrays import Array
+from wordkin.core.files import load_table, save_table
+from wordkin.core.store import Store, part_name
 from wordkin.core.strings import codes, distinct, folded
 from wordkin.core.tokens import TAGS, is_among
 from wordkin.terminology.long_forms import align
@@ -31,6 +34,16 @@ _ACRONYM = r"\p{L}.*\p{Lu}|\p{Lu}.*\d|\d.*\p{Lu}"
 _EVEN_SCORE, _SLOPE = 0.5, 0.9
 # Even where the letters fit perfectly, the long form may be cut in the wrong place.
 _MOST_CONFIDENT = 0.98
+
+
+def stored_definitions(store: Store, shard_key: str, table: pl.DataFrame) -> pl.DataFrame:
+    """Do as `find_definitions`, but only once in a build, as terms and relations both need it."""
+
+    def save(folder: Path) -> None:
+        save_table(find_definitions(table), folder / "table.parquet")
+
+    folder = store.get_or_create(part_name("definitions", shard_key), save, intermediate=True)
+    return load_table(folder / "table.parquet")
 
 
 def find_definitions(table: pl.DataFrame) -> pl.DataFrame:

@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 
 from wordkin.annotation.language import language
+from wordkin.core.arrays import Array
 from wordkin.core.executor import Executor
 from wordkin.core.files import load_arrays, save_arrays
 from wordkin.core.store import Store, part_name
@@ -21,7 +22,7 @@ from wordkin.core.tokens import CONTENT_TAGS, NONE, UPOS
 from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.corpus.shard import Annotation
 from wordkin.corpus.sources import Source
-from wordkin.terminology.abbreviations import find_definitions
+from wordkin.terminology.abbreviations import stored_definitions
 from wordkin.terminology.candidates import TermShape, find_candidates, term_shapes
 from wordkin.terminology.function_words import (
     form_counts,
@@ -44,7 +45,7 @@ from wordkin.terminology.terms import FORMS, TERMS, Terms
 LEAST_COUNT, LEAST_ENDING = 2, 0.1
 # Only so many of the commonest are kept, or this many times the root of all candidates' uses if
 # that is more: like the vocabulary, the terms then grow with the root of the corpus's size.
-MOST_TERMS, TERMS_PER_ROOT = 10_000, 10
+MOST_TERMS, TERMS_PER_ROOT = 10_000, 5
 # In untagged text, a term's words have at least this normalised PMI.
 LEAST_ASSOCIATION = 0.3
 # A term is spelled with its head's lemma if at least this share of its uses are.
@@ -52,6 +53,10 @@ _PLAIN_SHARE = 0.1
 _RANGE_CANDIDATES = 1 << 22
 _COLUMNS = ("hash", "length", "place", "count", "free", "ends", "defined")
 _TOTALS = (pl.col("length", "place").max(), pl.col("count", "free", "ends", "defined").sum())
+_SPELLINGS = pl.Schema(
+    {"row": pl.Int64, "listed": pl.Boolean, "key": pl.String, "written": pl.String}
+    | {"place": pl.Int64, "pos": UPOS, "plain": pl.Boolean, "count": pl.Int64}
+)
 # What a tokenizer parts from a word: a possessive, an elided word as in "d'offres", and marks.
 _PARTED = re.compile(r"(?<=\w)(?='s\b)|(?<=\w')(?=\w\w)|(?=[,()])|(?<=[,()])")
 
@@ -122,7 +127,7 @@ def _count_candidates(
         shard, uses = source.load(), [_no_candidates()]
         if shard.annotation is not Annotation.TRIPLES:
             uses.append(find_candidates(shard.table, shape, frequent).with_columns(count=1))
-            uses += _long_forms(shard.table)
+            uses += _long_forms(shard.table, stored_definitions(store, source.key, shard.table))
         counted = pl.concat(uses, how="diagonal_relaxed").fill_null(0)
         counted = counted.group_by("hash").agg(_TOTALS).cast(_no_candidates().schema).sort("hash")
         save_arrays(folder, **{column.name: column.to_numpy() for column in counted})
@@ -133,9 +138,9 @@ def _count_candidates(
     return folder, len(counts), int(counts.sum())
 
 
-def _long_forms(table: pl.DataFrame) -> list[pl.DataFrame]:
+def _long_forms(table: pl.DataFrame, definitions: pl.DataFrame) -> list[pl.DataFrame]:
     """List the phrases that define an abbreviation, which are terms whatever their tags."""
-    found = find_definitions(table).filter(pl.col("end") - pl.col("start") > 1)
+    found = definitions.filter(pl.col("end") - pl.col("start") > 1)
     first, end = found["start"].to_numpy(), found["end"].to_numpy()
     lemmas = word_hashes(table["lemma"])
     return [
@@ -161,39 +166,45 @@ def _sum_range(folders: list[Path], ranges: int, most: int, number: int) -> pl.D
 
 def _count_spellings(chosen: pl.DataFrame, own: pl.DataFrame, source: Source) -> pl.DataFrame:
     """Count how the candidates and the user's terms are written, by their rows in those tables."""
-    shard = source.load()
-    schema = {"row": pl.Int64, "listed": pl.Boolean, "key": pl.String, "written": pl.String}
-    schema |= {"place": pl.Int64, "pos": UPOS, "plain": pl.Boolean, "count": pl.Int64}  # type: ignore[dict-item]
-    counted = [pl.DataFrame(schema=schema)]
+    shard, counted = source.load(), [pl.DataFrame(schema=_SPELLINGS)]
     if shard.annotation is Annotation.TRIPLES:
         return counted[0]
     table = shard.table
-    lemma, sentence = word_hashes(table["lemma"]), table["sentence"].to_numpy()
-    form = word_hashes(table["form"])
+    lemma, form = word_hashes(table["lemma"]), word_hashes(table["form"])
+    sentence, plain = table["sentence"].to_numpy(), form == lemma
+    found = find_phrases(chosen, sentence, lemma, lemma, lemma)
+    if len(found.first):
+        place = chosen["place"].to_numpy()[found.phrase].astype(np.int64)
+        counted.append(_spelled(table, found, place, plain).with_columns(listed=False))
     # A listed term is found as written, as lemmas, or with its first or its last word inflected.
     ways = (form, form, form), (lemma, form, form), (form, form, lemma), (lemma, lemma, lemma)
-    listed = Spans.concat([find_phrases(own, sentence, *way) for way in ways])
-    listed = listed.take(np.unique(np.stack(listed[1:]), axis=1, return_index=True)[1])
-    exact = codes(table["form"]).astype(np.uint64) << np.uint64(32)
-    exact += codes(table["lemma"]).astype(np.uint64) * np.uint64(2) + table["space"].to_numpy()
-    for spans, places in (
-        (find_phrases(chosen, sentence, lemma, lemma, lemma), chosen["place"].to_numpy()),
-        (listed, np.full(own.height, -1)),
-    ):
-        for numbers, members in spans.by_length():
-            row = spans.phrase[numbers]
-            place = places[row].astype(np.int64)
-            place[place < 0] = tree_heads(table, members[:, place < 0])[0]
-            head = members[0] + place
-            uses = {"row": row, "place": place, "pos": table["upos"].gather(head)}
-            uses |= {"plain": form[head] == lemma[head], "exact": span_hashes(exact[members])}
-            alike = pl.DataFrame(uses).with_row_index("use").group_by(*uses)
-            once = alike.agg(pl.first("use"), count=pl.len().cast(pl.Int64))
-            spelled = spellings(table, members[:, once["use"].to_numpy()])
-            counted.append(
-                once.hstack(spelled).with_columns(listed=spans is listed).select(*schema)
-            )
-    return pl.concat(counted)
+    found = Spans.concat([find_phrases(own, sentence, *way) for way in ways])
+    if len(found.first):
+        found = found.take(np.unique(np.stack(found[1:]), axis=1, return_index=True)[1])
+        place = np.full(len(found.first), -1)
+        counted.append(_spelled(table, found, place, plain).with_columns(listed=True))
+    return pl.concat(counted, how="diagonal")
+
+
+def _spelled(table: pl.DataFrame, spans: Spans, place: Array, plain: Array) -> pl.DataFrame:
+    """Count spans by their spellings, each of which is put together only once.
+
+    Where the head's `place` is -1, the tree gives it. A `plain` token is written as its lemma.
+    """
+    tokens = codes(table["form"]).astype(np.uint64) << np.uint64(32)
+    tokens += codes(table["lemma"]).astype(np.uint64) * np.uint64(2)
+    space, exact = table["space"].to_numpy(), np.zeros(len(place), np.uint64)
+    for numbers, members in spans.by_length():
+        words = tokens[members]
+        words[:-1] += space[members[:-1]]
+        exact[numbers] = span_hashes(words)
+        if (unknown := place[numbers] < 0).any():
+            place[numbers[unknown]] = tree_heads(table, members[:, unknown])[0]
+    head = spans.first + place
+    uses = {"row": spans.phrase, "place": place, "pos": table["upos"].gather(head)}
+    alike = pl.DataFrame(uses | {"plain": plain[head], "exact": exact}).with_row_index("use")
+    once = alike.group_by(pl.exclude("use")).agg(pl.first("use"), count=pl.len().cast(pl.Int64))
+    return once.hstack(spellings(table, spans.take(once["use"].to_numpy()))).drop("exact", "use")
 
 
 def _terms_of(

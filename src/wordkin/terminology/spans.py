@@ -99,22 +99,23 @@ def tree_heads(table: pl.DataFrame, members: Array) -> tuple[Array, Array]:
     return len(members) - 1 - rank[::-1].argmax(axis=0), outside.sum(axis=0) == 1
 
 
-def spellings(table: pl.DataFrame, members: Array) -> pl.DataFrame:
-    """Spell each column of tokens: as the `key` of its lemmas, and as it is `written`.
+def spellings(table: pl.DataFrame, spans: Spans) -> pl.DataFrame:
+    """Spell each span: as the `key` of its lemmas, and as it is `written`.
 
     A first capital that the lemma lacks, as at the start of a sentence, is not kept.
     """
-    keys, written = [], []
-    for rows in members:
-        words = table.select("form", "lemma", "surface", "space")[rows]
-        form, lemma = pl.coalesce("surface", pl.col("form").cast(str)), pl.col("lemma").cast(str)
-        lower = lemma.str.to_lowercase()
-        by_place = (lemma == lower) & ~form.str.contains(r".\p{Lu}")
-        cased = pl.when(by_place).then(form.str.to_lowercase()).otherwise(form)
-        gap = pl.when("space").then(pl.lit(" ")).otherwise(pl.lit(""))
-        key, text = words.select(key=lower, text=cased + gap)
-        keys.append(key)
-        written.append(text)
-    return pl.select(
-        key=pl.concat_str(keys, separator=" "), written=pl.concat_str(written).str.strip_chars_end()
+    span = np.repeat(np.arange(len(spans.first)), spans.length)
+    rows = (spans.first + spans.length - spans.length.cumsum())[span] + np.arange(len(span))
+    # Taking rows of a coded column is far slower than taking strings by their codes.
+    strings = {n: distinct(table[n]).gather(codes(table[n])[rows]) for n in ("form", "lemma")}
+    words = table.select("surface", "space")[rows].with_columns(**strings, span=span)
+    form, lower = pl.coalesce("surface", "form"), pl.col("lemma").str.to_lowercase()
+    by_place = (pl.col("lemma") == lower) & ~form.str.contains(r".\p{Lu}")
+    cased = pl.when(by_place).then(form.str.to_lowercase()).otherwise(form)
+    gap = pl.when("space").then(pl.lit(" ")).otherwise(pl.lit(""))
+    lists = words.select("span", key=lower, written=cased + gap).group_by(
+        "span", maintain_order=True
+    )
+    return lists.all().select(
+        pl.col("key").list.join(" "), pl.col("written").list.join("").str.strip_chars_end()
     )

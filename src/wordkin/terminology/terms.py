@@ -56,12 +56,16 @@ class Terms:
         """Changes whenever what is counted would."""
         return fingerprint(self.table.select("key", "word", "pos", "place", "listed").rows())
 
+    @cached_property
+    def _hashes(self) -> pl.DataFrame:
+        return phrase_hashes(self.table["key"])
+
     def spans(self, table: pl.DataFrame) -> Spans:
         """Find every run of a key's lemmas, overlapping or not. Its `phrase` is the key's row."""
         if not self:
             return Spans.concat([])
         lemmas, sentence = word_hashes(table["lemma"]), table["sentence"].to_numpy()
-        return find_phrases(phrase_hashes(self.table["key"]), sentence, lemmas, lemmas, lemmas)
+        return find_phrases(self._hashes, sentence, lemmas, lemmas, lemmas)
 
     def find(self, table: pl.DataFrame) -> tuple[Spans, Array]:
         """Find the `spans` that are uses of terms, and the head of each."""

@@ -24,6 +24,7 @@ from wordkin.thesaurus.relations import FORMS, PAIRS, RelationTable, form_key
 # An elided word before a vowel (l'année, dell'anno), or an English possessive.
 _CLITICS = re.compile(r"^(?:[cdjlmnst]|un|\w*qu|\w*ll|quest)'(?=\w\w)|(?<=\w)'s?$", re.IGNORECASE)
 _SUGGESTIONS = 3
+_LONGEST_INFLECTED = 5
 
 # A form, the row that it leads to (None if it has no entry), and how often it is so used.
 _Use = tuple[str, int | None, int]
@@ -134,7 +135,7 @@ class Resolver:
 
     def _counted(self, typed: str, pos: str | None) -> dict[int, int]:
         """Each reading's row, in their order, and how often the typed form stands for it."""
-        if found := self._as_spelled(typed, pos):
+        if found := self._as_spelled(typed, pos) or self._as_lemmas(typed, pos):
             return found
         commons = self._variants.get(form_key(typed), ())
         return {row: 0 for common in commons for row in self.rows(common, pos)}
@@ -144,6 +145,18 @@ class Resolver:
         """The entries that rare spellings lead to, by their `form_key`."""
         rare = self._relations.forms.drop_nulls("entry").group_by("key").agg("entry")
         return dict(rare.collect().rows())
+
+    def _as_lemmas(self, typed: str, pos: str | None) -> dict[int, int]:
+        """Find a term in an inflection that the corpus has only for its words, one by one."""
+        words, parts = self._lists.columns[0], _tidied(typed).lower().split(" ")
+        if not 1 < len(parts) <= _LONGEST_INFLECTED:
+            return {}
+        readings = ([words[row].lower() for row in self._as_spelled(part, None)] for part in parts)
+        choices = (
+            dict.fromkeys(found[:2] or [part]) for found, part in zip(readings, parts, strict=True)
+        )
+        phrases = (self._as_spelled(" ".join(each), pos) for each in itertools.product(*choices))
+        return dict.fromkeys(next(filter(None, phrases), ()), 0)
 
     def _as_spelled(self, typed: str, pos: str | None) -> dict[int, int]:
         words, tags, _ = self._lists.columns
