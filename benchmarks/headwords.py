@@ -8,6 +8,7 @@ ending or a unit, such as "15th" or "10mg".
 """
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -21,7 +22,8 @@ CODES = 200
 def measure(folder: Path) -> str:
     build = wk.open_build(folder)
     counts = [
-        shard.table["form"].value_counts().cast({"form": pl.String}) for shard in build.corpus
+        shard.table["form"].value_counts().cast({"form": pl.String})
+        for shard in replace(build.corpus, corrections=None)
     ]
     forms = pl.concat(counts).group_by("form").sum()
     form, word = pl.col("form"), pl.col("word").str.to_lowercase()

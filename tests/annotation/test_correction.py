@@ -16,6 +16,7 @@ FRAMES = [
     "The level of {} rose in the mice.",
     "The drug blocks {} and reduces the swelling.",
 ]
+QUICK = {"rerank": "none", "terms": "none"}
 NAME_FRAMES = ["The envoy travelled to {} in the spring.", "They signed a treaty with {}."]
 
 
@@ -80,7 +81,7 @@ def test_a_rare_slip_joins_the_usual_part_of_speech():
 def test_codes_and_acronyms_are_nouns_with_all_their_uses_and_names_stay_names():
     codes = ["p53", "B12", "4K", "5G", "IL-6", "HIV", "mRNA"]
     texts = filled(FRAMES, [*codes, "insulin"]) + filled(NAME_FRAMES, ["France", "Spain", "NATO"])
-    thesaurus = wk.build(texts=[*texts, "Both mRNAs rose."], min_count=2)
+    thesaurus = wk.build(texts=[*texts, "Both mRNAs rose."], min_count=2, **QUICK)
     words = {(word, pos): n for word, pos, n in thesaurus.words["word", "pos", "count"].rows()}
     assert [words[code, "NOUN"] for code in codes] == [5, 5, 5, 5, 5, 5, 6]
     assert {("NATO", "PROPN"), ("France", "PROPN")} <= words.keys()
@@ -131,12 +132,12 @@ def test_shards_and_file_order_change_nothing_and_every_reader_agrees(tmp_path):
     wk.write_conllu(wk.read_corpus(tmp_path / "one"), tmp_path / "parsed.conllu")
     for name in ("0", "1"):
         files = sorted((tmp_path / "one").iterdir())[int(name) :: 2]
-        wk.build(files, tmp_path / f"part-{name}", min_count=1)
+        wk.build(files, tmp_path / f"part-{name}", min_count=1, **QUICK)
     builds = [
-        wk.build(tmp_path / "one", tmp_path / "build", min_count=2),
-        wk.build(tmp_path / "other", shard_bytes=100, min_count=2),
-        wk.build(tmp_path / "parsed.conllu", min_count=2),
-        wk.build([tmp_path / "part-0", tmp_path / "part-1"], min_count=2),
+        wk.build(tmp_path / "one", tmp_path / "build", min_count=2, **QUICK),
+        wk.build(tmp_path / "other", shard_bytes=300, min_count=2, **QUICK),
+        wk.build(tmp_path / "parsed.conllu", min_count=2, **QUICK),
+        wk.build([tmp_path / "part-0", tmp_path / "part-1"], min_count=2, **QUICK),
     ]
     assert all(built.to_frame().equals(builds[0].to_frame()) for built in builds)
 

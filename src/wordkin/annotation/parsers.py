@@ -32,7 +32,7 @@ from wordkin.core.tokens import COLUMNS, DICTIONARY, NONE, RELATION, UPOS
 
 PARSERS: "Registry[Parser]" = Registry("parser")
 
-_VERSION = 2  # raised with any change to the code that changes a parse
+_VERSION = 3  # raised with any change to the code that changes a parse
 _LOADING = threading.Lock()
 _EXTERNAL = threading.Lock()  # neither spaCy's pipelines nor Stanza's are safe in several threads
 

@@ -17,7 +17,7 @@ from wordkin.corpus.notes import Notes
 from wordkin.corpus.sources import Source, Stored
 
 
-def store_corrections(shards: Sequence[Stored], store: Store, executor: Executor) -> Path | None:
+def store_corrections(shards: Sequence[Stored], store: Store) -> Path | None:
     """Store a table of corrections for each language that the built-in tagger has labelled."""
     by_language: dict[str, list[Stored]] = {}
     for shard in shards:
@@ -28,13 +28,8 @@ def store_corrections(shards: Sequence[Stored], store: Store, executor: Executor
 
     def save(folder: Path) -> None:
         for lang, own in by_language.items():
-            held: list[Evidence] = []
-            for evidence in executor.map(_evidence, own, "Checking words"):
-                held.append(evidence)
-                # Adding up now and then keeps memory in proportion to the vocabulary.
-                if sum(part.uses.height for part in held[1:]) > 4 * held[0].uses.height:
-                    held = [Evidence.sum(held)]
-            save_table(learn_corrections(Evidence.sum(held), lang), folder / f"{lang}.parquet")
+            evidence = Evidence.sum([shard.folder for shard in own])
+            save_table(learn_corrections(evidence, lang), folder / f"{lang}.parquet")
 
     keys = sorted(shard.key for shard in shards)
     return store.get_or_create(part_name("corrections", VERSION, dictionary_version(), keys), save)
@@ -48,7 +43,7 @@ def corrected(corpus: Corpus, store: Store, executor: Executor) -> Corpus:
     sources = shard_sources(corpus, notes)
     shards = list(executor.map(partial(_stored, store), sources, "Reading", corpus.shard_count))
     stored = from_sources(shards, notes)
-    corrections = store_corrections(shards, store, executor)
+    corrections = store_corrections(shards, store)
     return replace(corpus, _read=stored._read, _steps=(), corrections=corrections)
 
 
@@ -64,7 +59,3 @@ def _language(shard: Stored) -> str | None:
     if DICTIONARY not in first.collect_schema():
         return None
     return next(iter(first.collect()[DICTIONARY].to_list()), None)
-
-
-def _evidence(shard: Stored) -> Evidence:
-    return Evidence.of(shard.load().table)

@@ -14,12 +14,13 @@ import msgspec
 import polars as pl
 import xxhash
 
+from wordkin.annotation.correction.evidence import Evidence
 from wordkin.core.errors import InputError
 from wordkin.core.files import fingerprint, load_table, save_table
 from wordkin.core.streams import STRAY_BYTE
 from wordkin.core.strings import distinct
 from wordkin.core.text import count_lines, decode
-from wordkin.core.tokens import NONE
+from wordkin.core.tokens import DICTIONARY, NONE
 from wordkin.corpus.document_index import DocumentIndex
 from wordkin.corpus.notes import Notes
 
@@ -146,6 +147,8 @@ class Shard:
         save_table(self.table.with_columns(pl.col(coded).to_physical()), folder / "table.parquet")
         save_table(self.documents, folder / "documents.parquet")
         save_table(DocumentIndex.of(self.table, self.documents).sentences, folder / SENTENCES)
+        if DICTIONARY in self.table.columns and self.table.height:
+            Evidence.of(self.table).save(folder)
         (folder / "summary.json").write_bytes(msgspec.json.encode(self.summary()))
 
     @classmethod

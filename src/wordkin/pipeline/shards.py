@@ -58,7 +58,7 @@ def store_corpus(corpus: Corpus, store: Store, executor: Executor) -> tuple[Corp
         spare_shards=sorted({shard.folder.name for shard in set(whole) - set(shards)}),
     )
     stored = stored_corpus(shards, summary, corpus.lang, corpus.inputs)
-    return replace(stored, corrections=store_corrections(shards, store, executor)), summary
+    return replace(stored, corrections=store_corrections(shards, store)), summary
 
 
 def _store_shard(store: Store, needed: bool, source: Source) -> Stored:

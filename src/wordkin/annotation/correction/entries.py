@@ -1,8 +1,7 @@
 """Joining the uses of one word that the tagger has split over several parts of speech.
 
-Each function takes and gives a table with a row for each form and the tagger's tag for it, `was`:
-form, lower, was, lemma, upos, count, the lemma that was its `guess`, and how many uses are `alone`
-(not in a longer name), `inside` a sentence, and there a `subject` or `determined`.
+Each function takes and gives the evidence's table of `uses`, with three more columns: the form in
+`lower` case, the tag that it `was` given and the lemma that was the tagger's `guess`.
 """
 
 from collections.abc import Callable
@@ -27,6 +26,12 @@ _ALONE, _INSIDE, _DETERMINED = map(pl.col, ("alone", "inside", "determined"))
 _IS_NAME, _IS_NOUN = _TAG == "PROPN", _TAG == "NOUN"
 _IS_COMMON = _TAG.is_in(["NOUN", "ADJ", "VERB", "ADV"])
 _NAME, _NOUN = pl.lit("PROPN", UPOS), pl.lit("NOUN", UPOS)
+
+
+def without_plain_names(words: pl.DataFrame) -> pl.DataFrame:
+    """Leave out the rare names that nothing casts doubt on, which are much of a vocabulary."""
+    plain = _IS_NAME & (_FORM != _LOWER) & (_INSIDE >= _RARE * _ALONE) & (_COUNT < SLIP_COUNT)
+    return words.filter(~(plain & _LOWER.is_unique()))
 
 
 def without_case_splits(words: pl.DataFrame, lang: str) -> pl.DataFrame:

@@ -1,13 +1,17 @@
 """What a token table shows about its words, as counts that add up over a corpus."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+import polars.selectors as cs
+import xxhash
 from numpy.typing import NDArray
 
 from wordkin.annotation.titles import MINOR, capitals_in_titles
+from wordkin.core.files import save_table
 from wordkin.core.strings import codes, distinct, is_code
 from wordkin.core.tokens import RELATIONS, TAGS, UPOS, is_among
 
@@ -30,10 +34,12 @@ def acronyms_among(words: pl.Series) -> NDArray[np.bool_]:
 
 
 class Evidence(NamedTuple):
-    """Two tables with a `count`.
+    """Two tables of counts.
 
-    `uses` has form, lemma, upos and place. `company` has the dependencies that nouns and names
-    stand in, as a hashed `context`, with `is_name`, or else with the `form` of an acronym.
+    `uses` has each form, lemma and upos, its `count`, and how many of those uses are `alone` (not
+    in a longer name), `inside` a sentence, and there a `subject` or `determined`. `company` has the
+    dependencies that nouns and names stand in, as a hashed `context`, with `is_name`, or else with
+    the `form` of an acronym.
     """
 
     uses: pl.DataFrame
@@ -48,19 +54,39 @@ class Evidence(NamedTuple):
         lemma_of[pair] = lemma
         place = _places(tokens)
         keys, counts = np.unique(pair * np.uint32(len(PLACES)) + place, return_counts=True)
-        pairs, places = np.divmod(keys, len(PLACES))
+        pairs, rows = np.unique(keys // len(PLACES), return_inverse=True)
+        by_place = np.zeros((len(PLACES), len(pairs)), np.int64)
+        by_place[keys % len(PLACES), rows] = counts
         uses = {
             "form": forms.gather(pairs // len(TAGS)),
             "lemma": lemmas.gather(lemma_of[pairs]),
             "upos": pl.Series(TAGS, dtype=UPOS).gather(pairs % len(TAGS)),
-            "place": places.astype(np.uint8),
-            "count": counts,
+            "count": by_place.sum(0),
+            "alone": by_place[:IN_NAME].sum(0),
+            "inside": by_place[:OPENING].sum(0),
+            "subject": by_place[SUBJECT],
+            "determined": by_place[DETERMINED],
         }
-        return cls(pl.DataFrame(uses), _company(tokens, place))
+        words = pl.DataFrame(uses).filter(pl.col("form").str.contains(r"\p{L}"))
+        return cls(words, _company(tokens, place))
+
+    def save(self, folder: Path) -> None:
+        for name, table in self._asdict().items():
+            save_table(table, folder / f"{name}.parquet")
 
     @classmethod
-    def sum(cls, parts: Iterable["Evidence"]) -> "Evidence":
-        return cls(*(_summed(tables) for tables in zip(*parts, strict=True)))
+    def sum(cls, folders: Sequence[Path]) -> "Evidence":
+        """Add up the evidence that folders hold, a part at a time."""
+
+        def total(name: str, *keys: str) -> pl.DataFrame:
+            stacked = pl.scan_parquet([f / f"{name}.parquet" for f in folders], glob=False)
+            # Models of two versions may have given one form two lemmas.
+            sums = stacked.group_by(keys).agg(
+                cs.by_name("lemma", require_all=False).min(), cs.signed_integer().sum()
+            )
+            return sums.collect(engine="streaming")
+
+        return cls(total("uses", "form", "upos"), total("company", "context", "is_name", "form"))
 
 
 def beside(marked: NDArray[np.bool_], tokens: pl.DataFrame) -> NDArray[np.bool_]:
@@ -102,14 +128,13 @@ def _company(tokens: pl.DataFrame, place: NDArray[np.uint8]) -> pl.DataFrame:
 
     def hashed(contexts: NDArray[np.integer]) -> NDArray[np.uint64]:
         lemma, kind = np.divmod(contexts, len(RELATIONS))
-        return np.asarray(lemmas.hash().to_numpy()[lemma] + kind.astype(np.uint64))
+        used, numbers = np.unique(lemma, return_inverse=True)
+        # Polars's own hashes change with its version, and these are stored.
+        hashes = map(xxhash.xxh3_64_intdigest, lemmas.gather(used).cast(pl.Binary).to_list())
+        return np.fromiter(hashes, np.uint64, len(used))[numbers] + kind.astype(np.uint64)
 
     keys, counts = np.unique((2 * context + is_name)[~acronym], return_counts=True)
     words = {"context": hashed(keys // 2), "is_name": keys % 2 == 1, "count": counts}
     acronyms = pl.DataFrame({"context": hashed(context[acronym]), "form": forms[own[acronym]]})
     counted = acronyms.with_columns(count=pl.lit(1, pl.Int64))
     return pl.concat([pl.DataFrame(words), counted], how="diagonal")
-
-
-def _summed(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    return pl.concat(tables, how="diagonal").group_by(pl.exclude("count")).sum()

@@ -4,13 +4,13 @@ import numpy as np
 import polars as pl
 
 from wordkin.annotation.correction import entries
-from wordkin.annotation.correction.evidence import DETERMINED, IN_NAME, SUBJECT, Evidence, beside
+from wordkin.annotation.correction.evidence import Evidence, beside
 from wordkin.annotation.correction.inflections import checked_lemmas
 from wordkin.core.arrays import Array
 from wordkin.core.strings import codes, distinct, from_codes
-from wordkin.core.tokens import DICTIONARY, RELATIONS, TAGS, is_among
+from wordkin.core.tokens import DICTIONARY, RELATION, RELATIONS, TAGS, UPOS, is_among
 
-VERSION = 2  # raised with any change to the code that changes a correction
+VERSION = 3  # raised with any change to the code that changes a correction
 
 
 def learn_corrections(evidence: Evidence, lang: str) -> pl.DataFrame:
@@ -19,18 +19,11 @@ def learn_corrections(evidence: Evidence, lang: str) -> pl.DataFrame:
     A name beside another stays as it is, if that one has no correction or is `in_names` in prose.
     But a correction for `anywhere` always holds.
     """
-    count, place = pl.col("count"), pl.col("place")
-    uses = evidence.uses.filter(pl.col("form").str.contains(r"\p{L}"))
-    words = uses.group_by("form", "upos").agg(
-        pl.col("lemma").min(),
-        count.sum(),
-        alone=(count * (place != IN_NAME)).sum(),
-        inside=(count * (place <= DETERMINED)).sum(),
-        subject=(count * (place == SUBJECT)).sum(),
-        determined=(count * (place == DETERMINED)).sum(),
-    )
-    words = words.with_columns(lower=pl.col("form").str.to_lowercase(), was="upos", guess="lemma")
+    count = pl.col("count")
+    lower = pl.col("form").str.to_lowercase()
+    words = evidence.uses.with_columns(lower=lower, was="upos", guess="lemma")
     acronyms, words = entries.split_acronyms(words, lang)
+    words = entries.without_plain_names(words)
     words = entries.without_false_verbs(checked_lemmas(words, lang))
     words = entries.without_case_splits(words, lang)
     parts = [entries.without_slips(words), entries.joined_acronyms(acronyms, evidence.company)]
@@ -47,7 +40,7 @@ def learn_corrections(evidence: Evidence, lang: str) -> pl.DataFrame:
 def apply_corrections(tokens: pl.DataFrame, corrections: pl.DataFrame) -> pl.DataFrame:
     """Give tokens their corrected lemmas and tags. The result is not to be corrected again."""
     tokens = tokens.drop(DICTIONARY)
-    forms, lemmas = distinct(tokens["form"]), distinct(tokens["lemma"])
+    forms = distinct(tokens["form"])
     own = corrections.join(forms.to_frame("form").with_row_index("code"), "form")
     row_of = np.full(len(forms) * len(TAGS), -1, np.int32)
     row_of[own["code"].to_numpy() * len(TAGS) + codes(own["was"])] = np.arange(own.height)
@@ -61,13 +54,14 @@ def apply_corrections(tokens: pl.DataFrame, corrections: pl.DataFrame) -> pl.Dat
     at = at[anywhere | ~(name & beside(firm, tokens))[at]]
     if not len(at):
         return tokens
-    lemma = codes(tokens["lemma"]).astype(np.uint32)
+    lemmas = distinct(tokens["lemma"])
+    lemma, tag = codes(tokens["lemma"]).astype(np.uint32), tag.copy()
     lemma[at] = len(lemmas) + row[at]
-    tags = own["upos"].gather(row[at])
+    tag[at] = codes(own["upos"])[row[at]]
     return tokens.with_columns(
         lemma=from_codes(lemma, pl.concat([lemmas, own["lemma"]])),
-        upos=tokens["upos"].clone().scatter(at, tags),
-        relation=_with_modifiers(tokens["relation"], at, codes(tags)),
+        upos=pl.Series(tag).cat.to(UPOS),
+        relation=_with_modifiers(tokens["relation"], at, tag[at]),
     )
 
 
@@ -77,4 +71,4 @@ def _with_modifiers(relations: pl.Series, at: Array, tags: Array) -> pl.Series:
     modifies = is_among(relation[at], RELATIONS, "amod", "compound", "nummod")
     relation[at[modifies & is_among(tags, TAGS, "ADJ")]] = RELATIONS.index("amod")
     relation[at[modifies & is_among(tags, TAGS, "NOUN", "PROPN")]] = RELATIONS.index("compound")
-    return pl.Series(RELATIONS, dtype=relations.dtype).gather(relation)
+    return pl.Series(relation).cat.to(RELATION)
