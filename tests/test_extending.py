@@ -55,6 +55,20 @@ def test_a_grid_builds_again_with_an_edited_variant(users_files, tmp_path):
     assert len(cells[0] & cells[1]) == len(cells[1] - cells[0]) == 1
 
 
+def test_a_build_is_explained_without_its_context(users_files, tmp_path, monkeypatch):
+    with imported(tmp_path, SOURCE):
+        wk.build(users_files / "my-texts", tmp_path / "out", contexts="own-next", pos="ADJ")
+        build = wk.open_build(tmp_path / "out")
+        why = build.thesaurus.explain("hot", "salty")
+        assert wk.Quoter(build).evidence(why)
+        with monkeypatch.context() as patch:
+            patch.delitem(wk.CONTEXTS._definitions, "own-next")
+            quoter = wk.Quoter(build)
+            assert quoter.evidence(why) == []
+            assert "Unknown context 'own-next'" in quoter.unavailable_reason
+            assert "hot" in quoter.sentences([("hot", "ADJ")])["hot", "ADJ"].text.lower()
+
+
 @pytest.mark.parametrize(("name", "message"), [("PPMI", "wordkin already"), ("a b", "one word")])
 def test_a_name_must_be_free_and_plain(name, message):
     with pytest.raises(wk.OptionError, match=message):

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
+from wordkin.core.errors import OptionError
 from wordkin.core.executor import Executor
 from wordkin.core.files import fingerprint
 from wordkin.core.store import Store, fault_in
@@ -19,6 +20,7 @@ from wordkin.core.strings import codes, distinct
 from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.corpus.corpus import Source, shard_sources
 from wordkin.corpus.shard import Shard
+from wordkin.counting.mix import parse_mix
 from wordkin.counting.words import Words
 from wordkin.pipeline.folder import Build
 from wordkin.queries.sentences.passages import Passages, Quote
@@ -37,6 +39,7 @@ class Quoter:
     """Finds the sentences in which a build counted a word in a context.
 
     A build without text, such as a shared one, gives none, and `unavailable_reason` says why.
+    The same holds if it has no index and was counted with a context that is not registered here.
 
     Args:
         build: An open build.
@@ -58,6 +61,8 @@ class Quoter:
             self.unavailable_reason = "This build holds no corpus text, so it has no sentences."
         elif not fault_in(Store(build.folder).path(self._name), thorough=False):
             self._open(Store(build.folder))
+        else:
+            self.unavailable_reason = _unknown_contexts(build.manifest.recipe.contexts)
 
     @property
     def indexed(self) -> bool:
@@ -203,7 +208,8 @@ class Quoter:
             'The ... soup...'
         """
         wanted, found = set(words), dict[tuple[str, str], Quote]()
-        if self.unavailable_reason:
+        corpus = self._build.manifest.corpus
+        if corpus.annotation == "triples" or not corpus.shards:
             return found
         sources = takewhile(lambda _: len(found) < len(wanted), shard_sources(self._build.corpus))
         jobs = ((source, wanted - found.keys()) for source in sources)
@@ -270,6 +276,15 @@ class Quoter:
         first, last = (re.findall(r".*?[/\\]", file) for file in (min(files), max(files)))
         pairs = takewhile(lambda pair: pair[0] == pair[1], zip(first, last, strict=False))
         return "".join(folder for folder, _ in pairs)
+
+
+def _unknown_contexts(contexts: str) -> str | None:
+    """Say why a build's contexts cannot be found again in its text, if they cannot."""
+    try:
+        parse_mix(contexts)
+    except OptionError as error:
+        return f"To quote sentences, register or install the build's contexts. {error}"
+    return None
 
 
 def _informative(contexts: pl.DataFrame, most: int) -> list[tuple[str, str, str]]:
