@@ -85,7 +85,7 @@ class Dialect:
             raise InputError.at(file, last + 1, problem) from None
 
     def sample(self, text: str) -> list[Row]:
-        """The first rows of a text."""
+        """Read the first rows of a text."""
         return list(islice(self.rows(split_lines(text[:_SAMPLED_CHARACTERS])), SAMPLED_ROWS))
 
     def join(self, cells: Iterable[str]) -> str:
@@ -167,7 +167,7 @@ def _dialect(separator: str, text: str) -> Dialect:
 
 
 def _most_regular(file: str, text: str, marks: list[str]) -> str:
-    """The mark that gives the most rows of one shape, by CleverCSV's measure.
+    """Find the mark that gives the most rows of one shape, by CleverCSV's measure.
 
     The other half of that measure, the share of cells of a known type, counts against prose.
     """
@@ -271,12 +271,12 @@ def typed_dialect(path: Path, lines: Sequence[str], find: ColumnFinder, required
 
 
 def empty_margin(rows: Iterable[Row]) -> int:
-    """How many columns on the left are empty in every row."""
+    """Count the columns on the left that are empty in every row."""
     return min((next((i for i, c in enumerate(r.cells) if c.strip()), 0) for r in rows), default=0)
 
 
 def number(cell: str) -> float | None:
-    """The finite number in a cell, with a decimal point or a decimal comma, or else None."""
+    """Read a finite number, with a decimal point or a decimal comma, or else give None."""
     try:
         value = float(cell.replace("−", "-").replace(",", "."))
     except ValueError:

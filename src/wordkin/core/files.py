@@ -126,7 +126,7 @@ def load_arrays(folder: Path, *names: str) -> list[NDArray[Any]]:
 
 
 def _mapped(path: str) -> NDArray[Any]:
-    """`np.load` with a memory map, in a fifth of the time: a large merge opens a million files."""
+    """Map an array in a fifth of `np.load`'s time, as a large merge opens a million files."""
     data = map_file(path)
     start = 10 + int.from_bytes(data[8:10].tobytes(), "little")
     shape, by_column, dtype = _npy_header(data[8:start].tobytes())

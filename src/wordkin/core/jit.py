@@ -34,7 +34,7 @@ def kernel(function: Function) -> Function:
 
 
 def leaf(function: Function) -> Function:
-    """A `kernel` that makes no array, and so need not count its references to any."""
+    """Compile a `kernel` that makes no array, and so need not count its references to any."""
     return _compiled(function, nogil=True, _nrt=False)
 
 

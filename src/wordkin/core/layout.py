@@ -5,7 +5,7 @@ from numbers import Integral, Real
 
 
 def cell_text(value: object, digits: int = 4) -> str:
-    """A number has its thousands marked, and `digits` decimals if it is below 1,000."""
+    """Spell a cell. A number has its thousands marked, or `digits` decimals if below 1,000."""
     if isinstance(value, Real):
         whole = isinstance(value, Integral) or abs(float(value)) >= 1000
         return f"{value:,.{0 if whole else digits}f}"
@@ -13,7 +13,7 @@ def cell_text(value: object, digits: int = 4) -> str:
 
 
 def aligned(rows: Sequence[Sequence[str]], to_right: Sequence[bool]) -> list[str]:
-    """A line for each row. `to_right` says which columns are padded on their left."""
+    """Make a line of each row. `to_right` says which columns are padded on their left."""
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
 
     def padded(cell: str, width: int, right: bool) -> str:

@@ -39,7 +39,7 @@ if sys.platform != "win32":
 
 
 def map_file(path: str | Path) -> NDArray[np.uint8]:
-    """A file's bytes, read-only. They are read where they are used, even after its removal."""
+    """Map a file read-only. Its bytes are read where they are used, even after its removal."""
     with open(path, "rb") as file:  # noqa: PTH123
         if sys.platform == "win32":
             return np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), np.uint8)

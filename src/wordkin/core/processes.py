@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 
 # What one job may take. Only Linux enforces the limit on memory.
 MOST_SECONDS, MOST_MEMORY = 300, 2 << 30
-_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import run_worker; run_worker()"
 _idle: list["subprocess.Popen[bytes]"] = []
 
 
@@ -50,7 +50,7 @@ def map_apart(function: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Re
     return results
 
 
-def serve() -> None:
+def run_worker() -> None:
     """Answer the calls that arrive on standard input, until it closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # or Ctrl-C would pass for a job's fault
     if sys.platform == "linux":

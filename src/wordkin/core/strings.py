@@ -84,7 +84,7 @@ def fold(text: str) -> str:
 
 
 def folded(strings: pl.Expr) -> pl.Expr:
-    """`fold` for a column."""
+    """Apply `fold` to a column."""
     plain = strings.str.normalize("NFKD").str.to_lowercase().str.replace_many(_PLAIN)
     return plain.str.replace_all(r"[\s\x1c-\x1f]+", " ").str.strip_chars(" ")
 

@@ -105,14 +105,14 @@ def read_table(
 
 
 def word_list(given: Iterable[str] | str | PathLike[str]) -> list[str]:
-    """The distinct words of a list, or of the file that holds one."""
+    """Read the distinct words of a list, or of the file that holds one."""
     if isinstance(given, str | PathLike):
         given = _listed_words(Path(given))
     return sorted({normalize(str(word)) for word in given})
 
 
 def _listed_words(path: Path) -> list[str]:
-    """Each line is an entry, commas and all, unless the file is plainly a table."""
+    """Read an entry from each line, commas and all, unless the file is plainly a table."""
     roles, text = {"word": ["words", "lemma", "lemmas", "term", "terms"]}, read_text(path)
     if path.suffix.lower() not in (".csv", ".tsv") and "\t" not in text:
         rows = list(Dialect("\t", quoted=False).rows(split_lines(text), comments=True))

@@ -37,7 +37,7 @@ class Condition:
             raise OptionError(f"--where {text!r} is not a condition on metadata. {_EXAMPLE}")
 
     def holds(self, documents: pl.DataFrame) -> pl.Series:
-        """For each document; null where a value is missing."""
+        """Test each document. The result is null where a value is missing."""
         # A document's own `name` or `file` is kept as `name_` or `file_`, and wins here.
         headings = {c: c for c in documents.columns}
         headings |= {

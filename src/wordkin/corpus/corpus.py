@@ -26,9 +26,9 @@ from wordkin.corpus.names import real_name
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.objects import as_paths, object_sample, object_sources
 from wordkin.corpus.options import DocumentOptions, ReadingOptions
-from wordkin.corpus.sampling import MIXED, check_language
+from wordkin.corpus.sampling import MIXED, check_sample
 from wordkin.corpus.shard import Annotation, Shard, ShardSummary
-from wordkin.corpus.sources import Corrected, Selection, Source, Step, Stored, index_of
+from wordkin.corpus.sources import Corrected, SentenceSelection, Source, Step, Stored, index_of
 from wordkin.corpus.summary import CorpusSummary, notes_of
 
 __all__ = ["Corpus", "Paths", "Source", "Stored", "read_corpus", "shard_sources"]
@@ -193,9 +193,9 @@ class Corpus:
         return self._then("without duplicates", without_duplicates)
 
     @cached_property
-    def _selected(self) -> Selection:
+    def _selected(self) -> SentenceSelection:
         # Selecting needs every shard's index, so a corpus that is not stored is read twice.
-        return Selection(self._read(Notes(), ()), self._steps)
+        return SentenceSelection(self._read(Notes(), ()), self._steps)
 
     def _joined(self, side_table: SideTable, key: str | None) -> "Corpus":
         join = partial(side_table.join, key=key)
@@ -263,7 +263,7 @@ def read_whole(inputs: Any, options: ReadingOptions) -> Corpus:
             _digests=files.digests,
         )
     if not (stated or "").strip().lower().endswith(MIXED) and (text := sample()):
-        check_language(text, parsing)
+        check_sample(text, parsing)
 
     def read(notes: Notes, stored: Sequence[Stored]) -> Iterable[Source]:
         if reason := parsing.parser.why_no_trees:

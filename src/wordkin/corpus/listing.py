@@ -253,7 +253,7 @@ class Listing:
 
 
 def _reason_to_skip(name: str, *, folder: bool, mail: bool = False) -> str:
-    """A Maildir names its folders of `mail` as if they were hidden."""
+    """Say why a file is skipped. Folders of `mail` are not, though a Maildir hides them."""
     if _HIDDEN.match(name) and not (mail and _MAIL_FOLDER.match(name)):
         return "hidden"
     if not folder and _MAIL_INDEX.match(name):

@@ -12,7 +12,7 @@ from wordkin.core.errors import InputError, OptionError, unknown
 from wordkin.core.streams import expanded
 from wordkin.core.strings import normalized
 from wordkin.corpus.document_index import DocumentIndex
-from wordkin.corpus.documents import Document, document_table
+from wordkin.corpus.document_table import Document, document_table
 from wordkin.corpus.formats import FORMATS
 from wordkin.corpus.formats.rows import NamedRow, frame_rows
 from wordkin.corpus.formats.tables import FILE_HEADINGS, Csv, Table

@@ -8,7 +8,7 @@ import polars as pl
 from wordkin.core.errors import InputError, OptionError
 from wordkin.core.strings import normalize, normalized
 from wordkin.corpus.document_index import DocumentIndex
-from wordkin.corpus.documents import heading_of
+from wordkin.corpus.document_table import heading_of
 from wordkin.corpus.notes import Notes
 
 _FIELD = re.compile(r"\{ *([^\W\d]\w*) *(?:: *([1-9]\d?) *)?\}")

@@ -16,13 +16,13 @@ from wordkin.core.errors import InputError
 from wordkin.core.files import fingerprint
 from wordkin.core.registry import Variant
 from wordkin.core.strings import valid_text
-from wordkin.corpus.documents import Document, document_table
+from wordkin.corpus.document_table import Document, document_table
 from wordkin.corpus.formats import Format, ParseOptions
 from wordkin.corpus.formats.rows import frame_rows
 from wordkin.corpus.formats.tables import table_records
 from wordkin.corpus.formats.text import RECORD_LISTS, Record, Text, record_pieces
+from wordkin.corpus.missing_annotation import completed
 from wordkin.corpus.notes import Notes
-from wordkin.corpus.repairs import completed
 from wordkin.corpus.sampling import sample
 from wordkin.corpus.shard import Piece, Shard
 from wordkin.corpus.sources import Source, Unread

@@ -51,7 +51,7 @@ _CONVERSIONS = {
 def recognize(
     file: InputFile, chosen: Variant[Format] | None, by_suffix: Mapping[str, Variant[Format]]
 ) -> Variant[Format]:
-    """`chosen` is the user's word, which overrides everything but a file that is not text."""
+    """Find a file's format. The user's `chosen` one decides, unless the file is not text."""
     suffix = plain_name(file.name).suffix.lower()
     named = chosen or by_suffix.get(suffix)
     if named and named().binary:
@@ -123,7 +123,7 @@ def _is_gutenberg(start: str) -> bool:
 
 
 def _is_binary(file: InputFile, *, sure: bool) -> bool:
-    """Where a name makes us `sure` of text, bytes that do not decode are the encoding's fault."""
+    """Tell whether a file is not text. If we are `sure` by its name, bad bytes are an error."""
     if _BINARY.match(raw := file.stream.peek()):
         return True
     try:

@@ -17,7 +17,7 @@ _BYTES_PER_PLACE = 32 << 10
 def sample(sizes: Sequence[int], texts_of: Callable[[int, int], Sequence[str]]) -> str:
     """Take stretches from all over, so that neither a foreign preface nor many tiny files decide.
 
-    `texts_of` is given a part's number, and how many of its bytes are worth options.
+    `texts_of` is given a part's number, and how many of its bytes are worth reading.
     """
     if not any(sizes):
         return ""
@@ -31,7 +31,7 @@ def sample(sizes: Sequence[int], texts_of: Callable[[int, int], Sequence[str]]) 
     return " ".join(stretches)
 
 
-def check_language(text: str, options: ParseOptions) -> None:
+def check_sample(text: str, options: ParseOptions) -> None:
     try:
         options.parser.check_language(text)
     except InputError as error:

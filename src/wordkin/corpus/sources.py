@@ -150,7 +150,7 @@ def index_of(source: Source) -> DocumentIndex:
     return replace(DocumentIndex.of(shard.table, shard.documents), notes=shard.notes)
 
 
-class Selection:
+class SentenceSelection:
     """The sentences that some steps keep of a whole corpus, found from its shards' indexes."""
 
     def __init__(self, sources: Iterable[Source], steps: Iterable[Step]) -> None:

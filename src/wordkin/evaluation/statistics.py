@@ -51,7 +51,7 @@ def summarize(
 
 
 def paired_test(first: pl.DataFrame, second: pl.DataFrame, metrics: Sequence[str]) -> pl.DataFrame:
-    """A paired bootstrap of two systems' results on the same items.
+    """Run a paired bootstrap of two systems' results on the same items.
 
     Rows of group, metric, first, second, their difference, its 95% interval, n, and the two-sided
     p: twice the share of resamples on the rarer side of zero.
@@ -70,7 +70,7 @@ def paired_test(first: pl.DataFrame, second: pl.DataFrame, metrics: Sequence[str
 
 
 def groups(items: pl.DataFrame) -> Iterator[tuple[str, NDArray[np.bool_]]]:
-    """Every item; each part of speech, if there are several; each decade of known counts."""
+    """Group the items: all, each part of speech if there are several, each decade of counts."""
     yield OVERALL, np.ones(items.height, np.bool_)
     tags = items["pos"].unique().sort()
     for tag in tags if len(tags) > 1 else ():

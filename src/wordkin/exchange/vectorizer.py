@@ -201,7 +201,7 @@ def _texts(texts: Iterable[str]) -> pl.Series:
 
 
 def _tokens(texts: pl.Series) -> pl.Series:
-    """Texts and entries are split alike, so that they match whatever a tokenizer made of marks."""
+    """Split texts and entries alike, so that they match whatever a tokenizer made of marks."""
     return normalized(texts).str.to_lowercase().str.extract_all(r"\w+")
 
 

@@ -27,7 +27,7 @@ def share(value: float, whole: float) -> int:
 def ring(
     neighbors: Sequence[dict[str, Any]], links: Sequence[tuple[int, int]]
 ) -> tuple[list[Node], dict[int, str]]:
-    """Neighbors around their word, nearer for a better rank and larger for a greater count.
+    """Place neighbors around their word: nearer for a better rank, larger for a greater count.
 
     Each has a line of its own on the left or the right, so labels never collide. The links
     come as an SVG path for each sense.

@@ -64,7 +64,7 @@ class Access:
             object.__setattr__(self, "token", secrets.token_urlsafe(24))
 
     def answers_to(self, name: str) -> bool:
-        """A site that points its own name at this server must not get to read it."""
+        """Check a host name, so that a site that points its own at this server cannot read it."""
         if is_loopback(name) or name in map(str.lower, (self.host, *self.names)):
             return True
         return not is_loopback(self.host) and (
@@ -93,7 +93,7 @@ class Guard:
         await (self._answer(Request(scope)) or self.app)(scope, receive, send_hardened)
 
     def _answer(self, request: Request) -> Response | None:
-        """The guard's own answer, unless the request may pass."""
+        """Give the guard's own answer, or None if the request may pass."""
         headers, scope = request.headers, request.scope
         if len(scope["path"]) + len(scope["query_string"]) > LONGEST_ADDRESS:
             return _refusal(request, 414, f"An address may have {LONGEST_ADDRESS:,} bytes at most.")

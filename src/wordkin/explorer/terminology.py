@@ -60,6 +60,6 @@ def _page(
     start: int,
 ) -> Data:
     ranked = lists.chosen_terms(build.ranked_terms(against), pos=pos, multiword=multiword)
-    shown = lists.described(build.opened, ranked.slice(start, most), build.quoter)
+    shown = lists.with_examples(build.opened, ranked.slice(start, most), build.quoter)
     asked = {"pos": pos, "multiword": multiword, "most": most, "start": start}
     return asked | {"total": ranked.height, "terms": shown.to_dicts()}

@@ -69,7 +69,7 @@ def grid_files() -> dict[str, Path]:
 
 
 def read_plan(source: str | Path) -> Plan:
-    """A shipped grid by name, or a TOML file. Paths in a file are relative to it."""
+    """Read a shipped grid by name, or a TOML file. Paths in a file are relative to it."""
     path = grid_files().get(str(source).lower(), Path(source))
     if not path.is_file():
         raise unknown("grid", str(source), [*grid_files(), "or a TOML file's path"])

@@ -79,7 +79,7 @@ class Results:
         return pl.concat([empty, *(self._figures[cell] for cell in self.built(where))])
 
     def overall(self, where: Where, metrics: Sequence[str]) -> pl.DataFrame:
-        """These metrics over all items. With none, the first metric of each gold standard."""
+        """Give metrics over all items: by default, the first of each gold standard."""
         figures = self.figures(where).filter(group=OVERALL).drop("group")
         if metrics:
             return figures.filter(pl.col("metric").is_in(metrics))

@@ -16,7 +16,7 @@ from wordkin.corpus.corrections import store_corrections
 from wordkin.corpus.document_index import DocumentIndex, without_duplicates
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.shard import ShardSummary
-from wordkin.corpus.sources import Selection, Source, Stored, index_of
+from wordkin.corpus.sources import SentenceSelection, Source, Stored, index_of
 from wordkin.corpus.summary import CorpusSummary
 
 _PREFIX = "tokens-"
@@ -43,7 +43,7 @@ def store_corpus(corpus: Corpus, store: Store, executor: Executor) -> tuple[Corp
         skipped = [f" Skipped {name}: {reason}." for name, reason in notes.skipped.items()]
         raise InputError("".join(["The corpus has no words.", *counts, *skipped[:3]]))
     if steps:
-        selection = Selection(shards, steps)
+        selection = SentenceSelection(shards, steps)
         notes.update(selection.notes)
         task = partial(_store_shard, store, True)
         shards = list(executor.map(task, selection.apply(shards), "Selecting"))

@@ -35,7 +35,7 @@ from wordkin.thesaurus.thesaurus_files import load_thesaurus, save_thesaurus
 def store_counts(
     corpus: Corpus, recipe: Recipe, store: Store, executor: Executor
 ) -> tuple[Counts, dict[str, str]]:
-    """The recipe's counts, and the names of their parts. Cuts are applied only on reading."""
+    """Store the recipe's counts, and name their parts. Cuts are applied only on reading."""
     mix = parse_mix(recipe.contexts)
     name = part_name(
         "terms", [source.key for source in shard_sources(corpus)], recipe.terms, corpus.lang

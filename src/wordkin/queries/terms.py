@@ -140,7 +140,7 @@ def terms(
     own, executor = _opened(build), Executor.of(threads)
     other = None if against is None else _opened(against)
     ranked = chosen_terms(ranked_terms(own, other, executor), **options)
-    table = described(own, ranked if n is None else ranked.head(n), Quoter(own), executor)
+    table = with_examples(own, ranked if n is None else ranked.head(n), Quoter(own), executor)
     inputs = [file for each in (own, other) if each for file in each.manifest.inputs]
     return TermList(table, own.manifest.language, local_files(*inputs))
 
@@ -183,7 +183,7 @@ def chosen_terms(
     return ranked if multiword is None else ranked.filter(multiword == _SEVERAL)
 
 
-def described(
+def with_examples(
     build: Build, ranked: pl.DataFrame, quoter: Quoter, executor: Executor | None = None
 ) -> pl.DataFrame:
     """Add some terms' forms and examples, which makes the fields of `RankedTerm`."""

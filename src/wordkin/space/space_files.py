@@ -31,7 +31,7 @@ def weigh_into(weigher: "Weigher", executor: "Executor", folder: Path) -> None:
 
 
 def load_space(folder: Path, *, one_at_a_time: bool = False) -> Space:
-    """With `one_at_a_time`, a part of speech leaves memory as soon as it is no longer used."""
+    """Open a space. With `one_at_a_time`, a part of speech leaves memory once it is unused."""
     about = msgspec.json.decode((folder / "space.json").read_bytes())
     parts = _Stored(folder, about["tags"])
     return Space(parts if one_at_a_time else dict(parts), about["removed"])

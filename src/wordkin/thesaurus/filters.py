@@ -16,7 +16,7 @@ from wordkin.thesaurus.thesaurus import Thesaurus
 
 
 def word_key(word: str) -> str:
-    """How a typed word is matched: in any letter case, as builds and spreadsheets change that."""
+    """Make a key that ignores letter case, as builds and spreadsheets change that."""
     return " ".join(normalize(word).lower().split())
 
 
@@ -108,6 +108,6 @@ class Filter:
 
 
 def pair_id(first: str | pl.Expr, second: str | pl.Expr) -> pl.Expr:
-    """One number for an ordered pair of numbers, which is far quicker to match than two."""
+    """Pack an ordered pair of numbers into one, which is far quicker to match than two."""
     a, b = (pl.col(side) if isinstance(side, str) else side for side in (first, second))
     return a.cast(pl.Int64) * (1 << 32) + b

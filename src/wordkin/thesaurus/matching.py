@@ -18,13 +18,13 @@ Links: TypeAlias = "sparse.csr_array[np.bool_, tuple[int, int]]"
 
 
 def key(column: str) -> pl.Expr:
-    """The spelling by which a gold standard's word meets a thesaurus's."""
+    """Give the spelling by which a gold standard's word is matched with a thesaurus's."""
     plain = pl.col(column).str.normalize("NFKC").str.to_lowercase()
     return plain.str.replace_many({" ": "_", "’": "'"})
 
 
 def links(ends: pl.DataFrame, height: int, width: int) -> Links:
-    """The matrix that is true at each (row, column) in a frame of two columns."""
+    """Make the matrix that is true at each (row, column) in a frame of two columns."""
     rows, columns = (column.cast(pl.Int64).to_numpy() for column in ends)
     return sparse.csr_array((np.ones(len(rows), np.bool_), (rows, columns)), (height, width))
 
@@ -34,7 +34,7 @@ def vocabulary(
     pos: str | Iterable[str] | None = None,
     only: Iterable[str] | None = None,
 ) -> pl.DataFrame:
-    """The word, pos and count of all the tables' words, by tag and then by the tie rule.
+    """List the word, pos and count of all the tables' words, by tag and then by the tie rule.
 
     An untagged word is taken for a tagged one of the same spelling, or else for a `pos`.
     `only` replaces the words by a list, whose words need not be in any table.
@@ -66,7 +66,7 @@ def vocabulary(
 
 
 def align(thesaurus: Thesaurus, words: pl.DataFrame) -> Thesaurus:
-    """The thesaurus over a `vocabulary`. Its words gain `known`: whether they had an entry."""
+    """Put a thesaurus on a `vocabulary`. Its words gain `known`: whether they had an entry."""
     old, new = _old_rows(thesaurus.words, words), np.full(len(thesaurus), -1, np.int32)
     new[old[old >= 0]] = np.flatnonzero(old >= 0)
     lists = thesaurus.lists

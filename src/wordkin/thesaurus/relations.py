@@ -230,5 +230,5 @@ def form_key(typed: str) -> str:
 
 
 def form_keys(forms: pl.Expr) -> pl.Expr:
-    """`form_key` for a column."""
+    """Apply `form_key` to a column."""
     return folded(forms).str.replace_many(list(_IGNORED), [""])

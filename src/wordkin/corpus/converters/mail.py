@@ -9,7 +9,7 @@ from email.utils import getaddresses, parsedate_to_datetime
 
 from wordkin.core.errors import InputError
 from wordkin.core.text import Utf8Blocks
-from wordkin.corpus.converters.prose import PARAGRAPH, Prose, described
+from wordkin.corpus.converters.prose import PARAGRAPH, Prose, metadata_of
 
 # Below these is a signature, a list's footer, or an earlier message that has no marks.
 _END = re.compile(
@@ -50,7 +50,7 @@ def convert(data: bytes) -> Prose:
     address = header("from")  # which a list's archive spells with "at"
     address = address if "@" in address else address.replace(" at ", "@")
     author, sender = [*getaddresses([address]), ("", "")][0]
-    about = described(
+    about = metadata_of(
         date,
         subject=header("subject"),
         author=author or sender,

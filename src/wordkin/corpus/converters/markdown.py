@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from wordkin.core.errors import InputError
-from wordkin.corpus.converters.prose import Prose, described
+from wordkin.corpus.converters.prose import Prose, metadata_of
 
 _DEEPEST = 50
 # In YAML or TOML. A rule followed by prose is not front matter.
@@ -30,7 +30,7 @@ def convert(data: bytes) -> Prose:
     if any(token.level >= _DEEPEST - 1 for token in tokens):  # the library drops what is deeper
         raise InputError("it is nested too deeply")
     page = parser.renderer.render(tokens, parser.options, {})
-    return Prose([page], described(fields.get("date", "")) | described(**fields), html=True)
+    return Prose([page], metadata_of(fields.get("date", "")) | metadata_of(**fields), html=True)
 
 
 @cache

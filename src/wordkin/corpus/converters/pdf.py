@@ -9,7 +9,7 @@ from typing import Any
 
 from wordkin.core.errors import InputError
 from wordkin.corpus.converters.layout import Line, running_text
-from wordkin.corpus.converters.prose import Prose, described
+from wordkin.corpus.converters.prose import Prose, metadata_of
 
 _SCANNED = "no text, as in a scan. Add it with: ocrmypdf --force-ocr FILE NEW.pdf"
 _LOCKED = "locked. Unlock it with: qpdf --decrypt --password=PASSWORD FILE NEW.pdf"
@@ -45,7 +45,7 @@ def convert(data: bytes, most_pages: int | None = None) -> Prose:
             scanned += garbled or (len(text) < 100 and _is_picture(page))
             page.close()
         field = document.get_metadata_value
-        about = described(field("CreationDate"), title=field("Title"), author=field("Author"))
+        about = metadata_of(field("CreationDate"), title=field("Title"), author=field("Author"))
     text = running_text(pages)
     if scanned == len(pages) or not text.strip():
         return Prose(skipped=_SCANNED)

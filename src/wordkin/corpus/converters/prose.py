@@ -18,7 +18,7 @@ class Prose(NamedTuple):
     counts: Mapping[str, int] = {}
 
 
-def described(date: str = "", /, **fields: str) -> dict[str, str]:
+def metadata_of(date: str = "", /, **fields: str) -> dict[str, str]:
     """Make metadata of the fields that are filled, and of the day and the year in a date."""
     if found := _DATE.search(date):
         fields |= {"year": found[1], "date": "-".join(found.groups()) if found[2] else ""}

@@ -12,7 +12,7 @@ from zipfile import BadZipFile
 from wordkin.core.errors import InputError
 from wordkin.core.text import Utf8Blocks
 from wordkin.corpus.archives import open_zip
-from wordkin.corpus.converters.prose import PARAGRAPH, Prose, described
+from wordkin.corpus.converters.prose import PARAGRAPH, Prose, metadata_of
 
 LARGEST_PART = 64 << 20
 _OLE = b"\xd0\xcf\x11\xe0"
@@ -83,7 +83,7 @@ def docx(data: bytes) -> Prose:
     parts = [package.xml(next(main, "word/document.xml").lstrip("/"))]
     parts += (package.xml(f"word/{n}.xml", optional=True) for n in ("footnotes", "endnotes"))
     core = package.xml("docProps/core.xml", optional=True)
-    about = described(_field(core, "created"), **_title_and_author(core, "creator"))
+    about = metadata_of(_field(core, "created"), **_title_and_author(core, "creator"))
     return Prose([_word_text(part) for part in parts], about)
 
 
@@ -132,7 +132,7 @@ def odt(data: bytes) -> Prose:
     meta = package.xml("meta.xml", optional=True)
     about = _title_and_author(meta, "initial-creator")
     text = text.replace("\u2028", "\n").replace("\u2029", PARAGRAPH)
-    return Prose([text], described(_field(meta, "creation-date"), **about))
+    return Prose([text], metadata_of(_field(meta, "creation-date"), **about))
 
 
 def epub(data: bytes) -> Prose:
@@ -155,7 +155,7 @@ def epub(data: bytes) -> Prose:
         return Prose(skipped="locked by its publisher")
     about = _title_and_author(book, "creator") | {"language": _field(book, "language")}
     pages = [_chapter(package.read(name), name) for name in chapters]
-    return Prose(pages, described(_field(book, "date"), **about), html=True)
+    return Prose(pages, metadata_of(_field(book, "date"), **about), html=True)
 
 
 def _chapter(data: bytes, name: str) -> str:

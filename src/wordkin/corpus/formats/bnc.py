@@ -12,14 +12,15 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from wordkin.core.arrays import Array
 from wordkin.core.errors import InputError
 from wordkin.corpus.columns import Column, split_columns, unescaped
-from wordkin.corpus.documents import marked_documents
+from wordkin.corpus.document_table import marked_documents
 from wordkin.corpus.formats.base import FORMATS, LONGEST_STRETCH, Format, ParseOptions
 from wordkin.corpus.formats.markup import DEEPEST, parsing, year_in
 from wordkin.corpus.input_file import InputFile
+from wordkin.corpus.missing_annotation import completed, sentence_numbers, tagged_table
 from wordkin.corpus.notes import Notes
-from wordkin.corpus.repairs import Array, completed, sentence_numbers, tagged_table
 from wordkin.corpus.shard import JoinedPieces, Piece, Shard
 
 _A_LINE_FOR_EACH_TAG = bytes.maketrans(b"<\n\t", b"\n  ")

@@ -10,20 +10,20 @@ import numpy as np
 import polars as pl
 
 from wordkin.annotation.schemes import check_scheme, to_universal
+from wordkin.core.arrays import Array
 from wordkin.core.errors import InputError
 from wordkin.core.tokens import COLUMNS, NONE, TAGS, UPOS
 from wordkin.corpus.columns import Column, split_columns
-from wordkin.corpus.documents import marked_documents
+from wordkin.corpus.document_table import marked_documents
 from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, ParseOptions, last_line
 from wordkin.corpus.input_file import InputFile
+from wordkin.corpus.missing_annotation import completed, lemmas_or_forms, single_rooted
 from wordkin.corpus.notes import Notes
-from wordkin.corpus.repairs import Array, completed, lemmas_or_forms, single_rooted
 from wordkin.corpus.shard import JoinedPieces, Piece, Shard
 from wordkin.corpus.tagsets import KNOWN_TAGSETS, universal_tags, unknown_tags
 
 _NEW_DOCUMENT = "# newdoc"
 _STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
-WIDTH = len(_STANDARD)
 NO_HEAD, BAD_NUMBER = -1, -2
 _JUDGED = ("FORM", "HEAD", "DEPREL")
 _SAMPLED_CHARACTERS = 1 << 14

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from wordkin.corpus.converters.prose import PARAGRAPH, described
+from wordkin.corpus.converters.prose import PARAGRAPH, metadata_of
 from wordkin.corpus.formats.base import FORMATS
 from wordkin.corpus.formats.markup import Html
 from wordkin.corpus.formats.text import Record, Records
@@ -48,7 +48,7 @@ class Gutenberg(Records):
             # The page's own header may hold the START line, and that is not read.
             pages = list(Html().records(file))
             text = PARAGRAPH.join(page.text for page in pages)
-            about = described(**_fields(text[: 1 << 14])) if START.search(text) else {}
+            about = metadata_of(**_fields(text[: 1 << 14])) if START.search(text) else {}
             return iter([Record(file.name, without_license(text), pages[0].metadata | about)])
         if not START.search(file.start):
             raise NotCorpus(f"{file.name} has no START line of Project Gutenberg.")
@@ -77,7 +77,7 @@ def _books(file: str, stretches: Iterable[str]) -> Iterator[Record]:
                 header = (header + text[: start.start() if start else None])[-(1 << 16) :]
                 if not start:
                     break
-                about, books = described(**_fields(header)), books + 1
+                about, books = metadata_of(**_fields(header)), books + 1
                 text = _CREDIT.sub("", text[start.end() :])
             end = _END.search(text)
             body, text = (text[: end.start()], text[end.end() :]) if end else (text, "")

@@ -12,15 +12,16 @@ import numpy as np
 import polars as pl
 
 from wordkin.annotation.schemes import to_universal
+from wordkin.core.arrays import Array
 from wordkin.core.errors import InputError
 from wordkin.core.tokens import NONE
 from wordkin.corpus.columns import Column, split_columns
-from wordkin.corpus.documents import marked_documents
+from wordkin.corpus.document_table import marked_documents
 from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, ParseOptions
-from wordkin.corpus.formats.relations import Relations, tree_of
+from wordkin.corpus.formats.rasp_trees import GrammaticalRelations, tree_of
 from wordkin.corpus.input_file import InputFile
+from wordkin.corpus.missing_annotation import lowered, tagged_table
 from wordkin.corpus.notes import Notes
-from wordkin.corpus.repairs import Array, lowered, tagged_table
 from wordkin.corpus.shard import JoinedPieces, Piece, Shard
 
 _WORDS = r"^\((.*)\) -?\d+ ; \(.*\)$"
@@ -202,9 +203,9 @@ def _words(
     return table.with_columns(lemma=lowered(lemma, table["upos"]).coded())
 
 
-def _relations(kind: _Slot, first: _Slot, second: _Slot, third: _Slot) -> Relations:
+def _relations(kind: _Slot, first: _Slot, second: _Slot, third: _Slot) -> GrammaticalRelations:
     subtyped = kind.text.each(lambda s: s.is_in(_SUBTYPED))
-    return Relations(
+    return GrammaticalRelations(
         kind=kind.text,
         detail=third.text.replaced(subtyped, first.text).compact(),
         introducer=np.where(subtyped, first.row, -1),

@@ -9,7 +9,7 @@ import msgspec
 
 from wordkin.core.errors import InputError
 from wordkin.core.registry import Variant
-from wordkin.corpus.documents import Document, document_table
+from wordkin.corpus.document_table import Document, document_table
 from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, ParseOptions
 from wordkin.corpus.formats.lines import LineMode, line_mode
 from wordkin.corpus.input_file import InputFile

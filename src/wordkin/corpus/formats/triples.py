@@ -22,7 +22,7 @@ from wordkin.core.dialects import (
 from wordkin.core.errors import InputError, OptionError
 from wordkin.core.tokens import NONE
 from wordkin.corpus.columns import Column, parse_layout, split_columns
-from wordkin.corpus.documents import Document, document_table
+from wordkin.corpus.document_table import Document, document_table
 from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, ParseOptions
 from wordkin.corpus.input_file import InputFile
 from wordkin.corpus.notes import Notes
@@ -124,7 +124,7 @@ class Triples(Format):
         return Shard(table, documents, Notes(+Counter({"bad rows skipped": int(faulty.sum())})))
 
     def _tabbed(self, piece: Piece) -> bytes:
-        """The same lines, with tabs between their cells."""
+        """Rewrite lines with tabs between their cells."""
         mark = SEPARATORS.get(self.separator, self.separator).encode()
         if mark == b" ":
             data = np.frombuffer(piece.data.replace(b" ", b"\t"), np.uint8)
@@ -140,7 +140,7 @@ class Triples(Format):
         return b"".join(parts)
 
     def _counts(self, cells: pl.Series) -> pl.Series:
-        """-1 for what is not a count. "1.000" may be one or a thousand, so it is not."""
+        """Parse counts, with -1 for all else, such as "1.000", which may be one or a thousand."""
         # Where a semicolon separates the cells, a comma is a decimal mark.
         mark = r"[\s']" if self.separator == "semicolon" else r"[\s',]"
         grouped = cells.str.contains(rf"^[1-9]\d{{0,2}}({mark}\d{{3}})+$")
@@ -178,7 +178,7 @@ def _header_columns(cells: list[str]) -> Mapping[str, int]:
 
 
 def _preamble(rows: list[Row]) -> tuple[int, list[str]]:
-    """How many lines stand above the data, and the layout that a header there names."""
+    """Count the lines above the data, and give the layout that a header there names."""
     header, start = find_header(rows, _header_columns, min_columns=2)
     if not header:
         return (rows[start].line - 1 if rows else 0), []
@@ -191,7 +191,7 @@ def _preamble(rows: list[Row]) -> tuple[int, list[str]]:
 
 
 def _layout(name: str, data: list[Row], counted_first: bool) -> list[str]:
-    """The roles of columns that have no header."""
+    """Guess the roles of columns that have no header."""
     if not data:
         return list(_HEADINGS)
     margin = empty_margin(data)

@@ -10,14 +10,20 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from wordkin.core.arrays import Array
 from wordkin.core.errors import InputError, OptionError
 from wordkin.core.tokens import DICTIONARY
 from wordkin.corpus.columns import Column, parse_layout, split_columns, unescaped
-from wordkin.corpus.documents import marked_documents
+from wordkin.corpus.document_table import marked_documents
 from wordkin.corpus.formats.base import FORMATS, SKIP_ADVICE, Format, ParseOptions, last_line
 from wordkin.corpus.input_file import InputFile
+from wordkin.corpus.missing_annotation import (
+    completed,
+    lemmas_or_forms,
+    sentence_numbers,
+    tagged_table,
+)
 from wordkin.corpus.notes import Notes
-from wordkin.corpus.repairs import Array, completed, lemmas_or_forms, sentence_numbers, tagged_table
 from wordkin.corpus.shard import JoinedPieces, Piece, Shard
 from wordkin.corpus.tagsets import KNOWN_TAGSETS, LEMPOS, universal_tag
 

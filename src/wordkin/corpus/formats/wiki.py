@@ -9,7 +9,7 @@ import msgspec
 
 from wordkin.core.errors import InputError
 from wordkin.corpus.converters import wikitext
-from wordkin.corpus.converters.prose import PARAGRAPH, described
+from wordkin.corpus.converters.prose import PARAGRAPH, metadata_of
 from wordkin.corpus.formats.base import FORMATS
 from wordkin.corpus.formats.converted import LONGEST_TEXT, Converted, Unconverted
 from wordkin.corpus.formats.markup import DEEPEST, parsing
@@ -81,7 +81,7 @@ class _Pages:
                 text = re.sub(
                     rf"(?i)\[\[ ?{re.escape(name)} ?:", f"[[{_STANDARD_NAMES[key]}:", text
                 )
-        about = described(page.get("timestamp", ""), title=title, id=page.get("id", ""))
+        about = metadata_of(page.get("timestamp", ""), title=title, id=page.get("id", ""))
         name = f"{self._file.name}#{title or self._pages}"
         self.ready.append(Unconverted(name, text.encode(), about))
 

@@ -34,7 +34,7 @@ def pairs(*, file: str) -> Gold:
 
 
 def read_pairs(file: str) -> pl.DataFrame:
-    """Rows of word, other, rating and pos (null if the file gives none)."""
+    """Read rows of word, other, rating and pos (null if the file gives none)."""
 
     def is_data(cells: list[str]) -> bool:
         return bool(_RATING.search(cells[2])) or cells[2].lower() in _TAGS

@@ -60,7 +60,7 @@ def wbst(*, file: str = "", seed: Annotated[int, msgspec.Meta(ge=0)] = 0) -> Gol
 
 
 def draw(senses: Links, random: np.random.Generator) -> NDArray[np.int64]:
-    """Rows of target, answer and decoys: a question for each sense that has a synonym.
+    """Draw a question (target, answer and decoys) for each sense that has a synonym.
 
     A decoy is any word of the wordnet that shares no synset with the target or the answer.
     """

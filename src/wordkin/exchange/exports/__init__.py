@@ -1,11 +1,11 @@
 """A thesaurus in the formats that other tools load: importing a module registers its own."""
 
 from wordkin.exchange.exports import (  # noqa: F401
-    documents,
     graphml,
     libreoffice,
     lin,
     matrix,
+    readable,
     relations,
     review,
     share,

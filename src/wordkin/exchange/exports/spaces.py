@@ -33,7 +33,7 @@ def chosen_vectors(space: "Space", data: ExportData) -> list[tuple["Vectors", ND
 
 def space_with_contexts(thesaurus: Thesaurus) -> "Space":
     """Get a thesaurus's space, with documents numbered: as contexts, they are named by paths."""
-    space = space_of(thesaurus)
+    space = required_space(thesaurus)
     if any((vectors.unreduced or vectors).contexts is None for vectors in space.parts.values()):
         raise OptionError("This format needs contexts, and imported vectors have none.")
     if not re.search(r"\bdocument\b", thesaurus.origin.recipe.get("contexts", "document")):
@@ -42,7 +42,7 @@ def space_with_contexts(thesaurus: Thesaurus) -> "Space":
     return numbered(space, "context", is_document, "document")
 
 
-def space_of(thesaurus: Thesaurus) -> "Space":
+def required_space(thesaurus: Thesaurus) -> "Space":
     if not (space := thesaurus.space):
         raise OptionError("This format needs a build's vectors, not only lists of neighbors.")
     return space

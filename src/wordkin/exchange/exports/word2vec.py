@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from wordkin.core.registry import Positive
 from wordkin.core.tokens import NONE
 from wordkin.exchange.exports.base import EXPORTS, Export, ExportData, capitalized, inflections
-from wordkin.exchange.exports.spaces import chosen_vectors, space_of
+from wordkin.exchange.exports.spaces import chosen_vectors, required_space
 
 if TYPE_CHECKING:
     from wordkin.space.space import Vectors
@@ -36,7 +36,9 @@ class Word2Vec(Export):
 
     def write(self, data: ExportData, path: Path) -> None:
         blocks, tables = [], []
-        for part, (vectors, rows) in enumerate(chosen_vectors(space_of(data.thesaurus), data)):
+        for part, (vectors, rows) in enumerate(
+            chosen_vectors(required_space(data.thesaurus), data)
+        ):
             blocks.append(self._dense(vectors).astype(np.float32))
             rows = rows[np.linalg.norm(blocks[-1][rows], axis=1) > 0]  # a cosine needs a direction
             tables.append(vectors.words[rows].with_columns(part=part, row=pl.Series(rows)))

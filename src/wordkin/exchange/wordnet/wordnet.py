@@ -34,23 +34,23 @@ class WordNet:
         return pl.concat(named).unique().sort().alias("synset")
 
     def number(self, column: str) -> pl.Expr:
-        """A column of synsets as positions in `synsets`."""
+        """Turn a column of synsets into positions in `synsets`."""
         return pl.col(column).cast(pl.Enum(self.synsets)).to_physical().cast(pl.Int64)
 
     def senses_of(self, words: pl.Series, pos: str) -> Links:
-        """Words by synsets. Lemmas are looked up exactly: "found" has no sense of "find"."""
+        """Make a matrix of words by synsets. Look-up is exact: "found" has no sense of "find"."""
         fitting = self.senses.filter(pl.col("synset").str.tail(1).is_in(list(LETTERS.get(pos, ""))))
         lemmas = words.to_frame("word").select(lemma=key("word")).with_row_index("row")
         found = lemmas.join(fitting, on="lemma")
         return links(found.select("row", self.number("synset")), len(words), len(self.synsets))
 
     def linked(self, chosen: pl.Expr) -> Links:
-        """Synsets by synsets, for the chosen rows of `links`."""
+        """Make a matrix of synsets by synsets, for the chosen rows of `links`."""
         ends = self.links.filter(chosen).select(self.number("source"), self.number("target"))
         return links(ends, len(self.synsets), len(self.synsets))
 
     def related(self, words: pl.Series, pos: str) -> Links:
-        """Words by words: synonyms, words one link apart, and co-hyponyms."""
+        """Relate words to words: synonyms, words one link apart, and co-hyponyms."""
         senses = self.senses_of(words, pos)
         inverses = self.linked(~pl.col("relation").is_in(ONE_WAY)).T
         reached = senses + senses @ (self.linked(pl.lit(True)) + inverses)

@@ -20,7 +20,7 @@ from wordkin.corpus.shard import Shard
 from wordkin.counting.words import Words
 from wordkin.pipeline.folder import Build
 from wordkin.queries.sentences.passages import Passages, Quote
-from wordkin.queries.sentences.uses import Occurrences, Use, find_occurrences, key_of, keys_of
+from wordkin.queries.sentences.uses import LocatedUses, Use, key_of, keys_of, locate_uses
 
 _STREAMS = {"text": np.uint8, "checksums": np.uint16, "sentences": np.int64}
 
@@ -71,14 +71,14 @@ def write_index(
     best = np.zeros(len(keys), np.uint8), tokens, distances
     entries = build.thesaurus.words.select("word", "pos").with_row_index("row")
 
-    def read(source: Source) -> tuple[Passages, Array, list[tuple[Occurrences, Array]]]:
+    def read(source: Source) -> tuple[Passages, Array, list[tuple[LocatedUses, Array]]]:
         words = words_of(source.load())
         passages = Passages.of(words)
         rows = words.vocabulary.join(entries, ["word", "pos"], "left", maintain_order="left")
         row_of = rows["row"].cast(pl.Int64).fill_null(-1).to_numpy()
         found = [
             (each, _cells(offsets, keys, row_of[each.words], each.keys))
-            for each in find_occurrences(words, build.manifest.recipe.contexts)
+            for each in locate_uses(words, build.manifest.recipe.contexts)
         ]
         return passages, passages.example_scores()[words.sentence], found
 

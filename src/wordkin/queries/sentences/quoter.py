@@ -24,7 +24,7 @@ from wordkin.counting.mix import parse_mix
 from wordkin.counting.words import Words
 from wordkin.pipeline.folder import Build
 from wordkin.queries.sentences.passages import Passages, Quote
-from wordkin.queries.sentences.uses import Use, find_occurrences, key_of
+from wordkin.queries.sentences.uses import Use, key_of, locate_uses
 from wordkin.terminology.function_words import function_words
 from wordkin.thesaurus.entry import Entry
 from wordkin.thesaurus.explanation import Explanation
@@ -242,7 +242,7 @@ class Quoter:
         words = self._words(shard)
         passages, vocabulary = Passages.of(words), words.vocabulary
         scores = passages.example_scores().astype(np.int64)
-        found = find_occurrences(words, self._build.manifest.recipe.contexts)
+        found = locate_uses(words, self._build.manifest.recipe.contexts)
         own, tokens, keys, distances = map(np.concatenate, zip(*found, strict=True))
         for use in uses:
             is_word = ((vocabulary["word"] == use.word) & (vocabulary["pos"] == use.pos)).to_numpy()

@@ -33,7 +33,7 @@ class Use(NamedTuple):
     context_pos: str
 
 
-class Occurrences(NamedTuple):
+class LocatedUses(NamedTuple):
     """Words of the vocabulary, their tokens, the key of the context that each has, and how far on
     that context's token is.
 
@@ -65,7 +65,7 @@ def keys_of(contexts: pl.DataFrame) -> Array:
     return keys
 
 
-def find_occurrences(words: Words, contexts: str) -> Iterator[Occurrences]:
+def locate_uses(words: Words, contexts: str) -> Iterator[LocatedUses]:
     """Find what the build counted in a shard, for each kind of context in its recipe."""
     vocabulary = keys_of(words.vocabulary.select(context="word", context_pos="pos"))
     for variant in parse_mix(contexts):
@@ -83,4 +83,4 @@ def find_occurrences(words: Words, contexts: str) -> Iterator[Occurrences]:
             (words.terms.word[use], words.terms.head[use], number),
         ):
             other_tokens = tokens if found.other_tokens is None else found.other_tokens[chosen]
-            yield Occurrences(own, tokens, keys[chosen], (other_tokens - tokens).astype(np.int32))
+            yield LocatedUses(own, tokens, keys[chosen], (other_tokens - tokens).astype(np.int32))

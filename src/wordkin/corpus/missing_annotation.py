@@ -1,19 +1,15 @@
 """Filling what annotated input leaves out: lemmas, tags and trees."""
 
-from typing import Any
-
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from wordkin.annotation.sentences import LONGEST_SENTENCE
+from wordkin.core.arrays import Array
 from wordkin.core.tokens import COLUMNS, NONE, RELATION
 from wordkin.corpus.columns import Column
 from wordkin.corpus.formats.base import ParseOptions
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.tagsets import universal_tags, unknown_tags
-
-Array = NDArray[Any]
 
 
 def lemmas_or_forms(lemma: Column, form: Column, upos: pl.Series, notes: Notes) -> pl.Series:

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from wordkin.core.arrays import Array
 from wordkin.core.strings import codes, distinct, from_codes
 from wordkin.core.tokens import TAGS, among
 from wordkin.corpus.columns import Column
-from wordkin.corpus.repairs import Array, single_rooted
+from wordkin.corpus.missing_annotation import single_rooted
 
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
 _MODIFIERS = ("ncmod", "xmod", "cmod", "pmod", "mod", "arg_mod")
@@ -17,7 +18,7 @@ _DEEPEST_COORDINATION = 8
 
 
 @dataclass(frozen=True)
-class Relations:
+class GrammaticalRelations:
     """The ends of each relation are rows of the token table, or -1 for an ellipsis.
 
     `detail` is its subtype, or a subject's underlying role. `introducer` is a word such as "that".
@@ -33,7 +34,7 @@ class Relations:
         return self.kind.each(lambda s: s.is_in(kinds))
 
 
-def tree_of(relations: Relations, table: pl.DataFrame) -> tuple[Array, pl.Series]:
+def tree_of(relations: GrammaticalRelations, table: pl.DataFrame) -> tuple[Array, pl.Series]:
     """Make a tree of the relations: each word's head, as a row, and its label."""
     rows = np.arange(table.height)
     whole = (relations.head >= 0) & (relations.dependent >= 0)
@@ -73,7 +74,11 @@ def _first_conjuncts(conjunctions: Array, conjuncts: Array, rows: Array) -> Arra
 
 
 def _labels(
-    relations: Relations, heads: Array, dependents: Array, passive: Array, table: pl.DataFrame
+    relations: GrammaticalRelations,
+    heads: Array,
+    dependents: Array,
+    passive: Array,
+    table: pl.DataFrame,
 ) -> tuple[list[str], Array]:
     """Label each relation by the first rule that fits, and return the labels' names too."""
     kind, tags = relations.of_kind, codes(table["upos"])
