@@ -40,7 +40,7 @@ def both(*names: str) -> list[str]:
 SETTING = both("count", "closeness")
 LISTS = {
     "scaling": Factor(
-        "by how near each word is to the other, beside its other neighbors",
+        "by how near each is to the other, beside its other neighbors and for its frequency",
         inputs=both("rank", "share_of_best", "relative_hubness", "mentions"),
     ),
     "overlap": Factor("their nearest neighbors are {overlap:.0%} the same", inputs=["overlap"]),
@@ -48,7 +48,7 @@ LISTS = {
         "they are seen {count:,.0f} and {other_count:,.0f} times", inputs=["commoner"]
     ),
     "spelling": Factor(
-        "they start with {prefix:.0f} of the same letters, and end with {suffix:.0f}",
+        "by their lengths, and shared letters: {prefix:.0f} at the start, {suffix:.0f} at the end",
         inputs=["prefix", "suffix", *both("length", "spelling_shared")],
     ),
 }
@@ -71,7 +71,7 @@ def context_factors(kinds: Sequence[str]) -> dict[str, Factor]:
             inputs=[*cosines, "largest_part", "shared_contexts", *both("covered", "contexts")],
         ),
         "usage": Factor(
-            "by the kinds of context that each is used in, which differ by {profile_gap:.0%}",
+            "by the kinds of context that each is used in, which differ by {profile_gap:.1%}",
             inputs=["profile_gap", *both("rare_weight", *(f"{kind}_weight" for kind in kinds))],
         ),
     }
@@ -117,9 +117,13 @@ def fit(plan: dict[str, Factor], examples: list[Examples]) -> Model:
     names = list(dict.fromkeys(name for own in inputs.values() for name in own))
     scaling = Model({"scaling": Factor("", SCALING)}, dict.fromkeys(SCALING, Scale()))
     model, columns = Model({}, scaling.scales.copy()), []
+    # Candidates have evidence `available`, and contrasts do not.
+    listed = np.concatenate([np.full(len(some.lists), bool(some.available)) for some in examples])
     for name in names:
         fact = np.concatenate([some.evidence[name] for some in examples]).astype(np.float32)
         model.scales[name] = scale_for(fact)
+        if name not in SETTING:
+            model.typical[name] = float(f"{np.median(fact[listed]):.3g}")
         columns.append(model.scaled(name, fact))
     table = np.stack(columns, axis=1)
     mean, spread = table.mean(axis=0, dtype=float), table.std(axis=0, dtype=float).clip(min=0.01)
@@ -130,7 +134,6 @@ def fit(plan: dict[str, Factor], examples: list[Examples]) -> Model:
     weights, biases, outputs = descend(table, wired.repeat(UNITS, axis=1), start, examples)
 
     # Among candidates each factor's mean logarithm is 0, but the first gives x its usual level.
-    listed = np.concatenate([np.full(len(some.lists), bool(some.available)) for some in examples])
     means = np.maximum(table[listed] @ weights + biases, 0).mean(axis=0, dtype=float)
     means = (means * outputs).reshape(-1, UNITS)
     constants = -means.sum(axis=1, dtype=float)

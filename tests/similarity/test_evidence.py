@@ -105,6 +105,12 @@ def test_each_kind_of_context_has_its_own_cosine_and_weight():
     assert table["shared_contexts"].tolist() == (x * y > 0).sum(1).tolist()
 
 
+def test_a_factor_is_credited_only_with_what_its_own_facts_change():
+    factors = {"first": Factor("", {"count": 1}), "second": Factor("", {"count": 2, "b": 3})}
+    table = {"count": np.array([1.0, 10]), "b": np.array([5.0, 6])}
+    assert Model(factors, {}, typical={"b": 5}).attributed(table).tolist() == [[18, 45], [0, 3]]
+
+
 def test_a_factor_follows_its_formula():
     random = np.random.default_rng(0)
     a, b, units = random.random(1100), random.random(1100), random.normal(size=(3, 4))

@@ -37,12 +37,14 @@ class Model(msgspec.Struct, omit_defaults=True):
     """Named factors, and the `scales` of the facts that enter them as logarithms.
 
     A model suits the parts of speech in `tags`, or all, that have the evidence that it `needs`.
+    `typical` has a usual candidate's value of each fact that only one factor sees.
     """
 
     factors: dict[str, Factor]
     scales: dict[str, Scale]
     tags: list[str] = []
     needs: list[str] = []
+    typical: dict[str, float] = {}
 
     def suits(self, tag: str, available: Collection[str]) -> bool:
         return tag in (self.tags or [tag]) and all(need in available for need in self.needs)
@@ -64,6 +66,19 @@ class Model(msgspec.Struct, omit_defaults=True):
             if factor.units:
                 used = np.array([names.index(name) for name in factor.inputs])
                 add_units(inputs, used, np.array(factor.units, np.float32), sums, total)
+        return logarithms
+
+    def attributed(self, evidence: Evidence) -> Floats:
+        """Do as `logarithms`, but with each factor at 1 where its own facts are `typical`.
+
+        What a factor makes of the facts that all of them see then counts towards the first.
+        """
+        logarithms = self.logarithms(evidence)
+        if self.typical:
+            usual = {name: np.full(logarithms.shape[1], v) for name, v in self.typical.items()}
+            moved = self.logarithms(evidence | usual)[1:]
+            logarithms[1:] -= moved
+            logarithms[0] += moved.sum(axis=0)
         return logarithms
 
     def scaled(self, name: str, fact: Array) -> Array:

@@ -126,7 +126,7 @@ class Ranking:
         _, table = self._shortlisted(*pair)
         model, level = (self.close, self.profiles["levels"][row]) if table else (self.general, 0)
         table = table or facts.list_evidence(self.profiles, *pair)
-        logarithms = model.logarithms(table)[:, 0]
+        logarithms = model.attributed(table)[:, 0]
         logarithms[0] += level  # the first factor sets the word's scale
         known = {name: float(column[0]) for name, column in table.items()}
         steps = [
