@@ -36,10 +36,12 @@ from wordkin.pipeline.options import GridOptions
 from wordkin.pipeline.recipe import Recipe, fit_to_corpus, search_key, space_key, unbuildable_reason
 from wordkin.pipeline.shards import store_corpus
 from wordkin.pipeline.stages import (
+    occurrence_finder,
     space_of,
     store_counts,
     thesaurus_of,
 )
+from wordkin.similarity.reranking import FindOccurrences
 from wordkin.space.space import Space
 from wordkin.thesaurus.matching import align, vocabulary
 from wordkin.thesaurus.thesaurus import Thesaurus
@@ -99,7 +101,9 @@ class _Builder:
     language: str | None
     tasks: dict[tuple[Variant[Gold], str], Task] = field(default_factory=dict)
 
-    def build(self, counts: Counts, systems: dict[str, System]) -> Iterator[tuple[str, str | None]]:
+    def build(
+        self, counts: Counts, find: FindOccurrences | None, systems: dict[str, System]
+    ) -> Iterator[tuple[str, str | None]]:
         """Store systems that share a space. Yields each one's name, and the reason if it failed."""
         quiet = replace(self.executor, progress=None)  # the grid counts whole systems instead
         recipe = next(iter(systems.values())).recipe
@@ -113,7 +117,7 @@ class _Builder:
         words = vocabulary([counts.words])
         for name, system in systems.items():
             try:
-                thesaurus = _thesaurus(space, system, self.language, quiet)
+                thesaurus = _thesaurus(space, find, system, self.language, quiet)
             except WordkinError as error:
                 yield name, str(error)
             else:
@@ -146,9 +150,15 @@ class _Builder:
         return evaluated, notes
 
 
-def _thesaurus(space: Space, system: System, language: str | None, executor: Executor) -> Thesaurus:
+def _thesaurus(
+    space: Space,
+    find: FindOccurrences | None,
+    system: System,
+    language: str | None,
+    executor: Executor,
+) -> Thesaurus:
     if not system.wordnet:
-        own = thesaurus_of(space, corpus_side(system.recipe), executor)
+        own = thesaurus_of(space, corpus_side(system.recipe), executor, find=find)
         return blend_of(own, system.recipe, language, executor)
     if len(system.recipe.pos) != 1:
         raise OptionError("A WordNet thesaurus is of one part of speech: set pos to NOUN or VERB.")
@@ -193,10 +203,12 @@ def _run(plan: Plan, corpus: Corpus, summary: CorpusSummary, builder: _Builder) 
         every = Recipe(contexts=spell_mix(kinds), terms=recipes[0].terms)
         counts, parts = store_counts(corpus, every, store, executor)
         kept += parts.values()
+        terms = view_of(counts).files.terms
+        find = occurrence_finder(corpus, summary, terms, replace(executor, progress=None))
         report("Building systems", len(finished), len(systems))
         pending = {name: system for name, system in alike.items() if name not in finished}
         for sharing in _grouped(pending, space_key):
-            for name, reason in builder.build(counts, sharing):
+            for name, reason in builder.build(counts, find, sharing):
                 failed |= {name: reason} if reason else {}
                 finished.add(name)
                 report("Building systems", len(finished), len(systems))
