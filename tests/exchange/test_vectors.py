@@ -66,7 +66,8 @@ def test_spacy_finds_a_vector_for_each_form_by_its_commonest_reading(tmp_path):
     assert (nlp("saw").vector != nlp("sawed").vector).any()
 
 
-@pytest.mark.parametrize("to", list(wk.EXPORTS))
+# Only a build finds relations.
+@pytest.mark.parametrize("to", [name for name in wk.EXPORTS if name != "relations"])
 def test_the_result_of_search_exports_as_a_build_does(corpus, built, tmp_path, to):
     counts = wk.count(wk.read_corpus(corpus), contexts="syntax", min_count=1)
     searched = wk.search(wk.weigh(counts, "count"), "cosine")

@@ -141,6 +141,26 @@ def test_no_list_is_crowded_by_terms(build, monkeypatch):
     assert "soup" in [neighbor.word for neighbor in build.thesaurus.similar("hot soup", k=100)]
 
 
+def test_of_its_own_words_a_term_lists_only_its_head(tmp_path):
+    text = "We saw the wind farm. We saw the wind. We saw the farm. We saw the boat. " * 6
+    (tmp_path / "a.txt").write_text(text + "It is the 19th century. " * 6)
+    thesaurus = wk.build(tmp_path)
+    assert {"farm", "boat", "wind"} & {n.word for n in thesaurus.similar("wind farm")} == {
+        "farm",
+        "boat",
+    }
+    assert "19th century" not in thesaurus
+
+
+def test_the_language_is_that_of_the_whole_corpus_and_not_of_its_first_shard(tmp_path):
+    other = "lihat/VERB/0/root rumah/NOUN/1/obj sakit/ADJ/2/amod"
+    english = "prepare/VERB/0/root the/DET/4/det hot/ADJ/4/amod soup/NOUN/1/obj"
+    (tmp_path / "a.conllu").write_text(conllu(*[other] * 20))
+    (tmp_path / "b.conllu").write_text(conllu(*[english] * 200))
+    corpus = wk.read_corpus(tmp_path, shard_bytes=2000)
+    assert phrases(wk.count(corpus, terms="discover")) == {"hot soup": 200}
+
+
 def test_a_terms_list_is_exact(build):
     thesaurus = wk.search(build.space, "cosine", k=5)
     nouns = build.space.parts["NOUN"]

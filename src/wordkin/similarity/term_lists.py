@@ -51,26 +51,31 @@ def nearest_with_terms(
 
 
 class Crowding:
-    """Marks the pairs of rows whose second is a term that contains the first.
+    """Marks the pairs of rows of which one is a term that contains the other.
 
-    Such a term shares the first's very uses, so it is close without being like it.
+    The two share their very uses, so they are close without being alike. A term keeps only the
+    parts that hold its head, which are broader than it is.
     """
 
     def __init__(self, vectors: Vectors) -> None:
         lower = vectors.words.select(key=pl.col("word").str.to_lowercase()).with_row_index("row")
-        terms = vectors.terms.select("row", "key")
-        terms = pl.concat([terms, lower[terms["row"]]]).unique()
+        terms = vectors.terms.select("row", "key", "head")
+        terms = pl.concat([terms, terms.with_columns(lower["key"].gather(terms["row"]))]).unique()
         words = pl.col("key").str.split(" ")
         longest = terms.select(words.list.len().max()).item() or 0
         parts = [
-            terms.select(whole="row", key=words.list.slice(start, length).list.join(" "))
+            terms.select("head", whole="row", key=words.list.slice(start, length).list.join(" "))
             for length in range(1, longest)
             for start in range(longest - length + 1)
         ]
         self._size, self._pairs = vectors.words.height, pl.Series(dtype=pl.Int64)
         if parts:
-            inside = pl.concat(parts).join(pl.concat([terms, lower]), "key")
-            self._pairs = (inside["row"].cast(pl.Int64) * self._size + inside["whole"]).unique()
+            inside = pl.concat(parts).join(pl.concat([terms.drop("head"), lower]), "key")
+            inside = inside.cast({"row": pl.Int64, "whole": pl.Int64})
+            headless = inside.filter(~pl.col("key").str.contains(pl.col("head"), literal=True))
+            pairs = [inside["row"] * self._size + inside["whole"]]
+            pairs += [headless["whole"] * self._size + headless["row"]]
+            self._pairs = pl.concat(pairs).unique()
 
     def __call__(self, rows: Array, others: Array) -> Array:
         pairs = pl.Series(rows.astype(np.int64) * self._size + others)

@@ -12,7 +12,7 @@ from wordkin.annotation.language import FOLDER
 from wordkin.core.arrays import Array
 from wordkin.core.strings import codes, distinct
 from wordkin.core.tokens import NONE, RELATIONS, TAGS, is_among
-from wordkin.terminology.spans import span_hashes, tree_heads, word_hashes
+from wordkin.terminology.spans import identities, tree_heads, word_hashes
 
 LONGEST = 5
 # The letters of ``languages/terms.toml``. In untagged text, W is a content word and F another.
@@ -28,6 +28,8 @@ _LETTER_OF = {
     "ADP": "L",
     NONE: "W",
 }
+# An ordinal or a decade: "19th", "1980s", "mid-1990s".
+_NUMBER = r"^\d+(?:st|nd|rd|th|e|er|ème)\b|\b\d\d+0s$"
 _WORD = r"^[\p{L}\p{N}][\p{L}\p{M}\p{N}\p{Cf}'+/·-]*$"
 
 
@@ -48,8 +50,8 @@ def term_shapes() -> dict[str, TermShape]:
     return {lang: shape for name, shape in tables.items() for lang in name.split()}
 
 
-def find_candidates(table: pl.DataFrame, shape: TermShape, frequent: pl.Series) -> pl.DataFrame:
-    """List each use of a candidate: the `hash` of its lemmas, its `length` and its head's `place`.
+def find_candidates(table: pl.DataFrame, shape: TermShape, frequent: list[str]) -> pl.DataFrame:
+    """List each use of a candidate: the `identities` of its lemmas, and its head's `place`.
 
     A use is `free` if it is not within a candidate that is one word longer, and `ends` if it is at
     least not the start of one. In untagged text, the `frequent` forms stand in for function words.
@@ -79,13 +81,11 @@ def find_candidates(table: pl.DataFrame, shape: TermShape, frequent: pl.Series) 
         starts, within = np.zeros((2, len(letter)), np.bool_)
         starts[around[0]] = within[around[:2]] = True
         uses = {
-            "hash": span_hashes(words.take(members)),
-            "length": np.full(len(head), len(members), np.uint8),
             "place": head.astype(np.int8),
             "free": ~within[members[0]],
             "ends": ~starts[members[0]],
         }
-        found.append(pl.DataFrame(uses))
+        found.append(identities(words.take(members)).with_columns(**uses))
     return pl.concat(found)
 
 
@@ -97,15 +97,15 @@ def _head(pattern: str, number: int) -> int:
     return match.start(1) if match else -1
 
 
-def _letters(table: pl.DataFrame, shape: TermShape, frequent: pl.Series) -> Array:
+def _letters(table: pl.DataFrame, shape: TermShape, frequent: list[str]) -> Array:
     """Give each token its place in `_LETTERS`."""
     lemmas = distinct(table["lemma"]).str.to_lowercase()
 
-    def among(words: str | pl.Series) -> pl.Series:
-        return lemmas.is_in(words.split() if isinstance(words, str) else words.to_list())
+    def among(words: str | list[str]) -> pl.Series:
+        return lemmas.is_in(words.split() if isinstance(words, str) else words)
 
     spelled = lemmas.str.contains(_WORD) & ~among(shape.pointing)
-    word = spelled & lemmas.str.contains(r"\p{L}")
+    word = spelled & lemmas.str.contains(r"\p{L}") & ~lemmas.str.contains(_NUMBER)
     # One letter is a variable or an initial, unless it is a capital, as in "T cell".
     long = lemmas.str.contains(r"..|\p{Lo}") | (lemmas != distinct(table["lemma"]))
     allowed = {

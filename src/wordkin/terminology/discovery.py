@@ -15,7 +15,7 @@ import polars as pl
 from wordkin.annotation.language import language
 from wordkin.core.arrays import Array
 from wordkin.core.executor import Executor
-from wordkin.core.files import load_arrays, save_arrays
+from wordkin.core.files import load_arrays, load_table, save_arrays, save_table
 from wordkin.core.store import Store, part_name
 from wordkin.core.strings import codes, normalize
 from wordkin.core.tokens import CONTENT_TAGS, NONE, UPOS
@@ -28,11 +28,13 @@ from wordkin.terminology.function_words import (
     form_counts,
     frequent_forms,
     likeliest_language,
+    shard_forms,
     summed,
 )
 from wordkin.terminology.spans import (
     Spans,
     find_phrases,
+    identities,
     phrase_hashes,
     span_hashes,
     spellings,
@@ -51,8 +53,15 @@ LEAST_ASSOCIATION = 0.3
 # A term is spelled with its head's lemma if at least this share of its uses are.
 _PLAIN_SHARE = 0.1
 _RANGE_CANDIDATES = 1 << 22
-_COLUMNS = ("hash", "length", "place", "count", "free", "ends", "defined")
-_TOTALS = (pl.col("length", "place").max(), pl.col("count", "free", "ends", "defined").sum())
+_FORMS = "forms.parquet"
+_CANDIDATES = pl.Schema(
+    {"hash": pl.UInt64, "opening": pl.UInt64, "length": pl.UInt16, "place": pl.Int8}
+    | dict.fromkeys(("count", "free", "ends", "defined"), pl.Int64)
+)
+_TOTALS = (
+    pl.col("opening", "length", "place").max(),
+    pl.col("count", "free", "ends", "defined").sum(),
+)
 _SPELLINGS = pl.Schema(
     {"row": pl.Int64, "listed": pl.Boolean, "key": pl.String, "written": pl.String}
     | {"place": pl.Int64, "pos": UPOS, "plain": pl.Boolean, "count": pl.Int64}
@@ -65,15 +74,13 @@ def find_terms(
     corpus: Corpus, listed: Sequence[str], discover: bool, store: Store, executor: Executor
 ) -> Terms:
     """Find the `listed` terms in a corpus and, if asked to, `discover` its own."""
-    if not listed and not discover:
+    if not (listed or discover) or next(iter(shard_sources(corpus)), None) is None:
         return Terms.none()
-    forms = form_counts(corpus, executor)
-    lang = corpus.lang or likeliest_language(forms, term_shapes())
-    own = _listed_phrases(listed, lang)
-    chosen = _no_candidates()
     if discover:
-        shape = term_shapes().get(lang, term_shapes()["*"])
-        chosen = _commonest(corpus, shape, frequent_forms(forms), store, executor)
+        chosen, forms = _commonest(corpus, store, executor)
+    else:
+        chosen, forms = _no_candidates(), form_counts(corpus, executor)
+    own = _listed_phrases(listed, _language_of(corpus, forms))
     task = partial(_count_spellings, chosen, own)
     seen = summed(executor.map(task, shard_sources(corpus), "Spelling terms", corpus.shard_count))
     return _terms_of(seen, chosen, own, forms.filter("untagged"))
@@ -90,17 +97,34 @@ def _listed_phrases(listed: Sequence[str], lang: str) -> pl.DataFrame:
     return table.hstack(phrase_hashes(table["key"]))
 
 
+def _language_of(corpus: Corpus, forms: pl.DataFrame) -> str:
+    return corpus.lang or likeliest_language(forms, term_shapes())
+
+
 def _no_candidates() -> pl.DataFrame:
-    kinds = (pl.UInt64, pl.UInt8, pl.Int8, pl.Int64, pl.Int64, pl.Int64, pl.Int64)
-    return pl.DataFrame(schema=dict(zip(_COLUMNS, kinds, strict=True)))
+    return pl.DataFrame(schema=_CANDIDATES)
 
 
 def _commonest(
-    corpus: Corpus, shape: TermShape, frequent: pl.Series, store: Store, executor: Executor
-) -> pl.DataFrame:
-    """Choose among the whole corpus's candidates."""
-    task = partial(_count_candidates, store, shape, frequent)
-    shards = list(executor.map(task, shard_sources(corpus), "Finding terms", corpus.shard_count))
+    corpus: Corpus, store: Store, executor: Executor
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Choose among the whole corpus's candidates. Also returns its `form_counts`."""
+
+    def grammar(forms: pl.DataFrame) -> tuple[TermShape, list[str]]:
+        shapes = term_shapes()
+        return shapes.get(_language_of(corpus, forms), shapes["*"]), frequent_forms(forms).to_list()
+
+    # To spare a pass, one shard stands for the corpus, until all of them show otherwise.
+    forms = shard_forms(next(iter(shard_sources(corpus))).load())
+    if forms["untagged"].any():
+        forms = form_counts(corpus, executor)
+    assumed = None
+    while assumed != grammar(forms):
+        assumed = grammar(forms)
+        task = partial(_count_candidates, store, *assumed)
+        sources = shard_sources(corpus)
+        shards = list(executor.map(task, sources, "Finding terms", corpus.shard_count))
+        forms = summed(load_table(shard[0] / _FORMS) for shard in shards)
     rows, uses = (sum(shard[column] for shard in shards) for column in (1, 2))
     most = max(MOST_TERMS, round(TERMS_PER_ROOT * uses**0.5))
     ranges = rows // _RANGE_CANDIDATES + 1
@@ -109,7 +133,7 @@ def _commonest(
     for part in executor.map(merge, range(ranges), "Choosing terms"):
         chosen = _first(pl.concat([chosen, part]), most)
     store.drop("candidates")
-    return chosen.sort("hash")
+    return chosen.sort("hash"), forms
 
 
 def _first(candidates: pl.DataFrame, most: int) -> pl.DataFrame:
@@ -119,7 +143,7 @@ def _first(candidates: pl.DataFrame, most: int) -> pl.DataFrame:
 
 
 def _count_candidates(
-    store: Store, shape: TermShape, frequent: pl.Series, source: Source
+    store: Store, shape: TermShape, frequent: list[str], source: Source
 ) -> tuple[Path, int, int]:
     """Store a shard's candidates in order of hash. Returns their folder, number and uses."""
 
@@ -129,10 +153,11 @@ def _count_candidates(
             uses.append(find_candidates(shard.table, shape, frequent).with_columns(count=1))
             uses += _long_forms(shard.table, stored_definitions(store, source.key, shard.table))
         counted = pl.concat(uses, how="diagonal_relaxed").fill_null(0)
-        counted = counted.group_by("hash").agg(_TOTALS).cast(_no_candidates().schema).sort("hash")
+        counted = counted.group_by("hash").agg(_TOTALS).cast(_CANDIDATES).sort("hash")
         save_arrays(folder, **{column.name: column.to_numpy() for column in counted})
+        save_table(shard_forms(shard), folder / _FORMS)
 
-    name = part_name("candidates", source.key, shape, frequent.to_list(), pl.__version__)
+    name = part_name("candidates", source.key, shape, frequent, pl.__version__)
     folder = store.get_or_create(name, save, intermediate=True)
     (counts,) = load_arrays(folder, "count")
     return folder, len(counts), int(counts.sum())
@@ -144,9 +169,7 @@ def _long_forms(table: pl.DataFrame, definitions: pl.DataFrame) -> list[pl.DataF
     first, end = found["start"].to_numpy(), found["end"].to_numpy()
     lemmas = word_hashes(table["lemma"])
     return [
-        pl.DataFrame({"hash": span_hashes(lemmas[members])}).with_columns(
-            length=len(members), place=-1, defined=1
-        )
+        identities(lemmas[members]).with_columns(place=-1, defined=1)
         for _, members in Spans(first, first, end - first).by_length()
     ]
 
@@ -155,9 +178,9 @@ def _sum_range(folders: list[Path], ranges: int, most: int, number: int) -> pl.D
     ends = np.array([(place << 64) // ranges for place in range(ranges)], np.uint64)
     parts = []
     for folder in folders:
-        columns = load_arrays(folder, *_COLUMNS)
+        columns = load_arrays(folder, *_CANDIDATES)
         within = slice(*[*np.searchsorted(columns[0], ends[number : number + 2]), None][:2])
-        parts.append(pl.DataFrame([column[within].copy() for column in columns], _COLUMNS))
+        parts.append(pl.DataFrame([column[within].copy() for column in columns], _CANDIDATES))
     count = pl.col("count")
     is_phrase = (count >= LEAST_COUNT) & (pl.col("ends") >= LEAST_ENDING * count)
     totals = pl.concat(parts).group_by("hash").agg(_TOTALS)

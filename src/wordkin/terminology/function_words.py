@@ -9,7 +9,7 @@ from wordkin.annotation.language import language
 from wordkin.core.executor import Executor
 from wordkin.core.strings import codes, distinct
 from wordkin.corpus.corpus import Corpus, shard_sources
-from wordkin.corpus.shard import Annotation
+from wordkin.corpus.shard import Annotation, Shard
 from wordkin.corpus.sources import Source
 
 # In untagged text, so many of the most frequent forms stand in for function words, if each makes
@@ -64,7 +64,11 @@ def summed(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
 
 
 def _form_counts(source: Source) -> pl.DataFrame:
-    shard = source.load()
+    return shard_forms(source.load())
+
+
+def shard_forms(shard: Shard) -> pl.DataFrame:
+    """Give one shard's `form_counts`."""
     untagged = shard.annotation is Annotation.UNTAGGED
     if shard.annotation is Annotation.TRIPLES:
         return pl.DataFrame(schema={"word": pl.String, "count": pl.Int64, "untagged": pl.Boolean})

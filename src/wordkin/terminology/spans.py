@@ -50,13 +50,23 @@ def extended(hashes: Array, words: Array) -> Array:
 
 
 def phrase_hashes(phrases: pl.Series) -> pl.DataFrame:
-    """Give the `hash` and `length` of phrases in lower case whose words are parted by spaces."""
+    """Give the `identities` of phrases in lower case, whose words are parted by spaces."""
     words = phrases.str.split(" ")
-    lengths = words.list.len().to_numpy().astype(np.int64)
-    flat, hashes = words.explode().hash().to_numpy(), np.zeros(len(phrases), np.uint64)
-    for chosen, members in Spans(lengths, np.cumsum(lengths) - lengths, lengths).by_length():
-        hashes[chosen] = span_hashes(flat[members])
-    return pl.DataFrame({"hash": hashes, "length": lengths})
+    lengths, flat = words.list.len().to_numpy().astype(np.int64), words.explode().hash().to_numpy()
+    spans = Spans(lengths, np.cumsum(lengths) - lengths, lengths)
+    parts = [
+        identities(flat[members]).with_columns(row=rows) for rows, members in spans.by_length()
+    ]
+    none = identities(np.zeros((2, 0), np.uint64))
+    return pl.concat(parts).sort("row").drop("row") if parts else none
+
+
+def identities(words: Array) -> pl.DataFrame:
+    """Give each column of words' hashes its `hash`, that of its `opening` two, and its `length`."""
+    length = np.full(words.shape[1], len(words), np.uint16)
+    return pl.DataFrame(
+        {"hash": span_hashes(words), "opening": span_hashes(words[:2]), "length": length}
+    )
 
 
 def span_hashes(words: Array) -> Array:
@@ -70,20 +80,35 @@ def span_hashes(words: Array) -> Array:
 def find_phrases(
     phrases: pl.DataFrame, sentence: Array, first: Array, inner: Array, last: Array
 ) -> Spans:
-    """Find the rows of `phrase_hashes` in a text, given the tokens' hashes for each place."""
-    wanted, lengths = phrases["hash"].to_numpy(), set(phrases["length"].unique())
-    order, shift = np.argsort(wanted, kind="stable"), np.uint64(64 - _FILTER_BITS)
-    passes = np.zeros(1 << _FILTER_BITS, np.bool_)
-    passes[wanted >> shift] = True
-    found, begun = [], first
-    for length in range(2, max(lengths, default=0) + 1):
-        hashes = extended(begun[:-1], last[length - 1 :])
-        begun = hashes if last is inner else extended(begun[:-1], inner[length - 1 :])
+    """Find the rows of `identities` in a text, given the tokens' hashes for each place."""
+    if phrases.is_empty():
+        return Spans.concat([])
+    order, shift = (
+        np.argsort(phrases["hash"].to_numpy(), kind="stable"),
+        np.uint64(64 - _FILTER_BITS),
+    )
+    wanted, lengths = phrases["hash"].to_numpy()[order], set(phrases["length"].unique())
+    opens, is_wanted = np.zeros((2, 1 << _FILTER_BITS), np.bool_)
+    opens[phrases["opening"].to_numpy() >> shift] = is_wanted[wanted >> shift] = True
+
+    def passes(table: Array, hashes: Array) -> Array:
+        return table.take((hashes >> shift).view(np.int64))
+
+    begins = passes(opens, extended(first[:-1], inner[1:]))
+    if last is not inner:
+        begins |= passes(opens, extended(first[:-1], last[1:]))
+    starts = np.flatnonzero(begins)
+    found, begun = [], first.take(starts)
+    for length in range(2, max(lengths) + 1):
+        starts = starts[: np.searchsorted(starts, len(first) - length, "right")]
+        begun, ends = begun[: len(starts)], starts + (length - 1)
+        hashes = extended(begun, last.take(ends))
+        begun = hashes if last is inner else extended(begun, inner.take(ends))
         if length in lengths:
-            at = np.flatnonzero(passes.take((hashes >> shift).view(np.int64)))
-            phrase = order[np.searchsorted(wanted[order], hashes[at]).clip(max=len(order) - 1)]
-            hit = (wanted[phrase] == hashes[at]) & (sentence[at] == sentence[at + length - 1])
-            found.append(Spans(phrase[hit], at[hit], np.full(hit.sum(), length)))
+            at = np.flatnonzero(passes(is_wanted, hashes))
+            place = np.searchsorted(wanted, hashes[at]).clip(max=len(order) - 1)
+            hit = (wanted[place] == hashes[at]) & (sentence[starts[at]] == sentence[ends[at]])
+            found.append(Spans(order[place[hit]], starts[at[hit]], np.full(hit.sum(), length)))
     return Spans.concat(found)
 
 
