@@ -40,6 +40,17 @@ def test_a_planted_change_is_found_first(builds):
     assert row["change"] == pytest.approx(row["expected"] - row["found"])
 
 
+def test_change_is_judged_without_a_blend(builds, tmp_path):
+    words = builds["one"].thesaurus.words["word"]
+    (tmp_path / "v.txt").write_text(
+        "".join(f"{w} {n % 7} {n % 5} 1\n" for n, w in enumerate(words))
+    )
+    blend = f'vectors(file="{tmp_path / "v.txt"}")'
+    wk.build(builds["one"].folder, tmp_path / "blended", blend=blend, **OPTIONS)
+    plain = wk.changes(builds["one"], builds["planted"])
+    assert wk.changes(tmp_path / "blended", builds["planted"]).items.equals(plain.items)
+
+
 def test_the_figures_are_the_same_in_either_direction(builds, tmp_path):
     one, planted = (
         wk.open_build(
