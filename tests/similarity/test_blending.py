@@ -155,6 +155,12 @@ def test_a_grid_finds_the_file_beside_it(folder, tmp_path):
     assert len(list(tmp_path.glob("out/data/cell-*/**/blend_vectors.npy"))) == 1
 
 
+def test_triples_can_be_blended(folder, tmp_path):
+    (tmp_path / "a.tsv").write_text("car\tobj\tdrive\t9\nletter\tobj\tsign\t9\n")
+    thesaurus = wk.build(tmp_path / "a.tsv", format="triples", blend=blend_in(folder))
+    assert thesaurus.similar("car")[0].word == "letter"
+
+
 def test_only_an_unblended_small_build_suggests_it(folder):
     plain, blended = (wk.open_build(folder / name).manifest for name in ("plain", "blended"))
     assert plain.recipe.blend is None

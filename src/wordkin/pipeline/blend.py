@@ -11,6 +11,7 @@ from wordkin.core.executor import Executor
 from wordkin.core.files import files_in
 from wordkin.core.store import Store, part_name
 from wordkin.corpus.corpus import Corpus
+from wordkin.corpus.shard import Annotation
 from wordkin.pipeline.folder import Build
 from wordkin.pipeline.manifest import Manifest
 from wordkin.pipeline.recipe import Recipe
@@ -36,7 +37,10 @@ def language_of(corpus: Corpus) -> str | None:
     """Give a corpus's stated language, or else "en" if it is English. Parsed text need not be."""
     if corpus.lang:
         return corpus.lang
-    forms = next(iter(corpus)).table["form"].cast(pl.String).str.to_lowercase()
+    shard = next(iter(corpus))
+    if shard.annotation is Annotation.TRIPLES:  # these have no running text to judge by
+        return None
+    forms = shard.table["form"].cast(pl.String).str.to_lowercase()
     return "en" if forms.is_in(_ENGLISH_WORDS).sum() > _ENGLISH_SHARE * len(forms) else None
 
 
