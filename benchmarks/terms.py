@@ -29,9 +29,10 @@ FIRST, FREQUENT = 300, 5
 PYATE = """
 import json, pathlib, sys, time, pyate
 texts = [file.read_text("utf-8") for file in sorted(pathlib.Path(sys.argv[1]).iterdir())]
-pyate.combo_basic("Load the language model first.")
+# Its wheel lacks the general corpus, which these two methods do not use.
+extraction = pyate.TermExtraction(texts, default_domain=[])
 start = time.process_time()
-counts = pyate.TermExtraction(texts).count_terms_from_documents()
+counts = extraction.count_terms_from_documents()
 found = {"ComboBasic": pyate.combo_basic(texts, technical_counts=counts.copy())}
 seconds = time.process_time() - start
 found["C-value"] = pyate.cvalues(texts, technical_counts=counts.copy())
