@@ -16,6 +16,7 @@ from wordkin.core.tokens import UPOS
 # A part of speech is a slip if it has under this share of a spelling's uses, and is seen too seldom
 # to show otherwise or is as short as a function word.
 SLIP_SHARE, SLIP_COUNT = 0.02, 20
+_UNINFLECTED = 2.5  # both limits are so much higher for a word that is never seen inflected
 _RARE = 0.1  # the share under which one way of writing a word is the exception
 # An acronym is a name if names fill this share of its contexts, and more than they do on average.
 # A code needs the second share.
@@ -103,8 +104,13 @@ def _one_case(words: pl.DataFrame, lang: str) -> pl.DataFrame:
 def without_slips(words: pl.DataFrame) -> pl.DataFrame:
     """Give a form's rare part of speech up for its usual one, unless other forms bear it out."""
     own = pl.col("own")
-    words = words.with_columns(own=_COUNT.sum().over("lemma", "upos"))
-    rare = (_IS_COMMON | (_TAG == "X")) & ((own < SLIP_COUNT) | (_LOWER.str.len_chars() <= 2))
+    words = words.with_columns(
+        own=_COUNT.sum().over("lemma", "upos"),
+        inflected=(_LEMMA != _LOWER).any().over("lemma", "upos"),
+    )
+    leeway = pl.when("inflected").then(1).otherwise(_UNINFLECTED)
+    rare = (own < leeway * SLIP_COUNT) | (_LOWER.str.len_chars() <= 2)
+    rare &= _IS_COMMON | (_TAG == "X")
 
     def join(some: pl.DataFrame) -> pl.DataFrame:
         some = _with_usual(_with_usual(some, pl.lit(True), "any"), ~_IS_NAME, "common")
@@ -113,9 +119,9 @@ def without_slips(words: pl.DataFrame) -> pl.DataFrame:
             pl.when(_FORM == _LOWER).then(f"common{end}").otherwise(f"any{end}")
             for end in ("", "_tag", "_count")
         )
-        return _changed(some, (rare & (own < SLIP_SHARE * count), lemma, tag))
+        return _changed(some, (rare & (own < leeway * SLIP_SHARE * count), lemma, tag))
 
-    return _where_any(words, _COUNT * SLIP_SHARE > 0.5, join)
+    return _where_any(words, _COUNT * _UNINFLECTED * SLIP_SHARE > 0.5, join)
 
 
 def without_false_verbs(words: pl.DataFrame) -> pl.DataFrame:

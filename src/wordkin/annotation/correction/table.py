@@ -10,7 +10,7 @@ from wordkin.core.arrays import Array
 from wordkin.core.strings import codes, distinct, from_codes
 from wordkin.core.tokens import DICTIONARY, RELATION, RELATIONS, TAGS, UPOS, is_among
 
-VERSION = 3  # raised with any change to the code that changes a correction
+VERSION = 4  # raised with any change to the code that changes a correction
 
 
 def learn_corrections(evidence: Evidence, lang: str) -> pl.DataFrame:
