@@ -25,11 +25,11 @@ class Splitter:
     def __init__(self, language: Language) -> None:
         self._clitics = [re.compile(pattern, re.IGNORECASE) for pattern in language.clitics]
         self._enclitics = [(re.compile(verb, re.IGNORECASE), to) for verb, to in language.enclitics]
-        self._contractions: dict[str, str] = {}
+        self.contractions: dict[str, str] = {}
         for spellings, words in language.contractions.items():
             stem, _, endings = spellings.rstrip("}").partition("{")
-            self._contractions |= {stem + end: words + end for end in endings.split(",")}
-        self._plain = "|".join([*language.clitics, *self._contractions])
+            self.contractions |= {stem + end: words + end for end in endings.split(",")}
+        self._plain = "|".join([*language.clitics, *self.contractions])
         self._verbs = "|".join(pattern for pattern, _ in language.enclitics)
 
     def split(self, spellings: pl.Series, lexicon: Lexicon) -> dict[int, list[Word]]:
@@ -56,7 +56,7 @@ class Splitter:
         return found
 
     def _words(self, spelling: str) -> list[Word]:
-        if words := self._contractions.get(spelling.lower()):
+        if words := self.contractions.get(spelling.lower()):
             return _contracted(spelling, words.capitalize() if spelling[0].isupper() else words)
         for pattern in self._clitics:
             if match := pattern.fullmatch(spelling):

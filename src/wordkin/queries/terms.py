@@ -160,7 +160,7 @@ def ranked_terms(build: Build, against: Build | None, executor: Executor) -> pl.
     table = table.filter(~(_IS_NAME & lower.is_in(written.implode())))
     table = table.filter(pl.col("has_entry") | is_term | (_IS_NAME & (count >= LEAST_COUNT)))
     if against is None:
-        # A single word's uses are often in phrases, and count for those.
+        # Single words count as never free, or their far larger counts would fill the list.
         free = pl.col("free").fill_null(count * _IS_NAME)
         table = table.with_columns(key=pl.coalesce("key", lower), free=free)
         general = general_rates(build.manifest.language, words)

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from wordkin.annotation.contractions import Splitter
 from wordkin.annotation.language import language
 from wordkin.core.arrays import Array
 from wordkin.core.executor import Executor
@@ -88,7 +89,7 @@ def find_terms(
 
 def _listed_phrases(listed: Sequence[str], lang: str) -> pl.DataFrame:
     """Key the user's terms by their words, both as typed and as a tokenizer would part them."""
-    contractions, keys = language(lang).contractions, {}
+    contractions, keys = Splitter(language(lang)).contractions, {}
     for term in sorted(" ".join(normalize(term).split()) for term in listed):
         typed = term.lower()
         parted = " ".join(contractions.get(word, word) for word in _PARTED.sub(" ", typed).split())

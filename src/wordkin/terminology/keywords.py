@@ -7,8 +7,12 @@ import polars as pl
 from wordkin.core.files import load_table
 
 _FREQUENCIES = Path(__file__).with_name("data") / "frequencies.parquet"
-# How much keyness weighs beside frequency, and what is left of a score for each function word.
-KEYNESS_POWER, FUNCTION_WORD_FACTOR = 0.8, 0.35
+# How much keyness and cohesion weigh beside frequency.
+KEYNESS_POWER, COHESION_POWER = 0.6, 0.25
+# What is left of a score for each function word or symbol, for each content word after the second,
+# and if the term is never a whole phrase.
+MINOR_WORD_FACTOR, LENGTH_FACTOR, NESTED_FACTOR = 0.25, 0.7, 0.1
+_SPELLED = r"\p{L}[\p{L}\p{M}]{2}|\p{Lo}"
 # Nothing but a function word has so many uses in a million words of general language.
 _FUNCTION_WORD_RATE = 2000
 
@@ -36,27 +40,30 @@ def termhood(
 ) -> pl.Series:
     """Score terms, which have a `key` of lemmas, a `count` and their `free` uses.
 
-    A term scores high if it is frequent, mostly a whole phrase, and made of words that are all
-    more common here than in `general` language. `words` has the corpus's count of each `lemma`,
-    and whether it `is_content`. Where nothing is known of the language, no word has keyness.
+    A term scores high if it is frequent, often a whole phrase, and made of words that seldom occur
+    apart and are all more common here than in `general` language. `words` has the corpus's count of
+    each `lemma`, and whether it `is_content`. Without `general` words, none has keyness.
     """
-    parts = terms.select(
-        term=pl.int_range(pl.len()), lemma=pl.col("key").str.split(" "), own="count"
-    )
-    parts = parts.explode("lemma").join(words, "lemma", "left", maintain_order="left")
-    parts = parts.join(general, "lemma", "left", maintain_order="left")
-    rate, usual = pl.max_horizontal("count", "own") * 1e6 / tokens, pl.col("general").fill_null(0)
+    lemma = pl.col("key").str.split(" ")
+    parts = terms.select(term=pl.int_range(pl.len()), lemma=lemma, own="count").explode("lemma")
+    for table in (words, general):
+        parts = parts.join(table, "lemma", "left", maintain_order="left")
+    count, usual = pl.max_horizontal("count", "own"), pl.col("general").fill_null(0)
     content = pl.col("is_content").fill_null(True) & (usual < _FUNCTION_WORD_RATE)
-    ratio = keyness(rate, usual) if general.height else rate * 0 + 1
-    # The harmonic mean is near the least of the words' keyness.
-    factors = (
-        parts.with_columns(content=content, inverse=1 / ratio)
-        .group_by("term")
-        .agg(
-            mean=(1 / pl.col("inverse").filter("content").mean()).fill_null(1),
-            minor=(~pl.col("content")).sum(),
-        )
-        .sort("term")
+    parts = parts.select(
+        "term",
+        content=content,
+        minor=~(content & pl.col("lemma").str.contains(_SPELLED)),
+        inverse=1 / keyness(count * 1e6 / tokens, usual) if general.height else pl.lit(1.0),
+        share=pl.col("own") / count.clip(1),
     )
-    uses = (terms["count"] + terms["free"].clip(0, terms["count"])) / 2
-    return uses * factors["mean"] ** KEYNESS_POWER * FUNCTION_WORD_FACTOR ** factors["minor"]
+    # The harmonic mean is near the least of the words' keyness.
+    mean = (1 / pl.col("inverse").filter("content").mean()).fill_null(1)
+    factor = mean**KEYNESS_POWER * pl.max("share") ** COHESION_POWER
+    factor *= MINOR_WORD_FACTOR ** pl.sum("minor") * LENGTH_FACTOR ** (
+        pl.sum("content").clip(2) - 2
+    )
+    factors = parts.group_by("term", maintain_order=True).agg(factor=factor)["factor"]
+    free = pl.min_horizontal("free", "count")
+    uses = (pl.col("count") + free) / 2 * pl.when(free > 0).then(1).otherwise(NESTED_FACTOR)
+    return terms.select(uses).to_series() * factors
