@@ -36,7 +36,9 @@ def texts(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def clean(texts, tmp_path_factory):
-    return wk.build(texts, tmp_path_factory.mktemp("clean"), **OPTIONS).folder
+    folder = tmp_path_factory.mktemp("clean")
+    wk.build(texts, folder, **OPTIONS)
+    return folder
 
 
 @pytest.fixture

@@ -91,5 +91,5 @@ def _joined(pieces: Pieces, at: NDArray[np.int64], wholes: pl.Series) -> Pieces:
         ends = ends[gap[ends] == GLUED] + 1
     kept = np.ones(len(number), np.bool_)
     kept[at] = kept[at + 1] = False
-    columns = (number, gap, pieces.offset, pieces.document)
-    return Pieces(pl.concat([pieces.spellings, wholes]), *(column[kept] for column in columns))
+    spellings = pl.concat([pieces.spellings, wholes])
+    return Pieces(spellings, number[kept], gap[kept], pieces.offset[kept], pieces.document[kept])

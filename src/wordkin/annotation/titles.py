@@ -36,4 +36,4 @@ def capitals_in_titles(
     least = np.full(len(has_lower), _LEAST)
     least[sentence[stops]] = _LEAST_WITH_STOP
     is_title = np.bincount(sentence[capitals], minlength=len(least)) >= least
-    return capitals[is_title[sentence[capitals]]]
+    return np.compress(is_title[sentence[capitals]], capitals)

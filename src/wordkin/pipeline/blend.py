@@ -16,7 +16,7 @@ from wordkin.pipeline.folder import Build
 from wordkin.pipeline.manifest import Manifest
 from wordkin.pipeline.recipe import Recipe
 from wordkin.similarity.blending import BLENDS, blended
-from wordkin.similarity.reranking import CANDIDATES
+from wordkin.similarity.ranking import CANDIDATES
 from wordkin.thesaurus.thesaurus import Thesaurus
 from wordkin.thesaurus.thesaurus_files import save_thesaurus
 

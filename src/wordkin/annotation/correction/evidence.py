@@ -92,7 +92,7 @@ class Evidence(NamedTuple):
 def beside(marked: NDArray[np.bool_], tokens: pl.DataFrame) -> NDArray[np.bool_]:
     """Mark the tokens that have a marked one next to them in their sentence."""
     sentence = tokens["sentence"].to_numpy()
-    same = sentence[1:] == sentence[:-1]
+    same: NDArray[np.bool_] = sentence[1:] == sentence[:-1]
     return np.append(marked[1:] & same, False) | np.append(False, marked[:-1] & same)
 
 
