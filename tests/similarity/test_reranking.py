@@ -1,4 +1,6 @@
 import math
+import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -103,6 +105,11 @@ def test_a_build_keeps_the_weights_that_ranked_it(space, tmp_path, monkeypatch):
     wk.save(wk.search(space, k=3, rerank="learnt"), tmp_path / "saved")
     monkeypatch.setattr(reranking, "WEIGHTS", tmp_path / "missing")
     assert_exact(wk.load(tmp_path / "saved"), 100)
+
+
+def test_a_build_of_the_first_format_explains_its_scores(tmp_path):
+    shutil.unpack_archive(Path(__file__).parents[1] / "builds" / "format-1.zip", tmp_path)
+    assert "overlap" in assert_exact(wk.load(tmp_path / "build"), 17)
 
 
 def test_a_distance_is_not_reranked(space):
