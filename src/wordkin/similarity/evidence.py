@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from wordkin.core.arrays import Array, frozen
+from wordkin.core.arrays import Array, frozen, with_data
 from wordkin.thesaurus.lists import Lists
 
 if TYPE_CHECKING:
@@ -157,7 +157,7 @@ def context_evidence(
     classes, squares = profiles[f"classes-{tag}"], profiles[f"squares-{tag}"]
     products, totals = class_sums(matrix, classes, len(_CLASSES), rows, others)
     shared, largest, own, other = totals.T.astype(np.float32)
-    sums, whole = (_SETS @ products.T).astype(np.float32), squares[: len(KINDS)].sum(axis=0)
+    sums, whole = np.asarray(_SETS @ products.T, np.float32), squares[: len(KINDS)].sum(axis=0)
     lengths, weights = np.sqrt(squares), _ratio(squares, whole)
     table = _of_both(rows, others, contexts=profiles[f"contexts-{tag}"])
     for name, summed, length, weight in zip(CONTEXT_SETS, sums, lengths, weights, strict=True):
@@ -208,12 +208,13 @@ def available(profiles: Profiles, tag: str) -> set[str]:
     """Name the evidence that a part of speech has: passages, contexts, and its sets of contexts."""
     found = {"passages"} & profiles.keys()
     if (squares := profiles.get(f"squares-{tag}")) is not None:
-        found |= {"contexts", *compress(CONTEXT_SETS, squares.any(axis=1))}
+        found |= {"contexts", *compress(CONTEXT_SETS, np.ravel(squares.any(axis=1)))}
     return found
 
 
 def context_weights(vectors: "Vectors") -> sparse.csr_array:
-    return sparse.csr_array((vectors.unreduced or vectors).matrix, dtype=np.float64)
+    matrix = sparse.csr_array((vectors.unreduced or vectors).matrix)
+    return with_data(matrix, matrix.data.astype(np.float64, copy=False))
 
 
 def _of_both(rows: Array, others: Array, **facts: Array) -> Evidence:

@@ -7,6 +7,7 @@ from wordkin.core.arrays import Array, Floats, frozen
 from wordkin.core.jit import helper, inline, leaf
 from wordkin.similarity.formulas import Term, term
 
+_LaidOut = tuple[Array, Array, Array, Array, Array, Array, Array, Array]
 _term = inline(term)
 _DENSE_VALUES = 1 << 18
 _EACH_FOURTH_BIT = np.uint64(0x1111111111111111)
@@ -49,7 +50,7 @@ def shared_passages(occurrences: sparse.csr_array, rows: Array, others: Array) -
     return counts
 
 
-def _laid_out(matrix: sparse.csr_array, rows: Array, others: Array) -> tuple[Array, ...]:
+def _laid_out(matrix: sparse.csr_array, rows: Array, others: Array) -> _LaidOut:
     """Give a kernel's first arguments. The earlier row is the commoner word's and mostly the
     longer, so that is laid out, once for all its pairs, and a pair costs only the shorter.
     """

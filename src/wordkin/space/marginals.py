@@ -42,7 +42,7 @@ class Marginals:
             rows += grouping.tocsr() @ counts
             groups.append(group)
             columns.append(counts @ single)
-        totals = rows @ single
+        totals = np.asarray(rows @ single)
         if weighting.smoothing != 1:
             flat = [column**weighting.smoothing for column in columns]
             sums = np.bincount(np.concatenate(groups), np.concatenate(flat), size).clip(min=1)
