@@ -13,7 +13,7 @@ from corpora import contents, write_prose
 import wordkin as wk
 from wordkin.pipeline.blend import without_blend
 from wordkin.similarity.blending import DECAY, EVEN_COUNT, HUBNESS, TYPICAL_BEST
-from wordkin.similarity.vector_file import VectorFile
+from wordkin.similarity.pretrained_file import VectorFile
 
 NOUNS = "cook chef baker waiter kettle soup sauce broth pilot driver sailor rider car truck van"
 NOUNS += " judge lawyer clerk witness contract letter report"  # and not boat

@@ -125,7 +125,7 @@ class _External(Parser):
         self.fingerprint = fingerprint(self.fingerprint, library.fingerprint)
 
     def check_language(self, sample: str) -> None:
-        """The user has named a model, which may be for any language."""
+        """Check nothing: the user has named a model, which may be for any language."""
 
     def annotate(self, documents: Sequence[str]) -> pl.DataFrame:
         numbered = list(passages(repair_text(documents).documents()))

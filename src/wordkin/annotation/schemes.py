@@ -1,4 +1,4 @@
-"""Other parsers' dependency labels, mapped to ours at the door.
+"""Other parsers' dependency labels, mapped to ours as they are read.
 
 Ours are Universal Dependencies. spaCy's English models differ in shape as well as in names: there
 a preposition heads its object, "be" heads its predicate, and conjuncts form a chain.
@@ -123,7 +123,7 @@ class _Tree:
         return mask
 
     def _heads(self, rows: Rows) -> Rows:
-        """A root is its own head."""
+        """Find the rows' heads. A root is its own."""
         heads: Rows = rows + self.offsets[rows]
         heads += self.shift[heads]
         return heads

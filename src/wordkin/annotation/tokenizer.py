@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from wordkin.annotation.broken_words import join_broken_words
 from wordkin.annotation.contractions import Splitter, Word
 from wordkin.annotation.language import Language
 from wordkin.annotation.lexicon import Lexicon
-from wordkin.annotation.mending import mended
 from wordkin.annotation.repair import repair_text
 from wordkin.annotation.scanner import GLUED, Pieces, scan
 from wordkin.annotation.sentences import sentence_numbers
@@ -22,7 +22,7 @@ def tokenize(documents: Sequence[str], language: Language, lexicon: Lexicon) -> 
     """The columns form, sentence, document, space and surface."""
     pieces = scan(repair_text(documents), language)
     pieces = pieces._replace(spellings=standard_spellings(pieces.spellings))
-    pieces = mended(pieces, language, lexicon)
+    pieces = join_broken_words(pieces, language, lexicon)
     sentence = sentence_numbers(pieces, language.function_words.split())
     pieces, splits = _split(pieces, language, lexicon)
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from wordkin.annotation.correction.evidence import Evidence
 from wordkin.annotation.correction.table import VERSION, learn_corrections
+from wordkin.annotation.correction.usage import Usage
 from wordkin.annotation.dictionary import dictionary_version
 from wordkin.core.executor import Executor
 from wordkin.core.files import save_table, scan_table
@@ -28,8 +28,8 @@ def store_corrections(shards: Sequence[Stored], store: Store) -> Path | None:
 
     def save(folder: Path) -> None:
         for lang, own in by_language.items():
-            evidence = Evidence.sum([shard.folder for shard in own])
-            save_table(learn_corrections(evidence, lang), folder / f"{lang}.parquet")
+            usage = Usage.sum([shard.folder for shard in own])
+            save_table(learn_corrections(usage, lang), folder / f"{lang}.parquet")
 
     keys = sorted(shard.key for shard in shards)
     return store.get_or_create(part_name("corrections", VERSION, dictionary_version(), keys), save)

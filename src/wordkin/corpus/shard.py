@@ -14,7 +14,7 @@ import msgspec
 import polars as pl
 import xxhash
 
-from wordkin.annotation.correction.evidence import Evidence
+from wordkin.annotation.correction.usage import Usage
 from wordkin.core.errors import InputError
 from wordkin.core.files import fingerprint, load_table, save_table
 from wordkin.core.streams import STRAY_BYTE
@@ -148,7 +148,7 @@ class Shard:
         save_table(self.documents, folder / "documents.parquet")
         save_table(DocumentIndex.of(self.table, self.documents).sentences, folder / SENTENCES)
         if DICTIONARY in self.table.columns and self.table.height:
-            Evidence.of(self.table).save(folder)
+            Usage.of(self.table).save(folder)
         (folder / "summary.json").write_bytes(msgspec.json.encode(self.summary()))
 
     @classmethod

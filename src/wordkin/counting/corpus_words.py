@@ -87,7 +87,7 @@ def _plain(table: pl.LazyFrame) -> pl.LazyFrame:
 
 
 def _lemmas_and_forms(words: pl.LazyFrame, forms: pl.LazyFrame) -> pl.LazyFrame:
-    """A word is written as its lemma whenever it is not written as one of its other forms."""
+    """Count each word's spellings. Uses in none of its other forms are those of its lemma."""
     inflected = forms.group_by(_WORD).agg(inflected=pl.col("count").sum())
     lemmas = words.join(inflected, _WORD, "left", maintain_order="left").with_columns(
         form=pl.col("word").str.to_lowercase(),

@@ -178,7 +178,7 @@ class _Joined:
         self._standing_for = np.arange(len(head), dtype=np.int32)
 
     def particles(self, tag: Array, relation: Array) -> None:
-        """ "Picked the parcel up" has the word "pick up"."""
+        """Join verbs and their particles: "picked the parcel up" has the word "pick up"."""
         rows = np.flatnonzero(relation == RELATIONS.index("compound:prt"))
         rows = rows[self.lemma[rows] >= 0]
         rows = rows[(tag[self.head[rows]] == TAGS.index("VERB")) & (self.head[rows] != rows)]
@@ -225,7 +225,7 @@ class _Joined:
         return spelled, codes(terms.table["pos"])[term], uses
 
     def heads(self) -> Array:
-        """What hung from a joined token now hangs from the word that it is in."""
+        """Give each token's head. A head that was joined is replaced by the word that it is in."""
         return self._standing_for.take(self.head)
 
     def drop(self, rows: Array) -> None:

@@ -1,9 +1,7 @@
 """The views that read and write review decisions."""
 
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Annotated, Literal
 
 from fastapi import Body, Query, Response
@@ -12,6 +10,7 @@ import wordkin as wk
 from wordkin.core.errors import UnknownWordError
 from wordkin.explorer import views
 from wordkin.explorer.builds import LoadedBuild
+from wordkin.explorer.downloads import download
 from wordkin.explorer.guard import LONGEST_ADDRESS
 from wordkin.explorer.views import Data, Depth, Text
 from wordkin.review.contents import Contents
@@ -136,11 +135,7 @@ def revert(build: LoadedBuild, write: Annotated[str, Body(embed=True, max_length
 
 def synonyms(build: LoadedBuild) -> Response:
     """Give the accepted pairs as a synonym file for Solr, Elasticsearch or OpenSearch."""
-    with tempfile.TemporaryDirectory(prefix="wordkin-") as folder:
-        file = Path(folder, "synonyms.txt")
-        wk.export(build.thesaurus, file, "solr")
-        saving = {"content-disposition": f'attachment; filename="{file.name}"'}
-        return Response(file.read_bytes(), headers=saving, media_type="text/plain")
+    return download("synonyms.txt", lambda to: wk.export(build.thesaurus, to, "solr"), "text/plain")
 
 
 WRITES: dict[str, Callable[..., Data]] = {

@@ -1,12 +1,11 @@
 """The pages that list a build's terms. The docstrings are those of the JSON API."""
 
-import tempfile
-from pathlib import Path
 from typing import Annotated, Literal
 
 from fastapi import Query, Response
 
 from wordkin.explorer.builds import LoadedBuild
+from wordkin.explorer.downloads import download
 from wordkin.explorer.views import Data, Depth, Text
 from wordkin.queries import terms as lists
 
@@ -44,11 +43,8 @@ def glossary(
     most: Depth = 1000,
 ) -> Response:
     """Give the first terms as a file for a spreadsheet or a translation tool."""
-    with tempfile.TemporaryDirectory(prefix="wordkin-") as folder:
-        file = Path(folder, f"terms.{to}")
-        lists.terms(build.opened, n=most, pos=pos, multiword=multiword).write(file)
-        saving = {"content-disposition": f'attachment; filename="{file.name}"'}
-        return Response(file.read_bytes(), headers=saving, media_type="application/octet-stream")
+    found = lists.terms(build.opened, n=most, pos=pos, multiword=multiword)
+    return download(f"terms.{to}", found.write, "application/octet-stream")
 
 
 def _page(

@@ -12,9 +12,9 @@ from wordkin.core.registry import Registry
 from wordkin.similarity.blend_scorer import Blend, BlendScorer
 from wordkin.similarity.encoder import Encoder
 from wordkin.similarity.pretrained import Pretrained
+from wordkin.similarity.pretrained_file import VectorFile
 from wordkin.similarity.scorer import SpaceScorer
 from wordkin.similarity.search import search
-from wordkin.similarity.vector_file import VectorFile
 from wordkin.space.space import Space
 from wordkin.thesaurus.lists import Lists
 from wordkin.thesaurus.thesaurus import Thesaurus

@@ -78,6 +78,7 @@ def list_profiles(lists: Lists) -> dict[str, Array]:
     affixes = ends.view(np.uint32).reshape(2, -1, AFFIX_LENGTH).swapaxes(0, 1)
     usual = words.select(pl.lit(pl.Series(hubness)).median().over("pos")).to_series().to_numpy()
     return {
+        # Builds of 0.1.0 store hubness and the top neighbors under these two names.
         "crowding": hubness,
         "circles": top,
         "counts": words["count"].to_numpy().clip(min=1).astype(np.float64),

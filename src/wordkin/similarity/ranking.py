@@ -1,7 +1,7 @@
 """How models score the pairs of one part of speech: a similarity times factors gives x, and the
 score is x / (1 + x).
 
-One model scores any pair from the lists, counts and spellings. Another, with dearer evidence,
+One model scores any pair from the lists, counts and spellings. Another, with costlier evidence,
 scores the pairs that the first puts on a word's shortlist.
 """
 

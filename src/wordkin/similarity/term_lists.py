@@ -25,17 +25,17 @@ Search = Callable[[Matrix, int | None], Iterable[Ranked]]
 def nearest_with_terms(
     vectors: Vectors, search: Search, k: int, is_distance: bool
 ) -> Iterator[Ranked]:
-    """Find each row's k best others, with few terms for a word and none that `Crowding` marks."""
+    """Find each row's k best others, with few terms for a word and none that contains it."""
     is_term = np.isin(np.arange(vectors.words.height), vectors.terms["row"].to_numpy())
     if not is_term.any():
         yield from search(vectors.matrix, None)
         return
     terms, words = np.flatnonzero(is_term), np.flatnonzero(~is_term)
     of_words = list(_pairs(search(vectors.matrix[words], None), words)) if len(words) else []
-    order, crowds = np.append(terms, words), Crowding(vectors)
+    order, containing = np.append(terms, words), ContainingTerms(vectors)
     of_terms, with_terms = [], []
     for rows, others, scores in _pairs(search(vectors.matrix[order], len(terms)), order):
-        kept = ~crowds(rows, others)
+        kept = ~containing(rows, others)
         of_terms.append(_taken((rows, others, scores), kept & is_term[rows]))
         few = _taken((rows, others, scores), kept & ~is_term[rows] & is_term[others])
         with_terms.append(_taken(few, _places(few[0]) < max(MOST_TERMS, TERM_SHARE * k)))
@@ -50,7 +50,7 @@ def nearest_with_terms(
         yield np.bincount(rows[best] - first, minlength=ends[1] - first), others[best], scores[best]
 
 
-class Crowding:
+class ContainingTerms:
     """Marks the pairs of rows of which one is a term that contains the other.
 
     The two share their very uses, so they are close without being alike. A term keeps only the

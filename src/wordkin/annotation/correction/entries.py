@@ -1,6 +1,6 @@
 """Joining the uses of one word that the tagger has split over several parts of speech.
 
-Each function takes and gives the evidence's table of `uses`, with three more columns: the form in
+Each function takes and gives the table `Usage.uses`, with three more columns: the form in
 `lower` case, the tag that it `was` given and the lemma that was the tagger's `guess`.
 """
 
@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import polars as pl
 
-from wordkin.annotation.correction.evidence import acronyms_among
+from wordkin.annotation.correction.usage import acronyms_among
 from wordkin.annotation.dictionary import look_up
 from wordkin.core.strings import is_code
 from wordkin.core.tokens import UPOS

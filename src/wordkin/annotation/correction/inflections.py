@@ -1,4 +1,4 @@
-"""Choosing lemmas that the dictionary or the corpus vouches for."""
+"""Choosing lemmas that the dictionary or the corpus confirms."""
 
 import re
 from collections import Counter

@@ -1,11 +1,11 @@
-"""The table of corrections: learning it from a corpus's evidence, and applying it to tokens."""
+"""The table of corrections: learning it from a corpus's usage, and applying it to tokens."""
 
 import numpy as np
 import polars as pl
 
 from wordkin.annotation.correction import entries
-from wordkin.annotation.correction.evidence import Evidence, beside
 from wordkin.annotation.correction.inflections import checked_lemmas
+from wordkin.annotation.correction.usage import Usage, beside
 from wordkin.core.arrays import Array
 from wordkin.core.strings import codes, distinct, from_codes
 from wordkin.core.tokens import DICTIONARY, RELATION, RELATIONS, TAGS, UPOS, is_among
@@ -13,7 +13,7 @@ from wordkin.core.tokens import DICTIONARY, RELATION, RELATIONS, TAGS, UPOS, is_
 VERSION = 4  # raised with any change to the code that changes a correction
 
 
-def learn_corrections(evidence: Evidence, lang: str) -> pl.DataFrame:
+def learn_corrections(usage: Usage, lang: str) -> pl.DataFrame:
     """List the new lemma and upos for a form and the tag that it `was` given.
 
     A name beside another stays as it is, if that one has no correction or is `in_names` in prose.
@@ -21,12 +21,12 @@ def learn_corrections(evidence: Evidence, lang: str) -> pl.DataFrame:
     """
     count = pl.col("count")
     lower = pl.col("form").str.to_lowercase()
-    words = evidence.uses.with_columns(lower=lower, was="upos", guess="lemma")
+    words = usage.uses.with_columns(lower=lower, was="upos", guess="lemma")
     acronyms, words = entries.split_acronyms(words, lang)
     words = entries.without_plain_names(words)
     words = entries.without_false_verbs(checked_lemmas(words, lang))
     words = entries.without_case_splits(words, lang)
-    parts = [entries.without_slips(words), entries.joined_acronyms(acronyms, evidence.company)]
+    parts = [entries.without_slips(words), entries.joined_acronyms(acronyms, usage.company)]
     changed = (pl.col("lemma") != pl.col("guess")) | (pl.col("upos") != pl.col("was"))
     in_names = count > pl.col("alone")
     return pl.concat(

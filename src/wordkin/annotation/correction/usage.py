@@ -33,7 +33,7 @@ def acronyms_among(words: pl.Series) -> NDArray[np.bool_]:
     return marked
 
 
-class Evidence(NamedTuple):
+class Usage(NamedTuple):
     """Two tables of counts.
 
     `uses` has each form, lemma and upos, its `count`, and how many of those uses are `alone` (not
@@ -46,7 +46,7 @@ class Evidence(NamedTuple):
     company: pl.DataFrame
 
     @classmethod
-    def of(cls, tokens: pl.DataFrame) -> "Evidence":
+    def of(cls, tokens: pl.DataFrame) -> "Usage":
         forms, lemmas = distinct(tokens["form"]), distinct(tokens["lemma"])
         form, lemma, tag = (codes(tokens[name]) for name in ("form", "lemma", "upos"))
         pair = form.astype(np.uint32) * np.uint32(len(TAGS)) + tag
@@ -75,8 +75,8 @@ class Evidence(NamedTuple):
             save_table(table, folder / f"{name}.parquet")
 
     @classmethod
-    def sum(cls, folders: Sequence[Path]) -> "Evidence":
-        """Add up the evidence that folders hold, a part at a time."""
+    def sum(cls, folders: Sequence[Path]) -> "Usage":
+        """Add up the usage that folders hold, a part at a time."""
 
         def total(name: str, *keys: str) -> pl.DataFrame:
             stacked = pl.scan_parquet([f / f"{name}.parquet" for f in folders], glob=False)

@@ -14,8 +14,8 @@ _PENN = {"lrb": "(", "rrb": ")", "lsb": "[", "rsb": "]", "lcb": "{", "rcb": "}"}
 _BRACKETS = _PENN | {name.upper(): bracket for name, bracket in _PENN.items()}
 
 
-def mended(pieces: Pieces, language: Language, lexicon: Lexicon) -> Pieces:
-    """Mend "beau-" + "tiful", "don 't" and "-lrb-"."""
+def join_broken_words(pieces: Pieces, language: Language, lexicon: Lexicon) -> Pieces:
+    """Join "beau-" + "tiful", "don 't" and "-lrb-"."""
     triples = _triples(pieces, [*_HYPHENS, "'", *_BRACKETS])
     bracket = pl.col("middle").replace_strict(_BRACKETS, default=None)
     found = [
