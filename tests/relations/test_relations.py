@@ -140,7 +140,7 @@ def test_a_shared_build_names_only_entries(folder, tmp_path):
 def test_shards_and_their_order_change_nothing(folder):
     class Part:
         def __init__(self, rows):
-            self.rows = rows
+            self.rows, self.key = rows, str(rows)
 
         def load(self):
             return replace(shard, table=shard.table.filter(self.rows))

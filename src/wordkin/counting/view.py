@@ -58,7 +58,8 @@ class CountView:
     @cached_property
     def all_words(self) -> pl.DataFrame:
         """Every word, whether it `is_term`, and why it has no entry: see `Cuts.with_reasons`."""
-        terms = self.files.terms.table.group_by("word", "pos").agg(discovered=~pl.any("listed"))
+        listed = pl.col("listed").any()
+        terms = self.files.terms.table.group_by("word", "pos").agg(discovered=~listed)
         words = self.vocabulary.join(terms, ["word", "pos"], "left", maintain_order="left")
         discovered = pl.col("discovered")
         words = words.with_columns(discovered.fill_null(False), is_term=discovered.is_not_null())

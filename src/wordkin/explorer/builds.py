@@ -71,7 +71,8 @@ class LoadedBuild:
         """Every term, ranked against another build or against general language."""
         key = other and (other.name, other._version)
         if key not in self._terms:
-            self._terms[key] = ranked_terms(self.opened, other and other.opened, self._executor)
+            against = other.opened if other else None
+            self._terms[key] = ranked_terms(self.opened, against, self._executor)
         return self._terms[key]
 
     def _prepare(self) -> None:

@@ -148,14 +148,14 @@ def terms(
 def ranked_terms(build: Build, against: Build | None, executor: Executor) -> pl.DataFrame:
     """Score every entry and multiword term, as word, pos, count, head, has_entry and score."""
     every = _all_words(build)
-    phrases = build.terms.table.cast({"pos": pl.String}).group_by(_WORD, maintain_order=True)
-    phrases = phrases.agg(pl.first("key", "head"), pl.sum("free"))
+    by_entry = build.terms.table.cast({"pos": pl.String}).group_by(_WORD, maintain_order=True)
+    phrases = by_entry.agg(pl.first("key", "head"), pl.sum("free"))
     table = every.join(phrases, _WORD, "left", maintain_order="left")
-    words = table.filter(pl.col("key").is_null()).group_by(lemma=pl.col("word").str.to_lowercase())
-    count = pl.col("count")
-    words = words.agg(count.sum(), is_content=2 * count.filter("is_content").sum() > count.sum())
+    count, lower = pl.col("count"), pl.col("word").str.to_lowercase()
+    by_lemma = table.filter(pl.col("key").is_null()).group_by(lemma=lower)
+    words = by_lemma.agg(count.sum(), is_content=2 * count.filter("is_content").sum() > count.sum())
     # A name of several words is listed as a term is, unless a term is written so too.
-    lower, is_term = pl.col("word").str.to_lowercase(), pl.col("key").is_not_null()
+    is_term = pl.col("key").is_not_null()
     written = pl.concat([build.terms.forms["form"], build.terms.table["word"].str.to_lowercase()])
     table = table.filter(~(_IS_NAME & lower.is_in(written.implode())))
     table = table.filter(pl.col("has_entry") | is_term | (_IS_NAME & (count >= LEAST_COUNT)))
@@ -267,5 +267,6 @@ def _counts_in(other: Build, table: pl.DataFrame, own: Terms, executor: Executor
 
 def _count_terms(own: Terms, source: Source) -> Any:
     shard = source.load()
-    uses = [] if shard.annotation is Annotation.TRIPLES else own.spans(shard.table).phrase
-    return np.bincount(np.asarray(uses, np.int64), minlength=own.table.height)
+    if shard.annotation is Annotation.TRIPLES:
+        return np.zeros(own.table.height, np.int64)
+    return np.bincount(own.spans(shard.table).phrase, minlength=own.table.height)

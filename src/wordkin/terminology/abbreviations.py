@@ -122,7 +122,7 @@ def _likely_brackets(forms: pl.Series, form: Array) -> Array:
     likely = matches(r"^.{0,3}\p{L}.{0,4}$", opening + 1) & matches(r"^[)\],;(]$", opening + 2)
     for rows in (opening - 1, opening + 1, opening + 2, ends - 2, ends - 1):
         likely |= matches(_ACRONYM, np.minimum(rows, ends))
-    return opening[likely]  # type: ignore[no-any-return]
+    return opening[likely]
 
 
 def _candidates(

@@ -115,8 +115,8 @@ def _letters(table: pl.DataFrame, shape: TermShape, frequent: list[str]) -> Arra
         "L": word if shape.links is None else among(shape.links),
     }
     by_tag = np.zeros((len(TAGS), len(lemmas)), np.uint8)
-    for tag, letter in _LETTER_OF.items():
-        by_tag[TAGS.index(tag), allowed[letter].to_numpy()] = _LETTERS.index(letter)
+    for name, letter in _LETTER_OF.items():
+        by_tag[TAGS.index(name), allowed[letter].to_numpy()] = _LETTERS.index(letter)
     by_tag[TAGS.index(NONE), among(frequent).to_numpy()] = _LETTERS.index("F")
     tag, relation = codes(table["upos"]).astype(np.int32), codes(table["relation"])
     verb = tag == TAGS.index("VERB")

@@ -89,7 +89,7 @@ def find_terms(
 
 def _listed_phrases(listed: Sequence[str], lang: str) -> pl.DataFrame:
     """Key the user's terms by their words, both as typed and as a tokenizer would part them."""
-    contractions, keys = Splitter(language(lang)).contractions, {}
+    contractions, keys = Splitter(language(lang)).contractions, dict[str, str]()
     for term in sorted(" ".join(normalize(term).split()) for term in listed):
         typed = term.lower()
         parted = " ".join(contractions.get(word, word) for word in _PARTED.sub(" ", typed).split())
@@ -126,7 +126,7 @@ def _commonest(
         sources = shard_sources(corpus)
         shards = list(executor.map(task, sources, "Finding terms", corpus.shard_count))
         forms = summed(load_table(shard[0] / _FORMS) for shard in shards)
-    rows, uses = (sum(shard[column] for shard in shards) for column in (1, 2))
+    rows, uses = sum(shard[1] for shard in shards), sum(shard[2] for shard in shards)
     most = max(MOST_TERMS, round(TERMS_PER_ROOT * uses**0.5))
     ranges = rows // _RANGE_CANDIDATES + 1
     merge = partial(_sum_range, [shard[0] for shard in shards], ranges, most)
@@ -270,8 +270,8 @@ def _terms_of(
     forms = uses.select("key", "count", form=pl.col("written").str.to_lowercase())
     # A term that is only ever written inflected is found by its lemmas too.
     lemmas = table.select("key", count=pl.lit(0, pl.Int64), form="key")
-    forms = pl.concat([forms, lemmas]).join(table, "key").group_by("form", "word", "pos")
-    other = forms.agg(count.sum()).filter(pl.col("form") != pl.col("word").str.to_lowercase())
+    by_form = pl.concat([forms, lemmas]).join(table, "key").group_by("form", "word", "pos")
+    other = by_form.agg(count.sum()).filter(pl.col("form") != pl.col("word").str.to_lowercase())
     return Terms(table, other.select(*FORMS).sort("form", "word", "pos"))
 
 

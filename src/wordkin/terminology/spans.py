@@ -138,9 +138,8 @@ def spellings(table: pl.DataFrame, spans: Spans) -> pl.DataFrame:
     by_place = (pl.col("lemma") == lower) & ~form.str.contains(r".\p{Lu}")
     cased = pl.when(by_place).then(form.str.to_lowercase()).otherwise(form)
     gap = pl.when("space").then(pl.lit(" ")).otherwise(pl.lit(""))
-    lists = words.select("span", key=lower, written=cased + gap).group_by(
-        "span", maintain_order=True
-    )
-    return lists.all().select(
+    parts: pl.DataFrame = words.select("span", key=lower, written=cased + gap)
+    lists = parts.group_by("span", maintain_order=True).all()
+    return lists.select(
         pl.col("key").list.join(" "), pl.col("written").list.join("").str.strip_chars_end()
     )

@@ -14,10 +14,17 @@ from wordkin.core.tokens import UPOS
 from wordkin.terminology.spans import Spans, find_phrases, phrase_hashes, word_hashes
 
 TERMS = pl.Schema(
-    {"key": pl.String, "word": pl.String, "pos": UPOS, "head": pl.String, "place": pl.Int64}
-    | {"free": pl.Int64, "listed": pl.Boolean}
+    {
+        "key": pl.String(),
+        "word": pl.String(),
+        "pos": UPOS,
+        "head": pl.String(),
+        "place": pl.Int64(),
+        "free": pl.Int64(),
+        "listed": pl.Boolean(),
+    }
 )
-FORMS = pl.Schema({"form": pl.String, "word": pl.String, "pos": UPOS, "count": pl.Int64})
+FORMS = pl.Schema({"form": pl.String(), "word": pl.String(), "pos": UPOS, "count": pl.Int64()})
 
 
 @dataclass(frozen=True, eq=False)

@@ -231,7 +231,7 @@ class Quoter:
         own, tokens = own[used], tokens[used]
         order = np.argsort(255 - passages.example_scores()[words.sentence[tokens]], kind="stable")
         best = order[np.unique(own[order], return_index=True)[1]]
-        uses = (Use(*names[row], "", "", "") for row in own[best].tolist())
+        uses = (Use._make((*names[row], "", "", "")) for row in own[best].tolist())
         quotes = map(passages.quote, uses, tokens[best].tolist(), repeat(0))
         return [quote for quote in quotes if quote]
 
