@@ -44,6 +44,12 @@ def test_similar_keeps_its_contract(built):
     assert "typically:" in run("similar", built[0], "car", "--senses")
 
 
+def test_untagged_words_are_shown_without_a_tag(built, tmp_path):
+    run("build", built[0].parent / "texts", "-o", tmp_path, "--parser", "none")
+    assert run("similar", tmp_path, "car").startswith("car (seen ")
+    assert run("explain", tmp_path, "car", "van").startswith("car and van\n")
+
+
 def test_explain_and_export_agree_with_similar(built, tmp_path):
     best = json.loads(run("similar", built[0], "car", "--json"))["neighbors"][0]
     why = json.loads(run("explain", built[0], "car", best["word"], "--json"))

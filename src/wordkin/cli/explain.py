@@ -27,7 +27,7 @@ def explain(
         print_json(why.to_dict(contexts) | {"sentences": [quote.to_dict() for quote in quotes]})
         return
     shown = contexts or 10
-    print_line(f"{why.word} and {why.other} ({why.pos})")
+    print_line(f"{why.word} and {why.other}" + ("" if why.pos == "_" else f" ({why.pos})"))
     print_table([(step.name, step.value, step.meaning) for step in why.steps])
     print_line()
     print_line(f"They share {why.shared.height:,} contexts")

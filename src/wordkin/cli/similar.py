@@ -38,7 +38,8 @@ def similar(
         found |= {"kinds": kinds} | (related.to_dict() if related else {"relations": []})
         print_json(found | ({"senses": [g.to_dict() for g in groups]} if senses else {}))
         return
-    print_line(f"{entry.word} ({entry.pos}, seen {entry.count:,} times)")
+    tag = "" if entry.pos == "_" else f"{entry.pos}, "  # untagged text has none to show
+    print_line(f"{entry.word} ({tag}seen {entry.count:,} times)")
     if note:
         print_line(f"  {note}")
     spellings = [r for r in related or () if r.kind in ("variant", "abbreviation")]
