@@ -56,7 +56,6 @@ def test_a_corpus_keeps_its_language(tmp_path):
 
 
 UNREADABLE = {
-    "z.txt": b"\xc3\xa9\n\xe9 ",
     "z.txt.gz": b"\x1f\x8bnot really",
     "z.zip": b"PK\3\4",
     "z.tgz": tarred({"a.txt": b"Cats sleep."})[:-30],
@@ -94,9 +93,9 @@ def test_a_cut_off_character_is_dropped_and_counted(tmp_path):
 
 def test_stray_bytes_in_utf8_cost_no_more_than_their_line(tmp_path):
     path = write(tmp_path, "a.txt", "It cost £5 😂 ".encode() + b"\nA caf\xe9 opened.\n")
-    with pytest.raises(wk.InputError, match=r"line 2: this is not UTF-8.*utf-8 --skip-bad"):
+    with pytest.raises(wk.InputError, match=r"line 2: this is not UTF-8.*--skip-bad"):
         sentences(path)
-    corpus = wk.read_corpus(path, encoding="utf-8", skip_bad=True)
+    corpus = wk.read_corpus(path, skip_bad=True)
     assert sentences(corpus) == ["It cost £ 5 😂"]
     assert corpus.summary().notes == {"lines that are not UTF-8 skipped": 1}
 

@@ -44,11 +44,14 @@ class Utf8Blocks:
     """A stream's text as blocks of UTF-8, with line feeds only, and no byte-order mark or NUL.
 
     The encoding is chosen where the text first leaves ASCII, so `encoding` is final only at the
-    end. So is `was_cut`, which tells that half a character was dropped there.
+    end. So is `was_cut`, which tells that half a character was dropped there. UTF-8 with
+    stray bytes is refused, unless `keep_strays` leaves them for the reader to skip.
     """
 
-    def __init__(self, stream: IO[bytes], name: str, encoding: str | None = None) -> None:
-        self._stream, self._name = stream, name
+    def __init__(
+        self, stream: IO[bytes], name: str, encoding: str | None = None, keep_strays: bool = False
+    ) -> None:
+        self._stream, self._name, self._keep_strays = stream, name, keep_strays
         self._given = encoding is not None
         self.encoding = check_encoding(encoding or "utf-8")
         self.was_cut = False
@@ -86,8 +89,12 @@ class Utf8Blocks:
     def _transcoded(self, blocks: Iterator[bytes], line: int) -> Iterator[bytes]:
         decoder = codecs.getincrementaldecoder(self.encoding)()
         for data in blocks:
-            if not self._given and not self.encoding.startswith("utf"):
-                self._refuse_mixture(data, line)
+            if not self._given and not self.encoding.startswith("utf") and _mostly_utf8(data):
+                if not self._keep_strays:
+                    raise self._mixture(data, line)
+                self.encoding = "utf-8"
+                yield from chain([data], blocks)
+                return
             try:
                 text = decoder.decode(data).encode()
             except UnicodeError as error:
@@ -98,19 +105,22 @@ class Utf8Blocks:
             line += count_lines(text)
         self.was_cut = bool(decoder.getstate()[0])
 
-    def _refuse_mixture(self, data: bytes, line: int) -> None:
-        """Refuse UTF-8 with a few stray bytes, all of which any other encoding would garble."""
-        strays = len(data) - len(data.decode(errors="ignore").encode())
-        if 2 * strays < np.count_nonzero(np.frombuffer(data, np.int8) < 0):
-            try:
-                data.decode()
-            except UnicodeDecodeError as error:
-                line += data.count(b"\n", 0, error.start)
-            problem = (
-                "this is not UTF-8, but other lines are. Save the file in one encoding or, for "
-                "a corpus, skip such lines with --encoding utf-8 --skip-bad."
-            )
-            raise InputError.at(self._name, line, problem)
+    def _mixture(self, data: bytes, line: int) -> InputError:
+        try:
+            data.decode()
+        except UnicodeDecodeError as error:
+            line += data.count(b"\n", 0, error.start)
+        problem = (
+            "this is not UTF-8, but other lines are. Save the file in one encoding or, for "
+            "a corpus, skip such lines with --skip-bad."
+        )
+        return InputError.at(self._name, line, problem)
+
+
+def _mostly_utf8(data: bytes) -> bool:
+    """Tell UTF-8 with a few stray bytes, all of which any other encoding would garble."""
+    strays = len(data) - len(data.decode(errors="ignore").encode())
+    return bool(2 * strays < np.count_nonzero(np.frombuffer(data, np.int8) < 0))
 
 
 def _detect(sample: bytes) -> str:

@@ -83,7 +83,7 @@ class InputFile:
 
     @cached_property
     def _decoding(self) -> Utf8Blocks:
-        return Utf8Blocks(self.stream, self.name, self.encoding)
+        return Utf8Blocks(self.stream, self.name, self.encoding, keep_strays=self.skip_bad)
 
     @cached_property
     def start(self) -> str:

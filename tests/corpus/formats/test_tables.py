@@ -181,6 +181,6 @@ def test_a_row_with_a_stray_byte_is_located_or_skipped(tmp_path, name, row):
     path = write(tmp_path, name, b"".join(row % text for text in texts))
     with pytest.raises(wk.InputError, match=r"line 2: this is not UTF-8.*--skip-bad"):
         column(path, parser="none")
-    options = {"parser": "none", "encoding": "utf-8", "skip_bad": True}
+    options = {"parser": "none", "skip_bad": True}
     assert {"café", "Rain"} <= set(column(path, **options)) - {"Tea"}
     assert notes(path, **options) == {"bad rows skipped": 1}
