@@ -73,12 +73,15 @@ class Operands:
 
     def scores(self, rows: Array, others: Array) -> Floats:
         """Score pairs of rows. A similarity whose divisor is not positive is 0."""
-        from wordkin.similarity.pair_kernels import dense_products, term_sums
+        from wordkin.similarity.pair_kernels import dense_sums, term_sums
 
-        if isinstance(self.matrix, np.ndarray):
-            sums = dense_products(self.matrix, rows, others)
+        matrix, kind = self.matrix, self.measure.term
+        if isinstance(matrix, np.ndarray):
+            sums = dense_sums(matrix, kind, rows, others)
+        elif matrix.nnz == np.prod(matrix.shape):  # where every dimension counts, so does a 0
+            sums = dense_sums(matrix.data.reshape(matrix.shape), kind, rows, others)
         else:
-            sums = term_sums(self.matrix, self.measure.term, rows, others)
+            sums = term_sums(matrix, kind, rows, others)
         return self.close(sums, rows, others)
 
     def close(self, s: Floats, rows: Array, others: Array) -> Floats:

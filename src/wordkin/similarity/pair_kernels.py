@@ -13,12 +13,14 @@ _DENSE_VALUES = 1 << 18
 _EACH_FOURTH_BIT = np.uint64(0x1111111111111111)
 
 
-def dense_products(matrix: Array, rows: Array, others: Array) -> Floats:
-    """Compute the dot product of each pair of rows, copying only a few at a time."""
+def dense_sums(matrix: Array, kind: Term, rows: Array, others: Array) -> Floats:
+    """Sum a measure's term over all columns of each pair of rows, copying only a few at a time."""
     sums, step = np.zeros(len(rows)), 1 + _DENSE_VALUES // max(matrix.shape[1], 1)
     for start in range(0, len(rows), step):
         some = slice(start, start + step)
-        sums[some] = (matrix[rows[some]] * matrix[others[some]]).sum(axis=1, dtype=np.float64)
+        sums[some] = term(kind, matrix[rows[some]], matrix[others[some]]).sum(
+            axis=1, dtype=np.float64
+        )
     return sums
 
 
