@@ -1,5 +1,7 @@
 """The blended score of any pair: a weighted sum of the corpus's score and a pretrained cosine."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -7,12 +9,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from wordkin.core.arrays import Array, Floats
 from wordkin.similarity.scorer import SpaceScorer
 from wordkin.thesaurus.explanation import Explanation, Step
 from wordkin.thesaurus.lists import Rows, Scorer
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # a look-up loads this module, and must not load SciPy
+    from wordkin.core.arrays import Array, Floats
     from wordkin.space.space import Space
 
 _PAIRS_AT_ONCE = 256  # so few that their vectors stay in the processor's cache
@@ -33,7 +35,7 @@ class Blend:
     scale: Array
 
     @classmethod
-    def from_profiles(cls, profiles: Mapping[str, Array]) -> "Blend | None":
+    def from_profiles(cls, profiles: Mapping[str, Array]) -> Blend | None:
         """Find the blend among a thesaurus's profiles, if it has one."""
         own = {n.removeprefix("blend_"): a for n, a in profiles.items() if n.startswith("blend_")}
         return cls(**own) if own else None
@@ -67,7 +69,7 @@ class BlendScorer(Scorer):
     blend: Blend
 
     @property
-    def space(self) -> "Space":
+    def space(self) -> Space:
         return self.corpus.space
 
     def scores(self, rows: Rows, others: Rows) -> Floats:
