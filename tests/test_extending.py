@@ -41,7 +41,7 @@ def test_an_edited_variant_reuses_no_stored_work(old, new, redone, logs, tmp_pat
         wk.build(logs, tmp_path / "fresh", **OPTIONS)
     assert contents(tmp_path / "out") == contents(tmp_path / "fresh")
     kinds = {p.name.split("-")[0] for p in tmp_path.glob("out/data/*") if p.name not in before}
-    assert kinds >= redone if "tokens" in redone else kinds - {"words"} == redone
+    assert kinds >= redone if "tokens" in redone else kinds - {"words", "relations"} == redone
 
 
 def test_a_grid_builds_again_with_an_edited_variant(users_files, tmp_path):

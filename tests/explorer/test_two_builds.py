@@ -60,7 +60,7 @@ def test_every_changed_word_can_be_reached(connect, tmp_path):
     while (page := client.get(address)).status_code == 202:
         time.sleep(0.1)
     while True:
-        seen += re.findall(r'<th scope="row"><a [^>]*>(\w+)', page.text)
+        seen += re.findall(r'<th scope="row"><a [^>]*>([\w ]+)', page.text)
         if ">Next<" not in page.text:
             break
         page = client.get(link(page, "Next"))

@@ -62,9 +62,9 @@ def calls(monkeypatch):
     called = []
     for name in ("space_of", "thesaurus_of"):
 
-        def counted(*arguments, name=name, stage=getattr(run, name)):  # noqa: B008
+        def counted(*arguments, name=name, stage=getattr(run, name), **options):  # noqa: B008
             called.append(name)
-            return stage(*arguments)
+            return stage(*arguments, **options)
 
         monkeypatch.setattr(run, name, counted)
     return called
