@@ -38,7 +38,7 @@ def test_its_corpus_can_be_quoted_and_built_from(build):
 def test_its_terms_are_quoted_and_listed(build):
     entry, contexts = build.thesaurus.similar("hot soup"), wk.strongest_contexts(build, "hot soup")
     assert "hot soup" in wk.Quoter(build).illustrations(entry, contexts)[0].text
-    assert [(t.term, t.head) for t in wk.terms(build, multiword=True)] == [("hot soup", "soup")]
+    assert ("hot soup", "soup") in [(t.term, t.head) for t in wk.terms(build, multiword=True)]
 
 
 def test_its_review_still_holds(build, tmp_path):

@@ -33,7 +33,7 @@ def test_a_build_ends_with_what_was_read_and_cut(built):
     lines = [" ".join(line.split()) for line in summary.splitlines()]
     assert {"5 files", "601 sentences", "1 words below the minimum of 5"} <= set(lines)
     assert run("info", folder) == summary
-    assert json.loads(run("info", folder, "--json"))["format_version"] == 1
+    assert json.loads(run("info", folder, "--json"))["format_version"] == 2
 
 
 def test_similar_keeps_its_contract(built):

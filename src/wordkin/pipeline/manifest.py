@@ -9,10 +9,12 @@ import msgspec
 from wordkin.core.errors import BuildError
 from wordkin.core.files import BUILD_MARK, fingerprint, replacing
 from wordkin.core.store import DATA, MANIFEST
+from wordkin.core.tokens import NONE
 from wordkin.corpus.summary import CorpusSummary, Rows
 from wordkin.pipeline.recipe import Recipe, recipe_choices, spell_choice
 
-FORMAT_VERSION = 1
+# Version 2 only adds parts and fields, so a build of version 1 opens as it is.
+FORMAT_VERSION = 2
 _SMALL = 3_000_000  # tokens
 _TRY_BLEND = "--blend encoder adds a pretrained model's knowledge, for better neighbors"
 
@@ -123,7 +125,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
             "Recipe": [(k.replace("_", "-"), spell_choice(k, v)) for k, v in choices.items() if v],
             "Removed": [(number, what) for what, number in self.removed.items()],
             "Terms not found": _first_rows(self.terms_not_found),
-            "Entries": [(number, tag) for tag, number in self.entries.items()],
+            "Entries": [(n, "words" if tag == NONE else tag) for tag, n in self.entries.items()],
         }
         if self.corpus.shards and self.corpus.tokens < _SMALL and not self.recipe.blend:
             sections["Advice"] = [("small corpus", _TRY_BLEND)]
