@@ -114,7 +114,7 @@ def compare(options, scratch):
         costs = (f"{cost:.1f}" if cost else "" for cost in (seconds, peak and peak / 1e9))
         row(name, *scores, f"{rated:.3f}", *costs)
 
-    build("default")  # compiles, and brings the files into the cache
+    watch("demo", "-o", scratch / "demo")  # compiles
     (seconds, peak), default = build("default")
     entries = default.thesaurus.words
     lists = {

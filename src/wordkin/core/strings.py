@@ -130,8 +130,9 @@ def codes(column: pl.Series) -> NDArray[np.unsignedinteger]:
 
 def distinct(column: pl.Series) -> pl.Series:
     """List a coded column's strings. Some may be in no row."""
-    assert isinstance(column.dtype, pl.Enum)
-    return column.dtype.categories
+    dtype = column.dtype  # Polars copies the strings each time that it is asked
+    assert isinstance(dtype, pl.Enum)
+    return dtype.categories
 
 
 def map_distinct(column: pl.Series, change: Callable[[pl.Series], pl.Series]) -> pl.Series:

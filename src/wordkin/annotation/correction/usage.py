@@ -92,8 +92,10 @@ class Usage(NamedTuple):
 def beside(marked: NDArray[np.bool_], tokens: pl.DataFrame) -> NDArray[np.bool_]:
     """Mark the tokens that have a marked one next to them in their sentence."""
     sentence = tokens["sentence"].to_numpy()
-    same: NDArray[np.bool_] = sentence[1:] == sentence[:-1]
-    return np.append(marked[1:] & same, False) | np.append(False, marked[:-1] & same)
+    same = sentence[1:] == sentence[:-1]
+    before: NDArray[np.bool_] = np.append(marked[1:] & same, False)
+    after: NDArray[np.bool_] = np.append(False, marked[:-1] & same)
+    return before | after
 
 
 def _places(tokens: pl.DataFrame) -> NDArray[np.uint8]:
