@@ -11,7 +11,7 @@ import lazy_loader
 
 from wordkin.core import forks  # noqa: F401  It must be watching before any fork.
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name is imported when first used, so that looking a word up loads neither SciPy nor Numba.
 __getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
