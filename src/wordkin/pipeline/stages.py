@@ -43,6 +43,7 @@ def store_counts(
     folder = store.get_or_create(
         name, lambda into: resolve_terms(recipe.terms, corpus, store, executor).save(into)
     )
+    store.drop("candidates")  # only now, so that a stopped build need not find them again
     files, parts = cached_counts(corpus, list(mix), Terms.load(folder), store, executor)
     counts = Counts(CountView(files, mix, recipe.cuts))
     return counts, {"terms": name} | {part: part for part in parts}

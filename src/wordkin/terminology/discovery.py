@@ -133,7 +133,6 @@ def _commonest(
     chosen = _no_candidates()
     for part in executor.map(merge, range(ranges), "Choosing terms"):
         chosen = _first(pl.concat([chosen, part]), most)
-    store.drop("candidates")
     return chosen.sort("hash"), forms
 
 
