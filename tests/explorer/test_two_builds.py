@@ -65,7 +65,8 @@ def test_every_changed_word_can_be_reached(connect, tmp_path):
             break
         page = client.get(link(page, "Next"))
     assert seen == expected
-    assert "Words 51 to 100 of" in client.get(link(page, "Previous")).text
+    before = (len(expected) - 1) // 50 * 50
+    assert f"Words {before - 49} to {before} of" in client.get(link(page, "Previous")).text
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limit")

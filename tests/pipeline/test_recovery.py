@@ -51,7 +51,7 @@ def earlier(tmp_path):
 def test_killed_again_and_again(texts, clean, earlier):
     folder, pairs = earlier
     for kills in itertools.count():
-        run = subprocess.run([sys.executable, "-c", DYING, texts, folder, "4"], check=False)
+        run = subprocess.run([sys.executable, "-c", DYING, texts, folder, "6"], check=False)
         if run.returncode == 0:
             break
         assert run.returncode == 9

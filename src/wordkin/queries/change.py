@@ -73,10 +73,10 @@ def changes(
         standard deviations of the noise, and `confident` says whether that is beyond chance.
 
     Example:
-        >>> _ = wk.build(wk.demo_corpus(where="year < 1815"), "early", recipe="lin")
-        >>> _ = wk.build(wk.demo_corpus(where="year > 2010"), "late", recipe="lin")
+        >>> _ = wk.build(wk.demo_corpus(where="year < 1830"), "early", recipe="lin")
+        >>> _ = wk.build(wk.demo_corpus(where="year > 1990"), "late", recipe="lin")
         >>> report = wk.changes("early", "late", pos="NOUN", splits=2)
-        >>> report.items.select("word", "change", "confident").height > 40
+        >>> report.items.select("word", "change", "confident").height > 50
         True
     """
     if splits < 2:
