@@ -22,6 +22,11 @@ KINDS = {
     "narrower": "includes",
     "sibling": "is of the same class as",
 }
+# The kinds whose two sides mean the same.
+EQUIVALENTS = ("variant", "abbreviation", "synonym")
+# From the first confidence on, a neighbor is marked with its kind. From the second on, a pair may
+# be used without review.
+MARKED, CONFIDENT = 0.2, 0.7
 NO_RELATIONS = (
     "This thesaurus has no relations. Only `wordkin build` finds them, since version 0.2; "
     "`wordkin build DIR -o DIR` adds them to an earlier build that holds its text."
@@ -45,8 +50,9 @@ class Relation(NamedTuple):
 
     For `abbreviation`, `word` is the short form; `broader` means that `other` is the broader word.
     `confidence` estimates the chance that the pair is right. `count` is how often the corpus shows
-    it: an abbreviation's definitions, or the uses of the rarer variant. `entry` and `other_entry`
-    spell each side as its entry does, and are None where it has none.
+    it: an abbreviation's definitions, the uses of the rarer variant, or else the sentences with
+    both words. `entry` and `other_entry` spell each side as its entry does, and are None where it
+    has none.
     """
 
     word: str
@@ -121,13 +127,14 @@ class Relations:
             word: An entry's exact spelling.
 
         Returns:
-            The most confident kind, by the other entry's spelling.
+            The most confident kind, by the other entry's spelling. Doubtful pairs are left out.
 
         Example:
             >>> thesaurus.relations("car").kinds("car").get("soup") is None
             True
         """
-        sides = ((r.other_entry if r.entry == word else r.entry, r.kind) for r in self)
+        marked = (relation for relation in self if relation.confidence >= MARKED)
+        sides = ((r.other_entry if r.entry == word else r.entry, r.kind) for r in marked)
         return {other: kind for other, kind in reversed(list(sides)) if other}
 
 
