@@ -24,6 +24,7 @@ KINDS = {
 }
 # The kinds whose two sides mean the same.
 EQUIVALENTS = ("variant", "abbreviation", "synonym")
+CONVERSES = {"broader": "narrower", "narrower": "broader"}
 # From the first confidence on, a neighbor is marked with its kind. From the second on, a pair may
 # be used without review.
 MARKED, CONFIDENT = 0.2, 0.7
@@ -40,7 +41,6 @@ FORMS = pl.Schema(dict.fromkeys(["key", "word", "entry"], pl.String()))
 
 # These hold between spellings, whatever their part of speech.
 _OF_SPELLING = ("variant", "abbreviation")
-_CONVERSES = {"broader": "narrower", "narrower": "broader"}
 _SIDES = {"word": "other", "pos": "other_pos", "entry": "other_entry"}
 _IGNORED = (" ", "-", ".")
 
@@ -187,7 +187,7 @@ class RelationTable:
 
         first, second = holds(*_SIDES), holds(*_SIDES.values())
         found = self.pairs.filter(first | second).collect()
-        return _turned(found, ~first & (pl.col("kind") != "abbreviation"))
+        return turned(found, ~first & (pl.col("kind") != "abbreviation"))
 
     def for_sharing(self) -> "RelationTable":
         """Keep only the pairs of two entries, spelled as those are, and quote nothing."""
@@ -218,14 +218,14 @@ def chosen(pairs: pl.DataFrame, kind: str | Collection[str] | None, n: int | Non
 def every_pair(table: RelationTable, kind: str | Collection[str] | None) -> pl.DataFrame:
     """List each pair once. One with a converse is turned round if only that is asked for."""
     asked = (kind if isinstance(kind, str) else " ".join(kind or ())).lower()
-    turn = [own for own, converse in _CONVERSES.items() if converse in asked and own not in asked]
-    return _turned(table.pairs.collect(), pl.col("kind").is_in(turn))
+    turn = [own for own, converse in CONVERSES.items() if converse in asked and own not in asked]
+    return turned(table.pairs.collect(), pl.col("kind").is_in(turn))
 
 
-def _turned(pairs: pl.DataFrame, where: pl.Expr) -> pl.DataFrame:
+def turned(pairs: pl.DataFrame, where: pl.Expr) -> pl.DataFrame:
     """Swap the sides of some pairs."""
     swapped = {a: pl.col(b) for pair in _SIDES.items() for a, b in (pair, pair[::-1])}
-    swapped["kind"] = pl.col("kind").replace(_CONVERSES)
+    swapped["kind"] = pl.col("kind").replace(CONVERSES)
     return pairs.with_columns(
         pl.when(where).then(value).otherwise(name).alias(name) for name, value in swapped.items()
     )
