@@ -16,6 +16,7 @@ import polars as pl
 
 from wordkin.annotation.correction.table import apply_corrections, learn_corrections
 from wordkin.annotation.correction.usage import Usage
+from wordkin.annotation.language import language
 from wordkin.annotation.parsers import PARSERS, Parser
 from wordkin.core.errors import OptionError
 from wordkin.core.tokens import DICTIONARY
@@ -55,7 +56,9 @@ def corrected(table: pl.DataFrame) -> pl.DataFrame:
     """Correct the built-in tagger as a build of this text alone would."""
     if DICTIONARY not in table.columns:
         return table
-    return apply_corrections(table, learn_corrections(Usage.of(table), table[0, DICTIONARY]))
+    return apply_corrections(
+        table, learn_corrections(Usage.of(table), language(table[0, DICTIONARY]))
+    )
 
 
 def judge(parser: Parser, gold: pl.DataFrame, texts: list[str]) -> list[float]:

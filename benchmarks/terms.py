@@ -20,9 +20,10 @@ from pathlib import Path
 from timing import heading, row
 
 import wordkin as wk
+from wordkin.annotation.language import language
 from wordkin.core.strings import normalize
 from wordkin.corpus.corpus import shard_sources
-from wordkin.terminology.candidates import find_candidates, term_shapes
+from wordkin.terminology.candidates import find_candidates
 from wordkin.terminology.spans import find_phrases, spellings, word_hashes
 
 FIRST, FREQUENT = 300, 5
@@ -51,7 +52,7 @@ def c_value(build, lang):
     counts, forms = Counter(), defaultdict(set)
     for source in shard_sources(build.corpus):
         table = source.load().table
-        found = find_candidates(table, term_shapes()[lang], [])
+        found = find_candidates(table, language(lang).terms, [])
         lemmas = word_hashes(table["lemma"])
         spans = find_phrases(found.unique("hash"), table["sentence"].to_numpy(), *[lemmas] * 3)
         for key, written in spellings(table, spans).rows():

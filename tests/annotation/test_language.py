@@ -1,7 +1,10 @@
+import json
+
 import pytest
 
-from wordkin.annotation.language import check_language, language, language_code
+from wordkin.annotation.language import Language, language, language_code
 from wordkin.annotation.parsers import none, rules
+from wordkin.annotation.recognition import check_language
 from wordkin.core.errors import InputError, OptionError
 
 PROSE = {
@@ -96,3 +99,17 @@ def test_a_code_without_a_model_is_refused_for_text_that_has_one():
         rules(relative).check_language(language(relative).function_words)
     asturian = "El molineru y la so muyer vivíen nuna casa del ríu, pero los fíos nun taben con él."
     rules("ast").check_language(asturian * 50)
+
+
+def test_a_language_is_its_shared_tables_and_then_its_own_file():
+    galician = language("gl")
+    assert galician.terms == language("pt").terms != language("fr").terms
+    assert galician.contractions["ao"] == "a o"
+    assert language("xx") == Language("xx")
+
+
+def test_changed_data_survives_as_plain_values():
+    changed = language("nl", {"relative_pronouns": "hetwelk", "terms": {"pattern": "(N)A"}})
+    assert changed.function_words == language("nl").function_words
+    assert language("nl", json.loads(json.dumps(changed.changes()))) == changed
+    assert language("nl").changes() == {}

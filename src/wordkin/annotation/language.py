@@ -1,38 +1,80 @@
-"""What is known of each language's spelling, and whether a text is in the language claimed."""
+"""All that is particular to a language, apart from its tagger and its grammar.
+
+It is read from ``languages/shared.toml`` and the language's own ``languages/CODE.toml``, whose keys
+are the fields of `Language`. Lists of words are separated by spaces, and are in lower case.
+"""
 
 import re
-import unicodedata
-from collections import Counter
-from functools import cache
+from collections.abc import Mapping
+from functools import cache, reduce
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import polars as pl
 
-from wordkin.core.errors import InputError, OptionError
+from wordkin.core.errors import OptionError
 from wordkin.core.strings import normalize
 
 FOLDER = Path(__file__).with_name("languages")
 
-_SAMPLE = 200_000  # characters
-# Runs longer than most words, of Han and hiragana or of Thai, Lao, Myanmar and Khmer.
-_UNSEGMENTED = re.compile(
-    "[\u3041-\u309f\u3400-\u9fff\U00020000-\U0003ffff]{5,}"
-    "|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{16,}"
-)
+
+class Inflections(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What the tagger's lemmas are checked against."""
+
+    endings: dict[str, str] = {}  # for each tag, endings and what a lemma has instead: "ies>y"
+    regular: str = ""  # the endings that are trusted in a word that no dictionary has
+    infinitive: str = ""  # a pattern
+    lists_inflected: bool = False  # whether the dictionary often has such a form as a lemma
+
+
+class TermShape(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The shape of a multiword term.
+
+    `pattern` is a regular expression with a letter for each word, and the head in the first group:
+    N noun, P name, A adjective or a participle used as one, V participle after its noun, M number,
+    D article, L link.
+    """
+
+    pattern: str
+    links: str | None = None  # the prepositions that may stand in a term; without the list, all
+    articles: str = ""  # the determiners that may, as lemmas
+    pointing: str = ""  # words that count or point as determiners do, and so are in no term
+    joined: bool = False  # whether a tree, if there is one, must join the words and name the head
+
+
+class VariantPatterns(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """How the spelling of one word varies. Patterns match lemmas in lower case.
+
+    A pattern only proposes a pair of the corpus's words. How the corpus uses them decides.
+    """
+
+    # Patterns and replacements: both spellings of a word are the same once all apply.
+    regional: tuple[tuple[str, str], ...] = ()
+    accents_optional: bool = False  # whether writers commonly leave them off
+    telling_hyphen: str = "^$"  # the words in which a hyphen often tells them from another
 
 
 class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """One table of ``languages/spelling.toml``, which explains the fields."""
+    """A language's data. It is plain data, so that a model or a build can carry it."""
 
-    names: str = ""
-    function_words: str = ""
-    abbreviations: str = ""
-    clitics: tuple[str, ...] = ()
+    code: str = ""
+    names: str = ""  # what --lang accepts besides the code; the first is used in messages
+    function_words: str = ""  # the most frequent: they identify it, and the starts of sentences
+    relative_pronouns: str = ""  # as lemmas
+    abbreviations: str = ""  # words that keep their final full stop or apostrophe
+    clitics: tuple[str, ...] = ()  # patterns whose two groups are words; each is split in turn
+    # Patterns and their words: a verb with pronouns joined to it, unless the tagger knows the whole
+    # as one word. The verb loses the accent that the pronouns gave it.
     enclitics: tuple[tuple[str, str], ...] = ()
+    # Spellings that stand for several words. Each ending in braces is added to both sides.
     contractions: dict[str, str] = {}
-    whole_after: dict[str, str] = {}
-    lower_case: dict[str, str] = {}
+    whole_after: dict[str, str] = {}  # contractions that are a word of their own after these tags
+    lower_case: dict[str, str] = {}  # the capitals whose small letters are not Unicode's usual ones
+    inflections: Inflections = Inflections()
+    # Unless more is known, a term may have either order, and the trees say which words belong.
+    terms: TermShape = TermShape("[ANP]*(N)A*(?:L[AN]*NA*)?", joined=True)
+    variants: VariantPatterns = VariantPatterns()
 
     def lower(self, words: pl.Series) -> pl.Series:
         """Put words in lower case."""
@@ -40,21 +82,50 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             words.str.replace_many(self.lower_case) if self.lower_case else words
         ).str.to_lowercase()
 
+    def changes(self) -> dict[str, Any]:
+        """Give the fields that differ from the built-in data, in the form that `language` takes."""
+        own, built_in = (msgspec.to_builtins(each) for each in (self, language(self.code)))
+        return {name: value for name, value in own.items() if value != built_in[name]}
+
+
+def language(code: str, changes: Mapping[str, Any] | None = None) -> Language:
+    """Give a language's data, with any fields replaced. An unlisted one has only the defaults."""
+    known = languages().get(code, Language(code))
+    return msgspec.convert(msgspec.to_builtins(known) | {**changes}, Language) if changes else known
+
 
 @cache
-def _languages() -> dict[str, Language]:
-    return msgspec.toml.decode((FOLDER / "spelling.toml").read_bytes(), type=dict[str, Language])
+def languages() -> dict[str, Language]:
+    """Give every listed language, by its code."""
+    files = {path.stem: msgspec.toml.decode(path.read_bytes()) for path in FOLDER.glob("*.toml")}
+    layers: dict[str, list[dict[str, Any]]] = {}
+    for codes, table in [*files.pop("shared").items(), *files.items()]:
+        for code in codes.split():
+            layers.setdefault(code, [{"code": code}]).append(table)
+    return {code: msgspec.convert(reduce(_over, layers[code]), Language) for code in sorted(layers)}
 
 
-def language(code: str) -> Language:
-    """A language's spelling; for an unlisted language, nothing but Unicode's rules."""
-    return _languages().get(code, Language())
+def _over(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:
+    both = (key for key in above if isinstance(below.get(key), dict))
+    return below | above | {key: _over(below[key], above[key]) for key in both}
+
+
+@cache
+def any_language() -> Language:
+    """Give the data for text whose language was not stated: the words of every listed one."""
+
+    def united(field: str) -> str:
+        return " ".join(getattr(known, field) for known in languages().values())
+
+    return Language(
+        function_words=united("function_words"), relative_pronouns=united("relative_pronouns")
+    )
 
 
 @cache
 def all_function_words() -> frozenset[str]:
-    """The function words of every listed language."""
-    return frozenset(w for known in _languages().values() for w in known.function_words.split())
+    """Give the function words of every listed language."""
+    return frozenset(any_language().function_words.split())
 
 
 def has_model(code: str) -> bool:
@@ -64,72 +135,9 @@ def has_model(code: str) -> bool:
 def language_code(text: str) -> str:
     """The short code for a language as a user typed it, such as ``pt-BR`` or ``English``."""
     code = re.split(r"[-_.]", normalize(text).strip().lower())[0]
-    for known, spelling in _languages().items():
+    for known, spelling in languages().items():
         if code in spelling.names.lower().split():
             return known
     if not re.fullmatch("[a-z]{2,3}", code):
         raise OptionError(f"--lang takes a language code such as en, es or hi, not {text!r}.")
     return code
-
-
-def check_language(sample: str, lang: str) -> None:
-    """Refuse text that has no spaces between words, or that the model of `lang` would garble."""
-    sample = normalize(sample[:_SAMPLE])
-    # Each such character stands for half a word or so, however many letters other words have.
-    if sum(map(len, _UNSEGMENTED.findall(sample))) > max(8, len(sample.split())):
-        raise InputError(
-            "This text has no spaces between its words, as in Chinese, Japanese or Thai. Segment"
-            " it first, or name its --lang with a --parser that can, such as stanza(lang=zh)."
-        )
-    code = language_code(lang)
-    if not has_model(code):
-        return
-    words = _words(sample)
-    problem = f"This text does not look like {_name(code)}, which --lang {code} expects."
-    if rival := _rival(words, code):
-        raise InputError(f"{problem} It looks like {_name(rival)}: pass --lang {rival}.")
-    own = sum(words[word] for word in language(code).function_words.split())
-    accented = sum(count for word, count in words.items() if not word.isascii())
-    foreign_prose = words.total() >= 100 and own < 0.03 * words.total() < accented / 5
-    scripts: Counter[str] = Counter()
-    for letter, count in Counter(sample).items():
-        if letter.isalpha():
-            scripts[unicodedata.name(letter, "?").split()[0]] += count
-    if scripts["LATIN"] < scripts.total() / 3 or foreign_prose:
-        raise InputError(f"{problem} Pass its language's code, as in --lang hi or --lang fi.")
-
-
-def check_no_model_fits(sample: str, code: str) -> None:
-    """Refuse text that is plainly in a language with a model, when `code` has none."""
-    words = _words(normalize(sample[:_SAMPLE]))
-    if (rival := _rival(words, code)) and has_model(rival):
-        # An unlisted relative, such as Asturian, shares many function words, but not nearly all.
-        listed = language(rival).function_words.split()
-        if sum(words[word] > words.total() / 5000 for word in listed) >= 0.8 * len(listed):
-            raise InputError(
-                f"--lang {code} has no model, so this text would not be parsed. "
-                f"It looks like {_name(rival)}: pass --lang {rival}."
-            )
-
-
-def _words(sample: str) -> Counter[str]:
-    """Capitalised words stay so, and match no list: "Los Angeles" is no sign of Spanish."""
-    return Counter(w if w.istitle() else w.lower() for w in re.findall(r"[^\W\d_]+", sample))
-
-
-def _name(code: str) -> str:
-    return language(code).names.split()[0]
-
-
-def _rival(words: Counter[str], code: str) -> str | None:
-    """The language whose function words clearly outnumber those of `code`, if there is one."""
-    lists = {name: set(spelling.function_words.split()) for name, spelling in _languages().items()}
-
-    def uses(listed: set[str]) -> int:
-        return sum(words[word] for word in listed)
-
-    best = max(lists, key=lambda name: uses(lists[name]))
-    own = lists.get(code, set())
-    theirs, ours = lists[best] - own, own - lists[best]
-    varied = sum(len(word) > 1 for word in theirs & words.keys()) >= 3
-    return best if varied and uses(theirs) > max(3 * uses(ours), 0.06 * words.total()) else None

@@ -12,16 +12,10 @@ from wordkin.annotation.cascade import Cascade
 from wordkin.annotation.dictionary import dictionary_version
 from wordkin.annotation.external import Spacy, Stanza, passages
 from wordkin.annotation.grammar import read_grammar
-from wordkin.annotation.language import (
-    FOLDER,
-    check_language,
-    check_no_model_fits,
-    has_model,
-    language,
-    language_code,
-)
+from wordkin.annotation.language import FOLDER, has_model, language, language_code
 from wordkin.annotation.lexicon import Lexicon
 from wordkin.annotation.model import Model, check_model, load_model
+from wordkin.annotation.recognition import check_language, check_no_model_fits
 from wordkin.annotation.repair import repair_text
 from wordkin.annotation.tokenizer import tokenize, tokenized
 from wordkin.core.errors import InputError
@@ -55,12 +49,13 @@ class Parser:
     ) -> None:
         self._correct = correct
         self.lang = language_code(lang)
+        self.language = language(self.lang)
         self._model_bytes = _read_model(model) if model else b""
         rules = read_grammar(grammar) if grammar else None
         self._cascade = Cascade(rules) if rules else None
         self.fingerprint = fingerprint(
             _VERSION,
-            language(self.lang),
+            self.language,
             self._model_bytes,
             rules and rules.text,
             correct,
@@ -75,7 +70,7 @@ class Parser:
         """The token table of raw texts. Its `document` column indexes `documents`."""
         model = self._model()
         lexicon = model.lexicon if model else Lexicon.empty()
-        return self._analyze(tokenize(documents, language(self.lang), lexicon))
+        return self._analyze(tokenize(documents, self.language, lexicon))
 
     def annotate_tokens(
         self, sentences: Sequence[Sequence[str]], documents: Sequence[int]
@@ -98,9 +93,9 @@ class Parser:
     def _analyze(self, words: pl.DataFrame) -> pl.DataFrame:
         words = words.with_columns(head=pl.lit(0, pl.Int32), relation=pl.lit(NONE, RELATION))
         if not (model := self._model()):
-            lemma = map_distinct(words["form"], language(self.lang).lower)
+            lemma = map_distinct(words["form"], self.language.lower)
             return words.with_columns(lemma=lemma, upos=pl.lit(NONE, UPOS)).select(COLUMNS)
-        words, tags = model.tag(words, language(self.lang))
+        words, tags = model.tag(words, self.language)
         words = (self._cascade.attach(words, tags) if self._cascade else words).select(COLUMNS)
         if not (self._correct and model.dictionary):
             return words

@@ -10,7 +10,7 @@ from typing import Any, Unpack
 
 import polars as pl
 
-from wordkin.annotation.language import language_code
+from wordkin.annotation.language import Language, language_code
 from wordkin.annotation.parsers import PARSERS
 from wordkin.core.errors import InputError, OptionError
 from wordkin.core.options import checked, pick
@@ -28,7 +28,15 @@ from wordkin.corpus.objects import as_paths, object_sample, object_sources
 from wordkin.corpus.options import DocumentOptions, ReadingOptions
 from wordkin.corpus.sampling import MIXED, check_sample
 from wordkin.corpus.shard import Annotation, Shard, ShardSummary
-from wordkin.corpus.sources import Corrected, SentenceSelection, Source, Step, Stored, index_of
+from wordkin.corpus.sources import (
+    Corrected,
+    InLanguage,
+    SentenceSelection,
+    Source,
+    Step,
+    Stored,
+    index_of,
+)
 from wordkin.corpus.summary import CorpusSummary, notes_of
 
 __all__ = ["Corpus", "Paths", "Source", "Stored", "read_corpus", "shard_sources"]
@@ -48,20 +56,25 @@ class Corpus:
 
     Attributes:
         files: The names of its files.
-        lang: Its language's code, if that was stated.
+        language: The data of its language, if that was stated.
         selection: In words, how its documents were chosen from the files.
         inputs: Every name of a file that it is read from, which no output may replace.
     """
 
     _read: Read
     files: tuple[str, ...] = ()
-    lang: str | None = None
+    language: Language | None = None
     selection: tuple[str, ...] = ()
     inputs: tuple[str, ...] = ()
     shard_count: int | None = None  # for showing progress, where it is known before reading
     corrections: Path | None = None  # the folder of those that were learnt from it
     _steps: tuple[Step, ...] = ()
     _digests: Mapping[str, str] = field(default_factory=dict)  # of each file's name and start
+
+    @property
+    def lang(self) -> str | None:
+        """Its language's code, if that was stated."""
+        return self.language.code if self.language else None
 
     def __repr__(self) -> str:
         return f"<Corpus of {', '.join([f'{len(self.files):,} files', *self.selection])}>"
@@ -234,8 +247,11 @@ def shard_sources(corpus: Corpus, notes: Notes | None = None) -> Iterable[Source
     if corpus._steps:
         notes.update(corpus._selected.notes)
         sources = corpus._selected.apply(sources)
-    folder = corpus.corrections
-    return (Corrected(source, folder) for source in sources) if folder else sources
+    if folder := corpus.corrections:
+        sources = (Corrected(source, folder) for source in sources)
+    if language := corpus.language:
+        sources = (InLanguage(source, language) for source in sources)
+    return sources
 
 
 def read_whole(inputs: Any, options: ReadingOptions) -> Corpus:
@@ -270,7 +286,11 @@ def read_whole(inputs: Any, options: ReadingOptions) -> Corpus:
             notes.chose("trees", f"set aside: {reason}", str(parser))
         return corpus._read(notes, stored)
 
-    return replace(corpus, _read=read, lang=lang if stated else None)
+    # A model that names its own language has stated it.
+    language = parsing.parser.language
+    return replace(
+        corpus, _read=read, language=language if stated or language.code != lang else None
+    )
 
 
 def select(corpus: Corpus, options: DocumentOptions) -> Corpus:
@@ -299,14 +319,14 @@ def from_sources(sources: Sequence[Source], notes: Notes | None = None) -> Corpu
 def stored_corpus(
     shards: Sequence[Source],
     summary: CorpusSummary,
-    lang: str | None = None,
+    language: Language | None = None,
     inputs: Iterable[str] = (),
 ) -> Corpus:
     """Make a corpus of a build's shards."""
     return replace(
         from_sources(shards, notes_of(summary)),
         files=tuple(summary.files),
-        lang=lang,
+        language=language,
         selection=tuple(summary.selection),
         inputs=(*summary.files, *inputs),
         _digests=dict(zip(summary.files, summary.digests, strict=False)),
@@ -322,11 +342,11 @@ def concat(parts: Sequence[Corpus]) -> Corpus:
         if twice := sorted(name for identity, name in identities.items() if identity in seen):
             raise InputError(f"{twice[0]} would be read twice: an earlier build holds it already.")
         seen.update(identities)
-    languages = {part.lang for part in parts}
+    language = parts[0].language
     return Corpus(
         lambda notes, stored: (source for part in parts for source in part._read(notes, stored)),
         tuple(file for part in parts for file in part.files),
-        languages.pop() if len(languages) == 1 else None,
+        language if all(part.language == language for part in parts) else None,
         tuple(step for part in parts for step in part.selection),
         tuple(name for part in parts for name in part.inputs),
         _digests=ChainMap(*(dict(part._digests) for part in parts)),

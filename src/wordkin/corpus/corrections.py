@@ -8,6 +8,7 @@ from pathlib import Path
 from wordkin.annotation.correction.table import VERSION, learn_corrections
 from wordkin.annotation.correction.usage import Usage
 from wordkin.annotation.dictionary import dictionary_version
+from wordkin.annotation.language import Language, language
 from wordkin.core.executor import Executor
 from wordkin.core.files import save_table, scan_table
 from wordkin.core.store import Store, part_name
@@ -17,7 +18,9 @@ from wordkin.corpus.notes import Notes
 from wordkin.corpus.sources import Source, Stored
 
 
-def store_corrections(shards: Sequence[Stored], store: Store) -> Path | None:
+def store_corrections(
+    shards: Sequence[Stored], stated: Language | None, store: Store
+) -> Path | None:
     """Store a table of corrections for each language that the built-in tagger has labelled."""
     by_language: dict[str, list[Stored]] = {}
     for shard in shards:
@@ -25,14 +28,18 @@ def store_corrections(shards: Sequence[Stored], store: Store) -> Path | None:
             by_language.setdefault(lang, []).append(shard)
     if not by_language:
         return None
+    data = {
+        code: stated if stated and stated.code == code else language(code) for code in by_language
+    }
 
     def save(folder: Path) -> None:
         for lang, own in by_language.items():
             usage = Usage.sum([shard.folder for shard in own])
-            save_table(learn_corrections(usage, lang), folder / f"{lang}.parquet")
+            save_table(learn_corrections(usage, data[lang]), folder / f"{lang}.parquet")
 
     keys = sorted(shard.key for shard in shards)
-    return store.get_or_create(part_name("corrections", VERSION, dictionary_version(), keys), save)
+    name = part_name("corrections", VERSION, dictionary_version(), keys, data)
+    return store.get_or_create(name, save)
 
 
 def corrected(corpus: Corpus, store: Store, executor: Executor) -> Corpus:
@@ -40,10 +47,10 @@ def corrected(corpus: Corpus, store: Store, executor: Executor) -> Corpus:
     if corpus.corrections:
         return corpus
     notes = Notes()
-    sources = shard_sources(corpus, notes)
+    sources = shard_sources(replace(corpus, language=None), notes)
     shards = list(executor.map(partial(_stored, store), sources, "Reading", corpus.shard_count))
     stored = from_sources(shards, notes)
-    corrections = store_corrections(shards, store)
+    corrections = store_corrections(shards, corpus.language, store)
     return replace(corpus, _read=stored._read, _steps=(), corrections=corrections)
 
 

@@ -15,6 +15,7 @@ import polars as pl
 import xxhash
 
 from wordkin.annotation.correction.usage import Usage
+from wordkin.annotation.language import Language, any_language
 from wordkin.core.errors import InputError
 from wordkin.core.files import fingerprint, load_table, save_table
 from wordkin.core.streams import STRAY_BYTE
@@ -110,13 +111,15 @@ class Shard:
 
     `table` is a token table, or for counted input has word, relation, context (coded strings) and
     count. `documents` has a name, a file and any metadata, all as text, for each of the table's
-    document numbers; a long document goes on under one name in the next shard.
+    document numbers; a long document goes on under one name in the next shard. `language` is the
+    corpus's, and is not stored with the shard.
     """
 
     table: pl.DataFrame
     documents: pl.DataFrame
     notes: Notes = field(default_factory=Notes)
     pieces: tuple[str, ...] = ()
+    language: Language = field(default_factory=any_language)
 
     @property
     def annotation(self) -> Annotation:

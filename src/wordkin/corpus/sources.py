@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from wordkin.annotation.correction.table import apply_corrections
+from wordkin.annotation.language import Language
 from wordkin.core.errors import InputError
 from wordkin.core.files import fingerprint, load_table
 from wordkin.core.registry import Variant
@@ -141,8 +142,23 @@ class Corrected:
         return replace(shard, table=apply_corrections(shard.table, table))
 
 
+@dataclass(frozen=True)
+class InLanguage:
+    """Another shard, with the data of its corpus's language."""
+
+    source: Source
+    language: Language
+
+    @property
+    def key(self) -> str:
+        return fingerprint(self.source.key, self.language)
+
+    def load(self) -> Shard:
+        return replace(self.source.load(), language=self.language)
+
+
 def index_of(source: Source) -> DocumentIndex:
-    if isinstance(source, Corrected):
+    if isinstance(source, Corrected | InLanguage):
         return index_of(source.source)
     if isinstance(source, Stored):
         return Shard.load_index(source.folder)

@@ -29,10 +29,6 @@ PREPOSITION = "prep-"
 KINDS = (*dict.fromkeys(_KIND_OF.values()), COORDINATION)
 _KIND = np.array([KINDS.index(_KIND_OF[r]) if r in _KIND_OF else -1 for r in RELATIONS], np.int32)
 
-_RELATIVE_PRONOUNS = [
-    "who", "whom", "which", "that", "que", "qui", "quien", "quem", "quen", "cual", "qual", "cal",
-    "lequel", "dont",
-]  # fmt: skip
 # In a long list, only so many conjuncts on each side are coordinated, to keep the work linear.
 NEAREST_CONJUNCTS = 8
 
@@ -109,7 +105,8 @@ def _antecedents(words: Words, head: Array, dependent: Array) -> Array:
     """Replace relative pronouns by their nouns: in "the clerk who left", "clerk" is the subject."""
     inside = np.flatnonzero(words.related("acl:relcl").take(head))
     pronouns, clauses = dependent[inside], head[inside]
-    relative = words.vocabulary["word"].is_in(_RELATIVE_PRONOUNS).to_numpy()[words.word[pronouns]]
+    listed = words.shard.language.relative_pronouns.split()
+    relative = words.vocabulary["word"].is_in(listed).to_numpy()[words.word[pronouns]]
     relative &= words.tagged("PRON")[pronouns] & (pronouns < clauses)
     relative &= words.lexical[words.head[clauses]] & (words.head[clauses] != clauses)
     dependent[inside[relative]] = words.head[clauses[relative]]

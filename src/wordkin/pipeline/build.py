@@ -88,7 +88,11 @@ def build(
         named = inputs if isinstance(inputs, list | tuple) else [inputs]
         lists = choices.get("words"), choices.get("terms"), *blend_inputs(chosen)
         read = local_files(*corpus.inputs, *named, *recipe_inputs(recipe), *lists)
-        built = Build(folder, msgspec.structs.replace(manifest, inputs=read, language=corpus.lang))
+        changes = corpus.language.changes() if corpus.language else {}
+        manifest = msgspec.structs.replace(
+            manifest, inputs=read, language=corpus.lang, language_data=changes
+        )
+        built = Build(folder, manifest)
 
         # Writing the manifest replaces the earlier build, whose parts can then go.
         found = differences(built)

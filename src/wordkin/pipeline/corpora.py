@@ -69,6 +69,6 @@ def _under_its_name(build: Build, others: Sequence[Path]) -> Corpus:
         choices=choices | {"prefix for its names": {public_name(build.folder): prefix}},
         encodings={},
     )
-    uncorrected = replace(build.corpus, corrections=None)
+    uncorrected = replace(build.corpus, corrections=None, language=None)
     shards = [Prefixed(source, prefix) for source in shard_sources(uncorrected)]
-    return stored_corpus(shards, renamed, build.corpus.lang, build.corpus.inputs)
+    return stored_corpus(shards, renamed, build.corpus.language, build.corpus.inputs)

@@ -110,6 +110,7 @@ class Build:
     @cached_property
     def corpus(self) -> "Corpus":
         """The corpus as it was read and parsed."""
+        from wordkin.annotation.language import language
         from wordkin.corpus.corpus import Stored, stored_corpus
 
         about = self.manifest.corpus
@@ -118,7 +119,9 @@ class Build:
                 f"{self.folder} was saved or shared without its text, so it holds no corpus."
             )
         sources = [Stored(self._parts.verified(name, thorough=True)) for name in about.shards]
-        corpus = stored_corpus(sources, about, self.manifest.language, self.manifest.inputs)
+        code = self.manifest.language
+        stated = language(code, self.manifest.language_data) if code else None
+        corpus = stored_corpus(sources, about, stated, self.manifest.inputs)
         if "corrections" not in self.manifest.parts:
             return corpus
         return replace(corpus, corrections=self._parts.path("corrections"))

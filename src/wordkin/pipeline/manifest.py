@@ -35,6 +35,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     is_distance: bool
     inputs: list[str] = []  # the absolute path of every file read, which no output may replace
     language: str | None = None  # a code such as "pt", where it is known
+    language_data: dict[str, Any] = {}  # what the user's model changed in that language's data
     terms_not_found: dict[str, str] = {}  # the user's terms that have no entry, with the reasons
 
     @classmethod

@@ -57,8 +57,8 @@ def store_corpus(corpus: Corpus, store: Store, executor: Executor) -> tuple[Corp
         shards=[shard.folder.name for shard in shards],
         spare_shards=sorted({shard.folder.name for shard in set(whole) - set(shards)}),
     )
-    stored = stored_corpus(shards, summary, corpus.lang, corpus.inputs)
-    return replace(stored, corrections=store_corrections(shards, store)), summary
+    stored = stored_corpus(shards, summary, corpus.language, corpus.inputs)
+    return replace(stored, corrections=store_corrections(shards, corpus.language, store)), summary
 
 
 def _store_shard(store: Store, needed: bool, source: Source) -> Stored:

@@ -37,9 +37,7 @@ def store_counts(
 ) -> tuple[Counts, dict[str, str]]:
     """Store the recipe's counts, and name their parts. Cuts are applied only on reading."""
     mix = parse_mix(recipe.contexts)
-    name = part_name(
-        "terms", [source.key for source in shard_sources(corpus)], recipe.terms, corpus.lang
-    )
+    name = part_name("terms", [source.key for source in shard_sources(corpus)], recipe.terms)
     folder = store.get_or_create(
         name, lambda into: resolve_terms(recipe.terms, corpus, store, executor).save(into)
     )
@@ -93,7 +91,7 @@ def store_thesaurus(
         find = occurrence_finder(corpus, summary, view.files.terms, executor)
         thesaurus = thesaurus_of(space, recipe, executor, (store, name), find)
         store.put(name, partial(save_thesaurus, thesaurus))
-    parts["relations"] = part_name("relations", name, corpus.lang)
+    parts["relations"] = part_name("relations", name)
     if not store.has(parts["relations"]):
         stored = load_thesaurus(store.path(name), is_distance)
         store.put(parts["relations"], find_relations(corpus, stored, store, executor).save)

@@ -4,6 +4,7 @@ from functools import partial
 
 import polars as pl
 
+from wordkin.annotation.language import language
 from wordkin.core.executor import Executor
 from wordkin.core.store import Store
 from wordkin.corpus.corpus import Corpus, shard_sources
@@ -23,7 +24,7 @@ def find_relations(
 ) -> RelationTable:
     """Find the relations among a corpus's words, given the thesaurus that was built from it."""
     # Text is read as English unless another language is named.
-    patterns = variants.patterns_of(corpus.lang or "en")
+    patterns = (corpus.language or language("en")).variants
     spellings = variants.propose(vocabulary(thesaurus), patterns)
     task = partial(_search, store, spellings["spelling"])
     found = executor.map(task, shard_sources(corpus), "Finding relations", corpus.shard_count)

@@ -4,18 +4,17 @@ import re
 from functools import cache
 from itertools import pairwise
 
-import msgspec
 import numpy as np
 import polars as pl
 
-from wordkin.annotation.language import FOLDER
+from wordkin.annotation.language import TermShape
 from wordkin.core.arrays import Array
 from wordkin.core.strings import codes, distinct
 from wordkin.core.tokens import NONE, RELATIONS, TAGS, is_among
 from wordkin.terminology.spans import identities, tree_heads, word_hashes
 
 LONGEST = 5
-# The letters of ``languages/terms.toml``. In untagged text, W is a content word and F another.
+# The letters of a `TermShape`. In untagged text, W is a content word and F another.
 _LETTERS = "-NPAVMDLWF"
 _UNTAGGED = re.compile("W*(W)(?:FF?W+)?")
 _LETTER_OF = {
@@ -31,23 +30,6 @@ _LETTER_OF = {
 # An ordinal or a decade: "19th", "1980s", "mid-1990s".
 _NUMBER = r"^\d+(?:st|nd|rd|th|e|er|ème)\b|\b\d\d+0s$"
 _WORD = r"^[\p{L}\p{N}][\p{L}\p{M}\p{N}\p{Cf}'+/·-]*$"
-
-
-class TermShape(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """One table of ``languages/terms.toml``, which explains the fields."""
-
-    pattern: str
-    links: str | None = None
-    articles: str = ""
-    pointing: str = ""
-    joined: bool = False
-
-
-@cache
-def term_shapes() -> dict[str, TermShape]:
-    """Give each language's shape by its code, and that of any other as "*"."""
-    tables = msgspec.toml.decode((FOLDER / "terms.toml").read_bytes(), type=dict[str, TermShape])
-    return {lang: shape for name, shape in tables.items() for lang in name.split()}
 
 
 def find_candidates(table: pl.DataFrame, shape: TermShape, frequent: list[str]) -> pl.DataFrame:

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 
 from wordkin.annotation.contractions import Splitter
-from wordkin.annotation.language import language
+from wordkin.annotation.language import Language, TermShape
 from wordkin.core.arrays import Array
 from wordkin.core.executor import Executor
 from wordkin.core.files import load_arrays, load_table, save_arrays, save_table
@@ -24,7 +24,7 @@ from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.corpus.shard import Annotation
 from wordkin.corpus.sources import Source
 from wordkin.terminology.abbreviations import stored_definitions
-from wordkin.terminology.candidates import TermShape, find_candidates, term_shapes
+from wordkin.terminology.candidates import find_candidates
 from wordkin.terminology.function_words import (
     form_counts,
     frequent_forms,
@@ -87,9 +87,9 @@ def find_terms(
     return _terms_of(seen, chosen, own, forms.filter("untagged"))
 
 
-def _listed_phrases(listed: Sequence[str], lang: str) -> pl.DataFrame:
+def _listed_phrases(listed: Sequence[str], language: Language) -> pl.DataFrame:
     """Key the user's terms by their words, both as typed and as a tokenizer would part them."""
-    contractions, keys = Splitter(language(lang)).contractions, dict[str, str]()
+    contractions, keys = Splitter(language).contractions, dict[str, str]()
     for term in sorted(" ".join(normalize(term).split()) for term in listed):
         typed = term.lower()
         parted = " ".join(contractions.get(word, word) for word in _PARTED.sub(" ", typed).split())
@@ -98,8 +98,8 @@ def _listed_phrases(listed: Sequence[str], lang: str) -> pl.DataFrame:
     return table.hstack(phrase_hashes(table["key"]))
 
 
-def _language_of(corpus: Corpus, forms: pl.DataFrame) -> str:
-    return corpus.lang or likeliest_language(forms, term_shapes())
+def _language_of(corpus: Corpus, forms: pl.DataFrame) -> Language:
+    return corpus.language or likeliest_language(forms)
 
 
 def _no_candidates() -> pl.DataFrame:
@@ -112,8 +112,7 @@ def _commonest(
     """Choose among the whole corpus's candidates. Also returns its `form_counts`."""
 
     def grammar(forms: pl.DataFrame) -> tuple[TermShape, list[str]]:
-        shapes = term_shapes()
-        return shapes.get(_language_of(corpus, forms), shapes["*"]), frequent_forms(forms).to_list()
+        return _language_of(corpus, forms).terms, frequent_forms(forms).to_list()
 
     # To spare a pass, one shard stands for the corpus, until all of them show otherwise.
     forms = shard_forms(next(iter(shard_sources(corpus))).load())

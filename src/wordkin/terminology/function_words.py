@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
-from wordkin.annotation.language import language
+from wordkin.annotation.language import Language, languages
 from wordkin.core.executor import Executor
 from wordkin.core.strings import codes, distinct
 from wordkin.corpus.corpus import Corpus, shard_sources
@@ -39,14 +39,16 @@ def frequent_forms(counts: pl.DataFrame) -> pl.Series:
     return frequent["word"].head(FUNCTION_WORDS)
 
 
-def likeliest_language(counts: pl.DataFrame, languages: Iterable[str]) -> str:
-    """Name the language whose function words make up much of the short forms, or else ""."""
+def likeliest_language(counts: pl.DataFrame) -> Language:
+    """Find the listed language whose function words make up much of the short forms, if any."""
     short = counts.filter(pl.col("word").str.contains(r"^\p{L}{1,4}$"))
-    uses = {"": 0.3 * float(short["count"].sum())}
-    for code in languages:
-        own = short["word"].str.to_lowercase().is_in(language(code).function_words.split())
-        uses[code] = float(short["count"].filter(own).sum())
-    return max(uses, key=uses.__getitem__)
+    lower = short["word"].str.to_lowercase()
+
+    def uses(language: Language) -> float:
+        return float(short["count"].filter(lower.is_in(language.function_words.split())).sum())
+
+    best = max(languages().values(), key=uses)
+    return best if uses(best) > 0.3 * float(short["count"].sum()) else Language()
 
 
 def summed(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:

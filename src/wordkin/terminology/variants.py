@@ -4,13 +4,10 @@ Spelling only proposes a pair, since "papa" is not "papá". The pair is kept if 
 stands beside the same words as the commoner one.
 """
 
-from functools import cache
-
-import msgspec
 import numpy as np
 import polars as pl
 
-from wordkin.annotation.language import FOLDER
+from wordkin.annotation.language import VariantPatterns
 from wordkin.core.arrays import Array
 from wordkin.core.strings import codes, distinct, folded
 from wordkin.core.tokens import CONTENT_TAGS
@@ -34,21 +31,7 @@ _REASONS = {
 }
 
 
-class Patterns(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """One table of ``languages/variants.toml``, which explains the fields."""
-
-    regional: tuple[tuple[str, str], ...] = ()
-    accents_optional: bool = False
-    telling_hyphen: str = "^$"
-
-
-@cache
-def patterns_of(language: str) -> Patterns:
-    tables = msgspec.toml.decode((FOLDER / "variants.toml").read_bytes(), type=dict[str, Patterns])
-    return tables.get(language, Patterns())
-
-
-def propose(words: pl.DataFrame, patterns: Patterns) -> pl.DataFrame:
+def propose(words: pl.DataFrame, patterns: VariantPatterns) -> pl.DataFrame:
     """Pair each entry with the other spellings that may be the same word.
 
     `words` has word, pos, count and listed (whether it has an entry). The result has a row for
@@ -156,7 +139,9 @@ def _keys(words: list[Array]) -> Array:
     return keys
 
 
-def judge(spellings: pl.DataFrame, contexts: pl.DataFrame, patterns: Patterns) -> pl.DataFrame:
+def judge(
+    spellings: pl.DataFrame, contexts: pl.DataFrame, patterns: VariantPatterns
+) -> pl.DataFrame:
     """Find the variants among proposed spellings, given the whole corpus's `count_contexts`.
 
     Gives word, pos, listed and count for the rarer spelling, other and other_pos for the entry that

@@ -3,63 +3,28 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import polars as pl
 
 from wordkin.annotation.dictionary import dictionary
+from wordkin.annotation.language import Inflections, Language
 from wordkin.core.strings import fold
 
-
-class _Inflections(NamedTuple):
-    """For each tag, endings and what a lemma has in their place; and how an infinitive ends."""
-
-    endings: dict[str, str]
-    infinitive: str = ""
-    lists_inflected: bool = False  # whether the dictionary often has such a form as a lemma
-
-
-_PLURALS = (
-    "s> es> ces>z ones>ón anes>án enes>én eses>és ns>m ões>ão ães>ão ais>al eis>el éis>el óis>ol"
-)
-_ROMANCE = _Inflections(
-    {"NOUN": _PLURALS, "ADJ": f"{_PLURALS} a>o as>o a> as>"}, r"(ar|er|[ií]r|[oô]r)$", True
-)
-_INFLECTIONS = {
-    "en": _Inflections(
-        {
-            "NOUN": "s> es> ies>y ves>f ves>fe men>man ses>sis ae>a i>us a>um a>on ata>a ices>ex"
-            " ices>ix",
-            "ADJ": "er> er>e ier>y est> est>e iest>y",
-            "VERB": "s> es> ies>y ed> ed>e ied>y ing> ing>e",
-        }
-    ),
-    "fr": _Inflections(
-        {
-            "NOUN": "s> x> aux>al aux>ail",
-            "ADJ": "s> x> aux>al e> es> ve>f ves>f se>x ses>x lle>l lles>l nne>n nnes>n ère>er"
-            " ères>er",
-        },
-        r"(er|ir|re)$",
-        True,
-    ),
-} | dict.fromkeys(("es", "gl", "pt"), _ROMANCE)
 # A base form is attested if it has this share of the uses of the inflected one. It takes more to
 # show that a word is inflected at all: "physics" is no plural of a rare "physic".
 _ATTESTED, _CONVINCING = 0.01, 0.25
 _FEW = 10  # so few uses of a plural show nothing, and the dictionary decides
 
 
-def checked_lemmas(words: pl.DataFrame, lang: str) -> pl.DataFrame:
+def checked_lemmas(words: pl.DataFrame, language: Language) -> pl.DataFrame:
     """Replace the doubtful lemmas in a table of lower (the form), upos, lemma and count."""
     tag, lower, lemma = pl.col("upos"), pl.col("lower"), pl.col("lemma")
-    inflections = _INFLECTIONS.get(lang, _Inflections({}))
     pairs = (
         words.filter(tag.is_in(["NOUN", "ADJ", "VERB", "ADV"]))
         .group_by(lower, tag.cast(pl.String))
         .agg(lemma.min(), pl.col("count").sum())
     )
-    checker = _Checker(pairs, dictionary(lang), inflections)
+    checker = _Checker(pairs, dictionary(language.code), language.inflections)
     may_be_inflected = tag == "VERB"
     for name, changes in checker.changes.items():
         may_be_inflected |= (tag == name) & lower.str.contains(
@@ -74,12 +39,13 @@ def checked_lemmas(words: pl.DataFrame, lang: str) -> pl.DataFrame:
 
 class _Checker:
     def __init__(
-        self, pairs: pl.DataFrame, lemmas: Mapping[str, str], inflections: _Inflections
+        self, pairs: pl.DataFrame, lemmas: Mapping[str, str], inflections: Inflections
     ) -> None:
         self.changes = {
             tag: [tuple(change.split(">")) for change in changes.split()]
             for tag, changes in inflections.endings.items()
         }
+        self._regular = tuple(inflections.regular.split())
         self._infinitive = re.compile(inflections.infinitive)
         self._lemmas, self._lists_inflected = lemmas, inflections.lists_inflected
         self._counts = {
@@ -133,7 +99,7 @@ class _Checker:
         listed, seen = self._listed(form, tag), self._counts[tag].get
         if guess == form:
             # Only a regular ending and a common stem will do.
-            stems = [] if listed or not form.endswith(("s", "ed", "ing")) else stems
+            stems = [] if listed or not form.endswith(self._regular) else stems
             best = max(stems, key=lambda stem: seen(stem, 0), default=form)
             return best if seen(best, 0) >= _CONVINCING * count and len(best) > 3 else form
         if listed != form:

@@ -6,6 +6,7 @@ import polars as pl
 from wordkin.annotation.correction import entries
 from wordkin.annotation.correction.inflections import checked_lemmas
 from wordkin.annotation.correction.usage import Usage, beside
+from wordkin.annotation.language import Language
 from wordkin.core.arrays import Array
 from wordkin.core.strings import codes, distinct, from_codes
 from wordkin.core.tokens import DICTIONARY, RELATION, RELATIONS, TAGS, UPOS, is_among
@@ -13,7 +14,7 @@ from wordkin.core.tokens import DICTIONARY, RELATION, RELATIONS, TAGS, UPOS, is_
 VERSION = 4  # raised with any change to the code that changes a correction
 
 
-def learn_corrections(usage: Usage, lang: str) -> pl.DataFrame:
+def learn_corrections(usage: Usage, language: Language) -> pl.DataFrame:
     """List the new lemma and upos for a form and the tag that it `was` given.
 
     A name beside another stays as it is, if that one has no correction or is `in_names` in prose.
@@ -22,10 +23,10 @@ def learn_corrections(usage: Usage, lang: str) -> pl.DataFrame:
     count = pl.col("count")
     lower = pl.col("form").str.to_lowercase()
     words = usage.uses.with_columns(lower=lower, was="upos", guess="lemma")
-    acronyms, words = entries.split_acronyms(words, lang)
+    acronyms, words = entries.split_acronyms(words, language.code)
     words = entries.without_plain_names(words)
-    words = entries.without_false_verbs(checked_lemmas(words, lang))
-    words = entries.without_case_splits(words, lang)
+    words = entries.without_false_verbs(checked_lemmas(words, language))
+    words = entries.without_case_splits(words, language.code)
     parts = [entries.without_slips(words), entries.joined_acronyms(acronyms, usage.company)]
     changed = (pl.col("lemma") != pl.col("guess")) | (pl.col("upos") != pl.col("was"))
     in_names = count > pl.col("alone")
