@@ -55,6 +55,27 @@ class VariantPatterns(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     telling_hyphen: str = "^$"  # the words in which a hyphen often tells them from another
 
 
+class RelationPatterns(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """How a text relates two words, X and Y, and how it spells opposites.
+
+    A pattern has up to four words between X and Y, and may have one before them. "|" parts the
+    choices for a word. A comma or a bracket may follow the first of the two, and one of `articles`
+    may precede the second. In the first three fields, X is the narrower word.
+    """
+
+    example: tuple[str, ...] = ()  # "Y such as X"
+    definition: tuple[str, ...] = ()  # "X is a Y"
+    naming: tuple[str, ...] = ()  # "Y called X"
+    alias: tuple[str, ...] = ()  # "X also known as Y"
+    contrast: tuple[str, ...] = ()  # "neither X nor Y"
+    alternative: tuple[str, ...] = ()  # "X or Y"
+    conjunction: tuple[str, ...] = ()  # "X and Y"
+    articles: str = ""  # the indefinite ones
+    skipped: str = ""  # words that may stand anywhere in a pattern, as the definite articles may
+    negative_prefixes: str = ""
+    opposed_affixes: str = ""  # pairs of prefixes or of suffixes: "over/under -ful/-less"
+
+
 class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A language's data. It is plain data, so that a model or a build can carry it."""
 
@@ -75,6 +96,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     # Unless more is known, a term may have either order, and the trees say which words belong.
     terms: TermShape = TermShape("[ANP]*(N)A*(?:L[AN]*NA*)?", joined=True)
     variants: VariantPatterns = VariantPatterns()
+    relations: RelationPatterns = RelationPatterns()
 
     def lower(self, words: pl.Series) -> pl.Series:
         """Put words in lower case."""
