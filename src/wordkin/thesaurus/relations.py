@@ -1,6 +1,6 @@
 """What kind of pair two words are: the stored table, and what a look-up in it gives."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -40,7 +40,7 @@ PAIRS = pl.Schema(
 FORMS = pl.Schema(dict.fromkeys(["key", "word", "entry"], pl.String()))
 
 # These hold between spellings, whatever their part of speech.
-_OF_SPELLING = ("variant", "abbreviation")
+OF_SPELLING = ("variant", "abbreviation")
 _SIDES = {"word": "other", "pos": "other_pos", "entry": "other_entry"}
 _IGNORED = (" ", "-", ".")
 
@@ -181,7 +181,7 @@ class RelationTable:
         """Find the pairs of some entries (word and pos) or sides, turned to start from those."""
 
         def holds(word: str, pos: str, entry: str) -> pl.Expr:
-            any_tag = pl.col("kind").is_in(_OF_SPELLING)
+            any_tag = pl.col("kind").is_in(OF_SPELLING)
             each = ((pl.col(entry) == w) & (any_tag | (pl.col(pos) == tag)) for w, tag in entries)
             return pl.any_horizontal(pl.col(word).is_in(list(sides)), *each).fill_null(False)
 
@@ -201,17 +201,21 @@ class RelationTable:
         return RelationTable(pairs, self.forms.clear())
 
 
+def kinds_named(typed: str | Iterable[str]) -> list[str]:
+    """Check the kinds that a user asks for. "equivalent" stands for all `EQUIVALENTS`."""
+    names = (typed if isinstance(typed, str) else " ".join(typed)).lower().replace(",", " ").split()
+    for name in names:
+        if name not in (*KINDS, "equivalent"):
+            raise unknown("kind", name, [*KINDS, "equivalent"])
+    return [kind for name in names for kind in ([name] if name in KINDS else EQUIVALENTS)]
+
+
 def chosen(pairs: pl.DataFrame, kind: str | Collection[str] | None, n: int | None) -> Relations:
     """Keep the first `n` pairs of some kinds."""
     if n is not None and n < 1:
         raise OptionError(f"n must be at least 1, not {n}.")
     if kind is not None:
-        typed = kind.replace(",", " ").split() if isinstance(kind, str) else kind
-        kinds = [name.lower() for name in typed]
-        for name in kinds:
-            if name not in KINDS:
-                raise unknown("kind", name, KINDS)
-        pairs = pairs.filter(pl.col("kind").is_in(kinds))
+        pairs = pairs.filter(pl.col("kind").is_in(kinds_named(kind)))
     return Relations(pairs if n is None else pairs.head(min(n, pairs.height)))
 
 
