@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +19,7 @@ from wordkin.review.decisions import (
     parse_decision,
     state_of,
 )
-from wordkin.review.sheet import Sheet, Splice
+from wordkin.review.sheet import Roles, Sheet, Splice
 from wordkin.thesaurus.filters import word_key
 
 COLUMNS = ("word", "neighbor", "decision", "note", "pos", "score")
@@ -31,6 +32,25 @@ ROLES = {
     "pos": [],
 }
 _WORDS = "word", "neighbor"
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A kind of decision file: the other headings of each role, and the columns of a new file.
+
+    If it `is_ordered`, a row's two sides are different kinds of thing, and cannot trade places.
+    """
+
+    roles: Roles
+    columns: tuple[str, ...]
+    is_ordered: bool = False
+
+    def key(self, word: str, neighbor: str) -> Pair:
+        """Identify what a row decides, whatever its letter case."""
+        return (word_key(word), word_key(neighbor)) if self.is_ordered else pair_key(word, neighbor)
+
+
+PAIRS = Layout(ROLES, COLUMNS)
 
 
 class Edit(NamedTuple):
@@ -55,8 +75,9 @@ class Problem(NamedTuple):
 class Contents:
     """`tally` counts the pairs in each decision, and `unclear` has those with a `Problem`."""
 
-    def __init__(self, path: Path, data: bytes) -> None:
-        self.path, self.sheet = path, Sheet(path, data, ROLES, required=2)
+    def __init__(self, path: Path, data: bytes, layout: Layout) -> None:
+        self.path, self.layout = path, layout
+        self.sheet = Sheet(path, data, layout.roles, required=2)
         if "decision" not in self.sheet.columns:
             raise InputError(f"{path} is not a review file: it has no column named decision.")
         self.tally: Counter[str] = Counter()
@@ -65,7 +86,7 @@ class Contents:
         self._decided: dict[int, Decision] = {}
         decided: dict[Pair, None] = {}
         for row, cells in enumerate(self.sheet.read_rows(*ROLES)):
-            pair = pair_key(cells[0], cells[1])
+            pair = layout.key(cells[0], cells[1])
             if cells[2] and (decision := _decision(*cells)):
                 self._decided[row], decided[pair] = decision, None
             elif not all(pair):  # a note or a heading of the user's
@@ -79,11 +100,12 @@ class Contents:
         return tuple([self._decided[r] for r in self._rows.get(pair, ()) if r in self._decided])
 
     def state(self, word: str, neighbor: str) -> str:
-        return state_of(self.rows(pair_key(word, neighbor)), word)
+        return state_of(self.rows(self.layout.key(word, neighbor)), word)
 
     def note(self, word: str, neighbor: str) -> str:
         """Find the first note among a pair's rows, decided or not."""
-        rows = self._rows.get(pair_key(word, neighbor), ()) if self.sheet.is_editable else ()
+        pair = self.layout.key(word, neighbor)
+        rows = self._rows.get(pair, ()) if self.sheet.is_editable else ()
         return next(filter(None, (self.sheet.cells(row).get("note") for row in rows)), "")
 
     def decisions(self) -> list[Decision]:
@@ -115,8 +137,8 @@ class Contents:
         """Give the same contents in a form that can be edited, which is usually this one."""
         if self.sheet.is_editable:
             return self
-        header = list(ROLES) if len(self.sheet) else COLUMNS
-        return Contents(self.path, self.sheet.editable(header))
+        header = self.layout.columns[: len(ROLES) if len(self.sheet) else None]
+        return Contents(self.path, self.sheet.editable(header), self.layout)
 
     def edit(self, edits: Iterable[Edit]) -> Splice | None:
         """Give each of some distinct pairs its new rows, and tell which bytes that changes."""
@@ -125,7 +147,7 @@ class Contents:
         for edit in edits:
             if edit.note and "note" not in self.sheet.columns:
                 raise InputError(f"{self.path} has no column for the note. Add one named note.")
-            pair = pair_key(edit.word, edit.neighbor)
+            pair = self.layout.key(edit.word, edit.neighbor)
             self._count(pair, -1)
             # Decided rows come first, so that a decision stays beside its note.
             rows = sorted(self._rows.get(pair, ()), key=lambda row: row not in self._decided)

@@ -12,8 +12,8 @@ from typing import IO
 
 import msgspec
 
-from wordkin.review.contents import Edit
-from wordkin.review.decisions import Pair, pair_key
+from wordkin.review.contents import Edit, Layout
+from wordkin.review.decisions import Pair
 
 HISTORY_START = b'{"edits":'
 
@@ -30,7 +30,8 @@ class Write(msgspec.Struct, omit_defaults=True):
 class History:
     """`writes` are by id, and `latest` has the last edit of each pair."""
 
-    def __init__(self, review: Path) -> None:
+    def __init__(self, review: Path, layout: Layout) -> None:
+        self._layout = layout
         self.path = review.with_name(f"{review.name}.history")
         self._forget()
 
@@ -76,7 +77,7 @@ class History:
     def _remember(self, write: Write) -> None:
         self.writes[write.id] = write
         for edit in write.edits:
-            pair = pair_key(edit.word, edit.neighbor)
+            pair = self._layout.key(edit.word, edit.neighbor)
             self.latest[pair] = edit
             writers = self._writers.setdefault(pair, [])
             if write.undoes:

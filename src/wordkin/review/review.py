@@ -16,7 +16,7 @@ import polars as pl
 
 from wordkin.core.errors import ConflictError, InputError, OptionError, unknown
 from wordkin.core.options import checked
-from wordkin.review.contents import Contents, Edit
+from wordkin.review.contents import PAIRS, Contents, Edit, Layout
 from wordkin.review.decisions import (
     DECISIONS,
     STATES,
@@ -25,7 +25,6 @@ from wordkin.review.decisions import (
     Decision,
     Pair,
     describe,
-    pair_key,
     parse_decision,
     rows_after,
     state_of,
@@ -58,6 +57,8 @@ class Review:
         []
     """
 
+    _layout = PAIRS
+
     def __init__(self, path: str | PathLike[str]) -> None:
         self.path = Path(path).absolute()
 
@@ -78,7 +79,7 @@ class Review:
             >>> build.review.decisions()
             [Decision(word='car', neighbor='van', decision='accept', note='', pos='')]
         """
-        with tracker_of(self.path).reading() as now:
+        with self._tracker.reading() as now:
             decisions, problems = now.contents.decisions(), now.contents.problems()
             missing = sum(not now.contents.rows(pair) for pair in now.lost)
         for problem in problems:
@@ -108,7 +109,7 @@ class Review:
             >>> [row.decision for row in build.review.unclear()]
             ['maybe']
         """
-        with tracker_of(self.path).reading() as now:
+        with self._tracker.reading() as now:
             rows = (row for pair in now.contents.unclear for row in now.contents.rows(pair))
             return [row for row in rows if row.decision not in DECISIONS]
 
@@ -127,7 +128,7 @@ class Review:
             >>> build.review.state("van", "car")
             'inverse'
         """
-        with tracker_of(self.path).reading() as now:
+        with self._tracker.reading() as now:
             return now.contents.state(word, neighbor)
 
     def decide(
@@ -182,7 +183,7 @@ class Review:
             >>> seen = build.review.state("car", "van")
             >>> write = build.review.apply([wk.Change("car", "van", "accept", seen)])
         """
-        checked = _by_pair(changes)
+        checked = _by_pair(changes, self._layout)
 
         def plan(now: Tracker) -> Write:
             edits = []
@@ -192,7 +193,7 @@ class Review:
                 edits.append(Edit(change.word, change.neighbor, before, after, change.note))
             return Write(edits)
 
-        return tracker_of(self.path).write(plan).id
+        return self._tracker.write(plan).id
 
     def revert(self, write: str) -> list[tuple[str, str]]:
         """Take back a write, except for the pairs that anyone has decided since. Notes stay.
@@ -215,7 +216,7 @@ class Review:
                 raise ConflictError(f"Nothing is undone: {now.history.path} lacks that decision.")
             edits, left[:] = [], []
             for word, neighbor, before, after, _ in now.history.writes[write].edits:
-                rows = now.contents.rows(pair := pair_key(word, neighbor))
+                rows = now.contents.rows(pair := self._layout.key(word, neighbor))
                 is_unchanged = state_of(rows, word) == state_of(after, word)
                 if is_unchanged and now.history.last_writer(pair) == write:
                     edits.append(Edit(word, neighbor, rows, before))
@@ -223,7 +224,7 @@ class Review:
                     left.append((word, neighbor))
             return Write(edits, undoes=write)
 
-        tracker_of(self.path).write(plan)
+        self._tracker.write(plan)
         return left
 
     def lost(self) -> list[Change]:
@@ -240,7 +241,7 @@ class Review:
             >>> build.review.state("car", "van")
             'accept'
         """
-        with tracker_of(self.path).reading() as now:
+        with self._tracker.reading() as now:
             return now.restoring()
 
     def dismiss(self, changes: Iterable[Change]) -> None:
@@ -255,7 +256,7 @@ class Review:
         Example:
             >>> build.review.dismiss(build.review.lost())
         """
-        checked = _by_pair(changes)
+        checked = _by_pair(changes, self._layout)
 
         def plan(now: Tracker) -> Write:
             edits = []
@@ -267,7 +268,7 @@ class Review:
                     )
             return Write(edits)
 
-        tracker_of(self.path).write(plan)
+        self._tracker.write(plan)
 
     @checked
     def candidates(self, thesaurus: Thesaurus, **filters: Unpack[FilterOptions]) -> pl.DataFrame:
@@ -290,6 +291,10 @@ class Review:
             wanted["words"] = entry_words(thesaurus, words, wanted.get("pos"))
         return undecided(thesaurus, Filter(**wanted), self.decisions())
 
+    @property
+    def _tracker(self) -> Tracker:
+        return tracker_of(self.path, self._layout)
+
     def _check_seen(self, change: Change, contents: Contents) -> None:
         word, neighbor = change[:2]
         state = contents.state(word, neighbor)
@@ -300,15 +305,16 @@ class Review:
             )
 
 
-def _by_pair(changes: Iterable[Change]) -> dict[Pair, Change]:
+def _by_pair(changes: Iterable[Change], layout: Layout) -> dict[Pair, Change]:
     """Check some changes, and give their decisions the standard spellings."""
     found: dict[Pair, Change] = {}
     for change in changes:
         word, neighbor = change[:2]
-        pair, decision = pair_key(word, neighbor), parse_decision(change.decision)
+        pair, decision = layout.key(word, neighbor), parse_decision(change.decision)
         if decision not in STATES:
             raise unknown("decision", decision, DECISIONS)
-        if not all(pair) or (pair[0] == pair[1] and decision != UNDECIDED):
+        is_one_word = pair[0] == pair[1] and not layout.is_ordered
+        if not all(pair) or (is_one_word and decision != UNDECIDED):
             raise OptionError(f"A decision needs two different words, not {word!r}, {neighbor!r}.")
         if _SURROGATE.search(f"{word}{neighbor}{change.note}{change.pos}"):
             raise OptionError(f"The change to {word!r} and {neighbor!r} is not valid Unicode.")

@@ -9,8 +9,8 @@ from itertools import islice
 from pathlib import Path
 
 from wordkin.core.errors import InputError
-from wordkin.review.contents import Contents, Edit
-from wordkin.review.decisions import STATES, UNDECIDED, Change, Pair, pair_key, state_of
+from wordkin.review.contents import PAIRS, Contents, Edit, Layout
+from wordkin.review.decisions import STATES, UNDECIDED, Change, Pair, state_of
 from wordkin.review.disk import FileChanged, WatchedFile, write_lock
 from wordkin.review.history import History, Write
 
@@ -25,8 +25,8 @@ class Tracker:
 
     contents: Contents
 
-    def __init__(self, path: Path, real_path: Path) -> None:
-        self.history = History(real_path)
+    def __init__(self, path: Path, real_path: Path, layout: Layout) -> None:
+        self.history, self._layout = History(real_path, layout), layout
         self.lost: dict[Pair, Edit] = {}
         self._file = WatchedFile(path)
         self._is_loaded = False
@@ -73,7 +73,7 @@ class Tracker:
         if changed or self._file.may_have_changed():
             data = self._file.read()
             if not was_loaded or self.contents.sheet.data != data:
-                self.contents, changed = Contents(self._file.path, data), True
+                self.contents, changed = Contents(self._file.path, data, self._layout), True
         if changed:
             latest = self.history.latest
             self.lost = {pair: edit for pair, edit in latest.items() if self._is_lost(edit)}
@@ -105,13 +105,13 @@ class Tracker:
                 message = "The decision is saved, but cannot be undone or recovered: %s: %s."
                 logging.getLogger("wordkin").warning(message, self.history.path, error.strerror)
         for edit in write.edits:
-            self.lost.pop(pair_key(edit.word, edit.neighbor), None)
+            self.lost.pop(self._layout.key(edit.word, edit.neighbor), None)
         self._is_loaded = True
 
 
-def tracker_of(path: Path) -> Tracker:
+def tracker_of(path: Path, layout: Layout = PAIRS) -> Tracker:
     """Find the one tracker that all of this process's `Review`s of a file share."""
-    return _trackers(path, path.resolve())
+    return _trackers(path, path.resolve(), layout)
 
 
 _trackers = lru_cache(16)(Tracker)
