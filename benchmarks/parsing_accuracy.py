@@ -18,6 +18,7 @@ from wordkin.annotation.correction.table import apply_corrections, learn_correct
 from wordkin.annotation.correction.usage import Usage
 from wordkin.annotation.language import language
 from wordkin.annotation.parsers import PARSERS, Parser
+from wordkin.core.coded_tokens import Tokens
 from wordkin.core.errors import OptionError
 from wordkin.core.tokens import DICTIONARY
 from wordkin.corpus.corpus import read_corpus, shard_sources
@@ -56,9 +57,10 @@ def corrected(table: pl.DataFrame) -> pl.DataFrame:
     """Correct the built-in tagger as a build of this text alone would."""
     if DICTIONARY not in table.columns:
         return table
+    tokens = Tokens.of(table)
     return apply_corrections(
-        table, learn_corrections(Usage.of(table), language(table[0, DICTIONARY]))
-    )
+        tokens, learn_corrections(Usage.sum([Usage.of(tokens)]), language(tokens.dictionary))
+    ).table
 
 
 def judge(parser: Parser, gold: pl.DataFrame, texts: list[str]) -> list[float]:

@@ -142,7 +142,7 @@ def save_table(table: pl.DataFrame, path: Path) -> None:
     """Write Parquet whose bytes depend on the table alone. A full disk is an `OSError`."""
     buffer = io.BytesIO()
     table.rechunk().write_parquet(
-        buffer, compression="lz4", statistics=False, row_group_size=1 << 18
+        buffer, compression="zstd", compression_level=1, statistics=False, row_group_size=1 << 18
     )
     path.write_bytes(buffer.getbuffer())
 

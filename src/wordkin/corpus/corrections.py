@@ -15,11 +15,12 @@ from wordkin.core.store import Store, part_name
 from wordkin.core.tokens import DICTIONARY
 from wordkin.corpus.corpus import Corpus, from_sources, shard_sources
 from wordkin.corpus.notes import Notes
-from wordkin.corpus.sources import Source, Stored
+from wordkin.corpus.shard import ShardSummary
+from wordkin.corpus.sources import Stored, store_shard
 
 
 def store_corrections(
-    shards: Sequence[Stored], stated: Language | None, store: Store
+    shards: Sequence[Stored], stated: Language | None, store: Store, executor: Executor
 ) -> Path | None:
     """Store a table of corrections for each language that the built-in tagger has labelled."""
     by_language: dict[str, list[Stored]] = {}
@@ -34,7 +35,7 @@ def store_corrections(
 
     def save(folder: Path) -> None:
         for lang, own in by_language.items():
-            usage = Usage.sum([shard.folder for shard in own])
+            usage = Usage.sum(executor.map(_usage, own, "Correcting"))
             save_table(learn_corrections(usage, data[lang]), folder / f"{lang}.parquet")
 
     keys = sorted(shard.key for shard in shards)
@@ -48,21 +49,18 @@ def corrected(corpus: Corpus, store: Store, executor: Executor) -> Corpus:
         return corpus
     notes = Notes()
     sources = shard_sources(replace(corpus, language=None), notes)
-    shards = list(executor.map(partial(_stored, store), sources, "Reading", corpus.shard_count))
+    shards = list(executor.map(partial(store_shard, store), sources, "Reading", corpus.shard_count))
     stored = from_sources(shards, notes)
-    corrections = store_corrections(shards, corpus.language, store)
+    corrections = store_corrections(shards, corpus.language, store, executor)
     return replace(corpus, _read=stored._read, _steps=(), corrections=corrections)
 
 
-def _stored(store: Store, source: Source) -> Stored:
-    if isinstance(source, Stored):
-        return source
-    name = f"tokens-{source.key}"
-    return Stored(store.get_or_create(name, lambda to: source.load().save(to), intermediate=True))
+def _usage(shard: Stored) -> Usage:
+    return Usage.of(shard.load().tokens)
 
 
-def _language(shard: Stored) -> str | None:
-    first = scan_table(shard.folder / "table.parquet").head(1)
-    if DICTIONARY not in first.collect_schema():
-        return None
-    return next(iter(first.collect()[DICTIONARY].to_list()), None)
+def _language(shard: Stored) -> str:
+    if (table := shard.folder / "table.parquet").exists():
+        first = scan_table(table).head(1).collect()
+        return str(first[0, DICTIONARY]) if DICTIONARY in first and first.height else ""
+    return ShardSummary.load(shard.folder).dictionary

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
+from wordkin.core.coded_tokens import Tokens
 from wordkin.core.errors import InputError
-from wordkin.core.strings import codes, distinct
 from wordkin.corpus.notes import Notes
 
 _SENTENCE = {"document": pl.UInt32, "length": pl.UInt32, "digest": pl.UInt64}
@@ -30,21 +30,20 @@ class DocumentIndex:
     notes: Notes = field(default_factory=Notes, kw_only=True)
 
     @classmethod
-    def of(cls, table: pl.DataFrame, documents: pl.DataFrame) -> "DocumentIndex":
-        if "sentence" not in table.columns or table.is_empty():
+    def of(cls, tokens: Tokens | None, documents: pl.DataFrame) -> "DocumentIndex":
+        if not tokens:
             return cls(documents, pl.DataFrame(schema=_SENTENCE))
-        lengths = np.bincount(table["sentence"].to_numpy())
-        starts = np.cumsum(lengths) - lengths
+        starts, lengths = tokens.sentence_starts[:-1], np.diff(tokens.sentence_starts)
         # Digests are stored, so they cannot come from a hash that changes with Polars' version.
-        spellings = distinct(table["form"]).cast(pl.Binary).to_list()
+        spellings = tokens.types["form"].cast(pl.Binary).to_list()
         checksums = np.fromiter(map(zlib.crc32, spellings), np.uint64, len(spellings))
-        mixed = np.arange(table.height, dtype=np.uint64)
+        mixed = np.arange(len(tokens), dtype=np.uint64)
         mixed -= np.repeat(starts.astype(np.uint64), lengths)
-        mixed += ((checksums + np.uint64(1)) << np.uint64(20)).take(codes(table["form"]))
+        mixed += tokens.spread((checksums + np.uint64(1)) << np.uint64(20))
         for _ in range(2):
             mixed *= np.uint64(0x9E3779B97F4A7C15)
             mixed ^= mixed >> np.uint64(32)
-        columns = [table["document"].gather(starts), lengths, np.add.reduceat(mixed, starts)]
+        columns = [tokens.sentence_documents, lengths, np.add.reduceat(mixed, starts)]
         return cls(documents, pl.DataFrame(dict(zip(_SENTENCE, columns, strict=True)), _SENTENCE))
 
     @classmethod

@@ -14,14 +14,14 @@ import msgspec
 import polars as pl
 import xxhash
 
-from wordkin.annotation.correction.usage import Usage
 from wordkin.annotation.language import Language, any_language
+from wordkin.core.coded_tokens import Tokens
 from wordkin.core.errors import InputError
 from wordkin.core.files import fingerprint, load_table, save_table
 from wordkin.core.streams import STRAY_BYTE
 from wordkin.core.strings import distinct
 from wordkin.core.text import count_lines, decode
-from wordkin.core.tokens import DICTIONARY, NONE
+from wordkin.core.tokens import NONE
 from wordkin.corpus.document_index import DocumentIndex
 from wordkin.corpus.notes import Notes
 
@@ -87,7 +87,9 @@ class Annotation(IntEnum):
 
 
 class ShardSummary(msgspec.Struct, frozen=True):
-    """A shard's size and notes. `pieces` are the keys of its pieces, if it has several."""
+    """A shard's size and notes. `pieces` are the keys of its pieces, if it has several, and
+    `dictionary` is that of its `Tokens`.
+    """
 
     annotation: Annotation
     tokens: int
@@ -96,6 +98,7 @@ class ShardSummary(msgspec.Struct, frozen=True):
     pieces: tuple[str, ...] = ()
     choices: dict[str, dict[str, str]] = {}
     skipped: dict[str, str] = {}
+    dictionary: str = ""
 
     def all_notes(self) -> Notes:
         return Notes(Counter(self.notes), self.choices, self.skipped)
@@ -109,61 +112,87 @@ class ShardSummary(msgspec.Struct, frozen=True):
 class Shard:
     """A bounded part of a corpus.
 
-    `table` is a token table, or for counted input has word, relation, context (coded strings) and
-    count. `documents` has a name, a file and any metadata, all as text, for each of the table's
-    document numbers; a long document goes on under one name in the next shard. `language` is the
-    corpus's, and is not stored with the shard.
+    Its `content` is a token table, or the same as `Tokens`. For counted input it is a table of
+    word, relation, context (coded strings) and count. `documents` has a name, a file and any
+    metadata, all as text, for each document number; a long document goes on under one name in the
+    next shard. `language` is the corpus's, and is not stored with the shard.
     """
 
-    table: pl.DataFrame
+    content: pl.DataFrame | Tokens
     documents: pl.DataFrame
     notes: Notes = field(default_factory=Notes)
     pieces: tuple[str, ...] = ()
     language: Language = field(default_factory=any_language)
 
     @property
+    def table(self) -> pl.DataFrame:
+        return self.content.table if isinstance(self.content, Tokens) else self.content
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        """The coded tokens, which a stored shard gives far sooner than its `table`."""
+        return self.content if isinstance(self.content, Tokens) else Tokens.of(self.content)
+
+    @property
     def annotation(self) -> Annotation:
-        if "context" in self.table.columns:
+        if isinstance(self.content, pl.DataFrame) and "context" in self.content:
             return Annotation.TRIPLES
-        if (self.table["relation"] != NONE).any():
+        if (self.tokens.arcs["relation"] != NONE).any():
             return Annotation.PARSED
-        return Annotation.TAGGED if (self.table["upos"] != NONE).any() else Annotation.UNTAGGED
+        tagged = (self.tokens.types["upos"] != NONE).any()
+        return Annotation.TAGGED if tagged else Annotation.UNTAGGED
 
     def summary(self) -> ShardSummary:
-        table, annotation = self.table, self.annotation
-        counted = annotation is Annotation.TRIPLES
+        counted = self.annotation is Annotation.TRIPLES
         return ShardSummary(
-            annotation,
-            tokens=int(table["count"].sum()) if counted else table.height,
-            sentences=0 if counted or table.is_empty() else table[-1, "sentence"] + 1,
+            self.annotation,
+            tokens=int(self.table["count"].sum()) if counted else len(self.tokens),
+            sentences=0 if counted else len(self.tokens.sentence_documents),
             notes=dict(sorted((+self.notes.counts).items())),
             pieces=self.pieces,
             choices=self.notes.choices,
             skipped=self.notes.skipped,
+            dictionary="" if counted else self.tokens.dictionary,
         )
 
+    def index(self) -> DocumentIndex:
+        tokens = None if self.annotation is Annotation.TRIPLES else self.tokens
+        return replace(DocumentIndex.of(tokens, self.documents), notes=self.notes)
+
     def save(self, folder: Path) -> None:
-        # Parquet would repeat a coded column's strings in each group of rows, and hash them again.
-        coded = [name for name in _CODED if name in self.table.columns]
-        for name in coded:
-            save_table(distinct(self.table[name]).to_frame(name), folder / f"{name}.parquet")
-        save_table(self.table.with_columns(pl.col(coded).to_physical()), folder / "table.parquet")
+        if self.annotation is Annotation.TRIPLES:
+            _save_coded(self.table, folder)
+        else:
+            self.tokens.save(folder)
         save_table(self.documents, folder / "documents.parquet")
-        save_table(DocumentIndex.of(self.table, self.documents).sentences, folder / SENTENCES)
-        if DICTIONARY in self.table.columns and self.table.height:
-            Usage.of(self.table).save(folder)
+        save_table(self.index().sentences, folder / SENTENCES)
         (folder / "summary.json").write_bytes(msgspec.json.encode(self.summary()))
 
     @classmethod
     def load(cls, folder: Path) -> "Shard":
-        table = load_table(folder / "table.parquet")
-        for name in set(_CODED) & set(table.columns):
-            strings = load_table(folder / f"{name}.parquet")[name]
-            table = table.with_columns(table[name].cat.to(pl.Enum(strings)))
-        notes = ShardSummary.load(folder).all_notes()
-        return cls(table, load_table(folder / "documents.parquet"), notes)
+        about = ShardSummary.load(folder)
+        # Format 1 stored tokens as triples still are.
+        is_table = (folder / "table.parquet").exists()
+        content = _load_coded(folder) if is_table else Tokens.load(folder, about.dictionary)
+        return cls(content, load_table(folder / "documents.parquet"), about.all_notes())
 
     @staticmethod
     def load_index(folder: Path) -> DocumentIndex:
         tables = (load_table(folder / name) for name in ("documents.parquet", SENTENCES))
         return DocumentIndex(*tables, notes=ShardSummary.load(folder).all_notes())
+
+
+def _save_coded(table: pl.DataFrame, folder: Path) -> None:
+    # Parquet would repeat a coded column's strings in each group of rows, and hash them again.
+    coded = [name for name in _CODED if name in table.columns]
+    for name in coded:
+        save_table(distinct(table[name]).to_frame(name), folder / f"{name}.parquet")
+    save_table(table.with_columns(pl.col(coded).to_physical()), folder / "table.parquet")
+
+
+def _load_coded(folder: Path) -> pl.DataFrame:
+    table = load_table(folder / "table.parquet")
+    for name in set(_CODED) & set(table.columns):
+        strings = load_table(folder / f"{name}.parquet")[name]
+        table = table.with_columns(table[name].cat.to(pl.Enum(strings)))
+    return table

@@ -14,11 +14,11 @@ from wordkin.annotation.language import Language
 from wordkin.core.errors import InputError
 from wordkin.core.files import fingerprint, load_table
 from wordkin.core.registry import Variant
-from wordkin.core.tokens import DICTIONARY
+from wordkin.core.store import Store
 from wordkin.corpus.document_index import DocumentIndex
 from wordkin.corpus.formats import Format, ParseOptions
 from wordkin.corpus.notes import Notes
-from wordkin.corpus.shard import Piece, Shard
+from wordkin.corpus.shard import Annotation, Piece, Shard
 
 _VERSION = 7  # raised with any change to a reader that changes its shards
 
@@ -83,6 +83,13 @@ class Stored:
         return Shard.load(self.folder)
 
 
+def store_shard(store: Store, source: Source, *, copy: bool = False) -> Stored:
+    """Parse and store a shard. One that another build holds stays there, unless told to `copy`."""
+    if isinstance(source, Stored) and not copy:
+        return source
+    return Stored(store.get_or_create(f"tokens-{source.key}", lambda to: source.load().save(to)))
+
+
 @dataclass(frozen=True, eq=False)
 class Revised:
     """Some of another shard's sentences, with new metadata for its documents."""
@@ -98,12 +105,10 @@ class Revised:
 
     def load(self) -> Shard:
         shard = self.source.load()
-        kept = np.zeros(shard.table[-1, "sentence"] + 1, np.bool_)
-        kept[self.sentences.to_numpy()] = True
-        table = shard.table.filter(kept[shard.table["sentence"].to_numpy()])
-        documents = self.documents[table["document"].unique(maintain_order=True)]
-        table = table.with_columns(pl.col("sentence", "document").rle_id().cast(pl.UInt32))
-        return Shard(table, documents, shard.notes)
+        tokens = shard.tokens.of_sentences(self.sentences.to_numpy())
+        used, numbers = np.unique(tokens.sentence_documents, return_inverse=True)
+        tokens = replace(tokens, sentence_documents=numbers.astype(np.uint32))
+        return Shard(tokens, self.documents[used], shard.notes)
 
 
 @dataclass(frozen=True)
@@ -120,7 +125,9 @@ class Prefixed:
     def load(self) -> Shard:
         shard = self.source.load()
         renamed = [(self.prefix + pl.col(name)).alias(name) for name in ("name", "file")]
-        return Shard(shard.table, shard.documents.with_columns(renamed), Notes(shard.notes.counts))
+        return Shard(
+            shard.content, shard.documents.with_columns(renamed), Notes(shard.notes.counts)
+        )
 
 
 @dataclass(frozen=True)
@@ -136,10 +143,10 @@ class Corrected:
 
     def load(self) -> Shard:
         shard = self.source.load()
-        if DICTIONARY not in shard.table.columns or shard.table.is_empty():
+        if shard.annotation is Annotation.TRIPLES or not shard.tokens.dictionary:
             return shard
-        table = load_table(self.corrections / f"{shard.table[0, DICTIONARY]}.parquet")
-        return replace(shard, table=apply_corrections(shard.table, table))
+        table = load_table(self.corrections / f"{shard.tokens.dictionary}.parquet")
+        return replace(shard, content=apply_corrections(shard.tokens, table))
 
 
 @dataclass(frozen=True)
@@ -162,8 +169,7 @@ def index_of(source: Source) -> DocumentIndex:
         return index_of(source.source)
     if isinstance(source, Stored):
         return Shard.load_index(source.folder)
-    shard = source.load()
-    return replace(DocumentIndex.of(shard.table, shard.documents), notes=shard.notes)
+    return source.load().index()
 
 
 class SentenceSelection:

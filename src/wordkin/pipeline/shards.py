@@ -2,24 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import msgspec
 import polars as pl
 
 from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
-from wordkin.core.files import load_table
+from wordkin.core.files import scan_table
 from wordkin.core.store import Store
 from wordkin.corpus.corpus import Corpus, before_selection, stored_corpus, summarize
 from wordkin.corpus.corrections import store_corrections
 from wordkin.corpus.document_index import DocumentIndex, without_duplicates
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.shard import ShardSummary
-from wordkin.corpus.sources import SentenceSelection, Source, Stored, index_of
+from wordkin.corpus.sources import SentenceSelection, Stored, index_of, store_shard
 from wordkin.corpus.summary import CorpusSummary
 
-_PREFIX = "tokens-"
 _MANY_REPEATS = 0.05
 # To bound memory, the summary looks for repeats in no more sentences than this.
 _MOST_SENTENCES = 5_000_000
@@ -31,13 +30,13 @@ def store_corpus(corpus: Corpus, store: Store, executor: Executor) -> tuple[Corp
     What a selection leaves out is kept as well, so that another selection needs no parsing.
     """
     (read, steps), notes = before_selection(corpus), Notes()
-    task, sources = partial(_store_shard, store, not steps), read(notes, _shared_shards(store))
-    whole, shards = list(executor.map(task, sources, "Reading", corpus.shard_count)), list[Stored]()
+    task, sources = partial(store_shard, store, copy=not steps), read(notes, _shared_shards(store))
+    whole = list(executor.map(task, sources, "Reading", corpus.shard_count))
+    about = cache(lambda shard: ShardSummary.load(shard.folder))
+    shards = [shard for shard in whole if about(shard).tokens]
     for shard in whole:
-        if (about := ShardSummary.load(shard.folder)).tokens:
-            shards.append(shard)
-        else:
-            notes.update(about.all_notes())
+        if not about(shard).tokens:
+            notes.update(about(shard).all_notes())
     if not shards:
         counts = [f" {number:,} {note}." for note, number in notes.counts.items()]
         skipped = [f" Skipped {name}: {reason}." for name, reason in notes.skipped.items()]
@@ -45,41 +44,36 @@ def store_corpus(corpus: Corpus, store: Store, executor: Executor) -> tuple[Corp
     if steps:
         selection = SentenceSelection(shards, steps)
         notes.update(selection.notes)
-        task = partial(_store_shard, store, True)
+        task = partial(store_shard, store, copy=True)
         shards = list(executor.map(task, selection.apply(shards), "Selecting"))
     # The order in which stored shards turn up varies; a file's own shards stay in their order.
-    shards.sort(key=lambda shard: _documents(shard)[0, "file"])
+    names = {shard: _names(shard) for shard in shards}
+    shards.sort(key=lambda shard: names[shard][0])
     repeats = _repeated_tokens(shards)
     notes.count("tokens repeat other text; --drop-duplicates leaves them out", repeats)
-    each = ((ShardSummary.load(shard.folder), _documents(shard)["name"]) for shard in shards)
+    each = ((about(shard), names[shard][1]) for shard in shards)
     summary = msgspec.structs.replace(
         summarize(corpus, notes, each),
         shards=[shard.folder.name for shard in shards],
         spare_shards=sorted({shard.folder.name for shard in set(whole) - set(shards)}),
     )
     stored = stored_corpus(shards, summary, corpus.language, corpus.inputs)
-    return replace(stored, corrections=store_corrections(shards, corpus.language, store)), summary
-
-
-def _store_shard(store: Store, needed: bool, source: Source) -> Stored:
-    """Parse and store a shard. Unless it is `needed` here, another build's stays where it is."""
-    if isinstance(source, Stored) and not needed:
-        return source
-    name = _PREFIX + source.key
-    if not store.has(name):
-        store.put(name, source.load().save)
-    return Stored(store.path(name))
+    return replace(
+        stored, corrections=store_corrections(shards, corpus.language, store, executor)
+    ), summary
 
 
 def _shared_shards(store: Store) -> list[Stored]:
     """List the intact shards that hold several files. A shard of one piece is found by its key."""
-    folders = sorted(store.path("").glob(f"{_PREFIX}*"))
+    folders = sorted(store.path("").glob("tokens-*"))
     intact = (folder for folder in folders if store.has(folder.name))
     return [Stored(folder) for folder in intact if ShardSummary.load(folder).pieces]
 
 
-def _documents(shard: Stored) -> pl.DataFrame:
-    return load_table(shard.folder / "documents.parquet")
+def _names(shard: Stored) -> tuple[str, pl.Series]:
+    """Give a shard's first file, and hashes of its documents' names."""
+    documents = scan_table(shard.folder / "documents.parquet").select("file", "name").collect()
+    return documents[0, "file"], documents["name"].hash()
 
 
 def _repeated_tokens(shards: Sequence[Stored]) -> int:

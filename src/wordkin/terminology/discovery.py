@@ -19,6 +19,7 @@ from wordkin.core.executor import Executor
 from wordkin.core.files import load_arrays, load_table, save_arrays, save_table
 from wordkin.core.store import Store, part_name
 from wordkin.core.strings import codes, normalize
+from wordkin.core.sums import summed
 from wordkin.core.tokens import CONTENT_TAGS, NONE, UPOS
 from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.corpus.shard import Annotation
@@ -30,7 +31,6 @@ from wordkin.terminology.function_words import (
     frequent_forms,
     likeliest_language,
     shard_forms,
-    summed,
 )
 from wordkin.terminology.spans import (
     Spans,

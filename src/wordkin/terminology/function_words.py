@@ -1,13 +1,10 @@
 """Counting a corpus's lemmas, which shows its language and, without tags, its function words."""
 
-from collections.abc import Iterable
-
-import numpy as np
 import polars as pl
 
 from wordkin.annotation.language import Language, languages
 from wordkin.core.executor import Executor
-from wordkin.core.strings import codes, distinct
+from wordkin.core.sums import summed
 from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.corpus.shard import Annotation, Shard
 from wordkin.corpus.sources import Source
@@ -51,20 +48,6 @@ def likeliest_language(counts: pl.DataFrame) -> Language:
     return best if uses(best) > 0.3 * float(short["count"].sum()) else Language()
 
 
-def summed(tables: Iterable[pl.DataFrame]) -> pl.DataFrame:
-    """Add up tables' counts, with few of the tables in memory at once."""
-
-    def total(some: list[pl.DataFrame]) -> pl.DataFrame:
-        return pl.concat(some).group_by(pl.exclude("count")).sum().select(some[0].columns)
-
-    held: list[pl.DataFrame] = []
-    for table in tables:
-        held.append(table)
-        if sum(t.height for t in held) > 2 * held[0].height:
-            held = [total(held)]
-    return total(held)
-
-
 def _form_counts(source: Source) -> pl.DataFrame:
     return shard_forms(source.load())
 
@@ -74,12 +57,7 @@ def shard_forms(shard: Shard) -> pl.DataFrame:
     untagged = shard.annotation is Annotation.UNTAGGED
     if shard.annotation is Annotation.TRIPLES:
         return pl.DataFrame(schema={"word": pl.String, "count": pl.Int64, "untagged": pl.Boolean})
-    column = shard.table["lemma" if untagged else "form"]
-    words = distinct(column)
-    counts = pl.DataFrame(
-        {"word": words, "count": np.bincount(codes(column), minlength=len(words))}
-    )
+    counts = shard.tokens.types.select("count", word="lemma" if untagged else "form")
     # In tagged text only the function words matter, and those are short.
-    return counts.filter(untagged | (pl.col("word").str.len_chars() <= 4)).with_columns(
-        untagged=untagged
-    )
+    counts = counts.filter(untagged | (pl.col("word").str.len_chars() <= 4))
+    return counts.select("word", "count", untagged=untagged)

@@ -1,15 +1,19 @@
 """The table of corrections: learning it from a corpus's usage, and applying it to tokens."""
 
+from functools import cached_property
+from pathlib import Path
+
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from wordkin.annotation.correction import entries
 from wordkin.annotation.correction.inflections import checked_lemmas
 from wordkin.annotation.correction.usage import Usage, beside
 from wordkin.annotation.language import Language
-from wordkin.core.arrays import Array
-from wordkin.core.strings import codes, distinct, from_codes
-from wordkin.core.tokens import DICTIONARY, RELATION, RELATIONS, TAGS, UPOS, is_among
+from wordkin.core.coded_tokens import Packed, Tokens
+from wordkin.core.strings import codes
+from wordkin.core.tokens import RELATIONS, TAGS, UPOS, is_among
 
 VERSION = 4  # raised with any change to the code that changes a correction
 
@@ -38,38 +42,53 @@ def learn_corrections(usage: Usage, language: Language) -> pl.DataFrame:
     ).sort("form", "was")
 
 
-def apply_corrections(tokens: pl.DataFrame, corrections: pl.DataFrame) -> pl.DataFrame:
-    """Give tokens their corrected lemmas and tags. The result is not to be corrected again."""
-    tokens = tokens.drop(DICTIONARY)
-    forms = distinct(tokens["form"])
-    own = corrections.join(forms.to_frame("form").with_row_index("code"), "form")
-    row_of = np.full(len(forms) * len(TAGS), -1, np.int32)
-    row_of[own["code"].to_numpy() * len(TAGS) + codes(own["was"])] = np.arange(own.height)
-    tag = codes(tokens["upos"])
-    row = row_of.take(codes(tokens["form"]).astype(np.uint32) * np.uint32(len(TAGS)) + tag)
-    at = np.flatnonzero(row >= 0)
-    anywhere, in_names = (own[name].to_numpy()[row[at]] for name in ("anywhere", "in_names"))
-    name = is_among(tag, TAGS, "PROPN")
-    firm = name.copy()
-    firm[at] &= in_names
-    at = at[anywhere | ~(name & beside(firm, tokens))[at]]
-    if not len(at):
-        return tokens
-    lemmas = distinct(tokens["lemma"])
-    lemma, tag = codes(tokens["lemma"]).astype(np.uint32), tag.copy()
-    lemma[at] = len(lemmas) + row[at]
-    tag[at] = codes(own["upos"])[row[at]]
-    return tokens.with_columns(
-        lemma=from_codes(lemma, pl.concat([lemmas, own["lemma"]])),
+def apply_corrections(tokens: Tokens, corrections: pl.DataFrame) -> Tokens:
+    """Give the types their corrected lemmas and tags. The result is not to be corrected again."""
+    before, packed = tokens.types, tokens.type_codes
+    keys = before.select("form", was="upos").with_row_index("type")
+    own = keys.join(corrections, ["form", "was"])
+    changed, name = own["type"].to_numpy(), (before["upos"] == "PROPN").to_numpy()
+
+    # The names that stay as they are move to copies of their types.
+    firm, stays = name.copy(), np.zeros_like(name)
+    firm[changed] &= own["in_names"].to_numpy()
+    stays[changed] = name[changed] & ~own["anywhere"].to_numpy()
+    rare = packed.rare.copy()
+    moved = stays[rare] & beside(firm[rare], packed.rare_rows, tokens)
+    copied, numbers, counts = np.unique(rare[moved], return_inverse=True, return_counts=True)
+    rare[moved] = before.height + numbers
+
+    left, tag = before["count"].to_numpy().copy(), codes(before["upos"]).copy()
+    left[copied] -= counts
+    tag[changed] = codes(own["upos"])
+    corrected = np.zeros_like(name)
+    corrected[changed] = True
+    after = before.with_columns(
+        lemma=before["lemma"].clone().scatter(changed, own["lemma"]),
         upos=pl.Series(tag).cat.to(UPOS),
-        relation=_with_modifiers(tokens["relation"], at, tag[at]),
+        count=left,
+        corrected=corrected,
     )
+    types = pl.concat(
+        [after, before[copied].with_columns(count=counts, corrected=False)], rechunk=True
+    )
+    rest = tokens.arcs, tokens.arc_codes, tokens.sentence_starts, tokens.sentence_documents
+    return _CorrectedTokens(types, Packed(packed.codes, rare), *rest)
 
 
-def _with_modifiers(relations: pl.Series, at: Array, tags: Array) -> pl.Series:
-    """Let the modifiers among the corrected rows have the relation that suits their tag."""
-    relation = codes(relations).copy()
-    modifies = is_among(relation[at], RELATIONS, "amod", "compound", "nummod")
-    relation[at[modifies & is_among(tags, TAGS, "ADJ")]] = RELATIONS.index("amod")
-    relation[at[modifies & is_among(tags, TAGS, "NOUN", "PROPN")]] = RELATIONS.index("compound")
-    return pl.Series(relation).cat.to(RELATION)
+class _CorrectedTokens(Tokens):
+    """Tokens whose types say whether they were `corrected`."""
+
+    @cached_property
+    def relation(self) -> NDArray[np.uint8]:
+        """Give a corrected modifier the relation that suits its tag."""
+        relation = super().relation
+        rows = np.flatnonzero(is_among(relation, RELATIONS, "amod", "compound", "nummod"))
+        rows = rows[self.types["corrected"].to_numpy()[self.type[rows]]]
+        relation[rows[is_among(self.tag[rows], TAGS, "ADJ")]] = RELATIONS.index("amod")
+        nouns = is_among(self.tag[rows], TAGS, "NOUN", "PROPN")
+        relation[rows[nouns]] = RELATIONS.index("compound")
+        return relation
+
+    def save(self, folder: Path) -> None:
+        Tokens.of(self.table).save(folder)

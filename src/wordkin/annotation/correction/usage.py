@@ -1,19 +1,18 @@
 """What a token table shows about its words, as counts that add up over a corpus."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 import polars.selectors as cs
-import xxhash
 from numpy.typing import NDArray
 
 from wordkin.annotation.titles import MINOR, capitals_in_titles
-from wordkin.core.files import save_table
-from wordkin.core.strings import codes, distinct, is_code
-from wordkin.core.tokens import RELATIONS, TAGS, UPOS, is_among
+from wordkin.core.coded_tokens import Tokens
+from wordkin.core.strings import codes, is_code
+from wordkin.core.sums import summed_in_turn
+from wordkin.core.tokens import RELATIONS, TAGS, is_among
 
 # Where a token stands: inside a sentence; there, as a subject or else with a determiner; where any
 # word may have a capital; or, outside titles, in a name of several words.
@@ -46,97 +45,71 @@ class Usage(NamedTuple):
     company: pl.DataFrame
 
     @classmethod
-    def of(cls, tokens: pl.DataFrame) -> "Usage":
-        forms, lemmas = distinct(tokens["form"]), distinct(tokens["lemma"])
-        form, lemma, tag = (codes(tokens[name]) for name in ("form", "lemma", "upos"))
-        pair = form.astype(np.uint32) * np.uint32(len(TAGS)) + tag
-        lemma_of = np.zeros(len(forms) * len(TAGS), lemma.dtype)
-        lemma_of[pair] = lemma
-        place = _places(tokens)
-        keys, counts = np.unique(pair * np.uint32(len(PLACES)) + place, return_counts=True)
-        pairs, rows = np.unique(keys // len(PLACES), return_inverse=True)
-        by_place = np.zeros((len(PLACES), len(pairs)), np.int64)
-        by_place[keys % len(PLACES), rows] = counts
-        uses = {
-            "form": forms.gather(pairs // len(TAGS)),
-            "lemma": lemmas.gather(lemma_of[pairs]),
-            "upos": pl.Series(TAGS, dtype=UPOS).gather(pairs % len(TAGS)),
-            "count": by_place.sum(0),
-            "alone": by_place[:IN_NAME].sum(0),
-            "inside": by_place[:OPENING].sum(0),
-            "subject": by_place[SUBJECT],
-            "determined": by_place[DETERMINED],
-        }
-        words = pl.DataFrame(uses).filter(pl.col("form").str.contains(r"\p{L}"))
-        return cls(words, _company(tokens, place))
-
-    def save(self, folder: Path) -> None:
-        for name, table in self._asdict().items():
-            save_table(table, folder / f"{name}.parquet")
+    def of(cls, tokens: Tokens) -> "Usage":
+        place, types = _places(tokens), tokens.types
+        counts = np.bincount(tokens.type * len(PLACES) + place, None, types.height * len(PLACES))
+        by_place = counts.reshape(-1, len(PLACES)).T
+        uses = types.select("form", "lemma", "upos", "count").with_columns(
+            alone=by_place[:IN_NAME].sum(0),
+            inside=by_place[:OPENING].sum(0),
+            subject=by_place[SUBJECT],
+            determined=by_place[DETERMINED],
+        )
+        return cls(uses.filter(pl.col("form").str.contains(r"\p{L}")), _company(tokens, place))
 
     @classmethod
-    def sum(cls, folders: Sequence[Path]) -> "Usage":
-        """Add up the usage that folders hold, a part at a time."""
+    def sum(cls, shards: Iterable["Usage"]) -> "Usage":
+        """Add up the usage of shards, with few of them in memory at once."""
 
-        def total(name: str, *keys: str) -> pl.DataFrame:
-            stacked = pl.scan_parquet([f / f"{name}.parquet" for f in folders], glob=False)
+        def total(some: list[Usage]) -> Usage:
+            uses, company = (pl.concat(tables) for tables in zip(*some, strict=True))
             # Models of two versions may have given one form two lemmas.
-            sums = stacked.group_by(keys).agg(
-                cs.by_name("lemma", require_all=False).min(), cs.signed_integer().sum()
-            )
-            return sums.collect(engine="streaming")
+            sums = pl.col("lemma").min(), cs.signed_integer().sum()
+            by_context = company.group_by("context", "is_name", "form")
+            return cls(uses.group_by("form", "upos").agg(sums), by_context.sum())
 
-        return cls(total("uses", "form", "upos"), total("company", "context", "is_name", "form"))
-
-
-def beside(marked: NDArray[np.bool_], tokens: pl.DataFrame) -> NDArray[np.bool_]:
-    """Mark the tokens that have a marked one next to them in their sentence."""
-    sentence = tokens["sentence"].to_numpy()
-    same = sentence[1:] == sentence[:-1]
-    before: NDArray[np.bool_] = np.append(marked[1:] & same, False)
-    after: NDArray[np.bool_] = np.append(False, marked[:-1] & same)
-    return before | after
+        return summed_in_turn(shards, total, lambda usage: usage.uses.height)
 
 
-def _places(tokens: pl.DataFrame) -> NDArray[np.uint8]:
-    forms, form, tag = distinct(tokens["form"]), codes(tokens["form"]), codes(tokens["upos"])
-    sentence = tokens["sentence"].to_numpy()
-    relation = codes(tokens["relation"])
+def _places(tokens: Tokens) -> NDArray[np.uint8]:
+    forms, tag, relation = tokens.types["form"], tokens.tag, tokens.relation
     place = is_among(relation, RELATIONS, "nsubj").view(np.uint8) * np.uint8(SUBJECT)
     determiners = np.flatnonzero(is_among(relation, RELATIONS, "det", "nmod:poss"))
-    place[determiners + tokens["head"].to_numpy()[determiners]] = DETERMINED
-    opens = forms.is_in(['"', "'", ":", "“", "‘", "«", "•", "¿", "¡", "—"]).to_numpy()
-    place[1:][opens.take(form[:-1]) | (sentence[1:] != sentence[:-1])] = OPENING
-    place[:1] = OPENING
-    name = is_among(tag, TAGS, "PROPN")
-    place[name & beside(name, tokens)] = IN_NAME
-    place[capitals_in_titles(forms, MINOR.take(tag), form, sentence)] = OPENING
+    place[determiners + tokens.head[determiners]] = DETERMINED
+    opens = forms.is_in(['"', "'", ":", "“", "‘", "«", "•", "¿", "¡", "—"])
+    place[1:][tokens.spread(opens)[:-1]] = OPENING
+    place[tokens.sentence_starts[:-1]] = OPENING
+    names = np.flatnonzero(tag == TAGS.index("PROPN"))
+    place[names[beside(np.ones(len(names), np.bool_), names, tokens)]] = IN_NAME
+    minor = tokens.spread(MINOR[codes(tokens.types["upos"])])
+    place[capitals_in_titles(forms, minor, tokens.type, tokens.sentence)] = OPENING
     return place
 
 
-def _company(tokens: pl.DataFrame, place: NDArray[np.uint8]) -> pl.DataFrame:
-    forms, form, tag = distinct(tokens["form"]), codes(tokens["form"]), codes(tokens["upos"])
-    head, relation = tokens["head"].to_numpy(), codes(tokens["relation"])
+def beside(marked: NDArray[np.bool_], rows: NDArray[np.intp], tokens: Tokens) -> NDArray[np.bool_]:
+    """Mark those of some rising rows that have a `marked` one next to them in their sentence."""
+    opens = np.zeros(len(tokens) + 1, np.bool_)
+    opens[tokens.sentence_starts] = True
+    adjacent = (np.diff(rows) == 1) & ~opens[rows[1:]]
+    found = np.zeros(len(rows), np.bool_)
+    found[:-1] = marked[1:] & adjacent
+    found[1:] |= marked[:-1] & adjacent
+    return found
+
+
+def _company(tokens: Tokens, place: NDArray[np.uint8]) -> pl.DataFrame:
+    forms, tag, head = tokens.types["form"], tokens.tag, tokens.head
     rows = np.flatnonzero(is_among(tag, TAGS, "NOUN", "PROPN") & (head != 0))
     # The parts of a name say nothing about the company that it keeps.
     rows = rows[(place[rows] != IN_NAME) | (tag[rows + head[rows]] != TAGS.index("PROPN"))]
-    lemmas, own = distinct(tokens["lemma"]), form[rows]
-    context = codes(tokens["lemma"])[rows + head[rows]].astype(np.uint32) * len(RELATIONS)
-    context += relation[rows]
+    own, lemmas = tokens.type[rows], tokens.types["lemma"].hash().to_numpy()
+    context = lemmas[tokens.type[rows + head[rows]]] + tokens.relation[rows]
     # The tagger takes many an odd spelling for a name.
-    is_name = forms.str.contains(r"^\p{Lu}\p{Ll}{2,}$").to_numpy()[own]
-    is_name &= tag[rows] == TAGS.index("PROPN")
-    acronym = acronyms_among(forms)[own]
-
-    def hashed(contexts: NDArray[np.integer]) -> NDArray[np.uint64]:
-        lemma, kind = np.divmod(contexts, len(RELATIONS))
-        used, numbers = np.unique(lemma, return_inverse=True)
-        # Polars's own hashes change with its version, and these are stored.
-        hashes = map(xxhash.xxh3_64_intdigest, lemmas.gather(used).cast(pl.Binary).to_list())
-        return np.fromiter(hashes, np.uint64, len(used))[numbers] + kind.astype(np.uint64)
-
-    keys, counts = np.unique((2 * context + is_name)[~acronym], return_counts=True)
-    words = {"context": hashed(keys // 2), "is_name": keys % 2 == 1, "count": counts}
-    acronyms = pl.DataFrame({"context": hashed(context[acronym]), "form": forms[own[acronym]]})
-    counted = acronyms.with_columns(count=pl.lit(1, pl.Int64))
-    return pl.concat([pl.DataFrame(words), counted], how="diagonal")
+    is_name = forms.str.contains(r"^\p{Lu}\p{Ll}{2,}$") & (tokens.types["upos"] == "PROPN")
+    acronym, name = acronyms_among(forms)[own], is_name.to_numpy()[own]
+    tables = []
+    for chosen, value in ((name & ~acronym, True), (~name & ~acronym, False)):
+        keys, counts = np.unique(context[chosen], return_counts=True)
+        tables.append(pl.DataFrame({"context": keys, "count": counts}).with_columns(is_name=value))
+    acronyms = pl.DataFrame({"context": context[acronym], "form": forms[own[acronym]]})
+    return pl.concat([*tables, acronyms.with_columns(count=pl.lit(1, pl.Int64))], how="diagonal")
