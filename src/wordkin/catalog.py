@@ -2,7 +2,10 @@
 
 from typing import Any
 
+from wordkin.annotation.dictionary import has_dictionary
+from wordkin.annotation.language import Language, has_model, languages
 from wordkin.annotation.parsers import PARSERS
+from wordkin.annotation.segmenting import SEGMENTERS
 from wordkin.core.registry import Registry
 from wordkin.corpus.formats import FORMATS
 from wordkin.counting.contexts import CONTEXTS
@@ -38,13 +41,28 @@ def variants() -> dict[str, dict[str, str]]:
 
     Returns:
         For each option, its variants' text forms with default settings, and their summaries.
+        Under ``--lang`` are the languages' codes, each with its name and what its raw text gets.
 
     Example:
         >>> "cosine" in wk.variants()["--measure"]
         True
+        >>> wk.variants()["--lang"]["pl"]
+        'Polish: lemmas from a dictionary'
     """
     recipes = {
         name: path.read_text(encoding="utf-8").splitlines()[0].lstrip("# ")
         for name, path in recipe_files().items()
     }
-    return {"--recipe": recipes} | {flag: kind.describe() for flag, kind in _REGISTRIES.items()}
+    kinds = {flag: kind.describe() for flag, kind in _REGISTRIES.items()}
+    known = {code: f"{each.name}: {_support(each)}" for code, each in languages().items()}
+    return {"--recipe": recipes, **kinds, "--lang": known}
+
+
+def _support(language: Language) -> str:
+    """Say what the default parser makes of a language's raw text."""
+    if has_model(language.code):
+        return "tags, lemmas and trees"
+    if not (library := SEGMENTERS.get(language.segmenter)):
+        return "lemmas from a dictionary" if has_dictionary(language.code) else "words as written"
+    gets = f"{library.finds} found by {language.segmenter}"
+    return gets if library.versions() else f"{gets}, with {library.how_to_install()}"

@@ -1,8 +1,12 @@
 import json
 
+import conllu
+import polars as pl
 import pytest
+from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-from wordkin.annotation.language import Language, language, language_code
+import wordkin as wk
+from wordkin.annotation.language import Language, language, language_code, languages
 from wordkin.annotation.parsers import none, rules
 from wordkin.annotation.recognition import check_language
 from wordkin.core.errors import InputError, OptionError
@@ -53,24 +57,10 @@ def test_an_unlisted_language_needs_its_code(text):
     check_language(text, "hi")
 
 
-@pytest.mark.parametrize("lang", ["en", "zh"])
-@pytest.mark.parametrize(
-    "text", ["我今天想去图书馆看书，然后回家吃饭。", "วันนี้ฉันอยากไปอ่านหนังสือที่ห้องสมุด"]
-)
-def test_unsegmented_text_is_refused(text, lang):
-    with pytest.raises(InputError, match="no spaces"):
-        check_language(text, lang)
-
-
-def test_chinese_among_latin_words_is_refused():
-    with pytest.raises(InputError, match="no spaces"):
-        check_language(
-            "请先用 apt-get install 安装这个软件包，再修改 sources.list 里面的地址。", "zh"
-        )
-
-
 def test_english_that_quotes_chinese_passes():
-    check_language(f"{PROSE['en']} The sign read 中华人民共和国万岁. {PROSE['en']}", "en")
+    text = f"{PROSE['en']} The sign read 中华人民共和国万岁. {PROSE['en']}"
+    check_language(text, "en")
+    rules("en").check_spacing(text)
 
 
 def test_turkish_capitals():
@@ -78,15 +68,79 @@ def test_turkish_capitals():
     assert lemmas.to_list() == ["insan"] * 2 + ["ışık"] * 3
 
 
-def test_segmented_chinese_passes():
-    check_language("我 今天 想 去 图书馆 看 书 ， 然后 回家 吃饭 。", "zh")
+@pytest.mark.parametrize(
+    ("code", "typed"),
+    [
+        ("en", ["EN", "english", "en-mixed", "English (US)"]),
+        ("pt", ["pt-BR", "Brazilian Portuguese"]),
+        ("fr", ["fr_FR.UTF-8", "Francais"]),
+        ("es", [" Español "]),
+        ("de", ["DE", "German", "de_AT@euro", "deu"]),
+        ("zh", ["zh_CN", "zh-Hant-TW", "Chinese", "中文"]),
+        ("ru", ["Русский"]),
+        ("grc", ["Ancient Greek"]),
+        ("el", ["Greek"]),
+        ("yo", ["yo", "yo-NG"]),
+    ],
+)
+def test_codes(code, typed):
+    assert {language_code(text) for text in typed} == {code}
 
 
-def test_codes():
-    typed = ["EN", "pt-BR", "english", "fr_FR.UTF-8", " Español ", "glg", "hi"]
-    assert [language_code(text) for text in typed] == ["en", "pt", "en", "fr", "es", "gl", "hi"]
-    with pytest.raises(OptionError, match="--lang"):
-        language_code("Klingon")
+@pytest.mark.parametrize("typed", ["Klingon", "Old English", "--", "Germn"])
+def test_an_unknown_name_is_refused(typed):
+    with pytest.raises(OptionError, match="Did you mean de" if typed == "Germn" else "--lang"):
+        language_code(typed)
+
+
+def test_every_dictionary_has_a_listed_language():
+    assert languages().keys() >= SUPPORTED_LANGUAGES
+    assert all(known.names for known in languages().values())
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "lemmas"),
+    [
+        ("el", "ΚΌΣΜΟΣ ανθρώπων", "κόσμος άνθρωπος"),
+        ("hr", "Kućama 12", "kuća 12"),
+        ("az", "İŞIQ", "işıq"),
+        ("yo", "Ilé àwọn", "ilé àwọn"),
+    ],
+)
+def test_lemmas_without_a_model(lang, text, lemmas):
+    assert rules(lang).annotate([text])["lemma"].to_list() == lemmas.split()
+    assert (
+        none(lang).annotate([text])["lemma"][-1]
+        == language(lang).lower(pl.Series(text.split()))[-1]
+    )
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "sentences"),
+    [
+        ("de", "Am 3. Mai kam er, bzw. Anna. Er war 20. Die Frau", "Am 3 . Mai kam er , bzw. Anna .|Er war 20 .|Die Frau"),
+        ("nl", "'s Avonds is 't koud, collega ' s en de 's'", "'s Avonds is 't koud , collega's en de ' s '"),
+        ("it", "E' un po' piu' alto", "È un po' più alto"),
+        ("ru", "Ёлка и за́мок, т.е. Дом", "Елка и замок , т.е. Дом"),
+    ],
+)  # fmt: skip
+def test_words_and_sentences(lang, text, sentences):
+    table = none(lang).annotate([text])
+    found = (" ".join(part["form"]) for part in table.partition_by("sentence"))
+    assert "|".join(found) == sentences
+
+
+def test_a_respelled_word_is_shown_as_it_was_written(tmp_path):
+    (tmp_path / "a.txt").write_text("Ёлка и за́мок.", encoding="utf-8")
+    wk.write_conllu(
+        wk.read_corpus(tmp_path / "a.txt", lang="ru", parser="none"), tmp_path / "out.conllu"
+    )
+    (sentence,) = conllu.parse((tmp_path / "out.conllu").read_text(encoding="utf-8"))
+    assert sentence.metadata["text"] == "Ёлка и за́мок."
+    assert [(word["id"], word["form"], word["lemma"]) for word in sentence[::2]] == [
+        (1, "Ёлка", "елка"),
+        (3, "за́мок", "замок"),
+    ]
 
 
 def test_a_code_without_a_model_is_refused_for_text_that_has_one():

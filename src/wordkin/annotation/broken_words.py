@@ -24,7 +24,23 @@ def join_broken_words(pieces: Pieces, language: Language, lexicon: Lexicon) -> P
         triples.filter(left="-", right="-").select("at", whole=bracket).drop_nulls(),
     ]
     joins = pl.concat(found).sort("at").filter(pl.col("at").diff().fill_null(3) > 2)
-    return _joined(pieces, joins["at"].to_numpy(), joins["whole"]) if len(joins) else pieces
+    pieces = _joined(pieces, joins["at"].to_numpy(), joins["whole"]) if len(joins) else pieces
+    elided = [word for word in language.abbreviations.split() if word.startswith("'")]
+    return _with_first_apostrophes(pieces, elided) if elided else pieces
+
+
+def _with_first_apostrophes(pieces: Pieces, elided: list[str]) -> Pieces:
+    """Give words such as the Dutch "'t" and "'s-Gravenhage" their apostrophe back."""
+    spellings, number, gap = pieces.spellings, pieces.number.copy(), pieces.gap
+    listed = ("'" + spellings.str.to_lowercase().str.replace("-.+", "")).is_in(elided).to_numpy()
+    mark = (spellings == "'").to_numpy()[number]
+    follows = np.append((listed[number] & (gap == GLUED))[1:], False)
+    quoted = np.append((mark & (gap == GLUED))[2:], [False, False])
+    at = np.flatnonzero(mark & follows[: len(mark)] & ~quoted[: len(mark)])
+    number[at] = len(spellings) + np.arange(len(at))
+    spellings = pl.concat([spellings, "'" + spellings.gather(number[at + 1])])
+    columns = (number, gap, pieces.offset, pieces.document)
+    return Pieces(spellings, *(np.delete(column, at + 1) for column in columns))
 
 
 def _triples(pieces: Pieces, middles: list[str]) -> pl.DataFrame:
@@ -77,7 +93,8 @@ def _split_clitics(triples: pl.DataFrame, language: Language) -> pl.DataFrame:
         ~(pl.col("left") + pl.col("right")).str.contains("'", literal=True),
     )
     wholes = apart.select("at", whole=pl.col("left") + "'" + pl.col("right"))
-    clitics = "|".join(pattern for pattern in language.clitics if "'" in pattern)
+    patterns = (*language.clitics, language.apostrophe_words)
+    clitics = "|".join(pattern for pattern in patterns if "'" in pattern)
     return wholes.filter(pl.col("whole").str.to_lowercase().str.contains(f"^(?:{clitics})$"))
 
 

@@ -1,8 +1,9 @@
 """simplemma's lists of forms and their lemmas, which have no parts of speech."""
 
+import re
 import threading
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from importlib.metadata import version
 
@@ -10,6 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from wordkin.annotation.language import Language, language
 from wordkin.core.errors import OptionError
 
 _LOADING = threading.Lock()
@@ -25,10 +27,55 @@ def dictionary(lang: str) -> Mapping[str, str]:
 def _load(lang: str) -> Mapping[str, str]:
     from simplemma.strategies import DefaultDictionaryFactory
 
-    try:
-        return DefaultDictionaryFactory().get_dictionary(lang)
-    except ValueError:
-        raise OptionError(f"simplemma has no dictionary for {lang!r}.") from None
+    if not has_dictionary(lang):
+        raise OptionError(f"simplemma has no dictionary for {lang!r}.")
+    known = language(lang)
+    lemmas = DefaultDictionaryFactory().get_dictionary(known.dictionary or lang)
+    return _Respelled(lemmas, known) if known.respell else lemmas
+
+
+class _Respelled(Mapping[str, str]):
+    """A dictionary whose lemmas are spelled as the language's tokens are."""
+
+    def __init__(self, lemmas: Mapping[str, str], known: Language) -> None:
+        self._lemmas = lemmas
+        self._changes = [(re.compile(pattern), text) for pattern, text in known.respell]
+
+    def __getitem__(self, form: str) -> str:
+        lemma = self._lemmas[form]
+        for pattern, text in self._changes:
+            lemma = pattern.sub(text, lemma)
+        return lemma
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._lemmas)
+
+    def __len__(self) -> int:
+        return len(self._lemmas)
+
+
+def has_dictionary(lang: str) -> bool:
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    return (language(lang).dictionary or lang) in SUPPORTED_LANGUAGES
+
+
+def guess_lemmas(forms: pl.Series, known: Language) -> pl.Series:
+    """Give words their lemmas in lower case, without tags: by the dictionary, or else its rules."""
+    from simplemma.strategies import DefaultStrategy
+
+    lemmas = dictionary(known.code)
+
+    class Loaded:
+        def get_dictionary(self, lang: str) -> Mapping[str, str]:
+            return lemmas
+
+    lemma_of, code = DefaultStrategy(dictionary_factory=Loaded()).get_lemma, known.dictionary
+    lower = known.lower(forms)
+    # Single letters are initials and variables as often as words, and numbers have no lemmas.
+    at = lower.str.contains(r"^\p{L}[\p{L}\p{M}'\u200c-]{1,60}$").arg_true()
+    found = [lemma_of(form, code or known.code) or form for form in lower.gather(at)]
+    return lower.scatter(at, known.lower(pl.Series(found, dtype=pl.String)))
 
 
 def look_up(forms: pl.Series, lang: str) -> pl.Series:

@@ -4,6 +4,7 @@ It is read from ``languages/shared.toml`` and the language's own ``languages/COD
 are the fields of `Language`. Lists of words are separated by spaces, and are in lower case.
 """
 
+import difflib
 import re
 from collections.abc import Mapping
 from functools import cache, reduce
@@ -14,7 +15,7 @@ import msgspec
 import polars as pl
 
 from wordkin.core.errors import OptionError
-from wordkin.core.strings import normalize
+from wordkin.core.strings import fold
 
 FOLDER = Path(__file__).with_name("languages")
 
@@ -41,6 +42,9 @@ class TermShape(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     articles: str = ""  # the determiners that may, as lemmas
     pointing: str = ""  # words that count or point as determiners do, and so are in no term
     joined: bool = False  # whether a tree, if there is one, must join the words and name the head
+    oblique: str = (
+        "^$"  # the inflected spellings, by which a term is named only for want of another
+    )
 
 
 class VariantPatterns(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -80,10 +84,16 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A language's data. It is plain data, so that a model or a build can carry it."""
 
     code: str = ""
-    names: str = ""  # what --lang accepts besides the code; the first is used in messages
+    names: str = ""  # what --lang accepts besides the code; the first is shown, without hyphens
     function_words: str = ""  # the most frequent: they identify it, and the starts of sentences
     relative_pronouns: str = ""  # as lemmas
-    abbreviations: str = ""  # words that keep their final full stop or apostrophe
+    abbreviations: str = ""  # words that keep their full stop, or their first or last apostrophe
+    ordinal_stop: bool = False  # whether a full stop marks an ordinal, as in "am 3. Mai"
+    segmenter: str = ""  # the library that finds its words, if no spaces part them
+    dictionary: str = ""  # simplemma's code for it, where that is another
+    # Patterns, and the text that replaces them in every word, as for optional stress marks.
+    respell: tuple[tuple[str, str], ...] = ()
+    apostrophe_words: str = ""  # a pattern for single words that hold one, as "auto's" does
     clitics: tuple[str, ...] = ()  # patterns whose two groups are words; each is split in turn
     # Patterns and their words: a verb with pronouns joined to it, unless the tagger knows the whole
     # as one word. The verb loses the accent that the pronouns gave it.
@@ -98,11 +108,21 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     variants: VariantPatterns = VariantPatterns()
     relations: RelationPatterns = RelationPatterns()
 
+    @property
+    def name(self) -> str:
+        return self.names.split()[0].replace("-", " ") if self.names else self.code
+
     def lower(self, words: pl.Series) -> pl.Series:
         """Put words in lower case."""
         return (
             words.str.replace_many(self.lower_case) if self.lower_case else words
         ).str.to_lowercase()
+
+    def spelled(self, words: pl.Series) -> pl.Series:
+        """Apply `respell` to words."""
+        for pattern, text in self.respell:
+            words = words.str.replace_all(pattern, text)
+        return words
 
     def changes(self) -> dict[str, Any]:
         """Give the fields that differ from the built-in data, in the form that `language` takes."""
@@ -156,10 +176,16 @@ def has_model(code: str) -> bool:
 
 def language_code(text: str) -> str:
     """The short code for a language as a user typed it, such as ``pt-BR`` or ``English``."""
-    code = re.split(r"[-_.]", normalize(text).strip().lower())[0]
-    for known, spelling in languages().items():
-        if code in spelling.names.lower().split():
-            return known
-    if not re.fullmatch("[a-z]{2,3}", code):
-        raise OptionError(f"--lang takes a language code such as en, es or hi, not {text!r}.")
-    return code
+    words = re.findall(r"[^\W_]+", fold(text)) or [""]
+    names = {
+        fold(name): code for code, known in languages().items() for name in known.names.split()
+    }
+    # A name may be of several words, and a region or a script may follow it.
+    for size in range(len(words), 0, -1):
+        if code := names.get("-".join(words[:size])):
+            return code
+    if not re.fullmatch("[a-z]{2,3}", words[0]) or re.match(r"\w+ \w{4}", text.strip()):
+        close = difflib.get_close_matches("-".join(words), names, 1, 0.8)
+        hint = f" Did you mean {names[close[0]]}?" if close else ""
+        raise OptionError(f"--lang takes a language code such as en, es or hi, not {text!r}.{hint}")
+    return words[0]

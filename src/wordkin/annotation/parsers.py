@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import compress
 from pathlib import Path
 
@@ -9,15 +10,16 @@ import numpy as np
 import polars as pl
 
 from wordkin.annotation.cascade import Cascade
-from wordkin.annotation.dictionary import dictionary_version
+from wordkin.annotation.dictionary import dictionary_version, guess_lemmas, has_dictionary
 from wordkin.annotation.external import Spacy, Stanza, passages
 from wordkin.annotation.grammar import read_grammar
 from wordkin.annotation.language import FOLDER, has_model, language, language_code
 from wordkin.annotation.lexicon import Lexicon
 from wordkin.annotation.model import Model, check_model, load_model
-from wordkin.annotation.recognition import check_language, check_no_model_fits
+from wordkin.annotation.recognition import check_language, check_no_model_fits, check_segmented
 from wordkin.annotation.repair import repair_text
-from wordkin.annotation.tokenizer import tokenize, tokenized
+from wordkin.annotation.segmenting import SEGMENTERS, segment
+from wordkin.annotation.tokenizer import respelled, tokenize, tokenized
 from wordkin.core.errors import InputError
 from wordkin.core.files import fingerprint
 from wordkin.core.registry import Registry
@@ -26,7 +28,7 @@ from wordkin.core.tokens import COLUMNS, DICTIONARY, NONE, RELATION, UPOS
 
 PARSERS: "Registry[Parser]" = Registry("parser")
 
-_VERSION = 3  # raised with any change to the code that changes a parse
+_VERSION = 4  # raised with any change to the code that changes a parse
 _LOADING = threading.Lock()
 _EXTERNAL = threading.Lock()  # neither spaCy's pipelines nor Stanza's are safe in several threads
 
@@ -39,6 +41,7 @@ class Parser:
     """
 
     why_no_trees = ""  # where a library's trees are set aside
+    segments = True  # whether it finds words in text without spaces, given the library for that
 
     def __init__(
         self,
@@ -60,7 +63,21 @@ class Parser:
             rules and rules.text,
             correct,
             dictionary_version(),
+            self._segmenter_versions,
         )
+
+    @cached_property
+    def _segmenter_versions(self) -> list[str]:
+        name = self.language.segmenter
+        return SEGMENTERS[name].versions() if name and self.segments else []
+
+    def choices(self) -> dict[str, str]:
+        """Say what was chosen for raw text on the user's behalf."""
+        return {"words": f"found by {self.language.segmenter}"} if self._segmenter_versions else {}
+
+    def check_spacing(self, sample: str) -> None:
+        """Refuse text whose clauses this parser would take for words."""
+        check_segmented(sample, self.language, bool(self._segmenter_versions))
 
     def check_language(self, sample: str) -> None:
         """Refuse text of which this parser would make nonsense."""
@@ -68,6 +85,8 @@ class Parser:
 
     def annotate(self, documents: Sequence[str]) -> pl.DataFrame:
         """The token table of raw texts. Its `document` column indexes `documents`."""
+        if self._segmenter_versions:
+            return self._analyze(segment(documents, self.language))
         model = self._model()
         lexicon = model.lexicon if model else Lexicon.empty()
         return self._analyze(tokenize(documents, self.language, lexicon))
@@ -90,11 +109,16 @@ class Parser:
         with _LOADING:
             return load_model(self._model_bytes) if self._model_bytes else None
 
+    def _untagged_lemmas(self, forms: pl.Series) -> pl.Series:
+        return self.language.lower(forms)
+
     def _analyze(self, words: pl.DataFrame) -> pl.DataFrame:
+        words = respelled(words, self.language)
         words = words.with_columns(head=pl.lit(0, pl.Int32), relation=pl.lit(NONE, RELATION))
         if not (model := self._model()):
-            lemma = map_distinct(words["form"], self.language.lower)
-            return words.with_columns(lemma=lemma, upos=pl.lit(NONE, UPOS)).select(COLUMNS)
+            if "lemma" not in words.columns:
+                words = words.with_columns(lemma=map_distinct(words["form"], self._untagged_lemmas))
+            return words.with_columns(upos=pl.lit(NONE, UPOS)).select(COLUMNS)
         words, tags = model.tag(words, self.language)
         words = (self._cascade.attach(words, tags) if self._cascade else words).select(COLUMNS)
         if not (self._correct and model.dictionary):
@@ -110,9 +134,28 @@ class _Fallback(Parser):
         super().check_language(sample)
         check_no_model_fits(sample, self.lang)
 
+    def choices(self) -> dict[str, str]:
+        if self.language.segmenter:
+            return super().choices()
+        source = "from simplemma's dictionary" if has_dictionary(self.lang) else "none"
+        return {"lemmas": f"{source}, and no tags; `wordkin train` makes a model from a treebank"}
+
+    def _untagged_lemmas(self, forms: pl.Series) -> pl.Series:
+        if has_dictionary(self.lang):
+            return guess_lemmas(forms, self.language)
+        return super()._untagged_lemmas(forms)
+
+
+class _Plain(Parser):
+    """Words as they are written."""
+
+    segments = False
+
 
 class _External(Parser):
     """Another library parses raw text. Tagged input still gets its trees from our rules."""
+
+    segments = False
 
     def __init__(self, lang: str, library: Spacy | Stanza) -> None:
         super().__init__(lang, _built_in(lang, ".npz"), _built_in(lang, ".rules"))
@@ -121,6 +164,9 @@ class _External(Parser):
 
     def check_language(self, sample: str) -> None:
         """Check nothing: the user has named a model, which may be for any language."""
+
+    def check_spacing(self, sample: str) -> None:
+        """Check nothing: the library has its own tokenizer."""
 
     def annotate(self, documents: Sequence[str]) -> pl.DataFrame:
         numbered = list(passages(repair_text(documents).documents()))
@@ -177,4 +223,4 @@ def stanza(corpus_lang: str, *, lang: str = "") -> Parser:
 @PARSERS.register("none")
 def none(lang: str) -> Parser:
     """Words and sentences only, with no tags or trees."""
-    return Parser(lang)
+    return _Plain(lang)

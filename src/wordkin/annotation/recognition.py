@@ -4,42 +4,57 @@ import re
 import unicodedata
 from collections import Counter
 
-from wordkin.annotation.language import has_model, language, language_code, languages
+from wordkin.annotation.language import Language, has_model, language, language_code, languages
+from wordkin.annotation.segmenting import ALPHABETS, CLAUSE, HAN, HIRAGANA, SEGMENTERS
 from wordkin.core.errors import InputError
 from wordkin.core.strings import normalize
 
 _SAMPLE = 200_000  # characters
-# Runs longer than most words, of Han and hiragana or of Thai, Lao, Myanmar and Khmer.
-_UNSEGMENTED = re.compile(
-    "[\u3041-\u309f\u3400-\u9fff\U00020000-\U0003ffff]{5,}"
-    "|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{16,}"
-)
+
+
+def check_segmented(sample: str, own: Language, segments: bool) -> None:
+    """Refuse text without spaces between its words, unless the parser `segments` that script."""
+    sample = normalize(sample[:_SAMPLE])
+    # Each such character stands for half a word or so, however many letters other words have.
+    if sum(map(len, CLAUSE.findall(sample))) <= max(8, len(sample.split())):
+        return
+    found = language(_unspaced_language(sample))
+    if found.segmenter == own.segmenter and segments:
+        return
+    library = SEGMENTERS[found.segmenter]
+    steps = [] if found.segmenter == own.segmenter else [f"pass --lang {found.code}"]
+    steps += [] if library.versions() else [f"add {library.how_to_install()}"]
+    raise InputError(
+        f"This text looks like {found.name}, with no spaces between its words. To have them "
+        f"found, {', and '.join(steps) or 'use the default --parser'}."
+    )
+
+
+def _unspaced_language(sample: str) -> str:
+    scripts = ALPHABETS | {"zh": HAN, "ja": HIRAGANA}
+    letters = {code: len(re.findall(f"[{script}]", sample)) for code, script in scripts.items()}
+    letters["ja"] *= 8  # Chinese has no hiragana, and Japanese has much Han
+    return max(letters, key=letters.__getitem__)
 
 
 def check_language(sample: str, lang: str) -> None:
-    """Refuse text that has no spaces between words, or that the model of `lang` would garble."""
+    """Refuse text that the built-in model of `lang` would garble."""
     sample = normalize(sample[:_SAMPLE])
-    # Each such character stands for half a word or so, however many letters other words have.
-    if sum(map(len, _UNSEGMENTED.findall(sample))) > max(8, len(sample.split())):
-        raise InputError(
-            "This text has no spaces between its words, as in Chinese, Japanese or Thai. Segment"
-            " it first, or name its --lang with a --parser that can, such as stanza(lang=zh)."
-        )
     code = language_code(lang)
     if not has_model(code):
         return
     words = _words(sample)
-    problem = f"This text does not look like {_name(code)}, which --lang {code} expects."
+    problem = f"This text does not look like {language(code).name}, which --lang {code} expects."
     if rival := _rival(words, code):
-        raise InputError(f"{problem} It looks like {_name(rival)}: pass --lang {rival}.")
+        raise InputError(f"{problem} It looks like {language(rival).name}: pass --lang {rival}.")
     own = sum(words[word] for word in language(code).function_words.split())
     accented = sum(count for word, count in words.items() if not word.isascii())
     foreign_prose = words.total() >= 100 and own < 0.03 * words.total() < accented / 5
     scripts: Counter[str] = Counter()
     for letter, count in Counter(sample).items():
         if letter.isalpha():
-            scripts[unicodedata.name(letter, "?").split()[0]] += count
-    if scripts["LATIN"] < scripts.total() / 3 or foreign_prose:
+            scripts[_script(letter)] += count
+    if scripts[_script(language(code).function_words[0])] < scripts.total() / 3 or foreign_prose:
         raise InputError(f"{problem} Pass its language's code, as in --lang hi or --lang fi.")
 
 
@@ -52,7 +67,7 @@ def check_no_model_fits(sample: str, code: str) -> None:
         if sum(words[word] > words.total() / 5000 for word in listed) >= 0.8 * len(listed):
             raise InputError(
                 f"--lang {code} has no model, so this text would not be parsed. "
-                f"It looks like {_name(rival)}: pass --lang {rival}."
+                f"It looks like {language(rival).name}: pass --lang {rival}."
             )
 
 
@@ -61,8 +76,8 @@ def _words(sample: str) -> Counter[str]:
     return Counter(w if w.istitle() else w.lower() for w in re.findall(r"[^\W\d_]+", sample))
 
 
-def _name(code: str) -> str:
-    return language(code).names.split()[0]
+def _script(letter: str) -> str:
+    return unicodedata.name(letter, "?").split()[0]
 
 
 def _rival(words: Counter[str], code: str) -> str | None:

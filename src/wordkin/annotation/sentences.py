@@ -1,12 +1,11 @@
 """Decides where sentences begin, from punctuation, capitals and the layout of lines."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from wordkin.annotation.characters import Bytes
+from wordkin.annotation.language import Language
 from wordkin.annotation.scanner import GLUED, NEW_LINE, NEW_PARAGRAPH, Pieces
 from wordkin.core.jit import kernel
 
@@ -25,22 +24,28 @@ _ROLES = {
 }
 
 
-def sentence_numbers(pieces: Pieces, function_words: Sequence[str]) -> NDArray[np.uint32]:
+def sentence_numbers(pieces: Pieces, language: Language) -> NDArray[np.uint32]:
     """Each piece's sentence, counted from 0."""
-    spellings = pieces.spellings
+    spellings, function_words = pieces.spellings, language.function_words.split()
     roles = np.full(len(spellings), _WORD, np.uint8)
     # "p53" and "mRNA" are spelled so at the start of a sentence too.
     roles[spellings.str.contains(r"^\p{Ll}[^\p{Lu}\d]*$").to_numpy()] = _LOWER
     roles[spellings.str.contains(r"^\d").to_numpy()] = _NUMBER
-    roles[spellings.is_in(list(function_words)).to_numpy()] = _FUNCTION
+    roles[spellings.is_in(function_words).to_numpy()] = _FUNCTION
     roles[spellings.is_in([word.capitalize() for word in function_words]).to_numpy()] = _OPENER
     marks = spellings.str.contains(r"\p{P}$").arg_true()
     for role, pattern in reversed(_ROLES.items()):
         roles[marks.filter(spellings.gather(marks).str.contains(pattern)).to_numpy()] = role
     sizes = spellings.str.len_bytes().cast(pl.Int64).to_numpy()
-    gap = pieces.gap.copy()
-    _end_unwrapped_lines(pieces.number, gap, pieces.offset, roles, sizes)
-    return _number(pieces.number, gap, roles, sizes)
+    gap, number = pieces.gap.copy(), pieces.number
+    if language.ordinal_stop:
+        # Such a full stop gets a number of its own, and ends a sentence as an abbreviation's does.
+        small = spellings.str.contains(r"^\d\d?$").to_numpy()
+        stops = (roles == _FULL_STOP)[number] & (gap == GLUED) & np.roll(small[number], 1)
+        number = np.where(stops, len(roles), number).astype(np.int32)
+        roles, sizes = np.append(roles, np.uint8(_ABBREVIATION)), np.append(sizes, 1)
+    _end_unwrapped_lines(number, gap, pieces.offset, roles, sizes)
+    return _number(number, gap, roles, sizes)
 
 
 @kernel

@@ -14,7 +14,16 @@ from wordkin.annotation.lexicon import Lexicon
 from wordkin.annotation.repair import repair_text
 from wordkin.annotation.scanner import GLUED, Pieces, scan
 from wordkin.annotation.sentences import sentence_numbers
-from wordkin.core.strings import NOT_PLAIN, encode, from_codes, map_distinct, normalized, repaired
+from wordkin.core.strings import (
+    NOT_PLAIN,
+    codes,
+    distinct,
+    encode,
+    from_codes,
+    map_distinct,
+    normalized,
+    repaired,
+)
 from wordkin.core.tokens import TAGS, among
 
 
@@ -23,7 +32,7 @@ def tokenize(documents: Sequence[str], language: Language, lexicon: Lexicon) -> 
     pieces = scan(repair_text(documents), language)
     pieces = pieces._replace(spellings=standard_spellings(pieces.spellings))
     pieces = join_broken_words(pieces, language, lexicon)
-    sentence = sentence_numbers(pieces, language.function_words.split())
+    sentence = sentence_numbers(pieces, language)
     pieces, splits = _split(pieces, language, lexicon)
 
     # A split spelling's words are listed after all the spellings.
@@ -79,6 +88,17 @@ def tokenized(sentences: Sequence[Sequence[str]], documents: Sequence[int]) -> p
         space=True,
         surface=pl.lit(None, pl.String),
     )
+
+
+def respelled(words: pl.DataFrame, language: Language) -> pl.DataFrame:
+    """Apply the language's `respell` to a table's forms. What was written stays as the surface."""
+    if not language.respell:
+        return words
+    before, number = distinct(words["form"]), codes(words["form"])
+    after = language.spelled(before)
+    after = before.zip_with(after == "", after)
+    written = before.clone().scatter((after == before).arg_true(), None).gather(number)
+    return words.with_columns(pl.col("surface").fill_null(written), form=from_codes(number, after))
 
 
 def standard_spellings(spellings: pl.Series) -> pl.Series:

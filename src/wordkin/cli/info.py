@@ -15,7 +15,7 @@ def info(
     verify: Annotated[bool, Option("--verify", help="Check every stored byte.")] = False,
     json: options.Json = False,
 ) -> None:
-    """Show how a build was made or, alone, the variants on offer."""
+    """Show how a build was made or, alone, the variants and languages on offer."""
     if folder is not None:
         build = wk.open_build(folder)
         build.verify(thorough=verify)
@@ -28,6 +28,17 @@ def info(
     else:
         for flag, choices in wk.variants().items():
             print_line(flag)
-            for text, summary in choices.items():
+            for text, summary in (_by_support(choices) if flag == "--lang" else choices).items():
                 print_line(f"  {text}")
                 print_line(f"      {summary}")
+
+
+def _by_support(languages: dict[str, str]) -> dict[str, str]:
+    """List the languages under what they get, the best served first."""
+    groups: dict[str, list[str]] = {}
+    for code, summary in languages.items():
+        name, _, gets = summary.partition(": ")
+        groups.setdefault(gets, []).append(f"{code} ({name})")
+    groups.setdefault("words as written", []).append("and any other code")
+    order = sorted(groups, key=lambda gets: ("trees" not in gets, "written" in gets, gets))
+    return {gets: ", ".join(groups[gets]) for gets in order}

@@ -26,7 +26,7 @@ from wordkin.corpus.names import real_name
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.objects import as_paths, object_sample, object_sources
 from wordkin.corpus.options import DocumentOptions, ReadingOptions
-from wordkin.corpus.sampling import MIXED, check_sample
+from wordkin.corpus.sampling import check_sample
 from wordkin.corpus.shard import Annotation, Shard, ShardSummary
 from wordkin.corpus.sources import (
     Corrected,
@@ -278,12 +278,15 @@ def read_whole(inputs: Any, options: ReadingOptions) -> Corpus:
             inputs=(*names, *dict.fromkeys(file.identity for file in files.files)),
             _digests=files.digests,
         )
-    if not (stated or "").strip().lower().endswith(MIXED) and (text := sample()):
-        check_sample(text, parsing)
+    if text := sample():
+        check_sample(text, stated or "", parsing)
+    choices = parsing.parser.choices() if text else {}
 
     def read(notes: Notes, stored: Sequence[Stored]) -> Iterable[Source]:
         if reason := parsing.parser.why_no_trees:
             notes.chose("trees", f"set aside: {reason}", str(parser))
+        for option, value in choices.items():
+            notes.chose(option, value, f"--lang {parsing.parser.lang}")
         return corpus._read(notes, stored)
 
     # A model that names its own language has stated it.

@@ -31,7 +31,10 @@ def sample(sizes: Sequence[int], texts_of: Callable[[int, int], Sequence[str]]) 
     return " ".join(stretches)
 
 
-def check_sample(text: str, options: ParseOptions) -> None:
+def check_sample(text: str, stated: str, options: ParseOptions) -> None:
+    options.parser.check_spacing(text)
+    if stated.strip().lower().endswith(MIXED):
+        return
     try:
         options.parser.check_language(text)
     except InputError as error:

@@ -74,7 +74,9 @@ def _sentences(shard: Shard) -> pl.DataFrame:
     if shard.annotation is Annotation.TRIPLES:
         raise InputError("Triples are counts, with no sentences to write.")
     col = pl.col
-    contraction = col("surface").fill_null("") != ""
+    contraction = col("surface").shift(-1).eq_missing("") & col("surface").ne_missing("")
+    split = contraction | col("surface").eq_missing("")
+    form = pl.when(split).then("form").otherwise(pl.coalesce("surface", "form"))
     words = shard.table.cast({pl.Enum: pl.String}).with_columns(
         id=pl.int_range(1, pl.len() + 1).over("sentence"),
         token=col("surface").ne_missing("").cum_sum(),
@@ -89,9 +91,9 @@ def _sentences(shard: Shard) -> pl.DataFrame:
     span = pl.format("{}-{}", "id", col("id").last().over("token"))
     range_line = fields(span, "surface", *[blank] * 7, misc(col("space").last().over("token")))
     word_line = fields(
-        "id", "form", "lemma", "upos", blank, blank,
+        "id", form, "lemma", "upos", blank, blank,
         pl.when(col("relation") != NONE).then(head).otherwise(blank), "relation", blank,
-        misc(col("space") | col("surface").is_not_null()),
+        misc(col("space") | split),
     )  # fmt: skip
     words = words.with_columns(
         lines=pl.when(contraction).then(range_line + "\n").otherwise(pl.lit("")) + word_line + "\n",

@@ -81,10 +81,11 @@ def find_terms(
         chosen, forms = _commonest(corpus, store, executor)
     else:
         chosen, forms = _no_candidates(), form_counts(corpus, executor)
-    own = _listed_phrases(listed, _language_of(corpus, forms))
+    language = _language_of(corpus, forms)
+    own = _listed_phrases(listed, language)
     task = partial(_count_spellings, chosen, own)
     seen = summed(executor.map(task, shard_sources(corpus), "Spelling terms", corpus.shard_count))
-    return _terms_of(seen, chosen, own, forms.filter("untagged"))
+    return _terms_of(seen, chosen, own, forms.filter("untagged"), language.terms)
 
 
 def _listed_phrases(listed: Sequence[str], language: Language) -> pl.DataFrame:
@@ -230,7 +231,11 @@ def _spelled(table: pl.DataFrame, spans: Spans, place: Array, plain: Array) -> p
 
 
 def _terms_of(
-    seen: pl.DataFrame, chosen: pl.DataFrame, own: pl.DataFrame, untagged: pl.DataFrame
+    seen: pl.DataFrame,
+    chosen: pl.DataFrame,
+    own: pl.DataFrame,
+    untagged: pl.DataFrame,
+    shape: TermShape,
 ) -> Terms:
     """Give each key its entry, from the counts of its spellings."""
     count, pos = pl.col("count"), pl.col("pos")
@@ -253,7 +258,11 @@ def _terms_of(
 
     # "Interest rate" is spelled so even if it is mostly plural, but not "human rights".
     is_plain = (count * pl.col("plain")).sum().over("key") >= _PLAIN_SHARE * count.sum().over("key")
-    spelled = commonest(found.filter(pl.col("plain") | ~is_plain), "written")
+    named, oblique = (
+        found.filter(pl.col("plain") | ~is_plain),
+        pl.col("written").str.contains(shape.oblique),
+    )
+    spelled = commonest(named.filter(~oblique | oblique.all().over("key")), "written")
     words = pl.concat([commonest(listed, "word"), spelled.rename({"written": "word"})])
     uses = pl.concat([listed, found.join(listed, "key", "anti")], how="diagonal")
     table = (

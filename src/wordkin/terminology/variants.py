@@ -43,10 +43,13 @@ def propose(words: pl.DataFrame, patterns: VariantPatterns) -> pl.DataFrame:
     regional = words["spelling"].gather(plain)
     for pattern, replacement in patterns.regional:
         regional = _replaced(regional, pattern, replacement)
-    group = _closed(words["spelling"].clone().scatter(plain, regional))
+    regional = _closed(words["spelling"].clone().scatter(plain, regional))
+    group = regional.clone()
     accented = (group.str.len_bytes() > group.str.len_chars()).arg_true()
     group.scatter(accented, pl.select(folded(pl.lit(group.gather(accented)))).to_series())
-    words = words.with_columns(group=group).filter(pl.col("group").str.len_chars() > 2)
+    words = words.with_columns(group=group, regional=regional).filter(
+        pl.col("group").str.len_chars() > 2
+    )
     words = words.join(words.filter("listed"), "group", "semi")
     words = words.filter(~pl.col("word").str.contains("^-|-$"))  # "CD4-" is not "CD4"
     # "Wild type" may be written without ever being counted as a word.
@@ -56,7 +59,7 @@ def propose(words: pl.DataFrame, patterns: VariantPatterns) -> pl.DataFrame:
     words = pl.concat([words, spaced]).filter(pl.col("spelling").n_unique().over("group") > 1)
     ordered = words.sort("listed", "count", "word", "pos", descending=[True, True, False, False])
     spellings = ordered.group_by("spelling").agg(
-        pl.col("word", "pos", "listed", "group").first(),
+        pl.col("word", "pos", "listed", "group", "regional").first(),
         content=(pl.col("count") * pl.col("pos").is_in(CONTENT_TAGS)).sum() / pl.col("count").sum(),
     )
     spellings = spellings.filter(pl.col("content") > 0.5).drop("content")
@@ -158,8 +161,9 @@ def judge(
     a, b = pl.col("spelling"), pl.col("spelling_other")
     closed, other_closed = (pl.lit(_closed(pairs[side])) for side in ("spelling", "spelling_other"))
     accent = "optional accent" if patterns.accents_optional else "accent"
+    by_patterns = (closed != other_closed) & (pl.col("regional") == pl.col("regional_other"))
     difference = (
-        pl.when(folded(closed) != folded(other_closed))
+        pl.when((folded(closed) != folded(other_closed)) | by_patterns)
         .then(pl.lit("regional"))
         .when(closed != other_closed)
         .then(pl.lit(accent))
