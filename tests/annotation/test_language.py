@@ -118,12 +118,20 @@ def test_lemmas_without_a_model(lang, text, lemmas):
 @pytest.mark.parametrize(
     ("lang", "text", "sentences"),
     [
-        ("de", "Am 3. Mai kam er, bzw. Anna. Er war 20. Die Frau", "Am 3 . Mai kam er , bzw. Anna .|Er war 20 .|Die Frau"),
-        ("nl", "'s Avonds is 't koud, collega ' s en de 's'", "'s Avonds is 't koud , collega's en de ' s '"),
+        (
+            "de",
+            "Am 3. Mai kam er, bzw. Anna. Er war 20. Die Frau",
+            "Am 3 . Mai kam er , bzw. Anna .|Er war 20 .|Die Frau",
+        ),
+        (
+            "nl",
+            "'s Avonds is 't koud, collega ' s en de 's'",
+            "'s Avonds is 't koud , collega's en de ' s '",
+        ),
         ("it", "E' un po' piu' alto", "È un po' più alto"),
         ("ru", "Ёлка и за́мок, т.е. Дом", "Елка и замок , т.е. Дом"),
     ],
-)  # fmt: skip
+)
 def test_words_and_sentences(lang, text, sentences):
     table = none(lang).annotate([text])
     found = (" ".join(part["form"]) for part in table.partition_by("sentence"))

@@ -1,5 +1,6 @@
 """``wordkin info``"""
 
+import textwrap
 from pathlib import Path
 from typing import Annotated
 
@@ -30,7 +31,8 @@ def info(
             print_line(flag)
             for text, summary in (_by_support(choices) if flag == "--lang" else choices).items():
                 print_line(f"  {text}")
-                print_line(f"      {summary}")
+                for line in textwrap.wrap(summary, 94, break_on_hyphens=False):
+                    print_line(f"      {line}")
 
 
 def _by_support(languages: dict[str, str]) -> dict[str, str]:
