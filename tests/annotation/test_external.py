@@ -119,3 +119,24 @@ def test_trees_in_an_unknown_scheme_are_set_aside_with_a_note(tmp_path):
         (note,) = corpus.summary().choices["trees"].values()
         assert note.startswith("set aside: their labels (k1")
         assert {label for shard in corpus for label in shard.table["relation"]} == {"_"}
+
+
+def test_a_pipeline_with_only_its_own_tags_gives_tags_lemmas_and_sentences(tmp_path):
+    pipeline = library("spacy").blank("en")
+    ruler = pipeline.add_pipe("attribute_ruler")
+    for word, tag in {"Owls": "NNS", "hunted": "VBD", "mice": "NNS", "Rex": "NNP"}.items():
+        ruler.add([[{"ORTH": word}]], {"TAG": tag})
+    pipeline.to_disk(tmp_path)
+    (shard,) = wk.read_corpus(texts=["Owls hunted mice. Rex"], parser=f"spacy(model={tmp_path})")
+    assert shard.table.select("lemma", "upos", "sentence").rows() == [
+        ("owl", "NOUN", 0),
+        ("hunt", "VERB", 0),
+        ("mouse", "NOUN", 0),
+        (".", "_", 0),
+        ("Rex", "PROPN", 1),
+    ]
+
+
+def test_a_pipeline_states_its_language(tmp_path):
+    library("spacy").blank("yo").to_disk(tmp_path)
+    assert wk.read_corpus(texts=["Ilé"], parser=f"spacy(model={tmp_path})").lang == "yo"

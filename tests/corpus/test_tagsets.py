@@ -2,8 +2,9 @@ import numpy as np
 import polars as pl
 import pytest
 
+from wordkin.annotation.foreign_tags import universal_tag
 from wordkin.corpus.columns import Column
-from wordkin.corpus.tagsets import universal_tag, universal_tags
+from wordkin.corpus.tagsets import universal_tags
 
 CLAWS_5 = {
     "ADJ": "AJ0 AJC AJS ORD AJ0-NN1",

@@ -5,6 +5,7 @@ import pytest
 import wordkin as wk
 
 TURKISH = ["İnsan eve geldi.", "Bir insan eve gitti.", "Işık eve geldi.", "Bir ışık eve gitti."]
+TURKISH += ["Bir sınır eve geldi.", "Bir sinir eve geldi.", "Bir sinir eve gitti."]
 
 
 @pytest.fixture(scope="module")
@@ -21,3 +22,4 @@ def test_a_word_is_found_however_it_is_typed(turkish, typed):
 
 def test_dotless_capitals_are_found(turkish):
     assert {turkish.similar(typed).word for typed in ("Işık", "IŞIK", "ışık")} == {"ışık"}
+    assert [turkish.similar(typed).word for typed in ("SINIR", "SİNİR")] == ["sınır", "sinir"]

@@ -13,6 +13,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from wordkin.annotation.dictionary import guess_lemmas, has_dictionary
+from wordkin.annotation.foreign_tags import universal_tag
+from wordkin.annotation.language import Language, language
 from wordkin.annotation.schemes import to_universal, unknown_labels
 from wordkin.annotation.tiger import from_tiger, is_tiger
 from wordkin.annotation.tokenizer import standard_spellings
@@ -37,32 +40,39 @@ def scheme_problem(labels: Mapping[str, int]) -> str:
 
 
 def from_spacy(
-    docs: Iterable[Any], documents: Sequence[int] | None = None, *, trees: bool = True
+    docs: Iterable[Any],
+    documents: Sequence[int] | None = None,
+    *,
+    trees: bool = True,
+    lemmas_of: Language | None = None,
 ) -> pl.DataFrame:
-    """The token table of spaCy ``Doc``s, which are numbered from 0 unless `documents` says."""
-    attributes = ["ORTH", "LEMMA", "POS", "DEP", "HEAD", "SENT_START", "SPACY"]
+    """The token table of spaCy ``Doc``s, which are numbered from 0 unless `documents` says.
+
+    A missing lemma is the form, or else is taken from the dictionary of the language `lemmas_of`.
+    """
+    attributes = ["ORTH", "LEMMA", "POS", "DEP", "TAG", "HEAD", "SENT_START", "SPACY"]
     arrays = [np.empty((0, len(attributes)), np.uint64)]
     strings: dict[int, str] = {}
     for doc in docs:
         arrays.append(doc.to_array(attributes))
-        arrays[-1][:1, 5] = 1
-        strings |= {key: doc.vocab.strings[key] for key in np.unique(arrays[-1][:, :4]).tolist()}
+        arrays[-1][:1, 6] = 1
+        strings |= {key: doc.vocab.strings[key] for key in np.unique(arrays[-1][:, :5]).tolist()}
     rows, sizes = np.concatenate(arrays), [len(array) for array in arrays[1:]]
     words = {
         name: pl.Series(rows[:, i]).replace_strict(strings, return_dtype=pl.String).cast(pl.String)
-        for i, name in enumerate(("form", "lemma", "upos", "relation"))
+        for i, name in enumerate(("form", "lemma", "upos", "relation", "tag"))
     }
     numbers = np.array(range(len(sizes)) if documents is None else documents, np.uint32)
     table = pl.DataFrame(words).with_columns(
         surface=pl.lit(None, pl.String),
-        head=rows[:, 4].astype(np.int32),
-        opens=rows[:, 5] == 1,
-        space=rows[:, 6] == 1,
+        head=rows[:, 5].astype(np.int32),
+        opens=rows[:, 6] == 1,
+        space=rows[:, 7] == 1,
         document=np.repeat(numbers, sizes),
     )
     if not trees:
         table = table.with_columns(head=pl.lit(0, pl.Int32), relation=pl.lit(""))
-    table = _without_blanks(table)
+    table = _without_blanks(_filled(table, lemmas_of))
     return _token_table(from_tiger(table) if is_tiger(table["relation"].unique()) else table)
 
 
@@ -79,6 +89,24 @@ def from_stanza(docs: Iterable[Any], documents: Sequence[int] | None = None) -> 
                 labels = (word.text, word.lemma, word.upos, word.deprel)
                 rows.append((*labels, surface, head, word.id == 1, space, document))
     return _token_table(pl.DataFrame(rows, _SCHEMA, orient="row"))
+
+
+def _filled(words: pl.DataFrame, lemmas_of: Language | None) -> pl.DataFrame:
+    """Make up for a pipeline that has only its treebank's own tags, or no lemmatiser."""
+    upos, lemma = pl.col("upos"), pl.col("lemma")
+    tags = {tag: universal_tag(tag) or NONE for tag in words.filter(upos="")["tag"].unique()}
+    words = words.with_columns(
+        pl.when(upos != "").then(upos).otherwise(pl.col("tag").replace(tags))
+    )
+    lacking = (lemma == "") & (upos != "PROPN")
+    if (
+        lemmas_of
+        and has_dictionary(lemmas_of.code)
+        and len(forms := words.filter(lacking)["form"].unique())
+    ):
+        found = pl.col("form").replace(forms, guess_lemmas(forms, lemmas_of))
+        words = words.with_columns(lemma=pl.when(lacking).then(found).otherwise(lemma))
+    return words.drop("tag")
 
 
 def _without_blanks(words: pl.DataFrame) -> pl.DataFrame:
@@ -158,9 +186,11 @@ class Spacy:
         else:
             folder = Path(getattr(find_spec(model.replace("-", "_")), "origin", None) or "").parent
         # Judged by all the labels that it can give, so that every shard is treated alike.
-        meta = folder / "meta.json"
-        labels = json.loads(meta.read_bytes()).get("labels", {}) if meta.is_file() else {}
-        self.why_no_trees = scheme_problem(Counter(labels.get("parser", ())))
+        file = folder / "meta.json"
+        meta = json.loads(file.read_bytes()) if file.is_file() else {}
+        self.lang: str = meta.get("lang", "xx")
+        parsers = (labels for labels in meta.get("labels", {}).values() if "ROOT" in labels)
+        self.why_no_trees = scheme_problem(Counter(next(parsers, ())))
 
     def parse(self, texts: Sequence[str | Sequence[str]], documents: Sequence[int]) -> pl.DataFrame:
         """Parse passages, or sentences that are already split into words."""
@@ -173,7 +203,9 @@ class Spacy:
 
         inputs = (text if isinstance(text, str) else sentence(text) for text in texts)
         docs = pipeline.pipe(inputs, batch_size=64)
-        return from_spacy(docs, documents, trees=not self.why_no_trees)
+        return from_spacy(
+            docs, documents, trees=not self.why_no_trees, lemmas_of=language(pipeline.lang)
+        )
 
 
 @cache
@@ -181,9 +213,13 @@ def _spacy_pipeline(model: str) -> Any:
     import spacy
 
     try:
-        return spacy.load(model, exclude=["ner"])
+        pipeline = spacy.load(model, exclude=["ner"])
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise OptionError(f"spaCy cannot load the pipeline {model!r}: {error}") from None
+    assigned = (pipeline.get_pipe_meta(name).assigns for name in pipeline.pipe_names)
+    if not any("token.is_sent_start" in attributes for attributes in assigned):
+        pipeline.add_pipe("sentencizer")
+    return pipeline
 
 
 class Stanza:

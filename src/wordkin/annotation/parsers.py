@@ -211,7 +211,9 @@ def rules(lang: str, *, grammar: str = "", model: str = "", correct: bool = True
 @PARSERS.register("spacy")
 def spacy(lang: str, *, model: str) -> Parser:
     """A spaCy pipeline, such as en_core_web_sm: more accurate, and far slower."""
-    return _External(lang, Spacy(model))
+    library = Spacy(model)
+    # English is only the default, and a pipeline for one language knows better.
+    return _External(library.lang if lang == "en" and library.lang != "xx" else lang, library)
 
 
 @PARSERS.register("stanza")

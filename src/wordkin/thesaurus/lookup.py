@@ -12,6 +12,7 @@ from functools import cached_property
 
 import polars as pl
 
+from wordkin.annotation.language import language
 from wordkin.core.errors import UnknownWordError
 from wordkin.core.strings import fold, normalize, repair
 from wordkin.core.tokens import CONTENT_TAGS, content_tags
@@ -34,8 +35,13 @@ class Resolver:
     """Finds the rows of some lists that typed words mean."""
 
     def __init__(
-        self, lists: Lists, corpus_words: CorpusWords | None, relations: RelationTable | None
+        self,
+        lists: Lists,
+        corpus_words: CorpusWords | None,
+        relations: RelationTable | None,
+        lang: str | None,
     ) -> None:
+        self._lang = lang
         self._relations = relations or RelationTable(
             PAIRS.to_frame(eager=False), FORMS.to_frame(eager=False)
         )
@@ -161,8 +167,8 @@ class Resolver:
     def _as_spelled(self, typed: str, pos: str | None) -> dict[int, int]:
         words, tags, _ = self._lists.columns
         word = _tidied(typed)
-        lower, as_typed, accented, seen = word.lower(), {}, dict[int, int](), 0
-        for form, row, count in self._uses(fold(word)):
+        lower, as_typed, accented, seen = self._lower(word), {}, dict[int, int](), 0
+        for form, row, count in self._uses(fold(lower)):
             if row is None or pos not in (None, tags[row]):
                 seen += count if form == lower and pos is None else 0
             elif form == lower:
@@ -185,6 +191,12 @@ class Resolver:
             return literal and differs, -found[row], differs
 
         return {row: found[row] for row in sorted(found, key=rank)}
+
+    def _lower(self, word: str) -> str:
+        """Put a word in lower case as its language does: the Turkish "KIR" is "kır", not "kir"."""
+        if word.islower() or not self._lang or not (own := language(self._lang)).lower_case:
+            return word.lower()
+        return str(own.lower(pl.Series([word]))[0])
 
     @cached_property
     def _spellings(self) -> pl.DataFrame:

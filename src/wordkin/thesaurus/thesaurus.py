@@ -58,7 +58,7 @@ class Thesaurus:
     @cached_property
     def resolver(self) -> Resolver:
         """Finds the rows of `lists` that typed words mean."""
-        return Resolver(self.lists, self.corpus_words, self.relation_table)
+        return Resolver(self.lists, self.corpus_words, self.relation_table, self.origin.language)
 
     def __len__(self) -> int:
         return len(self.lists)

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 import polars as pl
 
+from wordkin.annotation.foreign_tags import KNOWN_TAGSETS
 from wordkin.annotation.schemes import check_scheme, to_universal
 from wordkin.core.arrays import Array
 from wordkin.core.errors import InputError
@@ -20,7 +21,7 @@ from wordkin.corpus.input_file import InputFile
 from wordkin.corpus.missing_annotation import completed, lemmas_or_forms, single_rooted
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.shard import JoinedPieces, Piece, Shard
-from wordkin.corpus.tagsets import KNOWN_TAGSETS, universal_tags, unknown_tags
+from wordkin.corpus.tagsets import universal_tags, unknown_tags
 
 _NEW_DOCUMENT = "# newdoc"
 _STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")

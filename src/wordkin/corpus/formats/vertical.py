@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from wordkin.annotation.foreign_tags import KNOWN_TAGSETS, universal_tag
 from wordkin.core.arrays import Array
 from wordkin.core.errors import InputError, OptionError
 from wordkin.core.tokens import DICTIONARY
@@ -25,7 +26,7 @@ from wordkin.corpus.missing_annotation import (
 )
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.shard import JoinedPieces, Piece, Shard
-from wordkin.corpus.tagsets import KNOWN_TAGSETS, LEMPOS, universal_tag
+from wordkin.corpus.tagsets import LEMPOS
 
 _ROLES = ("word", "tag", "lemma", "lempos")
 _NAME = r"[A-Za-z_][\w:.-]*"
