@@ -1,6 +1,6 @@
 """Do a user's whole job with the wordkin that this Python has installed, in the folder given.
 
-Most verbs run in this one process, as an install that cannot keep compiled code compiles in each.
+Most verbs run in this one process, which spares each the time to start.
 """
 
 import io
