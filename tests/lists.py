@@ -1,9 +1,12 @@
 """Thesauri written out by hand."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 
 from wordkin.thesaurus.lists import Lists
+from wordkin.thesaurus.relations import FORMS, RelationTable, form_key
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 
@@ -26,6 +29,21 @@ def thesaurus_of(lists, pos="NOUN", counts=None, is_distance=False):
         is_distance,
     )
     return Thesaurus(lists)
+
+
+def with_relations(thesaurus, *rows, pos="NOUN"):
+    """Give a thesaurus some relations, each as "word kind other confidence", with _ for a space."""
+    entries, pairs = set(thesaurus.words["word"]), []
+    for row in rows:
+        word, kind, other, confidence = (cell.replace("_", " ") for cell in row.split())
+        sides = {"word": word, "pos": pos, "other": other, "other_pos": pos}
+        known = {"entry": word, "other_entry": other}
+        about = {"kind": kind, "confidence": float(confidence), "count": 1, "reasons": "a reason"}
+        about |= {"sentence": f"Both {word} and {other}.", "document": "one.txt"}
+        pairs.append(sides | about | {key: w if w in entries else None for key, w in known.items()})
+    sides = {pair[side] for pair in pairs for side in ("word", "other")} - entries
+    forms = pl.DataFrame([(form_key(w), w, None) for w in sides], FORMS, orient="row")
+    return replace(thesaurus, relation_table=RelationTable.of([pl.DataFrame(pairs)], [forms]))
 
 
 def lists_of(thesaurus):

@@ -179,6 +179,7 @@ def test_a_full_disk_gets_a_message_and_leaves_nothing(built, tmp_path, to):
         "conllu": partial(wk.write_conllu, build.corpus),
         "items": lambda path: wk.compare(built, built).write_items(path),
     }.get(to, lambda path: wk.export(built, path, to, unreviewed=True))
+    wk.open_build(built).review.decide("cat", "dog", "accept")
     write(tmp_path / "first")  # so that kernels are compiled and cached
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (20, limits[1]))

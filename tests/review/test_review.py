@@ -67,8 +67,18 @@ def test_a_new_file_has_a_header_and_no_formulas(tmp_path):
     review.decide("=)", "+1", "accept", note="@ann")
     with review.path.open(encoding="utf-8-sig", newline="") as file:
         assert list(csv.reader(file)) == [
-            ["word", "neighbor", "decision", "note", "pos", "score"],
-            ["'=)", "'+1", "accept", "'@ann", "", ""],
+            [
+                "word",
+                "neighbor",
+                "decision",
+                "note",
+                "pos",
+                "score",
+                "kind",
+                "confidence",
+                "reasons",
+            ],
+            ["'=)", "'+1", "accept", "'@ann", "", "", "", "", ""],
         ]
     assert review.decisions() == [Decision("=)", "+1", "accept", "@ann")]
 

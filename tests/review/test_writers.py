@@ -93,7 +93,7 @@ def test_no_decision_changes_unless_its_writer_saw_it(tmp_path, seed):
             save_as_spreadsheet(path, truth := dict(copy))
         else:  # a rebuild gives other candidates, in another order
             lists = {word: " ".join(rng.sample(WORDS, 3)) for word in rng.sample(WORDS, 4)}
-            listed = Queue(thesaurus_of(lists), "", "", 3, False)
+            listed = Queue(thesaurus_of(lists), "", wk.Filter(k=3))
             queue = [pair for pair in PAIRS if listed.place_of(*pair) is not None]
         assert on_disk(path) == truth
         # What a spreadsheet has replaced unseen can always be had back.
@@ -200,7 +200,7 @@ def test_a_round_trip_through_libreoffice_calc(tmp_path):
     workbook.save(tmp_path / "review.xlsx")
     convert("review.xlsx", "csv:Text - txt - csv (StarCalc):59,34,76")
 
-    assert review.decisions() == [("hub", "café", "accept", "two lines", "NOUN"), *before]
+    assert review.decisions() == [("hub", "café", "accept", "two lines", "NOUN", ""), *before]
     assert review.lost() == []
     review.decide("hub", "café", "reject")
     assert ';reject;"two\nlines";' in review.path.read_text(encoding="utf-8").replace(

@@ -14,7 +14,7 @@ def evaluate(
     thesaurus: Annotated[
         str, Argument(metavar="THESAURUS", help="A build folder, or another tool's file.")
     ],
-    gold: Annotated[str, Option(help="Such as wordnet, places, wbst or pairs(FILE).")] = "wordnet",
+    gold: Annotated[str, Option(help="Such as wordnet, kinds, review or pairs(FILE).")] = "wordnet",
     against: Annotated[str | None, Option(metavar="THESAURUS", help="Test the difference.")] = None,
     items: options.Items = None,
     json: options.Json = False,

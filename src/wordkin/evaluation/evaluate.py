@@ -12,7 +12,8 @@ from wordkin.core.options import checked
 from wordkin.core.registry import Variant
 from wordkin.core.tables import word_list
 from wordkin.corpus.names import local_files
-from wordkin.evaluation.gold import GOLDS, Gold, Task
+from wordkin.evaluation.gold import GOLDS, Gold, KindGold, Task
+from wordkin.evaluation.kinds import evaluate_kinds
 from wordkin.evaluation.options import DEPTH, EvaluateOptions
 from wordkin.evaluation.report import Report, Table, figure, with_interval
 from wordkin.evaluation.statistics import OVERALL, SPEARMAN, paired_test
@@ -34,7 +35,8 @@ def evaluate(
 
     Args:
         thesaurus: A thesaurus, or anything that `open_thesaurus` opens, such as a build folder.
-        gold: The gold standard, such as "wordnet", "places" or "pairs(FILE)".
+        gold: The gold standard, such as "wordnet", "places" or "pairs(FILE)". "kinds" and "review"
+            score the kinds of pairs, against a wordnet and against your own decisions.
         against: A second thesaurus, for a paired test on the items that both cover.
 
     Returns:
@@ -47,17 +49,26 @@ def evaluate(
     variant, pos, words = parse_gold(gold), options.get("pos"), options.get("words")
     k = DEPTH if (given := options.get("k")) is None else given
     systems = [open_thesaurus(each) for each in (thesaurus, against) if each is not None]
-    if variant.name in ("wordnet", "wbst") and not variant.settings.get("file"):
+    if variant.name in ("wordnet", "wbst", "kinds") and not variant.settings.get("file"):
         for system in systems:
             if (language := system.origin.language) not in (None, "en"):
                 raise OptionError(
                     f"The built-in WordNet is English, and this build has --lang {language}."
                     f' Give a wordnet of that language: --gold "{variant.name}(FILE)".'
                 )
-    shared = vocabulary(
-        [system.words for system in systems], pos, None if words is None else word_list(words)
-    )
-    task = make_task(str(variant), variant(), shared, k)
+    standard, listed = variant(), None if words is None else word_list(words)
+    inputs = [file for system in systems for file in system.origin.inputs]
+    inputs += local_files(words, variant.settings.get("file"))
+    if isinstance(standard, KindGold):
+        if against is not None:
+            raise OptionError(
+                "Two thesauri offer different pairs, so their kinds have no paired test. "
+                "Evaluate each without --against, and compare the intervals."
+            )
+        report = evaluate_kinds(systems[0], str(variant), standard, pos, given, listed)
+        return replace(report, inputs=inputs)
+    shared = vocabulary([system.words for system in systems], pos, listed)
+    task = make_task(str(variant), standard, shared, k)
     results = [task.results(align(system, shared)) for system in systems]
     heading = f"{variant}, {' '.join(shared['pos'].unique().sort())}".removesuffix(", _")
     summary = {"gold": str(variant), "pos": pos, "k": k}
@@ -65,14 +76,13 @@ def evaluate(
         report = _single_report(heading, summary, task, results[0])
     else:
         report = _paired_report(heading, summary, task, results)
-    inputs = [file for system in systems for file in system.origin.inputs]
-    return replace(report, inputs=inputs + local_files(words, variant.settings.get("file")))
+    return replace(report, inputs=inputs)
 
 
 def parse_gold(gold: str | Variant[Gold]) -> Variant[Gold]:
     if not isinstance(gold, Variant) and str(gold) not in GOLDS and Path(gold).suffix[1:].isalnum():
         forms = ", ".join(
-            f"{name}({gold})" for name in ("pairs", "classes", "related", "questions")
+            f"{name}({gold})" for name in ("pairs", "classes", "related", "questions", "review")
         )
         raise OptionError(
             f"Say what kind of gold standard the file is: {forms} or wordnet({gold})."
@@ -84,6 +94,8 @@ def make_task(name: str, gold: Gold, words: pl.DataFrame, k: int = DEPTH) -> Tas
     """Make a gold standard's task for a `vocabulary`, or raise if it would have no items."""
     if k < 1:
         raise OptionError(f"k must be at least 1, not {k}.")
+    if isinstance(gold, KindGold):
+        raise OptionError(f"The gold standard {name} scores kinds, which only a whole build has.")
     task = gold(words, k)
     if task.items.is_empty():
         raise OptionError(

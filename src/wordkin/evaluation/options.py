@@ -15,7 +15,7 @@ class EvaluateOptions(TypedDict, total=False):
 
     pos: Tags
     k: Annotated[
-        int | None, Help(f"How many neighbors of each word count. The default is {DEPTH}.")
+        int | None, Help(f"How many neighbors of each word count ({DEPTH}), or pairs of each kind.")
     ]
     words: Annotated[
         WordList | None, Help("Only these words count, and one without an entry scores 0.", "FILE")

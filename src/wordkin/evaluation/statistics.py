@@ -20,6 +20,7 @@ SPEARMAN = "spearman"
 RESAMPLES = 1000
 TEST_RESAMPLES = 4000
 
+_Z = 1.959964
 _BLOCK = 128  # items at a time, whose draws stay in the cache
 # Poisson(1) in 256 quantiles: translating random bytes is many times faster than drawing from it.
 _POISSON = b"".join(bytes([times]) * share for times, share in enumerate((94, 94, 47, 16, 4, 1)))
@@ -67,6 +68,16 @@ def paired_test(first: pl.DataFrame, second: pl.DataFrame, metrics: Sequence[str
             p = p if size > 1 and below + above else None
             rows.append((group, metric, x[0], y[0], x[0] - y[0], *_interval(gaps), size, p))
     return _frame(rows, ["first", "second", "difference", "low", "high", "n", "p"])
+
+
+def wilson_interval(hits: int, n: int) -> tuple[float, float]:
+    """Find Wilson's 95% interval for a share, in percent. It has a width at 0 and 100 too."""
+    if not n:
+        return np.nan, np.nan
+    middle, spread = hits + _Z**2 / 2, _Z * (hits * (n - hits) / n + _Z**2 / 4) ** 0.5
+    return max(0, 100 * (middle - spread) / (n + _Z**2)), min(
+        100, 100 * (middle + spread) / (n + _Z**2)
+    )
 
 
 def groups(items: pl.DataFrame) -> Iterator[tuple[str, NDArray[np.bool_]]]:

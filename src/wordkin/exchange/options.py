@@ -19,4 +19,4 @@ class ExportOptions(FilterOptions, total=False):
         "Review | str | PathLike[str] | None",
         Help("The review to obey, in place of the build's own review.csv.", "FILE"),
     ]
-    unreviewed: Annotated[bool, Help("Put undecided pairs in a synonym file too.")]
+    unreviewed: Annotated[bool, Help("Put confident equivalents in a synonym file too.")]

@@ -3,26 +3,35 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import lru_cache
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
+from wordkin.core.dialects import number
 from wordkin.core.errors import InputError
 from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.review.decisions import (
+    ACCEPT,
     DECISIONS,
+    KIND_SPELLINGS,
     STATES,
     UNDECIDED,
     Decision,
     Pair,
+    kind_from,
     pair_key,
     parse_decision,
     state_of,
 )
 from wordkin.review.sheet import Roles, Sheet, Splice
 from wordkin.thesaurus.filters import word_key
+from wordkin.thesaurus.relations import KINDS
 
-COLUMNS = ("word", "neighbor", "decision", "note", "pos", "score")
+# Sheets of 0.1.0 end at the score. Later columns follow it, so that rows can be pasted below.
+FIRST_COLUMNS = ("word", "neighbor", "decision", "note", "pos", "score")
+COLUMNS = (*FIRST_COLUMNS, "kind", "confidence", "reasons")
 
 ROLES = {
     "word": ["term", "headword"],
@@ -31,6 +40,8 @@ ROLES = {
     "note": ["notes", "comment", "comments"],
     "pos": [],
 }
+_LATER_ROLES: Roles = {"score": [], "kind": [], "confidence": []}
+_READ = (*ROLES, "kind", "confidence")
 _WORDS = "word", "neighbor"
 
 
@@ -54,13 +65,17 @@ PAIRS = Layout(ROLES, COLUMNS)
 
 
 class Edit(NamedTuple):
-    """A pair's decided rows before and after a write. A `note` replaces that of its first row."""
+    """A pair's decided rows before and after a write. A `note` replaces that of its first row.
+
+    `kind` is the one to leave in that row if it is undecided afterwards.
+    """
 
     word: str
     neighbor: str
     before: tuple[Decision, ...]
     after: tuple[Decision, ...]
     note: str | None = None
+    kind: str | None = None
 
 
 class Problem(NamedTuple):
@@ -77,17 +92,22 @@ class Contents:
 
     def __init__(self, path: Path, data: bytes, layout: Layout) -> None:
         self.path, self.layout = path, layout
-        self.sheet = Sheet(path, data, layout.roles, required=2)
+        self.sheet = Sheet(path, data, {**layout.roles, **_LATER_ROLES}, required=2)
         if "decision" not in self.sheet.columns:
             raise InputError(f"{path} is not a review file: it has no column named decision.")
+        columns = self.sheet.columns
+        self._has_kinds = bool(self.sheet.header) and "kind" in columns
+        self._is_sheet = self._has_kinds and "confidence" in columns
+        if not self._has_kinds:
+            columns |= {role: columns["word"] + COLUMNS.index(role) for role in _READ[-2:]}
         self.tally: Counter[str] = Counter()
         self.unclear: dict[Pair, None] = {}
         self._rows: dict[Pair, tuple[int, ...]] = {}
         self._decided: dict[int, Decision] = {}
         decided: dict[Pair, None] = {}
-        for row, cells in enumerate(self.sheet.read_rows(*ROLES)):
+        for row, cells in enumerate(self.sheet.read_rows(*_READ)):
             pair = layout.key(cells[0], cells[1])
-            if cells[2] and (decision := _decision(*cells)):
+            if cells[2] and (decision := self._decision(*cells)):
                 self._decided[row], decided[pair] = decision, None
             elif not all(pair):  # a note or a heading of the user's
                 continue
@@ -108,6 +128,16 @@ class Contents:
         rows = self._rows.get(pair, ()) if self.sheet.is_editable else ()
         return next(filter(None, (self.sheet.cells(row).get("note") for row in rows)), "")
 
+    def kind(self, word: str, neighbor: str) -> str:
+        """Find the kind that a pair's first row shows, decided or not, as seen from the word."""
+        for row in self._ordered(self.layout.key(word, neighbor))[:1]:
+            if decided := self._decided.get(row):
+                return kind_from(word, decided.word, decided.kind)
+            cells = self.sheet.cells(row)
+            if (shown := self._shown_kind(cells["kind"], cells.get("confidence", ""))) in KINDS:
+                return kind_from(word, cells["word"], shown)
+        return ""
+
     def decisions(self) -> list[Decision]:
         """List one row for each pair that is clearly decided, in the file's order."""
         clear = (self.rows(pair) for pair in self._rows if pair not in self.unclear)
@@ -121,13 +151,16 @@ class Contents:
         for (row, other), line, other_line in zip(faults, lines[::2], lines[1::2], strict=True):
             word, neighbor, decision = self._decided[row][:3]
             if row != other:
+                own, others = (state_of([self._decided[r]], word) for r in (row, other))
                 text = (
-                    f"{decision} for {word!r} and {neighbor!r} contradicts "
-                    f"{self._decided[other].decision} on line {other_line}. "
-                    "Keep one decision for the pair."
+                    f"{own} for {word!r} and {neighbor!r} contradicts {others} on line "
+                    f"{other_line}. Keep one decision for the pair."
                 )
             elif word and neighbor:
-                text = f"{decision!r} is not a decision. Write {', '.join(DECISIONS)}, or nothing."
+                text = (
+                    f"{decision!r} is not a decision or a kind. Write {', '.join(DECISIONS)} or "
+                    f"nothing, and as the kind {', '.join(KINDS)}."
+                )
             else:
                 text = f"no {'neighbor' if word else 'word'}. A decision needs two words."
             problems.append(Problem(f"line {line}: {text}", word, neighbor, row != other))
@@ -149,24 +182,68 @@ class Contents:
                 raise InputError(f"{self.path} has no column for the note. Add one named note.")
             pair = self.layout.key(edit.word, edit.neighbor)
             self._count(pair, -1)
-            # Decided rows come first, so that a decision stays beside its note.
-            rows = sorted(self._rows.get(pair, ()), key=lambda row: row not in self._decided)
-            for at, (row, new) in enumerate(zip_longest(rows, edit.after)):
+            for at, (row, new) in enumerate(zip_longest(self._ordered(pair), edit.after)):
+                blank = dict.fromkeys(self.sheet.columns, "")
+                old = blank if row is None else self.sheet.cells(row)
                 wanted = dict(zip(ROLES, new[:3], strict=False)) if new else {"decision": ""}
                 if at == 0 and edit.note is not None:
                     wanted["note"] = edit.note
+                if at == 0 or new:
+                    wanted |= self._kind_cells(edit, new, old)
                 if row is None:
-                    row, old = len(self.sheet) + len(added), dict.fromkeys(self.sheet.columns, "")
+                    row = len(self.sheet) + len(added)
                     added.append(_differing({"pos": new.pos, **wanted}, old))
                     self._rows[pair], cells = (*self._rows.get(pair, ()), row), added[-1]
-                elif cells := _differing(wanted, old := self.sheet.cells(row)):
+                elif cells := _differing(wanted, old):
                     changed[row] = cells
                 self._decided.pop(row, None)
                 now = {**old, **cells}
-                if decision := _decision(*(" ".join(now.get(r, "").split()) for r in ROLES)):
+                if decision := self._decision(*(" ".join(now.get(r, "").split()) for r in _READ)):
                     self._decided[row] = decision
             self._count(pair, 1)
         return self.sheet.edit(changed, added)
+
+    def _ordered(self, pair: Pair) -> list[int]:
+        """List a pair's rows. Decided ones come first, so that a decision stays beside its note."""
+        return sorted(self._rows.get(pair, ()), key=lambda row: row not in self._decided)
+
+    def _shown_kind(self, typed: str, confidence: str) -> str | None:
+        """Read a row's kind, which may be empty or mistyped. None means that it has no such cell.
+
+        A user's own column may be headed "kind" too, and a sheet's rows may have been pasted under
+        a header that lacks the heading. Those rows still have their confidence.
+        """
+        if not self._has_kinds and not 0 < (number(confidence) or 0) <= 1:
+            return None
+        kind = parse_decision(typed)
+        return kind if kind in KINDS or not kind or self._is_sheet or _is_slip(kind) else None
+
+    def _decision(self, *cells: str) -> Decision | None:
+        word, neighbor, typed, note, pos, kind, confidence = cells
+        if (decision := parse_decision(typed)) in ("", UNDECIDED):
+            return None
+        kind = self._shown_kind(kind, confidence) or ""
+        if decision in KINDS:
+            decision, kind = ACCEPT, decision
+        elif kind and kind not in KINDS:
+            # It may be a mistyped "opposite", so accepting it is no clear decision.
+            decision, kind = f"{typed} {kind}" if decision == ACCEPT else decision, ""
+        tag = pos.upper()
+        return Decision(word, neighbor, decision, note, tag * (tag in CONTENT_TAGS[1:]), kind)
+
+    def _kind_cells(self, edit: Edit, new: Decision | None, old: dict[str, str]) -> dict[str, str]:
+        """Find where to write a row's kind: in its own cell, or else as its decision."""
+        shown = self._shown_kind(old["kind"], old.get("confidence", ""))
+        if shown is None:
+            is_told = new and new.decision == ACCEPT and new.kind not in ("", "synonym")
+            return {"decision": new.kind} if new and is_told else {}
+        if new:
+            kind = new.kind
+        else:
+            kind = shown if edit.kind is None else kind_from(old["word"], edit.word, edit.kind)
+        # Text that is no kind gives way only where it would leave an accepted pair unclear.
+        is_kept = not kind and shown not in KINDS and not (new and new.decision == ACCEPT)
+        return {} if kind == shown or is_kept else {"kind": kind}
 
     def _count(self, pair: Pair, step: int) -> None:
         """Add a pair to the tally or to the unclear ones, or with a step of -1, take it out."""
@@ -194,11 +271,11 @@ class Contents:
         return faulty, faulty
 
 
-def _decision(word: str, neighbor: str, typed: str, note: str, pos: str) -> Decision | None:
-    if (decision := parse_decision(typed)) in ("", UNDECIDED):
-        return None
-    tag = pos.upper()
-    return Decision(word, neighbor, decision, note, tag if tag in CONTENT_TAGS[1:] else "")
+@lru_cache(256)
+def _is_slip(typed: str) -> bool:
+    """Tell whether some text is nearly the name of a kind, or holds one."""
+    words = typed.lower().split()
+    return any(get_close_matches(word, KIND_SPELLINGS, 1, 0.8) for word in words)
 
 
 def _differing(wanted: dict[str, str], old: dict[str, str]) -> dict[str, str]:

@@ -2,39 +2,53 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import polars as pl
 
-from wordkin.thesaurus.filters import Filter, pair_id, word_key, word_keys
+from wordkin.thesaurus.filters import pair_id, word_key, word_keys
+from wordkin.thesaurus.relations import CONVERSES, EQUIVALENTS, KINDS
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 DECISIONS = ACCEPT, REJECT, ONE_WAY = ("accept", "reject", "one-way")
 # A pair's state is told from one of its words, so a one-way decision may also point towards it.
 INVERSE, UNDECIDED = "inverse", "undecided"
-STATES = (*DECISIONS, INVERSE, UNDECIDED)
-CANDIDATES_PER_WORD = 10
+# The state of an accepted pair is its kind, unless its words mean the same.
+OTHER_KINDS = tuple(kind for kind in KINDS if kind not in EQUIVALENTS)
+STATES = (*DECISIONS, INVERSE, UNDECIDED, *OTHER_KINDS)
 
+KIND_SPELLINGS = {kind + ending: kind for kind in KINDS for ending in ("", "s")} | {
+    "equivalent": "synonym",
+    "acronym": "abbreviation",
+    "antonym": "opposite",
+    "hypernym": "broader",
+    "hyponym": "narrower",
+    "cohyponym": "sibling",
+}
 _SPELLINGS = {
     **dict.fromkeys(["accept", "accepted", "yes", "y"], ACCEPT),
     **dict.fromkeys(["reject", "rejected", "no", "n"], REJECT),
     "oneway": ONE_WAY,
     UNDECIDED: UNDECIDED,
+    **KIND_SPELLINGS,
 }
 
 Pair = tuple[str, str]
 
 
 class Decision(NamedTuple):
-    """A decided row of a review file. `pos` is its part of speech, or "" if it names none."""
+    """A decided row of a review file. `pos` and `kind` are "" if it names none.
+
+    `kind` is what the neighbor is to the word. An accepted pair without one is an equivalent.
+    """
 
     word: str
     neighbor: str
     decision: str
     note: str = ""
     pos: str = ""
+    kind: str = ""
 
     def verdicts(self) -> dict[Pair, bool]:
         """Tell whether each direction that this settles is accepted.
@@ -60,11 +74,12 @@ class Change(NamedTuple):
         word: One word, in any letter case.
         neighbor: The other.
         decision: "accept", "reject", "one-way" (from the word to the neighbor), "inverse" (from
-            the neighbor to the word) or "undecided".
+            the neighbor to the word) or "undecided". A kind accepts the pair as that kind.
         seen: What `Review.state` gave when the change was chosen. If the file has since got
             another decision, the change is refused. None replaces whatever is there.
         note: Replaces the row's note.
         pos: The part of speech, for a pair that has no row yet.
+        kind: What the neighbor is to the word, such as "broader". None keeps the row's kind.
 
     Example:
         >>> wk.Change("car", "van", "accept", seen="undecided").decision
@@ -77,15 +92,25 @@ class Change(NamedTuple):
     seen: str | None = None
     note: str | None = None
     pos: str = ""
+    kind: str | None = None
 
 
-def rows_after(change: Change) -> tuple[Decision, ...]:
-    """Make the decided rows that a pair has after a change: one, or none."""
+def rows_after(change: Change, shown: str) -> tuple[Decision, ...]:
+    """Make the decided rows that a pair has after a change: one, or none.
+
+    `shown` is the kind that the file gives the pair now.
+    """
     word, neighbor, decision = change[:3]
+    kind = shown if change.kind is None else change.kind
     if decision == INVERSE:
-        word, neighbor, decision = neighbor, word, ONE_WAY
-    row = Decision(word, neighbor, decision, change.note or "", change.pos)
+        word, neighbor, decision, kind = neighbor, word, ONE_WAY, CONVERSES.get(kind, kind)
+    row = Decision(word, neighbor, decision, change.note or "", change.pos, kind)
     return () if decision == UNDECIDED else (row,)
+
+
+def kind_from(word: str, first: str, kind: str) -> str:
+    """Tell the kind of a row that begins with `first`, as seen from one of its words."""
+    return kind if _word_key(word) == _word_key(first) else CONVERSES.get(kind, kind)
 
 
 def pair_key(word: str, neighbor: str) -> Pair:
@@ -99,7 +124,7 @@ _word_key = lru_cache(1 << 17)(word_key)
 
 @lru_cache(256)
 def parse_decision(typed: str) -> str:
-    """Give the standard spelling of a decision, such as "accept" for "Yes". Other text stays."""
+    """Give the standard spelling of a decision or a kind, as "accept" for "Yes", or the text."""
     return _SPELLINGS.get(re.sub(r"[\W_]+", "", typed.lower()), typed)
 
 
@@ -112,6 +137,8 @@ def state_of(rows: Iterable[Decision], word: str) -> str:
     def said(row: Decision) -> str:
         if row.decision == ONE_WAY and _word_key(row.word) != _word_key(word):
             return INVERSE
+        if row.decision == ACCEPT and row.kind in OTHER_KINDS:
+            return kind_from(word, row.word, row.kind)
         return row.decision if row.decision in DECISIONS else repr(row.decision)
 
     return " and ".join(sorted(set(map(said, rows)))) or UNDECIDED
@@ -125,6 +152,7 @@ def describe(state: str, word: str, neighbor: str) -> str:
         ONE_WAY: f"one-way, {word} → {neighbor}",
         INVERSE: f"one-way, {neighbor} → {word}",
         UNDECIDED: "undecided",
+        **{kind: f"accepted: {word} {KINDS[kind]} {neighbor}" for kind in OTHER_KINDS},
     }
     return phrases.get(state, f"marked {state}")
 
@@ -133,7 +161,10 @@ def verdicts(thesaurus: Thesaurus, pairs: pl.DataFrame, decisions: Sequence[Deci
     """Judge rows of `Lists.pairs`: true if accepted, false if rejected, null if undecided."""
     if not decisions:
         return pl.repeat(None, pairs.height, dtype=pl.Boolean, eager=True)
-    numbers, keyed = _keyed(thesaurus, pairs)
+    keys = word_keys(thesaurus.words["word"]).to_list()
+    numbers = {key: number for number, key in enumerate(keys)}
+    of_row = pl.Series([numbers[key] for key in keys], dtype=pl.Int32)
+    keyed = pl.DataFrame({"a": of_row[pairs["row"]], "b": of_row[pairs["neighbor_row"]]})
     settled = {
         (numbers[word] << 32) + numbers[neighbor]: verdict
         for decision in decisions
@@ -142,23 +173,3 @@ def verdicts(thesaurus: Thesaurus, pairs: pl.DataFrame, decisions: Sequence[Deci
     }
     verdict = pair_id("a", "b").replace_strict(settled, default=None, return_dtype=pl.Boolean)
     return keyed.select(verdict).to_series()
-
-
-def undecided(thesaurus: Thesaurus, wanted: Filter, decisions: Sequence[Decision]) -> pl.DataFrame:
-    """List the pairs that pass a filter and have no decision, as `Review.candidates` does."""
-    pairs = replace(wanted, k=wanted.k or CANDIDATES_PER_WORD).pairs(thesaurus)
-    pairs = pairs.filter(verdicts(thesaurus, pairs, decisions).is_null())
-    pairs = pairs.with_columns(count=thesaurus.words["count"].gather(pairs["row"]))
-    pairs = pairs.sort("count", descending=True, maintain_order=True)
-    either_way = pair_id(pl.min_horizontal("a", "b"), pl.max_horizontal("a", "b"))
-    first = either_way.is_first_distinct() & (pl.col("a") != pl.col("b"))
-    pairs = pairs.filter(_keyed(thesaurus, pairs)[1].select(first).to_series())
-    return thesaurus.lists.to_frame(pairs).with_columns(pairs["rank"])
-
-
-def _keyed(thesaurus: Thesaurus, pairs: pl.DataFrame) -> tuple[dict[str, int], pl.DataFrame]:
-    """Number the words whatever their case, and give the pairs in those numbers, as a and b."""
-    keys = word_keys(thesaurus.words["word"]).to_list()
-    numbers = {key: number for number, key in enumerate(keys)}
-    of_row = pl.Series([numbers[key] for key in keys], dtype=pl.Int32)
-    return numbers, pl.DataFrame({"a": of_row[pairs["row"]], "b": of_row[pairs["neighbor_row"]]})

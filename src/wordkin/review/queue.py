@@ -1,16 +1,16 @@
 """The candidate pairs of a review, in the order in which a person is shown them."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
-import polars as pl
-
+from wordkin.review.candidates import candidates, key_of
 from wordkin.review.contents import Contents
-from wordkin.review.decisions import pair_key, undecided
-from wordkin.thesaurus.filters import Filter, word_key
+from wordkin.thesaurus.filters import Filter, find_words
 from wordkin.thesaurus.thesaurus import Thesaurus
 
-_ROWS_AT_ONCE = 64
+_ROWS_AT_ONCE = 256
 
 
 class Queue:
@@ -20,36 +20,30 @@ class Queue:
     A rebuild changes the pairs' places, so only a pair's words identify it for long.
     """
 
-    def __init__(self, thesaurus: Thesaurus, words: str, pos: str, k: int, mutual: bool) -> None:
+    def __init__(self, thesaurus: Thesaurus, words: str, wanted: Filter) -> None:
         typed = _split_list(words, thesaurus)
-        rows, self.missing = thesaurus.resolver.find_all(typed, pos or None)
-        chosen = thesaurus.words["word"].gather(rows).to_list() if typed else None
-        wanted = Filter(k=k, mutual=mutual, words=chosen, pos=pos or None)
-        self._pairs = undecided(thesaurus, wanted, [])
-        keys = {word: word_key(word) for word in thesaurus.words["word"]}
-        ends = pl.col("word", "neighbor").replace_strict(keys, return_dtype=pl.String)
-        self._keys = self._pairs.select(first=pl.min_horizontal(ends), last=pl.max_horizontal(ends))
+        chosen, self.missing = find_words(thesaurus, typed, wanted.pos)
+        self._pairs = candidates(thesaurus, replace(wanted, words=chosen if typed else None))
+        self._keys = self._pairs.drop_in_place("key")
 
     def __len__(self) -> int:
         return self._pairs.height
 
     def place_of(self, word: str, neighbor: str) -> int | None:
-        first, last = pair_key(word, neighbor)
-        places = ((self._keys["first"] == first) & (self._keys["last"] == last)).arg_true()
-        return places[0] if len(places) else None
+        return self._keys.index_of(key_of(word, neighbor))
 
-    def slice(self, start: int, length: int) -> list[dict[str, Any]]:
+    def rows(self, places: list[int]) -> list[dict[str, Any]]:
         """List some candidates, each with its place as `at`."""
-        return self._pairs.slice(start, length).with_row_index("at", start).to_dicts()
+        rows = self._pairs[places].to_dicts()
+        return [{"at": at, **row} for at, row in zip(places, rows, strict=True)]
 
-    def next_undecided(self, start: int, contents: Contents) -> int | None:
-        """Find the first undecided pair from `start` on, or else the first before it."""
+    def undecided(self, start: int, contents: Contents) -> Iterator[int]:
+        """Find the places of the undecided pairs from `start` on, and then of those before it."""
         for first, end in ((start, len(self)), (0, start)):
-            pairs = self._keys[first:end].iter_rows(buffer_size=_ROWS_AT_ONCE)
-            for at, pair in enumerate(pairs, first):
-                if not contents.rows(pair):
-                    return at
-        return None
+            keys = self._keys[first:end].to_frame().iter_rows(buffer_size=_ROWS_AT_ONCE)
+            for at, (key,) in enumerate(keys, first):
+                if not contents.rows(tuple(key.split("\t"))):
+                    yield at
 
 
 def _split_list(text: str, thesaurus: Thesaurus) -> list[str]:

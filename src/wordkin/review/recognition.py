@@ -6,9 +6,10 @@ from pathlib import Path
 from wordkin.core.errors import InputError
 from wordkin.core.tables import SmallTable, parse_table
 from wordkin.core.text import open_bytes, read_text
-from wordkin.review.contents import COLUMNS, ROLES
+from wordkin.review.contents import COLUMNS, FIRST_COLUMNS, ROLES
 from wordkin.review.decisions import DECISIONS, parse_decision
 from wordkin.review.history import HISTORY_START
+from wordkin.thesaurus.relations import KINDS
 
 _START_BYTES = 1 << 15
 _OTHER_VERDICTS = 5  # such as "maybe" and "?"
@@ -32,7 +33,7 @@ def holds_review(path: Path) -> bool:
     except InputError:
         return False
     if not sample.header and (typed := _typed(sample, "decision")):
-        others = [cell for cell in typed if parse_decision(cell) not in DECISIONS]
+        others = [cell for cell in typed if parse_decision(cell) not in (*DECISIONS, *KINDS)]
         # A column of other words may have a "no" too, but it has many different ones.
         is_regular = len(set(others)) <= _OTHER_VERDICTS or 2 * len(others) <= len(typed)
         return is_regular and len(others) < len(typed)
@@ -42,9 +43,10 @@ def holds_review(path: Path) -> bool:
         table = _table(path, read_text(path))
     except InputError:
         return True
-    if table.header and (table.header != list(COLUMNS) or table.header_line > 1):
+    columns = COLUMNS if table.header == list(COLUMNS) else FIRST_COLUMNS
+    if table.header and (table.header != list(columns) or table.header_line > 1):
         return True
-    is_widened = any(len(row.cells) > len(COLUMNS) for row in table.rows)
+    is_widened = any(len(row.cells) > len(columns) for row in table.rows)
     return is_widened or bool(_typed(table, "decision") or _typed(table, "note"))
 
 

@@ -2,7 +2,8 @@
 
 A decision names two words, in any letter case and without a part of speech, so it holds for every
 build of every corpus. ``accept`` and ``reject`` hold both ways. ``one-way`` accepts the neighbor
-for the word, and rejects the word for the neighbor.
+for the word, and rejects the word for the neighbor. An accepted pair is of its row's kind, or
+without one an equivalent.
 """
 
 import logging
@@ -16,10 +17,12 @@ import polars as pl
 
 from wordkin.core.errors import ConflictError, InputError, OptionError, unknown
 from wordkin.core.options import checked
+from wordkin.review.candidates import undecided
 from wordkin.review.contents import PAIRS, Contents, Edit, Layout
 from wordkin.review.decisions import (
+    ACCEPT,
     DECISIONS,
-    STATES,
+    INVERSE,
     UNDECIDED,
     Change,
     Decision,
@@ -28,12 +31,12 @@ from wordkin.review.decisions import (
     parse_decision,
     rows_after,
     state_of,
-    undecided,
 )
 from wordkin.review.history import Write
 from wordkin.review.tracker import Tracker, tracker_of
 from wordkin.thesaurus.filters import Filter, entry_words
 from wordkin.thesaurus.options import FilterOptions
+from wordkin.thesaurus.relations import KINDS
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 REVIEW_FILE = "review.csv"
@@ -77,7 +80,7 @@ class Review:
         Example:
             >>> build.review.decide("car", "van", "yes")
             >>> build.review.decisions()
-            [Decision(word='car', neighbor='van', decision='accept', note='', pos='')]
+            [Decision(word='car', neighbor='van', decision='accept', note='', pos='', kind='')]
         """
         with self._tracker.reading() as now:
             decisions, problems = now.contents.decisions(), now.contents.problems()
@@ -121,7 +124,8 @@ class Review:
             neighbor: The other.
 
         Returns:
-            One of the decisions of `Change`, or what the file says if that is unclear.
+            One of the decisions of `Change`, or what the file says if that is unclear. An accepted
+            pair gives its kind, as seen from `word`, or "accept" if it is an equivalent.
 
         Example:
             >>> build.review.decide("car", "van", "one-way")
@@ -132,7 +136,14 @@ class Review:
             return now.contents.state(word, neighbor)
 
     def decide(
-        self, word: str, neighbor: str, decision: str, note: str | None = None, *, pos: str = ""
+        self,
+        word: str,
+        neighbor: str,
+        decision: str,
+        note: str | None = None,
+        *,
+        pos: str = "",
+        kind: str | None = None,
     ) -> None:
         """Record a decision in place of any earlier one.
 
@@ -142,14 +153,45 @@ class Review:
             decision: "accept", "reject" or "one-way", in any spelling that the file may have.
             note: Replaces the row's note.
             pos: The part of speech, for a pair that has no row yet.
+            kind: What the neighbor is to the word, such as "broader". None keeps the row's kind.
 
         Returns:
             None.
 
         Example:
             >>> build.review.decide("car", "van", "accept", note="vehicles")
+            >>> build.review.decide("broth", "soup", "accept", kind="broader")
         """
-        self.apply([Change(word, neighbor, decision, note=note, pos=pos)])
+        self.apply([Change(word, neighbor, decision, note=note, pos=pos, kind=kind)])
+
+    def decide_all(self, pairs: pl.DataFrame, decision: str = ACCEPT) -> str:
+        """Give many undecided pairs one decision, each with its own kind, as one write.
+
+        Args:
+            pairs: Rows of `candidates`, or any frame with word, neighbor and perhaps pos and kind.
+            decision: As in `decide`.
+
+        Returns:
+            The write's id, for `revert`.
+
+        Raises:
+            ConflictError: One of the pairs has another decision. Nothing is saved.
+
+        Example:
+            >>> write = build.review.decide_all(build.review.candidates(thesaurus).head(3))
+            >>> len(build.review.decisions())
+            3
+        """
+        if missing := [name for name in ("word", "neighbor") if name not in pairs.columns]:
+            raise OptionError(f"The pairs need a column named {missing[0]}.")
+        return self.apply(
+            Change(
+                *(row["word"], row["neighbor"], decision, UNDECIDED),
+                pos=row.get("pos") or "",
+                kind=row.get("kind"),
+            )
+            for row in pairs.iter_rows(named=True)
+        )
 
     def undo(self, word: str, neighbor: str) -> None:
         """Make a pair undecided again. Its row stays, with any notes.
@@ -186,11 +228,12 @@ class Review:
         checked = _by_pair(changes, self._layout)
 
         def plan(now: Tracker) -> Write:
-            edits = []
+            edits, contents = [], now.contents.editable()
             for pair, change in checked.items():
-                self._check_seen(change, now.contents)
-                before, after = now.contents.rows(pair), rows_after(change)
-                edits.append(Edit(change.word, change.neighbor, before, after, change.note))
+                self._check_seen(change, contents)
+                shown = contents.kind(*change[:2])
+                before, after = contents.rows(pair), rows_after(change, shown)
+                edits.append(Edit(*change[:2], before, after, change.note, shown))
             return Write(edits)
 
         return self._tracker.write(plan).id
@@ -215,11 +258,11 @@ class Review:
             if write not in now.history.writes:
                 raise ConflictError(f"Nothing is undone: {now.history.path} lacks that decision.")
             edits, left[:] = [], []
-            for word, neighbor, before, after, _ in now.history.writes[write].edits:
+            for word, neighbor, before, after, _, kind in now.history.writes[write].edits:
                 rows = now.contents.rows(pair := self._layout.key(word, neighbor))
                 is_unchanged = state_of(rows, word) == state_of(after, word)
                 if is_unchanged and now.history.last_writer(pair) == write:
-                    edits.append(Edit(word, neighbor, rows, before))
+                    edits.append(Edit(word, neighbor, rows, before, kind=kind))
                 else:
                     left.append((word, neighbor))
             return Write(edits, undoes=write)
@@ -272,15 +315,17 @@ class Review:
 
     @checked
     def candidates(self, thesaurus: Thesaurus, **filters: Unpack[FilterOptions]) -> pl.DataFrame:
-        """List a thesaurus's undecided pairs, those of the most frequent words first.
+        """List a thesaurus's undecided pairs, most confident first.
 
-        Each pair comes once, whichever way round and in whatever part of speech.
+        Each pair comes once, whichever way round and in whatever part of speech. Neighbors that
+        have no kind come last, those of the most frequent words first.
 
         Args:
-            thesaurus: Whose neighbors to review. Without `k`, each word's first 10.
+            thesaurus: Whose pairs to review. Without `k`, its relations and each word's first 10.
 
         Returns:
-            The columns word, pos, neighbor, neighbor_pos, score and rank.
+            The columns word, pos, neighbor, neighbor_pos, score, rank, kind, confidence, reasons,
+            sentence and document.
 
         Example:
             >>> build.review.candidates(thesaurus, k=1, words=["car"])["word"].to_list()
@@ -298,7 +343,8 @@ class Review:
     def _check_seen(self, change: Change, contents: Contents) -> None:
         word, neighbor = change[:2]
         state = contents.state(word, neighbor)
-        if change.seen is not None and state not in (change.seen, change.decision):
+        wanted = state_of(rows_after(change, contents.kind(word, neighbor)), word)
+        if change.seen is not None and state not in (change.seen, wanted):
             raise ConflictError(
                 f"Not saved: the pair {word} and {neighbor} was changed meanwhile, and is now "
                 f"{describe(state, word, neighbor)} in {self.path.name}."
@@ -311,8 +357,13 @@ def _by_pair(changes: Iterable[Change], layout: Layout) -> dict[Pair, Change]:
     for change in changes:
         word, neighbor = change[:2]
         pair, decision = layout.key(word, neighbor), parse_decision(change.decision)
-        if decision not in STATES:
-            raise unknown("decision", decision, DECISIONS)
+        kind = change.kind and parse_decision(change.kind)
+        if decision in KINDS:
+            decision, kind = ACCEPT, decision
+        if decision not in (*DECISIONS, INVERSE, UNDECIDED):
+            raise unknown("decision", decision, [*DECISIONS, *KINDS])
+        if kind and kind not in KINDS:
+            raise unknown("kind", kind, KINDS)
         is_one_word = pair[0] == pair[1] and not layout.is_ordered
         if not all(pair) or (is_one_word and decision != UNDECIDED):
             raise OptionError(f"A decision needs two different words, not {word!r}, {neighbor!r}.")
@@ -320,5 +371,5 @@ def _by_pair(changes: Iterable[Change], layout: Layout) -> dict[Pair, Change]:
             raise OptionError(f"The change to {word!r} and {neighbor!r} is not valid Unicode.")
         if pair in found:
             raise OptionError(f"The pair {word} and {neighbor} is given twice. Give it once.")
-        found[pair] = change._replace(decision=decision)
+        found[pair] = change._replace(decision=decision, kind=kind)
     return found

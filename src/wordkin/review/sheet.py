@@ -34,6 +34,7 @@ Cells = Mapping[str, str]
 
 _BYTE_ORDERS = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _START_BYTES = 1 << 12
+_HEADINGS_COMPARED = 3  # as a later file may have more columns
 _LINE_END = re.compile(r"\r\n?|\n")
 _TRUTH_VALUES = {"TRUE": "true", "FALSE": "false"}  # as a spreadsheet saves these two words
 # How R, too, writes a character that a file's encoding lacks.
@@ -83,10 +84,10 @@ class Sheet:
         # A role that the table lacks is read from the padding.
         pick = itemgetter(*(self.columns.get(role, -1) for role in roles))
         padding, value = [""] * (max(self.columns.values()) + 1), cache(_value)
-        headings = self.header and pick(self.header + padding)
+        headings = self.header and pick(self.header + padding)[:_HEADINGS_COMPARED]
         for line, cells, last_line in self._unread:
             # The header comes again where files were joined.
-            if (picked := pick(cells + padding)) != headings:
+            if (picked := pick(cells + padding))[:_HEADINGS_COMPARED] != headings:
                 self._starts.append(offsets[line - 1])
                 self._ends.append(offsets[last_line])
                 yield tuple(map(value, picked))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from wordkin.core.errors import InputError
 from wordkin.review.contents import PAIRS, Contents, Edit, Layout
-from wordkin.review.decisions import STATES, UNDECIDED, Change, Pair, state_of
+from wordkin.review.decisions import STATES, UNDECIDED, Change, Pair, kind_from, state_of
 from wordkin.review.disk import FileChanged, WatchedFile, write_lock
 from wordkin.review.history import History, Write
 
@@ -59,12 +59,13 @@ class Tracker:
     def restoring(self, most: int | None = None) -> list[Change]:
         """Make the changes that bring back the lost edits, and the notes of rows that have none."""
         changes = []
-        for word, neighbor, _, after, _ in islice(self.lost.values(), most):
+        for word, neighbor, _, after, *_ in islice(self.lost.values(), most):
             note, pos = after[0][3:5] if after else ("", "")
             if "note" not in self.contents.sheet.columns or self.contents.note(word, neighbor):
                 note = ""
             decision, seen = state_of(after, word), self.contents.state(word, neighbor)
-            changes.append(Change(word, neighbor, decision, seen, note or None, pos))
+            kind = kind_from(word, after[0].word, after[0].kind) if after else None
+            changes.append(Change(word, neighbor, decision, seen, note or None, pos, kind))
         return changes
 
     def _refresh(self) -> None:

@@ -1,5 +1,6 @@
 """The options that choose some of a thesaurus's pairs."""
 
+from collections.abc import Iterable
 from typing import Annotated, TypedDict
 
 from wordkin.core.options import Help
@@ -15,3 +16,8 @@ class FilterOptions(TypedDict, total=False):
     max_score: Annotated[float | None, Help("Keep pairs that score at most this, for distances.")]
     words: Annotated[WordList | None, Help("Keep the entries of the words on this list.", "FILE")]
     pos: Tags
+    kind: Annotated[
+        str | Iterable[str] | None,
+        Help("Keep pairs of these kinds, such as equivalent,opposite.", join=",".join),
+    ]
+    min_confidence: Annotated[float | None, Help("Keep pairs whose kind is at least so likely.")]

@@ -1,6 +1,6 @@
 """Gold standards. Importing a module registers its own."""
 
-from wordkin.evaluation.gold import pairs, questions, related  # noqa: F401
-from wordkin.evaluation.gold.task import GOLDS, Gold, Task
+from wordkin.evaluation.gold import kinds, pairs, questions, related  # noqa: F401
+from wordkin.evaluation.gold.task import GOLDS, Gold, KindGold, Task
 
-__all__ = ["GOLDS", "Gold", "Task"]
+__all__ = ["GOLDS", "Gold", "KindGold", "Task"]

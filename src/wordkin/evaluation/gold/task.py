@@ -43,8 +43,21 @@ class Task:
         return summarize(results, [*self.metrics, "coverage"], baselines)
 
 
-# Makes the task for a vocabulary, and for the depth to which lists are read.
-Gold = Callable[[pl.DataFrame, int], Task]
+@dataclass(frozen=True)
+class KindGold:
+    """Judges a thesaurus's pairs, which have word, pos, other, other_pos and group.
+
+    `judge` gives true or false for each, or null where it cannot tell. `depths` are the numbers of
+    most confident pairs at which to report precision.
+    """
+
+    judge: Callable[[Thesaurus, pl.DataFrame], pl.Series]
+    depths: tuple[int, ...]
+    note: str
+
+
+# One for lists makes the task for a vocabulary, and for the depth to which lists are read.
+Gold = Callable[[pl.DataFrame, int], Task] | KindGold
 
 GOLDS: Registry[Gold] = Registry("gold standard")
 

@@ -4,6 +4,7 @@ from wordkin.exchange.exports import (  # noqa: F401
     graphml,
     libreoffice,
     lin,
+    lmf,
     matrix,
     readable,
     relations,

@@ -11,8 +11,9 @@ import polars as pl
 
 from wordkin.core.errors import OptionError
 from wordkin.core.registry import Registry
-from wordkin.review.decisions import Decision, verdicts
-from wordkin.thesaurus.filters import Filter, word_keys
+from wordkin.review.candidates import is_among, pair_keys
+from wordkin.review.decisions import REJECT, Decision, verdicts
+from wordkin.thesaurus.filters import Filter, chosen_relations, entry_spelling, word_keys
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 # No format's lines can hold these, and XML cannot even escape them.
@@ -53,19 +54,15 @@ class ExportData:
 
     @cached_property
     def relations(self) -> pl.DataFrame:
-        """The pairs that have a kind, if either side passes `words` and `pos`, unless rejected."""
-        pairs = self.thesaurus.relations().to_frame()
-        word, other = (
-            pairs.select(word=pl.coalesce(f"{side}entry", name), pos=f"{side}pos")
-            for side, name in (("", "word"), ("other_", "other"))
-        )
-        kept = self.filter.entries(word) | self.filter.entries(other)
-        if rows := [*self.decisions, *self.unclear]:
-            settled = {pair: verdict for row in rows for pair, verdict in row.verdicts().items()}
-            keys = zip(word_keys(word["word"]), word_keys(other["word"]), strict=True)
-            wanted = [settled.get((a, b), True) or settled[b, a] for a, b in keys]
-            kept &= pl.Series(wanted, dtype=pl.Boolean)
-        return pairs.filter(kept)
+        """The pairs that have a kind, if either side passes the filter, unless rejected."""
+        pairs = chosen_relations(self.thesaurus, self.filter)
+        rejected = [row for row in self.decisions if row.decision == REJECT]
+        if rows := [*rejected, *self.unclear]:
+            sides = pairs.select(
+                entry_spelling("word", "entry"), entry_spelling("other", "other_entry")
+            )
+            pairs = pairs.filter(~is_among(pair_keys(*map(word_keys, sides)), rows))
+        return pairs
 
     def to_frame(self, spelling: pl.Expr | None = None) -> pl.DataFrame:
         """List the pairs that pass the filters and are not rejected, best first for each word.

@@ -11,7 +11,9 @@ import msgspec
 import polars as pl
 
 from wordkin.exchange.exports.base import EXPORTS, Export, ExportData
-from wordkin.exchange.exports.synonyms import synonyms
+from wordkin.exchange.exports.synonyms import synonym_links
+from wordkin.review.decisions import ONE_WAY
+from wordkin.thesaurus.relations import EQUIVALENTS
 
 Locales = Annotated[str, msgspec.Meta(pattern=r"^([a-z]{2,3}([-_][A-Za-z0-9]+)*( +|$))*$")]
 
@@ -19,6 +21,13 @@ _ENCODING = "UTF-8\n"
 # MyThes reads a line of the index into 200 bytes, and one of the data into 16,384.
 _LONGEST_WORD, _LONGEST_LIST = 180, 16_000
 _LABELS = {"NOUN": "(noun)", "VERB": "(verb)", "ADJ": "(adj)", "ADV": "(adv)", "PROPN": "(name)"}
+# In the order shown. Writer leaves a remark in brackets out of the text that it inserts.
+_REMARKS = dict.fromkeys([*EQUIVALENTS, ONE_WAY], "") | {
+    "broader": " (generic term)",
+    "narrower": " (narrower term)",
+    "sibling": " (related term)",
+    "opposite": " (antonym)",
+}
 
 _MANIFEST = """<?xml version="1.0" encoding="UTF-8"?>
 <manifest:manifest xmlns:manifest="http://openoffice.org/2001/manifest">
@@ -63,7 +72,7 @@ class LibreOffice(Export):
     locale: Locales = ""
 
     def write(self, data: ExportData, path: Path) -> None:
-        entries = _entries(synonyms(data))
+        entries = _entries(synonym_links(data, _REMARKS))
         sizes = pl.col("entry").str.len_bytes().cast(pl.Int64)
         offsets = sizes.cum_sum() - sizes + len(_ENCODING)
         index = entries.select(pl.format("{}|{}\n", "word", offsets)).to_series()
@@ -100,6 +109,9 @@ def _entries(pairs: pl.DataFrame) -> pl.DataFrame:
         pl.all_horizontal(~words.str.contains("|", literal=True)),
         pl.all_horizontal(words.str.len_bytes() <= _LONGEST_WORD),
     )
+    remark = pl.col("kind").replace_strict(_REMARKS, return_dtype=pl.String)
+    order = remark.cast(pl.Enum(dict.fromkeys(_REMARKS.values()).keys()))
+    pairs = pairs.with_columns(neighbor + remark).sort(order, maintain_order=True)
     listed = neighbor.unique(maintain_order=True)
     fitting = listed.filter((listed.str.len_bytes() + 1).cum_sum() <= _LONGEST_LIST)
     meanings = pairs.group_by("word", "pos", maintain_order=True).agg(fitting.str.join("|"))

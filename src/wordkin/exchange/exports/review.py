@@ -7,16 +7,19 @@ import polars as pl
 from wordkin.core.spreadsheets import guarded
 from wordkin.exchange.exports.base import EXPORTS, ExportData, printable
 from wordkin.exchange.exports.tables import Spreadsheet
+from wordkin.review.candidates import undecided
 from wordkin.review.contents import COLUMNS
-from wordkin.review.decisions import undecided
 
 
 @EXPORTS.register("review")
 class ReviewSheet(Spreadsheet):
-    """The pairs not yet decided, with a column to fill in: accept, reject or one-way."""
+    """The undecided pairs, best first, with a column to fill in: accept, reject or one-way."""
 
     def write(self, data: ExportData, path: Path) -> None:
         pairs = undecided(data.thesaurus, data.filter, data.decisions)
-        words, blank = guarded(printable(pl.col("word", "neighbor"))), pl.lit(None, pl.String)
+        words, blank = (
+            guarded(printable(pl.col("word", "neighbor", "reasons"))),
+            pl.lit(None, pl.String),
+        )
         sheet = pairs.with_columns(words, decision=blank, note=blank)
         self.write_table(sheet.select(COLUMNS), path)

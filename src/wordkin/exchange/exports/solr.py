@@ -17,7 +17,13 @@ from wordkin.exchange.exports.base import (
     inflections,
     write_lines,
 )
-from wordkin.exchange.exports.synonyms import synonyms, term
+from wordkin.exchange.exports.synonyms import synonym_links, term
+from wordkin.review.decisions import ACCEPT, ONE_WAY, state_of
+from wordkin.thesaurus.filters import word_key
+from wordkin.thesaurus.relations import EQUIVALENTS
+
+# What a search for a word finds besides. One for a narrower word never finds the broader.
+_FOUND = (*EQUIVALENTS, ONE_WAY, "narrower")
 
 
 @EXPORTS.register("opensearch")
@@ -25,12 +31,15 @@ from wordkin.exchange.exports.synonyms import synonyms, term
 @EXPORTS.register("solr")
 @dataclass(frozen=True, kw_only=True)
 class Solr(Export):
-    """Accepted pairs as a search engine's synonyms. `inflect` adds the forms in the corpus."""
+    """Accepted pairs as a search engine's synonyms. `inflect` adds the forms in the corpus.
+
+    A word finds its equivalents and its narrower words.
+    """
 
     inflect: bool = False
 
     def write(self, data: ExportData, path: Path) -> None:
-        pairs = synonyms(data)
+        pairs = synonym_links(data, _FOUND).select("word", "pos", "neighbor")
         if self.inflect:
             pairs = _inflected(data, pairs)
         pairs = pairs.filter(pl.col("word") != pl.col("neighbor"))
@@ -59,7 +68,11 @@ def _inflected(data: ExportData, pairs: pl.DataFrame) -> pl.DataFrame:
         pairs = pairs.join(forms, on=[side, "pos"], maintain_order="left_right")
         pairs = pairs.with_columns(pl.col("form").alias(side)).drop("form")
     # A form may be another word's spelling too, as "saw" is, and so bring a rejected pair back.
-    verdicts = (item for decision in data.decisions for item in decision.verdicts().items())
-    rejected = ["\t".join(pair) for pair, accepted in verdicts if not accepted]
+    rejected = [
+        f"{word_key(word)}\t{word_key(neighbor)}"
+        for row in data.decisions
+        for word, neighbor in (row[:2], row[1::-1])
+        if state_of([row], word) not in (ACCEPT, *_FOUND)
+    ]
     pair = pl.concat_str("word", "neighbor", separator="\t").str.to_lowercase()
     return pairs.filter(~pair.is_in(rejected)) if rejected else pairs

@@ -44,6 +44,7 @@ async function show(address) {
     document.querySelector(part).replaceWith(next.querySelector(part));
   }
   history.replaceState(null, "", addressOf(shownPair()));
+  if (document.querySelector(".batch")) scrollTo(0, 0);
 }
 
 // What is saved stays saved even if the next page fails to load, and the message says both.
@@ -54,14 +55,36 @@ async function report(text, address, failed = false) {
   );
 }
 
-async function decide({ decision, name }) {
+async function decide({ decision, kind, name }) {
   const { word, neighbor, pos, state } = shownPair();
-  const { write } = await post("decision", { word, neighbor, decision, pos, seen: state }).catch((error) => {
+  const { write } = await post("decision", { word, neighbor, decision, kind, pos, seen: state }).catch((error) => {
     if (error instanceof Conflict) error.message += " Decide again to replace that, or skip the pair.";
     throw error;
   });
   writes.push({ write, pair: { word, neighbor }, name: `${word} and ${neighbor}` });
   await report(`Saved: ${name}.`, addressOf({ word, neighbor }, true));
+}
+
+async function decideBatch({ decision, rest }) {
+  const rows = [...document.querySelectorAll(".batch li")].map((row) => ({
+    ...JSON.parse(row.dataset.pair),
+    decision: row.querySelector("input").checked ? decision : rest,
+    kind: row.querySelector("select").value,
+    seen: "undecided",
+  }));
+  const changes = rows.filter((row) => row.decision);
+  if (!changes.length) return say("Tick at least one pair.", true);
+  const { write } = await post("decisions", { changes });
+  const accepted = changes.filter((change) => change.decision === decision).length;
+  const name = `${accepted} accepted${rest ? `, ${changes.length - accepted} rejected` : ""}`;
+  writes.push({ write, pair: rows[0], name });
+  await report(`Saved: ${name}.`, addressOf(rows.at(-1), true));
+}
+
+function tick() {
+  const boxes = [...document.querySelectorAll(".batch input")];
+  const checked = !boxes.every((box) => box.checked);
+  for (const box of boxes) box.checked = checked;
 }
 
 async function undo() {
@@ -98,6 +121,8 @@ const actions = {
   step: (control) => show(control.href),
   recover: (control) => recover(control.value),
   download: (control) => download(control.href),
+  batch: (control) => decideBatch(control.dataset),
+  tick,
   undo,
 };
 
@@ -122,12 +147,12 @@ document.addEventListener("click", async (event) => {
 });
 
 function shortcut(key) {
-  return [...document.querySelectorAll(".keys > [aria-keyshortcuts]")].find((item) => item.ariaKeyShortcuts === key);
+  return [...document.querySelectorAll(".keys [aria-keyshortcuts]")].find((item) => item.ariaKeyShortcuts === key);
 }
 
 document.addEventListener("keydown", (event) => {
   const modified = event.ctrlKey || event.metaKey || event.altKey || event.repeat;
-  if (!modified && !event.target.matches("input, select, textarea")) shortcut(event.key.toLowerCase())?.click();
+  if (!modified && !event.target.matches("input:not(.batch *), select, textarea")) shortcut(event.key.toLowerCase())?.click();
 });
 
 // The list travels in the page's address, which has a limit. It is never cut short.
