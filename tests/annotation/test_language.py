@@ -49,7 +49,12 @@ def test_odd_english_passes(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["मुझे किताबें पढ़ना बहुत पसंद है।", "Mylläri eli vaimonsa kanssa joen äärellä. " * 30]
+    "text",
+    [
+        "मुझे किताबें पढ़ना बहुत पसंद है।",
+        "Mylläri eli vaimonsa kanssa joen äärellä. " * 30,
+        "Hän on mylläri, ja tämä on hänen vaimonsa. " * 30,
+    ],
 )
 def test_an_unlisted_language_needs_its_code(text):
     with pytest.raises(InputError, match="--lang"):

@@ -44,7 +44,17 @@ def test_a_word_goes_on_after_a_full_line_but_not_after_a_heading():
     assert line_mode(f"{line}书馆。大家去图\n" * 20) == "wrapped"
 
 
-def test_japanese_has_lemmas():
+def test_chinese_has_tags():
+    assert sentences("zh", "我们在图书馆安装了apt和the 3。", "upos") == [
+        "PRON ADP NOUN VERB PART NOUN CCONJ X NUM PUNCT"
+    ]
+
+
+def test_japanese_has_lemmas_and_tags():
+    assert (
+        sentences("ja", TEXTS["ja"], "upos")[0]
+        == "PRON ADP NOUN PROPN ADP NOUN ADP VERB AUX AUX PUNCT"
+    )
     assert sentences("ja", TEXTS["ja"], "lemma")[0] == "私 は 昨日 東京 で 本 を 読む ます た 。"
 
 

@@ -116,9 +116,10 @@ class Parser:
         words = respelled(words, self.language)
         words = words.with_columns(head=pl.lit(0, pl.Int32), relation=pl.lit(NONE, RELATION))
         if not (model := self._model()):
-            if "lemma" not in words.columns:
-                words = words.with_columns(lemma=map_distinct(words["form"], self._untagged_lemmas))
-            return words.with_columns(upos=pl.lit(NONE, UPOS)).select(COLUMNS)
+            if "lemma" not in words.columns:  # a segmenter has its own
+                lemma = map_distinct(words["form"], self._untagged_lemmas)
+                words = words.with_columns(lemma=lemma, upos=pl.lit(NONE, UPOS))
+            return words.select(COLUMNS)
         words, tags = model.tag(words, self.language)
         words = (self._cascade.attach(words, tags) if self._cascade else words).select(COLUMNS)
         if not (self._correct and model.dictionary):

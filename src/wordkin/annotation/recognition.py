@@ -47,9 +47,10 @@ def check_language(sample: str, lang: str) -> None:
     problem = f"This text does not look like {language(code).name}, which --lang {code} expects."
     if rival := _rival(words, code):
         raise InputError(f"{problem} It looks like {language(rival).name}: pass --lang {rival}.")
-    own = sum(words[word] for word in language(code).function_words.split())
+    # The commonest two may be another language's words as well, as "on" is in Finnish.
+    own = sum(sorted(words[word] for word in language(code).function_words.split())[:-2])
     accented = sum(count for word, count in words.items() if not word.isascii())
-    foreign_prose = words.total() >= 100 and own < 0.03 * words.total() < accented / 5
+    foreign_prose = words.total() >= 100 and own < 0.03 * words.total() < accented / 3
     scripts: Counter[str] = Counter()
     for letter, count in Counter(sample).items():
         if letter.isalpha():
