@@ -13,6 +13,7 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
+from adam import Adam
 from ranker_examples import Examples, corpora, examples_of, plain_build
 
 from wordkin.core.arrays import Array
@@ -173,10 +174,10 @@ def descend(table: Array, wired: Array, start: Array, examples: list[Examples]) 
     weights = random.normal(size=wired.shape) * wired / np.sqrt(wired.sum(axis=0))
     first = weights, np.zeros(size), random.normal(size=size) * 0.01
     weights, biases, outputs = learnt = [values.astype(np.float32) for values in first]
-    means, squares = ([np.zeros_like(values) for values in learnt] for _ in range(2))
     order = np.concatenate([random.permutation(useful) for _ in range(EPOCHS)])
     steps = np.array_split(order, -(-len(order) // LISTS_PER_STEP))
-    for step, words in enumerate(steps, 1):
+    adam = Adam(learnt, RATE, len(steps))
+    for words in steps:
         lengths = edges[words + 1] - edges[words]
         firsts = np.cumsum(lengths) - lengths
         pairs = np.arange(lengths.sum()) + np.repeat(edges[words] - firsts, lengths)
@@ -197,11 +198,7 @@ def descend(table: Array, wired: Array, start: Array, examples: list[Examples]) 
             inner.sum(axis=0),
             np.einsum("pu,pu->u", by_unit, units),
         ]
-        rate = RATE * (1 - step / (len(steps) + 1))
-        for values, gradient, mean, square in zip(learnt, gradients, means, squares, strict=True):
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient**2 - square)
-            values -= rate * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
+        rate = adam.step(gradients)
         weights *= 1 - rate * DECAY
     return learnt
 

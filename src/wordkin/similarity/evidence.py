@@ -101,12 +101,12 @@ def list_evidence(profiles: Profiles, rows: Array, others: Array, similarity: Ar
     shared_letters(frozen(profiles["affixes"]), rows, others, letters)
     table = {"overlap": overlap, "prefix": letters[0], "suffix": letters[1]}
     table["letters"] = (letters.max(axis=0) - 2).clip(min=0)
-    table |= _of_both(rows, others, hubness=profiles["crowding"], count=profiles["counts"])
+    table |= of_both(rows, others, hubness=profiles["crowding"], count=profiles["counts"])
     table["commoner"] = np.maximum(table["other_count"] / table["count"], 1)
     if "marks" not in profiles:  # 0.1.0 stored no more
         return table
     names = ("relative_hubness", "mentions", "length")
-    table |= _of_both(rows, others, **{name: profiles[name] for name in names})
+    table |= of_both(rows, others, **{name: profiles[name] for name in names})
     marks, scores = frozen(profiles["marks"]), similarity.astype(np.float32).clip(min=0)
     for side, words in (("", rows), ("other_", others)):
         table[f"{side}rank"] = np.empty(len(rows), np.float32)
@@ -160,10 +160,10 @@ def context_evidence(
     shared, largest, own, other = totals.T.astype(np.float32)
     sums, whole = np.asarray(_SETS @ products.T, np.float32), squares[: len(KINDS)].sum(axis=0)
     lengths, weights = np.sqrt(squares), _ratio(squares, whole)
-    table = _of_both(rows, others, contexts=profiles[f"contexts-{tag}"])
+    table = of_both(rows, others, contexts=profiles[f"contexts-{tag}"])
     for name, summed, length, weight in zip(CONTEXT_SETS, sums, lengths, weights, strict=True):
         table[f"{name}_cosine"] = _ratio(summed, length.take(rows) * length.take(others))
-        table |= _of_both(rows, others, **{f"{name}_weight": weight})
+        table |= of_both(rows, others, **{f"{name}_weight": weight})
     profile = sum(np.sqrt(table[f"{k}_weight"] * table[f"other_{k}_weight"]) for k in KINDS)
     return table | {
         "profile_gap": (1 - np.asarray(profile)).clip(min=0),
@@ -202,7 +202,7 @@ def passage_evidence(profiles: Profiles, shared: Array, rows: Array, others: Arr
             _ratio(both, other),
         )
     sentences, _, sections = profiles["passages"].T.astype(np.float32)
-    return table | _of_both(rows, others, burstiness=_ratio(sentences, sections))
+    return table | of_both(rows, others, burstiness=_ratio(sentences, sections))
 
 
 def available(profiles: Profiles, tag: str) -> set[str]:
@@ -218,7 +218,7 @@ def context_weights(vectors: "Vectors") -> sparse.csr_array:
     return with_data(matrix, matrix.data.astype(np.float64, copy=False))
 
 
-def _of_both(rows: Array, others: Array, **facts: Array) -> Evidence:
+def of_both(rows: Array, others: Array, **facts: Array) -> Evidence:
     sides = (("", rows), ("other_", others))
     return {side + name: fact.take(words) for name, fact in facts.items() for side, words in sides}
 
