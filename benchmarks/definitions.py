@@ -39,7 +39,7 @@ def main(path):
         gold[half] = distinct(pair for record in chosen for pair in record["pairs"])
         texts = sentences(shard.table)
         systems = {
-            "wordkin": lambda table=shard.table: find_definitions(table)["short", "long"].rows(),
+            "wordkin": lambda tokens=shard.tokens: find_definitions(tokens)["short", "long"].rows(),
             "Schwartz and Hearst": lambda texts=texts: [
                 pair
                 for text in texts

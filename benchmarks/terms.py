@@ -51,11 +51,11 @@ def c_value(build, lang):
     """Rank all of our noun phrases as Frantzi, Ananiadou and Mima (2000) do."""
     counts, forms = Counter(), defaultdict(set)
     for source in shard_sources(build.corpus):
-        table = source.load().table
-        found = find_candidates(table, language(lang).terms, [])
-        lemmas = word_hashes(table["lemma"])
-        spans = find_phrases(found.unique("hash"), table["sentence"].to_numpy(), *[lemmas] * 3)
-        for key, written in spellings(table, spans).rows():
+        tokens = source.load().tokens
+        found = find_candidates(tokens, language(lang).terms, [])
+        lemmas = word_hashes(tokens, "lemma")
+        spans = find_phrases(found.unique("hash"), tokens.sentence, *[lemmas] * 3)
+        for key, written in spellings(tokens, spans).rows():
             counts[tuple(key.split(" "))] += 1
             forms[tuple(key.split(" "))].add(written)
     longer = defaultdict(list)

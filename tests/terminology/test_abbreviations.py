@@ -9,7 +9,7 @@ from wordkin.terminology.abbreviations import find_definitions
 
 def defined(*texts, lang="en"):
     (shard,) = wk.read_corpus(texts=list(texts), lang=lang)
-    return find_definitions(shard.table)["short", "long"].rows()
+    return find_definitions(shard.tokens)["short", "long"].rows()
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Counting a whole corpus: a task for each shard, then the merge."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -15,8 +16,9 @@ from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.corpus.shard import Annotation
 from wordkin.corpus.sources import Source
 from wordkin.counting.contexts import Context
-from wordkin.counting.count_shard import count_shard
+from wordkin.counting.count_shard import count_shard, count_triples, tagged_words
 from wordkin.counting.merge import CountFiles, merge_counts
+from wordkin.counting.passes import numbered
 from wordkin.terminology.choice import TermsChoice, discovers, listed_terms
 from wordkin.terminology.discovery import find_terms
 from wordkin.terminology.function_words import function_words
@@ -66,7 +68,12 @@ def _count_source(
         shard = source.load()
         if frequent is None and shard.annotation is Annotation.UNTAGGED:
             raise _Untagged
-        count_shard(shard, variants, frequent, terms).save(folder)
+        if shard.annotation is Annotation.TRIPLES:
+            counts = count_triples(shard.table, tagged_words(shard.table), len(variants))
+        else:
+            words = numbered(shard, source.key, terms, store)
+            counts = count_shard(replace(words, function_words=frequent), variants)
+        counts.save(folder)
 
     choices = [v.key for v in variants], None if frequent is None else frequent.to_list(), terms.key
     return source.key, store.get_or_create(

@@ -15,11 +15,10 @@ from wordkin.core.files import load_arrays, save_arrays, save_table
 from wordkin.core.registry import Variant
 from wordkin.core.strings import codes, distinct
 from wordkin.core.tokens import NONE, TAGS, UPOS
-from wordkin.corpus.shard import Annotation, Shard
+from wordkin.corpus.shard import Annotation
 from wordkin.corpus.tagsets import split_jobim_tag
 from wordkin.counting.contexts import Context
 from wordkin.counting.words import Words
-from wordkin.terminology.terms import Terms
 
 VOCABULARY, FORMS, OTHERS = "vocabulary.parquet", "forms.parquet", "others.parquet"
 SPELLINGS, RELATIONS = "spellings.parquet", "relations.json"
@@ -79,24 +78,12 @@ class ShardCounts:
         (folder / RELATIONS).write_bytes(msgspec.json.encode([p.relations for p in self.pairs]))
 
 
-def count_shard(
-    shard: Shard,
-    variants: Sequence[Variant[Context]],
-    function_words: pl.Series | None,
-    terms: Terms | None,
-) -> ShardCounts:
-    annotation = shard.annotation
-    if annotation is Annotation.TRIPLES:
-        word, pos = split_jobim_tag(pl.col("word"))
-        tagged = (
-            distinct(shard.table["word"]).to_frame("word").select(word=word, pos=pos.cast(UPOS))
-        )
-        return count_triples(shard.table, tagged, len(variants))
-    words = Words.of(shard, function_words, terms)
+def count_shard(words: Words, variants: Sequence[Variant[Context]]) -> ShardCounts:
+    shard = words.shard
     pairs = []
     for variant in variants:
         contexts = variant()
-        if contexts.needs_trees and annotation < Annotation.PARSED and shard.table.height:
+        if contexts.needs_trees and shard.annotation < Annotation.PARSED and shard.tokens:
             raise InputError(
                 f"{shard.documents[0, 'name']} has no dependency trees, which {variant} contexts "
                 "need. Use --contexts window, or a --lang or --parser that gives trees."
@@ -125,6 +112,12 @@ def _count_cooccurrences(words: Words, contexts: Context) -> ShardPairs:
     postings = packing.postings(keys.take(runs[:-1]), np.diff(runs))
     labels = None if found.labels is None else _untagged(found.labels)
     return ShardPairs(postings, relations.tolist(), labels)
+
+
+def tagged_words(triples: pl.DataFrame) -> pl.DataFrame:
+    """Give the word and pos of each distinct word of some triples."""
+    word, pos = split_jobim_tag(pl.col("word"))
+    return distinct(triples["word"]).to_frame("word").select(word=word, pos=pos.cast(UPOS))
 
 
 def count_triples(table: pl.DataFrame, tagged: pl.DataFrame, kinds: int) -> ShardCounts:

@@ -10,8 +10,9 @@ from scipy import sparse
 
 from wordkin.core.arrays import Array, sorted_distinct
 from wordkin.core.executor import Executor
-from wordkin.corpus.corpus import Corpus, shard_sources
-from wordkin.corpus.sources import Source
+from wordkin.core.store import Store
+from wordkin.corpus.corpus import Corpus
+from wordkin.counting.passes import map_words
 from wordkin.counting.words import Words
 from wordkin.terminology.terms import Terms
 
@@ -29,15 +30,16 @@ def find_occurrences(
     executor: Executor,
     words: pl.DataFrame,
     held: int = 0,
+    store: Store | None = None,
 ) -> sparse.csr_array:
     """Make a matrix of `words` by the sections of a corpus of so many `tokens`.
 
     Bit i of a value is set if the word is in that section's sentence i. The sections do not depend
     on shards or on the order of files, though their numbers do. `held` is the memory in use.
     """
-    task = partial(_sentences, terms, words.select("word", "pos").with_row_index("row"))
-    sources, held = shard_sources(corpus), held + _BYTES_PER_TOKEN * min(tokens, MOST_TOKENS)
-    shards = executor.map(task, sources, "Finding passages", corpus.shard_count, held=held)
+    task = partial(_sentences, words.select("word", "pos").with_row_index("row"))
+    held += _BYTES_PER_TOKEN * min(tokens, MOST_TOKENS)
+    shards = map_words(task, corpus, terms, executor, "Finding passages", store, held)
     pieces, numbers = zip(*_by_section(shards, tokens), strict=True)
     stacked, sections = sparse.vstack(pieces, "csr"), np.concatenate(numbers)
     del pieces
@@ -49,22 +51,18 @@ def find_occurrences(
     return found
 
 
-def _sentences(
-    terms: Terms, wanted: pl.DataFrame, source: Source
-) -> tuple[sparse.csr_array, pl.DataFrame]:
+def _sentences(wanted: pl.DataFrame, words: Words) -> tuple[sparse.csr_array, pl.DataFrame]:
     """Give a shard's sentences by words, and its documents' names and numbers of sentences."""
-    shard = source.load()
-    words = Words.of(shard, None, terms)
+    shard, sentences = words.shard, words.shard.tokens.sentence_documents
     found = words.vocabulary.join(wanted, ["word", "pos"], "left", maintain_order="left")
     row_of = np.append(found["row"].cast(pl.Int32).fill_null(-1).to_numpy(), -1)
     rows = row_of[np.append(words.word, words.terms.word)]
     sentence = np.append(words.sentence, words.sentence[words.terms.head])
     used = np.flatnonzero(rows >= 0)
-    starts = np.flatnonzero(np.diff(words.sentence.astype(np.int64), prepend=-1))
     cells = np.ones(len(used), np.bool_), (sentence[used].astype(np.int32), rows[used])
-    sizes = np.bincount(shard.table["document"].to_numpy()[starts], None, shard.documents.height)
+    sizes = np.bincount(sentences, None, shard.documents.height)
     documents = shard.documents.select("name", sentences=pl.Series(sizes)).filter(sizes > 0)
-    return sparse.csr_array(cells, (len(starts), wanted.height)), documents
+    return sparse.csr_array(cells, (len(sentences), wanted.height)), documents
 
 
 def _by_section(

@@ -204,7 +204,7 @@ def _run(plan: Plan, corpus: Corpus, summary: CorpusSummary, builder: _Builder) 
         counts, parts = store_counts(corpus, every, store, executor)
         kept += parts.values()
         terms = view_of(counts).files.terms
-        find = occurrence_finder(corpus, summary, terms, replace(executor, progress=None))
+        find = occurrence_finder(corpus, summary, terms, store, replace(executor, progress=None))
         report("Building systems", len(finished), len(systems))
         pending = {name: system for name, system in alike.items() if name not in finished}
         for sharing in _grouped(pending, space_key):

@@ -64,12 +64,12 @@ def thesaurus_of(
 
 
 def occurrence_finder(
-    corpus: Corpus, summary: CorpusSummary, terms: Terms, executor: Executor
+    corpus: Corpus, summary: CorpusSummary, terms: Terms, store: Store, executor: Executor
 ) -> FindOccurrences | None:
     """Give the ranker a way to the corpus's passages. Triples have none."""
     if summary.annotation == "triples":
         return None
-    return partial(find_occurrences, corpus, summary.tokens, terms, executor)
+    return partial(find_occurrences, corpus, summary.tokens, terms, executor, store=store)
 
 
 def store_thesaurus(
@@ -88,7 +88,7 @@ def store_thesaurus(
     is_distance = MEASURES.parse(recipe.measure)().is_distance
     if not store.has(name):
         space = replace(space, corpus_words=view.corpus_words(listed))
-        find = occurrence_finder(corpus, summary, view.files.terms, executor)
+        find = occurrence_finder(corpus, summary, view.files.terms, store, executor)
         thesaurus = thesaurus_of(space, recipe, executor, (store, name), find)
         store.put(name, partial(save_thesaurus, thesaurus))
     parts["relations"] = part_name("relations", name)

@@ -269,4 +269,4 @@ def _count_terms(own: Terms, source: Source) -> Any:
     shard = source.load()
     if shard.annotation is Annotation.TRIPLES:
         return np.zeros(own.table.height, np.int64)
-    return np.bincount(own.spans(shard.table).phrase, minlength=own.table.height)
+    return np.bincount(own.spans(shard.tokens).phrase, minlength=own.table.height)

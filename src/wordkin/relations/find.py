@@ -48,10 +48,10 @@ def _search(
     shard = source.load()
     if shard.annotation is Annotation.TRIPLES:
         return None
-    found = abbreviations.stored_definitions(store, source.key, shard.table)
-    documents = shard.documents["name"].gather(shard.table["document"].gather(found["start"]))
+    found = abbreviations.stored_definitions(store, source.key, shard.tokens)
+    documents = shard.documents["name"].gather(shard.tokens.document[found["start"].to_numpy()])
     found = found.with_columns(document=documents, count=pl.lit(1, pl.Int64))
-    return abbreviations.summarize(found), variants.count_contexts(shard.table, spellings)
+    return abbreviations.summarize(found), variants.count_contexts(shard.tokens, spellings)
 
 
 def _added(results: list[tuple[pl.DataFrame, pl.DataFrame]]) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -8,9 +8,10 @@ import numpy as np
 import polars as pl
 
 from wordkin.core.arrays import Array
+from wordkin.core.coded_tokens import Tokens
 from wordkin.core.files import load_table, save_table
 from wordkin.core.store import Store, part_name
-from wordkin.core.strings import codes, distinct, folded
+from wordkin.core.strings import folded
 from wordkin.core.tokens import TAGS, is_among
 from wordkin.terminology.long_forms import align
 
@@ -36,42 +37,38 @@ _EVEN_SCORE, _SLOPE = 0.5, 0.9
 _MOST_CONFIDENT = 0.98
 
 
-def stored_definitions(store: Store, shard_key: str, table: pl.DataFrame) -> pl.DataFrame:
+def stored_definitions(store: Store, shard_key: str, tokens: Tokens) -> pl.DataFrame:
     """Do as `find_definitions`, but only once in a build, as terms and relations both need it."""
 
     def save(folder: Path) -> None:
-        save_table(find_definitions(table), folder / "table.parquet")
+        save_table(find_definitions(tokens), folder / "table.parquet")
 
     folder = store.get_or_create(part_name("definitions", shard_key), save, intermediate=True)
     return load_table(folder / "table.parquet")
 
 
-def find_definitions(table: pl.DataFrame) -> pl.DataFrame:
-    """Find each definition in a token table, as `DEFINITIONS`.
+def find_definitions(tokens: Tokens) -> pl.DataFrame:
+    """Find each definition among some tokens, as `DEFINITIONS`.
 
     The confidence estimates how likely the pair is to be right. The long form lies in the rows
     from `start` up to `end`.
     """
-    forms, sentence = (
-        distinct(table["form"]).str.replace_many(_BRACKETS),
-        table["sentence"].to_numpy(),
-    )
-    form = codes(table["form"])
+    forms, form = tokens.types["form"].str.replace_many(_BRACKETS), tokens.type
     brackets = _likely_brackets(forms, form)
     if not len(brackets):
         return pl.DataFrame(schema=DEFINITIONS)
-    numbers = sentence[brackets]
-    firsts = np.maximum(np.searchsorted(sentence, numbers), brackets - _REACH)
-    sizes = np.minimum(np.searchsorted(sentence, numbers, "right"), brackets + _REACH) - firsts
+    starts = tokens.sentence_starts.astype(np.int64)
+    following = np.searchsorted(starts, brackets, "right")
+    firsts = np.maximum(starts[following - 1], brackets - _REACH)
+    sizes = np.minimum(starts[following], brackets + _REACH) - firsts
     edges = np.append(0, sizes.cumsum())
     rows = np.repeat(firsts - edges[:-1], sizes) + np.arange(edges[-1])
 
     # One text holds the passage around each bracket.
-    tokens = table.select("surface", "space", "upos")[rows]
-    words = tokens["surface"].fill_null(forms.gather(form[rows]))
-    spaces = (
-        pl.Series(["", " "]).gather(tokens["space"].cast(pl.UInt8)).scatter(edges[1:] - 1, "\n")
-    )
+    words = tokens.types["surface"].fill_null(forms).gather(form[rows])
+    space = tokens.space[rows].view(np.uint8)
+    space[edges[1:] - 1] = 2
+    spaces = pl.Series(["", " ", "\n"]).gather(space)
     spelled = words + spaces
     lengths = spelled.str.len_chars().to_numpy().astype(np.int64)
     text, offsets = spelled.str.join("").item(), np.append(0, lengths.cumsum())
@@ -84,7 +81,7 @@ def find_definitions(table: pl.DataFrame) -> pl.DataFrame:
     if not candidates:
         return pl.DataFrame(schema=DEFINITIONS)
 
-    tags = codes(tokens["upos"])
+    tags = tokens.tag[rows]
     minor = is_among(tags, TAGS, *_FUNCTION_TAGS)
     untagged = np.flatnonzero(tags == 0)
     minor[untagged] = words.gather(untagged).str.contains(r"^\p{Ll}{1,3}$").to_numpy()

@@ -9,7 +9,8 @@ import polars as pl
 
 from wordkin.annotation.language import TermShape
 from wordkin.core.arrays import Array
-from wordkin.core.strings import codes, distinct
+from wordkin.core.coded_tokens import Tokens
+from wordkin.core.strings import codes
 from wordkin.core.tokens import NONE, RELATIONS, TAGS, is_among
 from wordkin.terminology.spans import identities, tree_heads, word_hashes
 
@@ -32,14 +33,14 @@ _NUMBER = r"^\d+(?:st|nd|rd|th|e|er|ème)\b|\b\d\d+0s$"
 _WORD = r"^[\p{L}\p{N}][\p{L}\p{M}\p{N}\p{Cf}'+/·-]*$"
 
 
-def find_candidates(table: pl.DataFrame, shape: TermShape, frequent: list[str]) -> pl.DataFrame:
+def find_candidates(tokens: Tokens, shape: TermShape, frequent: list[str]) -> pl.DataFrame:
     """List each use of a candidate: the `identities` of its lemmas, and its head's `place`.
 
     A use is `free` if it is not within a candidate that is one word longer, and `ends` if it is at
     least not the start of one. In untagged text, the `frequent` forms stand in for function words.
     """
-    letter, sentence = _letters(table, shape, frequent), table["sentence"].to_numpy()
-    words, has_tree = word_hashes(table["lemma"]), codes(table["relation"]) > 0
+    letter, sentence = _letters(tokens, shape, frequent), tokens.sentence
+    words, has_tree = word_hashes(tokens, "lemma"), tokens.relation > 0
     first = np.flatnonzero(letter)
     spelled, phrases = letter[first].astype(np.int64), []
     goes_on = np.append((letter[1:] > 0) & (sentence[1:] == sentence[:-1]), False)
@@ -53,7 +54,7 @@ def find_candidates(table: pl.DataFrame, shape: TermShape, frequent: list[str]) 
         head = heads.take(spelled)
         members, head = first[head >= 0] + np.arange(length)[:, None], head[head >= 0]
         if shape.joined:
-            own, joined = tree_heads(table, members)
+            own, joined = tree_heads(tokens, members)
             parsed = has_tree[members[0]]
             kept = joined | ~parsed
             members, head = members[:, kept], np.where(parsed, own, head)[kept]
@@ -79,9 +80,9 @@ def _head(pattern: str, number: int) -> int:
     return match.start(1) if match else -1
 
 
-def _letters(table: pl.DataFrame, shape: TermShape, frequent: list[str]) -> Array:
+def _letters(tokens: Tokens, shape: TermShape, frequent: list[str]) -> Array:
     """Give each token its place in `_LETTERS`."""
-    lemmas = distinct(table["lemma"]).str.to_lowercase()
+    lemmas = tokens.types["lemma"].str.to_lowercase()
 
     def among(words: str | list[str]) -> pl.Series:
         return lemmas.is_in(words.split() if isinstance(words, str) else words)
@@ -89,7 +90,7 @@ def _letters(table: pl.DataFrame, shape: TermShape, frequent: list[str]) -> Arra
     spelled = lemmas.str.contains(_WORD) & ~among(shape.pointing)
     word = spelled & lemmas.str.contains(r"\p{L}") & ~lemmas.str.contains(_NUMBER)
     # One letter is a variable or an initial, unless it is a capital, as in "T cell".
-    long = lemmas.str.contains(r"..|\p{Lo}") | (lemmas != distinct(table["lemma"]))
+    long = lemmas.str.contains(r"..|\p{Lo}") | (lemmas != tokens.types["lemma"])
     allowed = {
         **dict.fromkeys("NPAVW", word & long),
         "M": lemmas.str.contains(r"^\d$"),
@@ -100,10 +101,11 @@ def _letters(table: pl.DataFrame, shape: TermShape, frequent: list[str]) -> Arra
     for name, letter in _LETTER_OF.items():
         by_tag[TAGS.index(name), allowed[letter].to_numpy()] = _LETTERS.index(letter)
     by_tag[TAGS.index(NONE), among(frequent).to_numpy()] = _LETTERS.index("F")
-    tag, relation = codes(table["upos"]).astype(np.int32), codes(table["relation"])
-    verb = tag == TAGS.index("VERB")
-    follows = is_among(relation, RELATIONS, "acl") & (table["head"] == -1).to_numpy()
-    tag[verb & ~follows] = TAGS.index("X")
-    tag[verb & is_among(relation, RELATIONS, "amod", "compound")] = TAGS.index("ADJ")
-    letters: Array = by_tag.ravel().take(tag * len(lemmas) + codes(table["lemma"]))
+    letters = tokens.spread(by_tag[codes(tokens.types["upos"]), np.arange(len(lemmas))])
+    verbs = np.flatnonzero(tokens.tag == TAGS.index("VERB"))
+    relation = tokens.relation[verbs]
+    follows = is_among(relation, RELATIONS, "acl") & (tokens.head[verbs] == -1)
+    letters[verbs[~follows]] = 0
+    modifiers = verbs[is_among(relation, RELATIONS, "amod", "compound")]
+    letters[modifiers] = by_tag[TAGS.index("ADJ"), tokens.type[modifiers]]
     return letters

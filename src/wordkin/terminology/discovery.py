@@ -15,10 +15,11 @@ import polars as pl
 from wordkin.annotation.contractions import Splitter
 from wordkin.annotation.language import Language, TermShape
 from wordkin.core.arrays import Array
+from wordkin.core.coded_tokens import Tokens
 from wordkin.core.executor import Executor
 from wordkin.core.files import load_arrays, load_table, save_arrays, save_table
 from wordkin.core.store import Store, part_name
-from wordkin.core.strings import codes, normalize
+from wordkin.core.strings import normalize
 from wordkin.core.sums import summed
 from wordkin.core.tokens import CONTENT_TAGS, NONE, UPOS
 from wordkin.corpus.corpus import Corpus, shard_sources
@@ -150,8 +151,8 @@ def _count_candidates(
     def save(folder: Path) -> None:
         shard, uses = source.load(), [_no_candidates()]
         if shard.annotation is not Annotation.TRIPLES:
-            uses.append(find_candidates(shard.table, shape, frequent).with_columns(count=1))
-            uses += _long_forms(shard.table, stored_definitions(store, source.key, shard.table))
+            uses.append(find_candidates(shard.tokens, shape, frequent).with_columns(count=1))
+            uses += _long_forms(shard.tokens, stored_definitions(store, source.key, shard.tokens))
         counted = pl.concat(uses, how="diagonal_relaxed").fill_null(0)
         counted = counted.group_by("hash").agg(_TOTALS).cast(_CANDIDATES).sort("hash")
         save_arrays(folder, **{column.name: column.to_numpy() for column in counted})
@@ -163,13 +164,13 @@ def _count_candidates(
     return folder, len(counts), int(counts.sum())
 
 
-def _long_forms(table: pl.DataFrame, definitions: pl.DataFrame) -> list[pl.DataFrame]:
+def _long_forms(tokens: Tokens, definitions: pl.DataFrame) -> list[pl.DataFrame]:
     """List the phrases that define an abbreviation, which are terms whatever their tags."""
     found = definitions.filter(pl.col("end") - pl.col("start") > 1)
     first, end = found["start"].to_numpy(), found["end"].to_numpy()
-    lemmas = word_hashes(table["lemma"])
+    lemmas = tokens.types["lemma"].str.to_lowercase().hash().to_numpy()
     return [
-        identities(lemmas[members]).with_columns(place=-1, defined=1)
+        identities(lemmas[tokens.type[members]]).with_columns(place=-1, defined=1)
         for _, members in Spans(first, first, end - first).by_length()
     ]
 
@@ -192,42 +193,46 @@ def _count_spellings(chosen: pl.DataFrame, own: pl.DataFrame, source: Source) ->
     shard, counted = source.load(), [pl.DataFrame(schema=_SPELLINGS)]
     if shard.annotation is Annotation.TRIPLES:
         return counted[0]
-    table = shard.table
-    lemma, form = word_hashes(table["lemma"]), word_hashes(table["form"])
-    sentence, plain = table["sentence"].to_numpy(), form == lemma
+    tokens = shard.tokens
+    lemma, sentence = word_hashes(tokens, "lemma"), tokens.sentence
     found = find_phrases(chosen, sentence, lemma, lemma, lemma)
     if len(found.first):
         place = chosen["place"].to_numpy()[found.phrase].astype(np.int64)
-        counted.append(_spelled(table, found, place, plain).with_columns(listed=False))
+        counted.append(_spelled(tokens, found, place).with_columns(listed=False))
     # A listed term is found as written, as lemmas, or with its first or its last word inflected.
+    form = word_hashes(tokens, "form") if own.height else lemma
     ways = (form, form, form), (lemma, form, form), (form, form, lemma), (lemma, lemma, lemma)
     found = Spans.concat([find_phrases(own, sentence, *way) for way in ways])
     if len(found.first):
         found = found.take(np.unique(np.stack(found[1:]), axis=1, return_index=True)[1])
         place = np.full(len(found.first), -1)
-        counted.append(_spelled(table, found, place, plain).with_columns(listed=True))
+        counted.append(_spelled(tokens, found, place).with_columns(listed=True))
     return pl.concat(counted, how="diagonal")
 
 
-def _spelled(table: pl.DataFrame, spans: Spans, place: Array, plain: Array) -> pl.DataFrame:
+def _spelled(tokens: Tokens, spans: Spans, place: Array) -> pl.DataFrame:
     """Count spans by their spellings, each of which is put together only once.
 
-    Where the head's `place` is -1, the tree gives it. A `plain` token is written as its lemma.
+    Where the head's `place` is -1, the tree gives it. A `plain` head is written as its lemma.
     """
-    tokens = codes(table["form"]).astype(np.uint64) << np.uint64(32)
-    tokens += codes(table["lemma"]).astype(np.uint64) * np.uint64(2)
-    space, exact = table["space"].to_numpy(), np.zeros(len(place), np.uint64)
+    exact = np.zeros(len(place), np.uint64)
     for numbers, members in spans.by_length():
-        words = tokens[members]
-        words[:-1] += space[members[:-1]]
+        words = 2 * tokens.type[members].view(np.uint64) + 2
+        words[:-1] += tokens.space[members[:-1]]
         exact[numbers] = span_hashes(words)
         if (unknown := place[numbers] < 0).any():
-            place[numbers[unknown]] = tree_heads(table, members[:, unknown])[0]
-    head = spans.first + place
-    uses = {"row": spans.phrase, "place": place, "pos": table["upos"].gather(head)}
-    alike = pl.DataFrame(uses | {"plain": plain[head], "exact": exact}).with_row_index("use")
-    once = alike.group_by(pl.exclude("use")).agg(pl.first("use"), count=pl.len().cast(pl.Int64))
-    return once.hstack(spellings(table, spans.take(once["use"].to_numpy()))).drop("exact", "use")
+            place[numbers[unknown]] = tree_heads(tokens, members[:, unknown])[0]
+    alike = pl.DataFrame({"row": spans.phrase, "place": place, "exact": exact}).with_row_index(
+        "use"
+    )
+    once = alike.group_by("exact", "row", "place").agg(pl.first("use"), count=pl.len())
+    examples = spans.take(once["use"].to_numpy())
+    heads = tokens.types[tokens.type[examples.first + once["place"].to_numpy()]]
+    plain = heads["form"].str.to_lowercase() == heads["lemma"].str.to_lowercase()
+    counted = once.select(
+        "row", "place", pl.col("count").cast(pl.Int64), pos=heads["upos"], plain=plain
+    )
+    return counted.hstack(spellings(tokens, examples))
 
 
 def _terms_of(

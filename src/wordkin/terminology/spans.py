@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from wordkin.core.arrays import Array
-from wordkin.core.strings import codes, distinct
+from wordkin.core.coded_tokens import Tokens
 from wordkin.core.tokens import CONTENT_TAGS, NONE, TAGS, among
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -38,9 +38,9 @@ class Spans(NamedTuple):
             yield chosen, self.first[chosen] + np.arange(length)[:, None]
 
 
-def word_hashes(column: pl.Series) -> Array:
+def word_hashes(tokens: Tokens, column: str) -> Array:
     """Hash each token's lemma or form, in lower case."""
-    return distinct(column).str.to_lowercase().hash().to_numpy().take(codes(column))
+    return tokens.spread(tokens.types[column].str.to_lowercase().hash())
 
 
 def extended(hashes: Array, words: Array) -> Array:
@@ -112,33 +112,32 @@ def find_phrases(
     return Spans.concat(found)
 
 
-def tree_heads(table: pl.DataFrame, members: Array) -> tuple[Array, Array]:
+def tree_heads(tokens: Tokens, members: Array) -> tuple[Array, Array]:
     """Find the place of each span's head, and whether the tree joins all its words.
 
     The head is the last content word that depends on none of the others; a noun, if one is such.
     """
-    head = members + table["head"].to_numpy()[members]
+    head = members + tokens.head[members]
     outside = (head == members) | (head < members[0]) | (head > members[-1])
-    rank = _HEAD_RANK[codes(table["upos"])[members]]
+    rank = _HEAD_RANK[tokens.tag[members]]
     rank = rank + 3 * (outside & (rank > 0))
     return len(members) - 1 - rank[::-1].argmax(axis=0), outside.sum(axis=0) == 1
 
 
-def spellings(table: pl.DataFrame, spans: Spans) -> pl.DataFrame:
+def spellings(tokens: Tokens, spans: Spans) -> pl.DataFrame:
     """Spell each span: as the `key` of its lemmas, and as it is `written`.
 
     A first capital that the lemma lacks, as at the start of a sentence, is not kept.
     """
     span = np.repeat(np.arange(len(spans.first)), spans.length)
     rows = (spans.first + spans.length - spans.length.cumsum())[span] + np.arange(len(span))
-    # Taking rows of a coded column is far slower than taking strings by their codes.
-    strings = {n: distinct(table[n]).gather(codes(table[n])[rows]) for n in ("form", "lemma")}
-    words = table.select("surface", "space")[rows].with_columns(**strings, span=span)
+    types, numbers = np.unique(tokens.type[rows], return_inverse=True)
     form, lower = pl.coalesce("surface", "form"), pl.col("lemma").str.to_lowercase()
     by_place = (pl.col("lemma") == lower) & ~form.str.contains(r".\p{Lu}")
     cased = pl.when(by_place).then(form.str.to_lowercase()).otherwise(form)
-    gap = pl.when("space").then(pl.lit(" ")).otherwise(pl.lit(""))
-    parts: pl.DataFrame = words.select("span", key=lower, written=cased + gap)
+    words = tokens.types[types].select(key=lower, written=cased)[numbers]
+    gap = pl.Series(["", " "]).gather(tokens.space[rows].view(np.uint8))
+    parts = words.with_columns(pl.col("written") + gap, span=span)
     lists = parts.group_by("span", maintain_order=True).all()
     return lists.select(
         pl.col("key").list.join(" "), pl.col("written").list.join("").str.strip_chars_end()

@@ -1,4 +1,4 @@
-"""Multiword terms, such as "circuit breaker", and their uses in a token table."""
+"""Multiword terms, such as "circuit breaker", and their uses among a shard's tokens."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from wordkin.core.arrays import Array
+from wordkin.core.coded_tokens import Tokens
 from wordkin.core.files import fingerprint, load_table, save_table
 from wordkin.core.strings import codes
 from wordkin.core.tokens import UPOS
@@ -67,18 +68,18 @@ class Terms:
     def _hashes(self) -> pl.DataFrame:
         return phrase_hashes(self.table["key"])
 
-    def spans(self, table: pl.DataFrame) -> Spans:
+    def spans(self, tokens: Tokens) -> Spans:
         """Find every run of a key's lemmas, overlapping or not. Its `phrase` is the key's row."""
         if not self:
             return Spans.concat([])
-        lemmas, sentence = word_hashes(table["lemma"]), table["sentence"].to_numpy()
-        return find_phrases(self._hashes, sentence, lemmas, lemmas, lemmas)
+        lemmas = word_hashes(tokens, "lemma")
+        return find_phrases(self._hashes, tokens.sentence, lemmas, lemmas, lemmas)
 
-    def find(self, table: pl.DataFrame) -> tuple[Spans, Array]:
+    def find(self, tokens: Tokens) -> tuple[Spans, Array]:
         """Find the `spans` that are uses of terms, and the head of each."""
-        spans = self.spans(table)
+        spans = self.spans(tokens)
         head = spans.first + self.table["place"].to_numpy()[spans.phrase]
         # "The wind blows" is no use of the noun "wind blow".
-        fits = codes(table["upos"])[head] == codes(self.table["pos"])[spans.phrase]
+        fits = tokens.tag[head] == codes(self.table["pos"])[spans.phrase]
         chosen = np.flatnonzero(fits | self.table["listed"].to_numpy()[spans.phrase])
         return spans.take(chosen), head[chosen]

@@ -9,7 +9,8 @@ import polars as pl
 
 from wordkin.annotation.language import VariantPatterns
 from wordkin.core.arrays import Array
-from wordkin.core.strings import codes, distinct, folded
+from wordkin.core.coded_tokens import Tokens
+from wordkin.core.strings import folded
 from wordkin.core.tokens import CONTENT_TAGS
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -77,32 +78,28 @@ def _closed(spellings: pl.Series) -> pl.Series:
     return _replaced(spellings, r"(\d)[- ](\d)", "${1}_${2}").str.replace_many(["-", " "], [""])
 
 
-def count_contexts(table: pl.DataFrame, spellings: pl.Series) -> pl.DataFrame:
+def count_contexts(tokens: Tokens, spellings: pl.Series) -> pl.DataFrame:
     """Count the words just before and after each spelling, as spelling (its row), context, count.
 
     A word is matched as a lemma. A phrase is matched as written, or with its last word as a lemma.
     """
-    form, lemma, sentence = (
-        codes(table["form"]),
-        codes(table["lemma"]),
-        table["sentence"].to_numpy(),
-    )
-    forms, lemmas = (distinct(table[name]).str.to_lowercase().hash() for name in ("form", "lemma"))
+    types, sentence = tokens.type, tokens.sentence
+    forms, lemmas = (tokens.types[name].str.to_lowercase().hash() for name in ("form", "lemma"))
     form_hash, lemma_hash = forms.to_numpy(), lemmas.to_numpy()
     phrases = spellings.str.split(" ")
     sizes = phrases.list.len().to_numpy()
 
-    def has(hashes: pl.Series, column: Array, place: int, chosen: Array) -> Array:
-        """Mark the tokens that are the word at some place in any of the chosen spellings."""
+    def has(hashes: pl.Series, place: int, chosen: Array) -> Array:
+        """Mark the types that are the word at some place in any of the chosen spellings."""
         wanted = phrases.filter(chosen).list.get(place).hash().implode()
-        return hashes.is_in(wanted).to_numpy().take(column)
+        return hashes.is_in(wanted).to_numpy()
 
-    second = has(forms, form, 1, sizes > 1) | has(lemmas, lemma, 1, sizes == 2)
-    starts = np.flatnonzero(has(forms, form, 0, sizes > 1)[:-1] & second[1:])
+    second = tokens.spread(has(forms, 1, sizes > 1) | has(lemmas, 1, sizes == 2))
+    starts = np.flatnonzero(tokens.spread(has(forms, 0, sizes > 1))[:-1] & second[1:])
     # Few of those begin with the first two words of one phrase.
     openings = _keys([phrases.filter(sizes > 1).list.get(at).hash().to_numpy() for at in (0, 1)])
-    first, begun = form_hash[form[starts]], np.zeros(len(starts), np.bool_)
-    for following in (form_hash[form[starts + 1]], lemma_hash[lemma[starts + 1]]):
+    first, begun = form_hash[types[starts]], np.zeros(len(starts), np.bool_)
+    for following in (form_hash[types[starts + 1]], lemma_hash[types[starts + 1]]):
         begun |= (
             pl.Series(_keys([first, following])).is_in(pl.Series(openings).implode()).to_numpy()
         )
@@ -112,11 +109,11 @@ def count_contexts(table: pl.DataFrame, spellings: pl.Series) -> pl.DataFrame:
         numbers = np.flatnonzero(sizes == size)
         known = phrases.gather(numbers).explode().hash().to_numpy().reshape(-1, size)
         wanted = pl.DataFrame({"key": _keys(list(known.T)), "spelling": numbers.astype(np.uint32)})
-        rows = starts if size > 1 else np.flatnonzero(has(lemmas, lemma, 0, sizes == 1))
-        rows = rows[rows + size <= len(form)]
+        rows = starts if size > 1 else np.flatnonzero(tokens.spread(has(lemmas, 0, sizes == 1)))
+        rows = rows[rows + size <= len(types)]
         rows = rows[sentence[rows] == sentence[rows + size - 1]]
-        leading = [form_hash[form[rows + step]] for step in range(size - 1)]
-        as_lemma, as_written = lemma_hash[lemma[rows + size - 1]], form_hash[form[rows + size - 1]]
+        leading = [form_hash[types[rows + step]] for step in range(size - 1)]
+        as_lemma, as_written = lemma_hash[types[rows + size - 1]], form_hash[types[rows + size - 1]]
         inflected = np.flatnonzero((as_lemma != as_written) & (size > 1))
         keys = np.append(_keys([*leading, as_lemma]), _keys([*leading, as_written])[inflected])
         uses = pl.DataFrame({"key": keys, "first": np.append(rows, rows[inflected])})
@@ -125,9 +122,9 @@ def count_contexts(table: pl.DataFrame, spellings: pl.Series) -> pl.DataFrame:
     uses, contexts = pl.concat(found), []
     for side, (edge, step) in enumerate([("first", -1), ("last", 1)]):
         rows = uses[edge].to_numpy()
-        beside = (rows + step).clip(0, len(form) - 1)
+        beside = (rows + step).clip(0, len(types) - 1)
         inside = (beside != rows) & (sentence[beside] == sentence[rows])
-        context = form_hash[form[beside]] * inside % (_CONTEXTS // 2) * 2 + side
+        context = form_hash[types[beside]] * inside % (_CONTEXTS // 2) * 2 + side
         contexts.append(uses["spelling"].to_numpy() * np.uint64(_CONTEXTS) + context)
     keys, counts = np.unique(np.concatenate(contexts), return_counts=True)
     spelling, context = np.divmod(keys, _CONTEXTS)

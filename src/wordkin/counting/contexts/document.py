@@ -14,5 +14,5 @@ class Document(Context):
     def cooccurrences(self, words: Words) -> Cooccurrences:
         rows = np.flatnonzero(words.content)
         names = encode(words.shard.documents["name"])
-        other = codes(names)[words.shard.table["document"].to_numpy()[rows]]
+        other = codes(names)[words.shard.tokens.document[rows]]
         return Cooccurrences(rows, np.zeros(len(rows), np.uint8), other, ["in"], distinct(names))
