@@ -1,0 +1,81 @@
+"""A language's thesaurus beside the best that version 0.1.0 makes of the same text.
+
+    python benchmarks/languages.py TEXTS LANG WORDNET --old PYTHON
+
+PYTHON is a command that runs a Python with wordkin 0.1.0, and WORDNET a table of the Open
+Multilingual Wordnet. Quality is Gamallo's mean AP among the words that are entries of both versions
+and are in the wordnet, so no inflected form or function word counts against 0.1.0. Besides its
+default, it is given those words and several choices of contexts, and the best result stands.
+"""
+
+import argparse
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+
+import polars as pl
+from timing import heading, row
+
+import wordkin as wk
+
+TAGS = {"NOUN": "n", "VERB": "v", "ADJ": "a"}
+CONTEXTS = (
+    "0.8 * window(size=3) + 0.5 * function-window",
+    "window(size=1) + 0.5 * function-window",
+    "window + function-window",
+    "window + ordered-window + function-window",
+    "window(size=5) + 0.5 * function-window",
+)
+# The lists must be long enough to leave ten words of each part of speech.
+DEPTH = 500
+
+
+def wordnet_words(path, letter):
+    rows = (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines())
+    return {r[2] for r in rows if len(r) == 3 and r[1].endswith("lemma") and r[0][-1] == letter}
+
+
+def compare(options, scratch):
+    def old(name, *arguments):
+        command = [*shlex.split(options.old), "-m", "wordkin", "build", "-o", scratch / name]
+        subprocess.run([*command, "-k", str(DEPTH), *arguments], check=True, capture_output=True)
+        return wk.load(scratch / name)
+
+    def mean_ap(thesaurus, tag):
+        gold = f"wordnet({options.wordnet})"
+        return wk.evaluate(thesaurus, gold, pos=tag, words=lists[tag])["mean_ap"]
+
+    new = wk.build(options.texts, scratch / "new", lang=options.lang, k=DEPTH)
+    default = old("default", options.texts, "--lang", options.lang)
+    lists = {}
+    for tag, letter in TAGS.items():
+        own = new.words.filter(pl.col("pos").is_in([tag, "_"]))["word"]
+        shared = set(own) & set(default.words["word"]) & wordnet_words(options.wordnet, letter)
+        lists[tag] = sorted(shared)
+    listed = scratch / "words.txt"
+    listed.write_text("\n".join(sorted(set().union(*lists.values()))), encoding="utf-8")
+    tuned = [
+        old(str(number), scratch / "default", "--words", listed, "--contexts", contexts)
+        for number, contexts in enumerate(CONTEXTS)
+    ]
+    heading("Language", "Words", "0.1.0", "0.1.0 at its best", "Now", "Ratio")
+    for tag in TAGS:
+        before = [mean_ap(thesaurus, tag) for thesaurus in (default, *tuned)]
+        now = mean_ap(new, tag)
+        words = f"{len(lists[tag]):,} {tag}"
+        row(options.lang, words, before[0], max(before), now, now / max(before))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("texts")
+    parser.add_argument("lang")
+    parser.add_argument("wordnet", type=Path)
+    parser.add_argument("--old", required=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        compare(parser.parse_args(), Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
