@@ -84,12 +84,9 @@ def test_explanations_and_sentences_work_with_a_users_context(register, tmp_path
     thesaurus = wk.build(write_prose(tmp_path / "texts"), tmp_path / "out", contexts="mine")
     why = thesaurus.explain("car", thesaurus.similar("car")[0].word)
     assert set(why.shared["relation"]) == {"before"}
-    quoter = wk.Quoter(wk.open_build(tmp_path / "out"))
-    scanned = quoter.evidence(why)
-    quoter.make_index()
-    for quotes in (scanned, quoter.evidence(why)):
-        assert {quote.use.word for quote in quotes} == {why.word, why.other}
-        assert all(quote.use.word in quote.text.lower() for quote in quotes)
+    quotes = wk.Quoter(wk.open_build(tmp_path / "out")).evidence(why)
+    assert {quote.use.word for quote in quotes} == {why.word, why.other}
+    assert all(quote.use.word in quote.text.lower() for quote in quotes)
 
 
 @pytest.mark.parametrize("convert", [np.array, sparse.coo_array, lambda m: m * 1.0])

@@ -130,3 +130,32 @@ def test_comparisons_are_readable_on_a_phone_without_color(tab):
     page.goto("/compare?word=tea&k=3")
     for fate in ("lost", "gained"):
         expect(page.locator(".slopes li").get_by_text(fate).first).to_be_visible()
+
+
+def test_from_an_entry_to_its_sketch_its_lines_and_their_context(tab):
+    page = tab("/word?word=coffee")
+    for link in ("Sketch", "1"):
+        tab_to(page, link)
+        with page.expect_navigation():
+            page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_contain_text("1 use with")
+    expect(page.locator(".lines :is(mark, u)")).to_have_count(2)
+
+    tab_to(page, "drink.conllu")
+    page.keyboard.press("Enter")
+    expect(page.locator(".passage")).to_contain_text("boiled the hot kettles. They roasted")
+
+
+def test_searching_a_concordance(tab):
+    page = tab("/concordance")
+    expect(page.get_by_label("Word or phrase")).to_be_focused()
+    page.get_by_label("Sort by").select_option("match")
+    page.keyboard.type("the hot *\n")
+    expect(page.locator(".lines mark").first).to_have_text(f"the hot {HOSTILE}s")
+    starts = {mark.bounding_box()["x"] for mark in page.locator(".lines mark").all()}
+    assert len(starts) == 1
+
+    page.set_viewport_size({"width": 360, "height": 700})
+    for address in (page.url, f"/sketch?word={quote(HOSTILE)}&other=coffee"):
+        page.goto(address)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -1,13 +1,12 @@
-import errno
 import json
 import subprocess
 import sys
 
 import pytest
+from corpora import contents
 from plantations import conllu, sentence, small
 
 import wordkin as wk
-from wordkin.core.store import Store
 
 OPTIONS = {"contexts": "syntax", "select": "none", "measure": "cosine", "wordlike": False}
 POURED = wk.Use("tea", "NOUN", "object-of", "pour", "VERB")
@@ -24,34 +23,22 @@ def built(tmp_path, text=None, **options):
     return wk.open_build(tmp_path / "build")
 
 
-@pytest.fixture(params=["scan", "index"])
-def quoter_of(request):
-    def make(build):
-        quoter = wk.Quoter(build)
-        if request.param == "index":
-            quoter.make_index()
-        assert quoter.indexed == (request.param == "index")
-        return quoter
-
-    return make
-
-
-def test_a_quote_marks_the_word_and_its_context_and_names_its_source(tmp_path, quoter_of):
-    quote = quoter_of(built(tmp_path)).examples([POURED])[POURED]
+def test_a_quote_marks_the_word_and_its_context_and_names_its_source(tmp_path):
+    quote = wk.Quoter(built(tmp_path)).examples([POURED])[POURED]
     assert quote.text == "They poured the hot teas."
     assert [part for part in quote.parts if part[1]] == [("poured", "context"), ("teas", "word")]
     assert quote.source == "drink.conllu"
 
 
-def test_the_two_words_in_another_relation_are_no_example(tmp_path, quoter_of):
+def test_the_two_words_in_another_relation_are_no_example(tmp_path):
     subject = [("Tea", "tea", "NOUN", 2, "nsubj", "_"), ("pours", "pour", "VERB", 0, "root", "_")]
     text = conllu(subject) + sentence("pour", "hot", "tea") + sentence("park", "fast", "car")
     uses = [POURED, POURED._replace(relation="subject-of"), POURED._replace(context="park")]
-    found = quoter_of(built(tmp_path, text, min_count=1, weighting="count")).examples(uses)
+    found = wk.Quoter(built(tmp_path, text, min_count=1, weighting="count")).examples(uses)
     assert [quote.text for quote in found.values()] == ["They poured the hot teas.", "Tea pours"]
 
 
-def test_the_marked_context_is_the_token_that_was_counted(tmp_path, quoter_of):
+def test_the_marked_context_is_the_token_that_was_counted(tmp_path):
     lemmas = [("for", "ADP"), ("tea", "NOUN"), ("pour", "VERB"), ("for", "ADP"), ("we", "PRON")]
     rows = [(lemma, lemma, tag, 0 if tag == "VERB" else 3, "dep", "_") for lemma, tag in lemmas]
     text = conllu(rows) + sentence("park", "fast", "car")
@@ -60,7 +47,7 @@ def test_the_marked_context_is_the_token_that_was_counted(tmp_path, quoter_of):
         wk.Use("tea", "NOUN", relation, "for", "ADP")
         for relation in ("followed-by-2", "preceded-by-1")
     )
-    found = quoter_of(build).examples([after, before])
+    found = wk.Quoter(build).examples([after, before])
     assert found[after].parts[:4] == [
         ("for ", ""),
         ("tea", "word"),
@@ -70,7 +57,7 @@ def test_the_marked_context_is_the_token_that_was_counted(tmp_path, quoter_of):
     assert found[before].parts[0] == ("for", "context")
 
 
-def test_joined_words_are_marked_whole(tmp_path, quoter_of):
+def test_joined_words_are_marked_whole(tmp_path):
     rows = [
         ("New", "New", "PROPN", 2, "compound", "_"),
         ("York", "York", "PROPN", 3, "nsubj", "_"),
@@ -84,19 +71,19 @@ def test_joined_words_are_marked_whole(tmp_path, quoter_of):
         min_count=1,
     )
     use = wk.Use("pick up", "VERB", "subject", "New York", "PROPN")
-    marked = [part for part in quoter_of(build).examples([use])[use].parts if part[1]]
-    assert marked == [("New", "context"), ("York", "context"), ("picked", "word"), ("up", "word")]
+    marked = [part for part in wk.Quoter(build).examples([use])[use].parts if part[1]]
+    assert marked == [("New York", "context"), ("picked", "word"), ("up", "word")]
 
 
 @pytest.mark.parametrize("contexts", ["syntax + ordered-window + window", "document"])
-def test_every_weight_in_the_space_has_its_sentence(tmp_path, quoter_of, contexts):
+def test_every_weight_in_the_space_has_its_sentence(tmp_path, contexts):
     build = built(tmp_path, contexts=contexts)
     uses = [
         wk.Use(word, pos, *context[:3])
         for word, pos in (("coffee", "NOUN"), ("park", "VERB"), ("café", "NOUN"))
         for context in wk.strongest_contexts(build, word, pos).rows()
     ]
-    found = quoter_of(build).examples(uses)
+    found = wk.Quoter(build).examples(uses)
     assert list(found) == uses
     for use, quote in found.items():
         roles = {role: text.lower() for text, role in quote.parts}
@@ -110,7 +97,6 @@ def test_the_index_spans_shards(tmp_path):
     build = wk.open_build(tmp_path / "build")
     assert len(build.manifest.corpus.shards) > 4
     quoter, use = wk.Quoter(build), wk.Use("van", "NOUN", "adjective", "rusty", "ADJ")
-    quoter.make_index()
     quote = quoter.examples([use])[use]
     assert (quote.text, quote.source) == ("They driveed the rusty vans.", "vehicle.conllu")
 
@@ -127,37 +113,37 @@ def test_a_concordance_has_each_sentence_once(tmp_path):
     assert [q.text for q in lines] == ["They poured the hot teas.", "They poured the sweet teas."]
 
 
-def test_the_index_is_kept_until_a_rebuild(tmp_path):
+def test_quoting_writes_nothing_to_the_build(tmp_path):
     build = built(tmp_path)
-    assert not list(build.folder.glob("data/sentences-*"))
-    wk.Quoter(build).make_index()
-    assert wk.Quoter(wk.open_build(build.folder)).indexed
-    wk.build(tmp_path / "texts", build.folder, contexts="window")
-    assert not list(build.folder.glob("data/sentences-*"))
-
-
-def test_a_folder_that_cannot_be_written_still_gets_an_index(tmp_path, monkeypatch):
-    build, put = built(tmp_path), Store.put
-
-    def refusing(store, name, save):
-        if store.folder == build.folder:
-            raise OSError(errno.EROFS, "Read-only file system")
-        put(store, name, save)
-
-    monkeypatch.setattr(Store, "put", refusing)
-    quoter = wk.Quoter(build)
-    quoter.make_index()
+    before, quoter = contents(build.folder), wk.Quoter(build)
+    assert not quoter.indexed
+    assert quoter.examples([POURED])
     assert quoter.indexed
+    assert contents(build.folder) == before
+
+
+def test_a_use_is_found_behind_many_sentences_that_only_have_both_words(tmp_path):
+    rows = [("Tea", "tea", "NOUN", 2, "nsubj", "_"), ("pours", "pour", "VERB", 0, "root", "_")]
+    decoy = conllu(rows + [("so", "so", "INTJ", 2, "discourse", "_")] * 16)
+    text = decoy * 200 + sentence("pour", "hot", "tea") + sentence("park", "fast", "car")
+    quoter = wk.Quoter(built(tmp_path, text, min_count=1, weighting="count"))
     assert quoter.examples([POURED])[POURED].text == "They poured the hot teas."
 
 
-def test_untagged_text_is_quoted_with_its_function_words_skipped(tmp_path, quoter_of):
+def test_sentences_come_from_the_documents_asked_for(tmp_path):
+    quoter = wk.Quoter(built(tmp_path))
+    quotes = quoter.sentences_in("they", "PRON", ["vehicle.conllu"], 30)
+    assert [quote.source for quote in quotes] == ["vehicle.conllu"] * 24
+    assert quoter.sentences_in("tea", "NOUN", ["vehicle.conllu"]) == []
+
+
+def test_untagged_text_is_quoted_with_its_function_words_skipped(tmp_path):
     lines = [f"Drink of the a tea{'s' * (n % 3)} of the a cup{'s' * (n % 5)}." for n in range(15)]
     lines += [f"The word{n} of a the a of." for n in range(30)]
     (tmp_path / "text.txt").write_text("\n\n".join(lines), encoding="utf-8")
     wk.build(tmp_path / "text.txt", tmp_path / "build", parser="none", contexts="window")
     use = wk.Use("tea", "_", "near", "drink", "_")
-    quote = quoter_of(wk.open_build(tmp_path / "build")).examples([use])[use]
+    quote = wk.Quoter(wk.open_build(tmp_path / "build")).examples([use])[use]
     assert quote.text.startswith("Drink of the a tea of")
 
 

@@ -186,10 +186,8 @@ def test_only_the_commonest_candidates_are_kept(build, monkeypatch):
 
 def test_a_term_is_explained_and_quoted_whole(build):
     why, quoter = build.thesaurus.explain("Hot Soups", "broth"), wk.Quoter(build)
-    scanned = quoter.evidence(why, 1)[0]
-    quoter.make_index()
-    for quote in (scanned, quoter.evidence(why, 1)[0]):
-        assert [text.rstrip("s") for text, role in quote.parts if role == "word"] == ["hot", "soup"]
+    quote = quoter.evidence(why, 1)[0]
+    assert [text.rstrip("s") for text, role in quote.parts if role == "word"] == ["hot soup"]
 
 
 def test_a_term_is_found_in_an_inflection_that_the_corpus_lacks(tmp_path):

@@ -23,6 +23,8 @@ VERBS = (
     "build",
     "similar",
     "explain",
+    "concordance",
+    "sketch",
     "relations",
     "terms",
     "parse",

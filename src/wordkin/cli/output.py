@@ -33,13 +33,17 @@ def print_report(report: "Report", as_json: bool) -> None:
             print_line(line)
 
 
-def print_table(rows: Iterable[Sequence[object]], header: Sequence[str] = ()) -> None:
+def print_table(
+    rows: Iterable[Sequence[object]], header: Sequence[str] = (), digits: int = 4
+) -> None:
     """Print aligned columns: numbers to the right, and text to the left."""
     rows = list(rows)
     if not rows:
         return
     numeric = [isinstance(cell, int | float) for cell in rows[0]]
-    cells = [list(map(cell_text, row)) for row in ([header] if header else []) + rows]
+    cells = [
+        [cell_text(cell, digits) for cell in row] for row in ([header] if header else []) + rows
+    ]
     for line in aligned(cells, numeric):
         print_line(f"  {line}".rstrip())
 

@@ -22,7 +22,7 @@ from wordkin.core.errors import (
     UnknownWordError,
     WordkinError,
 )
-from wordkin.explorer import reviewing, terminology, views, wording
+from wordkin.explorer import concordancing, reviewing, terminology, views, wording
 from wordkin.explorer.builds import BuildCache, LoadedBuild
 from wordkin.explorer.guard import Access, Guard, is_api
 from wordkin.explorer.pages import Address, render
@@ -34,6 +34,8 @@ _PAGES: dict[str, View] = {
     "senses": views.senses,
     "pair": views.pair,
     "sentences": views.sentences,
+    "concordance": concordancing.concordance,
+    "sketch": concordancing.sketch,
     "compare": views.compare,
     "changes": views.changes,
     "terms": terminology.terms,

@@ -22,6 +22,7 @@ from wordkin.core.store import MANIFEST
 from wordkin.evaluation.report import Report
 from wordkin.pipeline.folder import open_build
 from wordkin.queries.change import changes
+from wordkin.queries.sentences.index import index_of, why_no_text
 from wordkin.queries.sentences.quoter import Quoter
 from wordkin.queries.terms import ranked_terms
 from wordkin.review.queue import Queue
@@ -79,10 +80,11 @@ class LoadedBuild:
         try:
             for vectors in self.opened.space.parts.values():
                 _ = (vectors.unreduced or vectors).context_table
-            self.quoter.make_index(self._executor)
+            if not why_no_text(self.opened):
+                index_of(self.opened)
         except Exception as error:
             if not self.closed and not self.outdated:
-                message = "Sentences from %s will be slow, as they could not be indexed: %s"
+                message = "The text of %s cannot be opened: %s"
                 logging.getLogger("wordkin").warning(message, self.name, error)
 
     def _stop_if_closed(self, *_: object) -> None:

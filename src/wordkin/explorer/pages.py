@@ -11,11 +11,14 @@ from markupsafe import Markup
 
 from wordkin.core.layout import cell_text
 from wordkin.explorer import drawing, wording
+from wordkin.queries.sentences.passages import Parts, sides
+from wordkin.queries.sentences.patterns import is_plain
 from wordkin.review.decisions import describe
 
 _COMPARING = ("compare", "changes")
 # A place in one build's list means nothing in another's.
 _PLACES = ("at", "after", "start")
+_ROLES = {"word": "<mark>{}</mark>", "context": "<u>{}</u>", "": "{}"}
 
 
 class Address:
@@ -107,6 +110,23 @@ def _context_links(
     return Markup("\n".join(links))
 
 
+def _concordance_lines(lines: list[dict[str, Any]], passage: str, start: int) -> Markup:
+    """Lines with their matches in one column, each with a link to its `passage`."""
+    link, items = f'<a href="{escape(passage)}&amp;start=', []
+    for number, line in enumerate(lines, start):
+        left, match, right = map(_marked, sides(line["parts"]))
+        items.append(
+            f'<li id="line-{number + 1}"><q dir="auto"><span><span>{left}</span></span>'
+            f"<span>{match}</span><span>{right}</span></q> "
+            f'{link}{number}">{escape(line["document"])}</a></li>'
+        )
+    return Markup("\n".join(items))
+
+
+def _marked(parts: Parts) -> str:
+    return "".join([_ROLES[role].format(escape(text)) for text, role in parts])
+
+
 @lru_cache(1 << 16)
 def _quoted(text: str) -> str:
     return quote(text, safe="")
@@ -115,9 +135,11 @@ def _quoted(text: str) -> str:
 _TEMPLATES.filters.update(
     q=_quoted,
     links=_context_links,
+    concordance_lines=_concordance_lines,
     number=lambda value, digits=3: cell_text(value, digits),
     tag=wording.tag,
     state=describe,
     gloss=wording.gloss,
 )
+_TEMPLATES.tests.update(plain_words=is_plain)
 _TEMPLATES.globals.update(ring=drawing.ring, share=drawing.share)

@@ -9,9 +9,9 @@ from fastapi import Query
 from wordkin.core.tokens import content_tags
 from wordkin.explorer.builds import LoadedBuild
 from wordkin.explorer.wording import tag
+from wordkin.queries.contexts import DEPTH, by_relation, sketch_difference, strongest_contexts
 from wordkin.queries.sentences.uses import Use
 from wordkin.queries.shift import OnlyInOneError, readings_in_either, shift
-from wordkin.queries.sketch import DEPTH, by_relation, sketch_difference, strongest_contexts
 from wordkin.thesaurus.entry import Entry
 from wordkin.thesaurus.neighborhood import links_among, rank_of, senses_among
 from wordkin.thesaurus.relations import KINDS
@@ -123,7 +123,7 @@ def sentences(
     pos: Text = "",
     most: Annotated[int, Query(ge=1, le=200)] = 10,
 ) -> Data:
-    """Sentences with a word, and perhaps another, in one context. This scans the corpus."""
+    """Sentences with a word, and perhaps another, in one context."""
     index = build.thesaurus.resolver
     rows = index.find_pair(word, other, pos or None) if other else [index.find(word, pos or None)]
     words, tags, _ = build.thesaurus.lists.columns

@@ -265,6 +265,13 @@ def open_build(folder: str | PathLike[str]) -> Build:
     return Build(Path(folder).absolute(), Manifest.read(Path(folder)))
 
 
+BuildSource = Build | str | PathLike[str]
+
+
+def opened(build: BuildSource) -> Build:
+    return build if isinstance(build, Build) else open_build(build)
+
+
 @checked
 def load(folder: str | PathLike[str]) -> Thesaurus:
     """Open the thesaurus in a build folder. Its vectors are read when they are first needed.

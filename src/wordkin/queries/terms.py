@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from os import PathLike
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
@@ -20,14 +19,13 @@ from wordkin.corpus.sources import Source
 from wordkin.counting.corpus_words import FUNCTION_WORD, CorpusWords
 from wordkin.exchange.glossary import write_glossary
 from wordkin.exchange.guard import File
-from wordkin.pipeline.folder import Build, open_build
+from wordkin.pipeline.folder import Build, BuildSource, opened
 from wordkin.queries.options import TermOptions
 from wordkin.queries.sentences.quoter import Quoter
 from wordkin.terminology.discovery import LEAST_COUNT
 from wordkin.terminology.keywords import general_rates, keyness, termhood
 from wordkin.terminology.terms import Terms
 
-BuildSource = Build | str | PathLike[str]
 _WORD = ["word", "pos"]
 _SEVERAL = pl.col("word").str.contains(" ", literal=True)
 _IS_NAME = _SEVERAL & (pl.col("pos") == "PROPN")
@@ -137,8 +135,8 @@ def terms(
     """
     if n is not None and n < 1:
         raise OptionError(f"-n must be at least 1, not {n}.")
-    own, executor = _opened(build), Executor.of(threads)
-    other = None if against is None else _opened(against)
+    own, executor = opened(build), Executor.of(threads)
+    other = None if against is None else opened(against)
     ranked = chosen_terms(ranked_terms(own, other, executor), **options)
     table = with_examples(own, ranked if n is None else ranked.head(n), Quoter(own), executor)
     inputs = [file for each in (own, other) if each for file in each.manifest.inputs]
@@ -224,10 +222,6 @@ def _cased_like(term: str, form: str) -> str:
         return form
     pairs = zip(term.split(" "), form.split(" "), strict=True)
     return " ".join(a + b[len(a) :] if b.startswith(a.lower()) else b for a, b in pairs)
-
-
-def _opened(build: BuildSource) -> Build:
-    return build if isinstance(build, Build) else open_build(build)
 
 
 def _corpus_words(build: Build) -> CorpusWords:

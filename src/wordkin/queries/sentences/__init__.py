@@ -1,6 +1,6 @@
-"""Real sentences that show a word in a context.
+"""Finding words in a build's text, for concordances, word sketches and example sentences.
 
-A build stores no link from a count back to its sentences, as that would slow every build. So they
-are found again, by the code that counted them: `quoter` scans the stored shards and stops once it
-has enough, and `index` does one whole scan ahead, after which a sentence takes constant time.
+A build stores no link from a count back to its sentences, and no second copy of its text. `index`
+scans the stored shards' codes, `patterns` matches what users type, and `uses` runs the code that
+counted a word's contexts again, on the sentences that have the word.
 """

@@ -1,145 +1,260 @@
-"""The best sentence for every weight in a space, found in one pass over the corpus."""
+"""A build's stored shards, opened for searching.
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import pairwise
-from pathlib import Path
-from typing import Any
+The shards are the index. Their tokens are narrow codes mapped into memory, so a search marks the
+types that it wants, and compares codes. Tokens, sentences and documents are numbered through the
+whole corpus.
+"""
+
+import re
+import threading
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise, takewhile
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import polars as pl
-from scipy import sparse
 
-from wordkin.core.arrays import Array
+from wordkin.core.coded_tokens import Array, Packed, Tokens
+from wordkin.core.errors import BuildError
 from wordkin.core.executor import Executor
-from wordkin.core.files import load_arrays, load_table, save_table
-from wordkin.core.jit import kernel
-from wordkin.core.mapping import map_file
+from wordkin.core.strings import codes
 from wordkin.corpus.corpus import Source, shard_sources
+from wordkin.corpus.document_index import joined_documents
 from wordkin.corpus.shard import Shard
-from wordkin.counting.words import Words
 from wordkin.pipeline.folder import Build
-from wordkin.queries.sentences.passages import Passages, Quote
-from wordkin.queries.sentences.uses import LocatedUses, Use, key_of, keys_of, locate_uses
 
-_STREAMS = {"text": np.uint8, "checksums": np.uint16, "sentences": np.int64}
+# With more codes than this, looking each token up in a table is quicker than comparing.
+_MOST_COMPARED = 16
+_BLOCK = 1 << 18  # codes that stay in the processor's cache while they are compared
+_REMEMBERED = 16
+
+T = TypeVar("T")
+_OPEN: "WeakKeyDictionary[Build, Index]" = WeakKeyDictionary()
+_OPENING = threading.Lock()
 
 
-@dataclass(frozen=True, eq=False)
-class SentenceIndex:
-    """A thesaurus row's contexts are ``keys[offsets[row]:offsets[row + 1]]``, sorted.
+def hashes(strings: pl.Series | Sequence[str]) -> Array:
+    """Hash strings in lower case, for this process only."""
+    return pl.Series(strings, dtype=pl.String).str.to_lowercase().hash().to_numpy()
 
-    Beside each key, `tokens` has the place in the corpus of its best example, counted from 1,
-    and `distances` says how far on the context's token is.
+
+def ranges(starts: Array, ends: Array) -> Array:
+    """Join the numbers from each start up to its end."""
+    lengths = ends - starts
+    numbers: Array = np.repeat(ends - lengths.cumsum(), lengths) + np.arange(lengths.sum())
+    return numbers
+
+
+class ShardIndex:
+    """One shard. `form`, `lemma`, `tag` and `count` have a value for each of its types, the first
+    two as `hashes`. Its methods number tokens from 0.
     """
 
-    offsets: Array
-    keys: Array
-    tokens: Array
-    distances: Array
-    passages: Passages
+    def __init__(self, source: Source) -> None:
+        shard = source.load()
+        self.tokens, self.documents, types = shard.tokens, shard.documents, shard.tokens.types
+        self.form, self.lemma = hashes(types["form"]), hashes(types["lemma"])
+        self.tag, self.count = codes(types["upos"]), types["count"].to_numpy()
+        self.surfaces = set(types["surface"].drop_nulls().str.to_lowercase())
+        self.sentence_starts = self.tokens.sentence_starts.astype(np.intp)
+        self._space = self.tokens.arcs["space"].to_numpy()
 
-    @classmethod
-    def load(cls, folder: Path) -> "SentenceIndex":
-        text, checksums, sentences = (
-            map_file(folder / name).view(kind) for name, kind in _STREAMS.items()
-        )
-        sources = load_table(folder / "sources.parquet").to_series()
-        passages = Passages(text, checksums, sentences.reshape(-1, 3), sources)
-        offsets, keys, tokens, distances = load_arrays(
-            folder, "offsets", "keys", "tokens", "distances"
-        )
-        return cls(offsets, keys, tokens, distances, passages)
+    @cached_property
+    def written(self) -> pl.Series:
+        """How each type is written. All but the first word of a contraction are empty."""
+        types = self.tokens.types
+        return types["surface"].fill_null(types["form"]) if self.surfaces else types["form"]
 
-    def quote(self, row: int, use: Use) -> Quote | None:
-        start, end = self.offsets[row : row + 2].tolist()
-        key = key_of(use)
-        at = start + int(self.keys[start:end].searchsorted(np.uint32(key)))
-        if at == end or self.keys[at] != key or not self.tokens[at]:
-            return None
-        return self.passages.quote(use, int(self.tokens[at]) - 1, int(self.distances[at]))
+    @cached_property
+    def written_hashes(self) -> Array:
+        return hashes(self.written) if self.surfaces else self.form
+
+    def types_at(self, rows: Array) -> Array:
+        return self.tokens.type_codes.take(rows)
+
+    def space_at(self, rows: Array) -> Array:
+        """Tell whether a space follows each of some tokens."""
+        return self._space.take(self.tokens.arc_codes.take(rows))
+
+    def sentence_at(self, rows: Array) -> Array:
+        return self.sentence_starts.searchsorted(rows, "right") - 1
+
+    def total(self, wanted: Array) -> int:
+        """Count the tokens of the types that a mask marks."""
+        return int(self.count[wanted].sum())
+
+    def scan(self, wanted: Array, most: int | None = None) -> Array:
+        """Find the tokens of the types that a mask marks, in order: all, or the first `most`."""
+        packed, types = self.tokens.type_codes, np.flatnonzero(wanted)
+        total = int(self.count[types].sum())
+        if not total:
+            return np.zeros(0, np.intp)
+        if len(types) <= _MOST_COMPARED:
+            rare = packed.rare_rows[_among(packed.rare, types.tolist())]
+        else:
+            rare = packed.rare_rows[wanted.take(packed.rare)]
+        narrow, found, missing = types[types < packed.escape].tolist(), [rare], total - len(rare)
+        missing = missing if most is None else min(missing, most)
+        for start in range(0, len(packed.codes), _BLOCK):
+            if missing <= 0:
+                break
+            block = packed.codes[start : start + _BLOCK]
+            if len(narrow) <= _MOST_COMPARED:
+                marked = _among(block, narrow)
+            else:
+                marked = wanted.take(block, mode="clip") & (block != packed.escape)
+            found.append(np.flatnonzero(marked) + start)
+            missing -= len(found[-1])
+        rows = np.concatenate(found)
+        return (np.sort(rows, kind="stable") if len(rare) else rows)[:most]
 
 
-def write_index(
-    build: Build, words_of: Callable[[Shard], Words], executor: Executor, folder: Path
-) -> None:
-    """Write the index a shard at a time, so that the corpus need not fit in memory."""
-    offsets, keys = _write_keys(build, folder)
-    place = np.min_scalar_type(max(build.manifest.corpus.tokens, 1 << 16))
-    tokens = _mapped_zeros(folder / "tokens.npy", place, len(keys))
-    distances = _mapped_zeros(folder / "distances.npy", np.int16, len(keys))
-    best = np.zeros(len(keys), np.uint8), tokens, distances
-    entries = build.thesaurus.words.select("word", "pos").with_row_index("row")
+def _among(numbers: Array, few: list[int]) -> Array:
+    marked: Array = numbers == few[0]
+    for number in few[1:]:
+        marked |= numbers == number
+    return marked
 
-    def read(source: Source) -> tuple[Passages, Array, list[tuple[LocatedUses, Array]]]:
-        words = words_of(source.load())
-        passages = Passages.of(words)
-        rows = words.vocabulary.join(entries, ["word", "pos"], "left", maintain_order="left")
-        row_of = rows["row"].cast(pl.Int64).fill_null(-1).to_numpy()
-        found = [
-            (each, _cells(offsets, keys, row_of[each.words], each.keys))
-            for each in locate_uses(words, build.manifest.recipe.contexts)
+
+class Index:
+    """All the shards. Each array of `starts` ends with the number of tokens.
+
+    `documents` has a row for each stretch of text under one name.
+    """
+
+    def __init__(self, shards: list[ShardIndex], files: Sequence[str]) -> None:
+        self.shards, self._root = shards, _common_folder(files)
+        self._recent, self._lock = dict[Hashable, Any](), threading.Lock()
+        self.starts = np.cumsum([0, *(len(shard.tokens) for shard in shards)])
+        sentences, documents, tables = [], [], []
+        for shard, start in zip(shards, self.starts, strict=False):
+            numbers = shard.tokens.sentence_documents
+            firsts = np.flatnonzero(np.append(True, numbers[1:] != numbers[:-1]))
+            sentences.append(shard.sentence_starts[:-1] + start)
+            documents.append(sentences[-1][firsts])
+            tables.append(shard.documents[numbers[firsts]])
+        self.sentence_starts = np.concatenate([*sentences, self.starts[-1:]])
+        self.first_sentences = np.cumsum([0, *map(len, sentences)])
+        # A long document goes on in the next shard.
+        table = joined_documents(tables)
+        begins = (table["name"] != table["name"].shift()).fill_null(True)
+        self.documents = table.filter(begins).rechunk()
+        self.document_starts = np.append(np.concatenate(documents)[begins], self.starts[-1])
+
+    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Make a result unless it is among the last few, as one page often leads to the next."""
+        result: T = known if (known := self._recent.get(key)) is not None else make()
+        with self._lock:
+            self._recent.pop(key, None)
+            self._recent[key] = result
+            if len(self._recent) > _REMEMBERED:
+                del self._recent[next(iter(self._recent))]
+        return result
+
+    @cached_property
+    def citations(self) -> pl.DataFrame:
+        """The `documents`, without the folder that all their files are in."""
+        return self.documents.with_columns(pl.col("name", "file").str.strip_prefix(self._root))
+
+    def named(self, names: Collection[str]) -> Array:
+        """Mask the documents that have some names, in full or as they are cited."""
+        wanted = pl.Series(list(names), dtype=pl.String).implode()
+        full, cited = self.documents["name"], self.citations["name"]
+        return (full.is_in(wanted) | cited.is_in(wanted)).to_numpy()
+
+    def document_at(self, rows: Array) -> Array:
+        return self.document_starts.searchsorted(rows, "right") - 1
+
+    def sentence_at(self, rows: Array) -> Array:
+        return self.sentence_starts.searchsorted(rows, "right") - 1
+
+    def rows_of(self, sentences: Array) -> Array:
+        return ranges(self.sentence_starts[sentences], self.sentence_starts[sentences + 1])
+
+    def lengths(self, sentences: Array) -> Array:
+        lengths: Array = self.sentence_starts[sentences + 1] - self.sentence_starts[sentences]
+        return lengths
+
+    def by_shard(self, rows: Array) -> Iterator[tuple[ShardIndex, Array]]:
+        """Part sorted tokens among their shards, in each shard's own numbering."""
+        return self._parted(rows, self.starts)
+
+    def text_at(self, rows: Array) -> tuple[pl.Series, Array]:
+        """Give how some tokens are written, and whether a space follows each."""
+        order = np.argsort(rows, kind="stable")
+        space = np.empty(len(rows), np.bool_)
+        parts = list(self.by_shard(rows[order]))
+        written = pl.concat([shard.written.gather(shard.types_at(own)) for shard, own in parts])
+        space[order] = np.concatenate([shard.space_at(own) for shard, own in parts])
+        back = np.empty_like(order)
+        back[order] = np.arange(len(order))
+        return written.gather(back), space
+
+    def excerpt(self, sentences: Array) -> Shard:
+        """Make one small shard of some sentences, which are sorted."""
+        parts = [
+            shard.tokens.of_sentences(own)
+            for shard, own in self._parted(sentences, self.first_sentences)
         ]
-        return passages, passages.example_scores()[words.sentence], found
+        offsets = np.cumsum([0, *(part.types.height for part in parts)])
+        types = np.concatenate([p.type + at for p, at in zip(parts, offsets, strict=False)])
+        columns = ("form", "lemma", "upos", "surface", "count")
+        arcs = pl.DataFrame(
+            {
+                name: np.concatenate([getattr(part, name) for part in parts])
+                for name in ("head", "relation", "space")
+            }
+        )
+        relations = parts[0].arcs["relation"].dtype
+        documents = self.document_at(self.sentence_starts[sentences])
+        used, numbers = np.unique(documents, return_inverse=True)
+        tokens = Tokens(
+            pl.concat([part.types[columns] for part in parts], rechunk=True),
+            Packed.of(types, np.uint32),
+            arcs.with_columns(arcs["relation"].cat.to(relations)),
+            Packed.of(np.arange(len(types)), np.uint32),
+            np.append(0, self.lengths(sentences).cumsum()).astype(np.uint32),
+            numbers.astype(np.uint32),
+        )
+        return Shard(tokens, self.documents[used])
 
-    corpus, sources, before = build.corpus, [], np.zeros(3, np.int64)
-    for passages, scores, found in executor.map(
-        read, shard_sources(corpus), "Indexing sentences", corpus.shard_count
-    ):
-        for each, cells in found:
-            places = each.tokens + before[0] + 1
-            _keep_best(best, cells, (scores[each.tokens], places, each.distances))
-        arrays = passages.text, passages.checksums, passages.sentences + before
-        for name, array in zip(_STREAMS, arrays, strict=True):
-            with (folder / name).open("ab") as stream:
-                stream.write(array.tobytes())
-        sources.append(passages.sources)
-        before += (len(passages.checksums), len(passages.text), len(passages.sources))
-    save_table(pl.concat(sources).to_frame(), folder / "sources.parquet")
-
-
-def _write_keys(build: Build, folder: Path) -> tuple[Array, Array]:
-    parts = [vectors.unreduced or vectors for vectors in build.space.parts.values()]
-    matrices = [sparse.csr_array(vectors.matrix) for vectors in parts]
-    offsets = np.cumsum(np.concatenate([[0], *(np.diff(m.indptr) for m in matrices)]))
-    np.save(folder / "offsets.npy", offsets)
-    keys = _mapped_zeros(folder / "keys.npy", np.uint32, offsets[-1])
-    filled = 0
-    for vectors, matrix in zip(parts, matrices, strict=True):
-        key_of_column = keys_of(vectors.context_table)
-        for start, end in pairwise(matrix.indptr.tolist()):
-            keys[filled + start : filled + end] = np.sort(key_of_column[matrix.indices[start:end]])
-        filled += matrix.nnz
-    return offsets, keys
+    def _parted(self, numbers: Array, starts: Array) -> Iterator[tuple[ShardIndex, Array]]:
+        edges = pairwise(numbers.searchsorted(starts).tolist())
+        for shard, start, (first, end) in zip(self.shards, starts, edges, strict=False):
+            if first < end:
+                yield shard, numbers[first:end] - start
 
 
-def _mapped_zeros(path: Path, kind: Any, size: int) -> Array:
-    # Real zeros, not a hole: a full disk then raises here, rather than kill the process later.
-    zeros = np.broadcast_to(np.zeros(1, kind), size)
-    np.save(path, zeros)
-    return np.asarray(np.memmap(path, kind, "r+", path.stat().st_size - zeros.nbytes, size))
+def why_no_text(build: Build) -> str | None:
+    """Say why a build has no text to search, if it has none."""
+    corpus = build.manifest.corpus
+    if corpus.annotation == "triples":
+        return "This build was made from counts, so it has no sentences."
+    return None if corpus.shards else "This build holds no corpus text, so it has no sentences."
 
 
-@kernel
-def _cells(offsets: Array, keys: Array, rows: Array, contexts: Array) -> Array:
-    """Find each occurrence's place among the keys, or -1 if a cut removed it."""
-    cells = np.full(len(rows), -1, np.int64)
-    for i, row in enumerate(rows):
-        if row >= 0:
-            at = offsets[row] + np.searchsorted(keys[offsets[row] : offsets[row + 1]], contexts[i])
-            if at < offsets[row + 1] and keys[at] == contexts[i]:
-                cells[i] = at
-    return cells
+def index_of(build: Build) -> Index:
+    """Open a build's index, which then stays open as long as the build does."""
+    if index := _OPEN.get(build):
+        return index
+    if reason := why_no_text(build):
+        raise BuildError(f"{reason} A concordance or a sketch needs a build of the texts.")
+    with _OPENING:
+        if build not in _OPEN:
+            shards = Executor().map(ShardIndex, shard_sources(build.corpus), "Opening the text")
+            _OPEN[build] = Index(list(shards), build.manifest.corpus.files)
+        return _OPEN[build]
 
 
-@kernel
-def _keep_best(
-    index: tuple[Array, Array, Array], cells: Array, found: tuple[Array, Array, Array]
-) -> None:
-    """Keep each cell's best occurrence. Both tuples have scores, tokens and distances."""
-    (best_scores, best_tokens, best_distances), (scores, tokens, distances) = index, found
-    for i, cell in enumerate(cells):
-        # A link that is too long to store would make no example anyway.
-        if cell >= 0 and scores[i] > best_scores[cell] and abs(distances[i]) < 1 << 15:
-            best_scores[cell], best_tokens[cell] = scores[i], tokens[i]
-            best_distances[cell] = distances[i]
+def is_open(build: Build) -> bool:
+    return build in _OPEN
+
+
+def _common_folder(files: Iterable[str]) -> str:
+    """Find the folder that all the files are in, which says nothing about any one of them."""
+    ends = min(files, default=""), max(files, default="")
+    first, last = (re.findall(r".*?[/\\]", file) for file in ends)
+    pairs = takewhile(lambda pair: pair[0] == pair[1], zip(first, last, strict=False))
+    return "".join(folder for folder, _ in pairs)

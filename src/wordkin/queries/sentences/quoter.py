@@ -1,45 +1,68 @@
-"""Quoting a build's corpus: from the index where there is one, and else by a scan."""
+"""Example sentences: a few good ones for a word, or for a word in a context."""
 
-import re
-import shutil
-import tempfile
-from collections.abc import Iterable, Sequence
-from functools import cached_property, partial
-from itertools import repeat, takewhile
-from pathlib import Path
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from itertools import takewhile
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
+from wordkin.core.coded_tokens import Array
 from wordkin.core.errors import OptionError
 from wordkin.core.executor import Executor
-from wordkin.core.files import fingerprint
-from wordkin.core.store import Store, fault_in
-from wordkin.core.strings import codes, distinct
 from wordkin.core.tokens import CONTENT_TAGS
-from wordkin.corpus.corpus import Source, shard_sources
-from wordkin.corpus.shard import Shard
+from wordkin.counting.contexts.base import Context
+from wordkin.counting.contexts.dependencies import Syntax
+from wordkin.counting.contexts.windows import Window
 from wordkin.counting.mix import parse_mix
-from wordkin.counting.words import Words
 from wordkin.pipeline.folder import Build
-from wordkin.queries.sentences.passages import Passages, Quote
-from wordkin.queries.sentences.uses import Use, key_of, locate_uses
-from wordkin.terminology.function_words import function_words
+from wordkin.queries.sentences.index import is_open, why_no_text
+from wordkin.queries.sentences.passages import extent, passages, plain
+from wordkin.queries.sentences.uses import Finder, Located, Use
 from wordkin.thesaurus.entry import Entry
 from wordkin.thesaurus.explanation import Explanation
 
-if TYPE_CHECKING:
-    from wordkin.queries.sentences.index import SentenceIndex
+# A quotation shows at most so many tokens beyond the words that it marks.
+_REACH = 25
+# So many sentences are tried first for each that is wanted, and so many times more in each round.
+_TRIED = 12
 
-_INDEX_VERSION = 2
+
+class Quote(NamedTuple):
+    """A sentence that shows a `use`, from the document named `source`.
+
+    `parts` are stretches of its text, each with its role: "word", "context" or "".
+    """
+
+    use: Use
+    source: str
+    parts: list[tuple[str, str]]
+
+    @property
+    def text(self) -> str:
+        """The sentence as plain text."""
+        return plain(self.parts)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Give the quote as the JSON API does.
+
+        Returns:
+            The fields of its use, with `text`, `source` and `parts`.
+
+        Example:
+            >>> quote, *_ = wk.Quoter(build).evidence(thesaurus.explain("car", "van"))
+            >>> quote.to_dict()["word"]
+            'car'
+        """
+        return {**self.use._asdict(), "text": self.text, "source": self.source, "parts": self.parts}
 
 
 class Quoter:
     """Finds the sentences in which a build counted a word in a context.
 
     A build without text, such as a shared one, gives none, and `unavailable_reason` says why.
-    The same holds if it has no index and was counted with a context that is not registered here.
+    The same holds if it was counted with a context that is not registered here.
 
     Args:
         build: An open build.
@@ -50,62 +73,14 @@ class Quoter:
     """
 
     def __init__(self, build: Build) -> None:
-        self._build = build
-        self._index: SentenceIndex | None = None
-        self._name = f"sentences-{fingerprint(_INDEX_VERSION, build.manifest.parts['space'])}"
-        corpus = build.manifest.corpus
-        self.unavailable_reason: str | None = None
-        if corpus.annotation == "triples":
-            self.unavailable_reason = "This build was made from counts, so it has no sentences."
-        elif not corpus.shards:
-            self.unavailable_reason = "This build holds no corpus text, so it has no sentences."
-        elif not fault_in(Store(build.folder).path(self._name), thorough=False):
-            self._open(Store(build.folder))
-        else:
-            self.unavailable_reason = _unknown_contexts(build.manifest.recipe.contexts)
+        self._build, self._finder = build, Finder(build)
+        contexts = build.manifest.recipe.contexts
+        self.unavailable_reason: str | None = why_no_text(build) or _unknown_contexts(contexts)
 
     @property
     def indexed(self) -> bool:
-        """Whether `make_index` has been run on this build."""
-        return self._index is not None
-
-    def make_index(self, threads: int | Executor | None = None) -> None:
-        """Make `examples` take constant time, here and in later runs, until the next rebuild.
-
-        If the build's folder cannot be written, the index lasts only as long as this object.
-
-        Args:
-            threads: How many threads to use, or an `Executor`. The default is one for each core.
-
-        Returns:
-            Nothing. The index is stored in the build's folder.
-
-        Example:
-            >>> quoter = wk.Quoter(build)
-            >>> quoter.make_index()
-            >>> quoter.indexed
-            True
-        """
-        if self.unavailable_reason or self.indexed:
-            return
-        from wordkin.queries.sentences.index import write_index
-
-        write = partial(write_index, self._build, self._words, Executor.of(threads))
-        store = Store(self._build.folder)
-        try:
-            # Another process may have made it meanwhile.
-            if not store.has(self._name):
-                store.put(self._name, write)
-        except OSError:
-            if fault_in(store.path(self._name), thorough=False):
-                self._scratch = tempfile.TemporaryDirectory(None, "wordkin-", None, True)
-                store = Store(Path(self._scratch.name))
-                store.path(self._name).parent.mkdir()
-                store.put(self._name, write)
-        self._open(store)
-        if store.folder != self._build.folder:
-            # Where open files may be deleted, not even a killed process then leaves text behind.
-            shutil.rmtree(store.folder, ignore_errors=True)
+        """Whether the build's text is open for searching, as it is after the first question."""
+        return is_open(self._build)
 
     def examples(self, uses: Sequence[Use]) -> dict[Use, Quote]:
         """Find one good sentence for each use.
@@ -121,11 +96,7 @@ class Quoter:
             >>> wk.Quoter(build).examples([use])[use].text
             'The ... stirred the ... soup...'
         """
-        if not self._index:
-            return {use: found[0] for use, found in self.concordance(uses, 1).items() if found}
-        rows = self._build.thesaurus.resolver.rows
-        quotes = (self._index.quote(row, use) for use in uses for row in rows(use.word, use.pos))
-        return {quote.use: self._cited(quote) for quote in quotes if quote}
+        return {use: found[0] for use, found in self.concordance(uses, 1).items() if found}
 
     def evidence(self, why: Explanation, contexts: int = 3) -> list[Quote]:
         """Quote two words in the strongest contexts that they share.
@@ -168,7 +139,7 @@ class Quoter:
         return list({quote.text: quote for quote in self.examples(uses).values()}.values())
 
     def concordance(self, uses: Iterable[Use], most: int) -> dict[Use, list[Quote]]:
-        """Find several sentences for each use, by a scan that stops as soon as it has them.
+        """Find several sentences for each use, best first.
 
         Args:
             uses: Words in contexts, spelled as the build spells them.
@@ -182,14 +153,46 @@ class Quoter:
             >>> len(wk.Quoter(build).concordance([use], 3)[use])
             3
         """
-        found: dict[Use, list[Quote]] = {use: [] for use in uses}
-        for source in () if self.unavailable_reason else shard_sources(self._build.corpus):
-            if not (wanted := [use for use, quotes in found.items() if len(quotes) < most]):
-                break
-            for quote in self._scan(source, wanted, most):
-                if len(found[quote.use]) < most:
-                    found[quote.use].append(self._cited(quote))
-        return found
+        wanted = list(dict.fromkeys(uses))
+        if self.unavailable_reason:
+            return {use: [] for use in wanted}
+        candidates: dict[Use, Array] = {}
+        for word in dict.fromkeys(use.word for use in wanted):
+            own, sentences = (
+                [use for use in wanted if use.word == word],
+                self._finder.sentences_with(word),
+            )
+            held = self._finder.holding(sentences, [use.context for use in own])
+            for use, likely in zip(own, held, strict=True):
+                candidates[use] = self._by_length(sentences[likely])
+                if self._has_labels:
+                    others = self._for_label(sentences[~likely], use.context)
+                    candidates[use] = np.append(candidates[use], others)
+        return self._best({use: candidates[use] for use in wanted}, most, self._contexts)
+
+    def sentences_in(
+        self, word: str, pos: str, documents: Collection[str], most: int = 3
+    ) -> list[Quote]:
+        """Find good sentences for a word or a term within some documents.
+
+        Args:
+            word: Spelled as the build spells it.
+            pos: Its part of speech.
+            documents: Their names.
+            most: The most sentences to return.
+
+        Returns:
+            Quotes of different sentences, best first.
+
+        Example:
+            >>> wk.Quoter(build).sentences_in("soup", "NOUN", ["0-2.txt"])[0].source
+            '0-2.txt'
+        """
+        if why_no_text(self._build):
+            return []
+        use, sentences = Use(word, pos, "", "", ""), self._finder.sentences_with(word)
+        chosen = self._by_length(sentences[self._within(sentences, documents)])
+        return self._best({use: chosen}, most, ())[use]
 
     def sentences(
         self, words: Iterable[tuple[str, str]], threads: int | Executor | None = None
@@ -208,74 +211,88 @@ class Quoter:
             'The ... soup...'
         """
         wanted, found = set(words), dict[tuple[str, str], Quote]()
-        corpus = self._build.manifest.corpus
-        if corpus.annotation == "triples" or not corpus.shards:
+        if why_no_text(self._build) or not wanted:
             return found
-        sources = takewhile(lambda _: len(found) < len(wanted), shard_sources(self._build.corpus))
-        jobs = ((source, wanted - found.keys()) for source in sources)
-        for quotes in Executor.of(threads).map(self._best_sentences, jobs, "Finding examples"):
+        shards = takewhile(
+            lambda _: len(found) < len(wanted), range(len(self._finder.index.shards))
+        )
+        jobs = ((shard, wanted - found.keys()) for shard in shards)
+        for quotes in Executor.of(threads).map(self._best_in_shard, jobs, "Finding examples"):
             for quote in quotes:
-                found.setdefault(quote.use[:2], self._cited(quote))
+                found.setdefault(quote.use[:2], quote)
         return found
 
-    def _best_sentences(self, job: tuple[Source, set[tuple[str, str]]]) -> list[Quote]:
-        source, wanted = job
-        shard = _sentences_with(source.load(), {word for word, _ in wanted})
-        if shard.table.is_empty():
-            return []
-        words = self._words(shard)
-        passages, names = Passages.of(words), words.vocabulary.select("word", "pos").rows()
-        own = np.append(words.word, words.terms.word)
-        tokens = np.append(np.arange(len(words.word)), words.terms.head)
-        used = np.array([*(name in wanted for name in names), False])[own]
-        own, tokens = own[used], tokens[used]
-        order = np.argsort(255 - passages.example_scores()[words.sentence[tokens]], kind="stable")
-        best = order[np.unique(own[order], return_index=True)[1]]
-        uses = (Use._make((*names[row], "", "", "")) for row in own[best].tolist())
-        quotes = map(passages.quote, uses, tokens[best].tolist(), repeat(0))
-        return [quote for quote in quotes if quote]
+    def _best_in_shard(self, job: tuple[int, set[tuple[str, str]]]) -> list[Quote]:
+        (shard, wanted), index = job, self._finder.index
+        sentences = self._finder.sentences_of_any(index.shards[shard], {word for word, _ in wanted})
+        located = self._finder.locate(sentences + index.first_sentences[shard], wanted)
+        return self._quotes(located.hits, self._ranked(located).filter(pl.col("rank") == 0))
 
-    def _scan(self, source: Source, uses: list[Use], most: int) -> Iterable[Quote]:
-        shard = _sentences_with(source.load(), {use.word for use in uses})
-        if shard.table.is_empty():
-            return
-        words = self._words(shard)
-        passages, vocabulary = Passages.of(words), words.vocabulary
-        scores = passages.example_scores().astype(np.int64)
-        found = locate_uses(words, self._build.manifest.recipe.contexts)
-        own, tokens, keys, distances = map(np.concatenate, zip(*found, strict=True))
-        for use in uses:
-            is_word = ((vocabulary["word"] == use.word) & (vocabulary["pos"] == use.pos)).to_numpy()
-            hits = np.flatnonzero(keys == key_of(use))
-            hits = hits[is_word[own[hits]]]
-            sentences, firsts = np.unique(words.sentence[tokens[hits]], return_index=True)
-            for hit in hits[firsts][np.argsort(-scores[sentences], kind="stable")][:most]:
-                if quote := passages.quote(use, int(tokens[hit]), int(distances[hit])):
-                    yield quote
+    def _best(
+        self, candidates: dict[Use, Array], most: int, contexts: Sequence[Context]
+    ) -> dict[Use, list[Quote]]:
+        """Try ever more of each use's candidate sentences, until it has enough or none are left."""
+        found: dict[Use, list[Quote]] = {use: [] for use in candidates}
+        tried = _TRIED * most
+        while candidates := {u: each for u, each in candidates.items() if len(each) and most > 0}:
+            sentences = np.unique(np.concatenate([each[:tried] for each in candidates.values()]))
+            located = self._finder.locate(sentences, {use[:2] for use in candidates}, contexts)
+            wanted = pl.DataFrame(list(candidates), list(Use._fields), orient="row")
+            best = self._ranked(located, wanted).filter(pl.col("rank") < most)
+            found |= {use: [] for use in candidates}
+            for quote in self._quotes(located.hits, best):
+                found[quote.use].append(quote)
+            candidates = {
+                use: each
+                for use, each in candidates.items()
+                if len(found[use]) < most and len(each) > tried
+            }
+            tried *= _TRIED
+        return found
 
-    def _words(self, shard: Shard) -> Words:
-        return Words.of(shard, self._function_words, self._build.terms)
+    def _ranked(self, located: Located, wanted: pl.DataFrame | None = None) -> pl.DataFrame:
+        """Number each use's sentences by `rank`, best first, with the `row` of one hit in each."""
+        sentence = self._finder.index.sentence_at(located.hits["first"])
+        table = located.table.lazy().with_row_index("row").with_columns(sentence=sentence)
+        if wanted is not None:
+            table = table.join(wanted.lazy(), Use._fields, "semi")
+        table = table.sort("faults", "sentence", "row")
+        table = table.unique([*Use._fields, "sentence"], keep="first", maintain_order=True)
+        return table.with_columns(rank=pl.int_range(pl.len()).over(Use._fields)).collect()
+
+    def _quotes(self, hits: Array, chosen: pl.DataFrame) -> list[Quote]:
+        index, hits = self._finder.index, hits[chosen["row"].to_numpy()]
+        sentence, (first, end) = chosen["sentence"].to_numpy(), extent(hits)
+        opens, closes = index.sentence_starts[sentence], index.sentence_starts[sentence + 1]
+        starts, ends = np.maximum(first - _REACH, opens), np.minimum(end + _REACH, closes)
+        uses = map(Use._make, chosen[Use._fields].rows())
+        sources = index.citations["name"].gather(index.document_at(first))
+        cuts = zip(passages(index, hits, starts, ends), starts > opens, ends < closes, strict=True)
+        parts = (
+            [("… ", "")] * int(left) + own + [(" …", "")] * int(right) for own, left, right in cuts
+        )
+        return list(map(Quote, uses, sources, parts))
+
+    def _by_length(self, sentences: Array) -> Array:
+        return sentences[np.argsort(self._finder.misfit(sentences), kind="stable")]
+
+    def _within(self, sentences: Array, documents: Collection[str]) -> Array:
+        index = self._finder.index
+        return index.named(documents).take(index.document_at(index.sentence_starts[sentences]))
+
+    def _for_label(self, sentences: Array, label: str) -> Array:
+        """Order sentences for a context that is no word. It may be the name of their document."""
+        ordered = self._by_length(sentences)
+        return ordered[np.argsort(~self._within(ordered, [label]), kind="stable")]
 
     @cached_property
-    def _function_words(self) -> pl.Series | None:
-        untagged = self._build.manifest.corpus.annotation == "untagged"
-        return function_words(self._build.corpus, Executor()) if untagged else None
+    def _contexts(self) -> list[Context]:
+        return [variant() for variant in parse_mix(self._build.manifest.recipe.contexts)]
 
-    def _open(self, store: Store) -> None:
-        from wordkin.queries.sentences.index import SentenceIndex
-
-        self._index = SentenceIndex.load(store.path(self._name))
-
-    def _cited(self, quote: Quote) -> Quote:
-        return quote._replace(source=quote.source.removeprefix(self._root))
-
-    @cached_property
-    def _root(self) -> str:
-        """The folder that all the files are in, which says nothing about any one of them."""
-        files = self._build.manifest.corpus.files or [""]
-        first, last = (re.findall(r".*?[/\\]", file) for file in (min(files), max(files)))
-        pairs = takewhile(lambda pair: pair[0] == pair[1], zip(first, last, strict=False))
-        return "".join(folder for folder, _ in pairs)
+    @property
+    def _has_labels(self) -> bool:
+        """Whether a context may be something other than a word of the sentence."""
+        return not all(isinstance(context, Syntax | Window) for context in self._contexts)
 
 
 def _unknown_contexts(contexts: str) -> str | None:
@@ -294,16 +311,3 @@ def _informative(contexts: pl.DataFrame, most: int) -> list[tuple[str, str, str]
     for row in sorted(rows, key=lambda row: row[2] not in CONTENT_TAGS):
         first.setdefault(row[1], row)
     return list(first.values())[:most]
-
-
-def _sentences_with(shard: Shard, words: set[str]) -> Shard:
-    """Keep the sentences that may hold any of the words, so that only they are searched."""
-    table = shard.table
-    parts = [part for word in words for part in (word.lower(), *re.split("[ ']", word.lower()))]
-    holds = np.zeros(table.height, np.bool_)
-    # A term such as "armed forces" is spelled by its forms.
-    for column in table.select("lemma", "form"):
-        holds |= distinct(column).str.to_lowercase().is_in(parts).to_numpy()[codes(column)]
-    sentence = table["sentence"].to_numpy()
-    kept = table.filter(np.isin(sentence, sentence[holds], kind="table"))
-    return Shard(kept.with_columns(pl.col("sentence").rle_id()), shard.documents)
