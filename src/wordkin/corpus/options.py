@@ -25,7 +25,7 @@ class FileOptions(TypedDict, total=False):
         str | None, Help("The columns of a vertical file or triples, such as word,tag,lemma.")
     ]
     lang: Annotated[
-        str | None, Help("The text's language, such as es or en-mixed. The default is en.")
+        str | None, Help("The text's language, such as es, German or en-mixed. The default is en.")
     ]
     parser: Annotated[str | None, Help("What tags and parses raw text. The default is rules.")]
     skip_bad: Annotated[bool, Help("Skip and count faulty sentences, rows and files.")]
