@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
+import msgspec
 import numpy as np
 import polars as pl
 
+import wordkin as wk
+from wordkin.core.store import Store
 from wordkin.thesaurus.lists import Lists
 from wordkin.thesaurus.relations import FORMS, RelationTable, form_key
 from wordkin.thesaurus.thesaurus import Thesaurus
@@ -43,7 +46,18 @@ def with_relations(thesaurus, *rows, pos="NOUN"):
         pairs.append(sides | about | {key: w if w in entries else None for key, w in known.items()})
     sides = {pair[side] for pair in pairs for side in ("word", "other")} - entries
     forms = pl.DataFrame([(form_key(w), w, None) for w in sides], FORMS, orient="row")
-    return replace(thesaurus, relation_table=RelationTable.of([pl.DataFrame(pairs)], [forms]))
+    return replace(
+        thesaurus, relation_table=RelationTable.of([pl.DataFrame(pairs)] * bool(pairs), [forms])
+    )
+
+
+def store_relations(folder, *rows):
+    """Replace the relations of a build, so that a test does not depend on what the model finds."""
+    build = wk.open_build(folder)
+    Store(folder).put("relations-given", with_relations(build.thesaurus, *rows).relation_table.save)
+    parts = build.manifest.parts | {"relations": "relations-given"}
+    msgspec.structs.replace(build.manifest, parts=parts).write(folder)
+    return folder
 
 
 def lists_of(thesaurus):

@@ -25,15 +25,27 @@ def library(name):
 
 def lucene_rules(file):
     """What Lucene's parser makes of a synonym file: each term, and those that replace it."""
+    return _lucene("Rules.java", file)
+
+
+def lucene_search(file, texts, *queries):
+    """The lines of `texts` that Lucene finds for each query, with a synonym file."""
+    return {
+        query: set(found) for query, found in _lucene("Search.java", file, texts, *queries).items()
+    }
+
+
+def _lucene(program, *arguments):
     parts = ("core", "analyzers-common")
     jars = [jar for part in parts for jar in Path("/usr/share/java").glob(f"lucene-{part}-8*.jar")]
     if len(jars) < len(parts) or not shutil.which("javac"):
         missing("a JDK and Debian's liblucene8-java")
-    rules = {}
-    for line in _lines("java", "-cp", os.pathsep.join(map(str, jars)), _HERE / "Rules.java", file):
-        term, synonym = line.split("\t")
-        rules.setdefault(term, []).append(synonym)
-    return rules
+    found, path = {}, os.pathsep.join(map(str, jars))
+    # A short run gains nothing from Java's second compiler.
+    for line in _lines("java", "-XX:TieredStopAtLevel=1", "-cp", path, _HERE / program, *arguments):
+        key, value = line.split("\t", 1)
+        found.setdefault(key, []).append(value)
+    return found
 
 
 def mythes_lookup(folder, words):

@@ -1,5 +1,7 @@
 """The formats that hold vectors."""
 
+from dataclasses import replace
+
 import polars as pl
 import pytest
 from consumers import library
@@ -67,11 +69,11 @@ def test_spacy_finds_a_vector_for_each_form_by_its_commonest_reading(tmp_path):
 
 
 # Only a build finds relations.
-@pytest.mark.parametrize("to", [name for name in wk.EXPORTS if name != "relations"])
+@pytest.mark.parametrize("to", [name for name in wk.EXPORTS if name not in ("relations", "lmf")])
 def test_the_result_of_search_exports_as_a_build_does(corpus, built, tmp_path, to):
     counts = wk.count(wk.read_corpus(corpus), contexts="syntax", min_count=1)
     searched = wk.search(wk.weigh(counts, "count"), "cosine")
-    for name, thesaurus in (("a", searched), ("b", built)):
+    for name, thesaurus in (("a", searched), ("b", replace(wk.load(built), relation_table=None))):
         wk.export(thesaurus, tmp_path / name / "out", to, unreviewed=True)
     if to == "share":
         a, b = (wk.load(tmp_path / name / "out").explain("dog", "cat") for name in "ab")

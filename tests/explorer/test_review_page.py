@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from lists import store_relations
 from playwright.sync_api import expect
 
 import wordkin as wk
@@ -17,8 +18,10 @@ CARS = "/review?words=car&k=3"
 def served(originals, tmp_path_factory):
     root = tmp_path_factory.mktemp("reviewed")
     for name in ("before", "after"):
-        shutil.copytree(originals / name, root / name)
-    command = [sys.executable, "-m", "wordkin", "serve", "before", "after", "--port", "0"]
+        store_relations(shutil.copytree(originals / name, root / name))
+    kinds = "TV abbreviation tiny_van 0.9", "tea broader juice 0.8", "car synonym van 0.7"
+    store_relations(shutil.copytree(originals / "before", root / "kinds"), *kinds)
+    command = [sys.executable, "-m", "wordkin", "serve", "before", "after", "kinds", "--port", "0"]
     with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE) as server:
         try:
             yield re.search(r"http://127.0.0.1:\d+", server.stdout.readline().decode())[0], root
@@ -225,3 +228,28 @@ def test_choosing_another_build_sends_decisions_there(tab, served, decisions):
     expect(page.locator("#progress h2").first).to_have_text("Pair 1 of 3")
     press(page, "a", "Saved: accept car")
     assert (decisions(), len(wk.open_build(served[1] / "after").review.decisions())) == ([], 1)
+
+
+def test_kinds_are_corrected_and_accepted_in_batches(tab, served):
+    def kinds():
+        rows = wk.open_build(served[1] / "kinds").review.decisions()
+        return [(row.word, row.decision, row.kind) for row in rows]
+
+    page = tab("/review?build=kinds&min_confidence=0.5&k=")
+    expect(page.get_by_label("Kind", exact=True).first).to_contain_text("Both TV and tiny van.")
+    press(page, "a", "Saved: accept TV and tiny van (abbreviation)")
+    press(page, "7", "Saved: accept tea and juice (sibling)")
+    assert kinds() == [("TV", "accept", "abbreviation"), ("tea", "accept", "sibling")]
+    press(page, "u", "Undone")
+
+    page.set_viewport_size({"width": 360, "height": 700})
+    with page.expect_navigation():
+        page.get_by_role("link", name="Many at once").press("Enter")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.get_by_label("Kind of tea and juice").select_option("narrower")
+    page.get_by_role("checkbox", name="car and van").press("Space")
+    press(page, "d", "Saved: 1 accepted, 1 rejected")
+    assert kinds()[1:] == [("tea", "accept", "narrower"), ("car", "reject", "synonym")]
+    press(page, "u", "Undone")
+    assert len(kinds()) == 1
+    expect(page.locator("h1")).to_have_text("2 undecided pairs")

@@ -110,7 +110,7 @@ def test_the_commands(folder):
     assert list(row)[:6] == ["word", "pos", "other", "other_pos", "kind", "confidence"]
     assert DEFINED in run("relations", folder, "heart rates")
     similar = json.loads(run("similar", folder, "DEX", "--json"))
-    assert similar["kinds"] == {"dexamethasone": "abbreviation"}
+    assert [r["other"] for r in similar["relations"]] == ["dexamethasone"]
     assert "DEX stands for dexamethasone" in run("similar", folder, "dexamethasone")
     with pytest.raises(wk.OptionError, match="Did you mean 'variant'"):
         run("relations", folder, "--kind", "variants")

@@ -19,7 +19,9 @@ def explain(
     sentences: Annotated[int, Option(min=0, help="Shared contexts to quote; 0 is quickest.")] = 3,
     json: options.Json = False,
 ) -> None:
-    """Show why two words are alike, and what sets them apart."""
+    """Show what kind of pair two words are, why they are alike, and what sets them apart."""
+    from wordkin.thesaurus.explanation import kind_lines
+
     build = wk.open_build(folder)
     why, quoter = build.thesaurus.explain(word, other, pos), wk.Quoter(build)
     quotes = quoter.evidence(why, sentences)
@@ -28,6 +30,8 @@ def explain(
         return
     shown = contexts or 10
     print_line(f"{why.word} and {why.other}" + ("" if why.pos == "_" else f" ({why.pos})"))
+    for line in kind_lines(why.relation):
+        print_line(f"  {line}")
     print_table([(step.name, step.value, step.meaning) for step in why.steps])
     print_line()
     print_line(f"They share {why.shared.height:,} contexts")

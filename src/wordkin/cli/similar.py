@@ -20,7 +20,9 @@ def similar(
     senses: Annotated[bool, Option("--senses", help="Group them by sense.")] = False,
     json: options.Json = False,
 ) -> None:
-    """Show a word's neighbors."""
+    """Show a word's neighbors, with their kinds."""
+    from wordkin.thesaurus.marks import SPELLINGS, by_kind
+
     build = wk.open_build(folder)
     entry, *others = build.look_up(word, pos, k)
     groups = build.thesaurus.senses(entry.word, entry.pos) if senses else []
@@ -30,30 +32,32 @@ def similar(
             f"This build lists {listed:,} neighbors. Build with -k {k} for more.", file=sys.stderr
         )
     has_kinds = "relations" in build.manifest.parts
-    related = build.relations(word, entry.pos) if has_kinds else None
-    kinds = related.kinds(entry.word) if related else {}
+    related = by_kind(build.relations(word, entry.pos), entry.word) if has_kinds else {}
     if json:
         readings = [{"word": e.word, "pos": e.pos, "count": e.count} for e in others]
         found = entry.to_dict() | {"other_readings": readings, "note": note}
-        found |= {"kinds": kinds} | (related.to_dict() if related else {"relations": []})
+        found["relations"] = [r._asdict() for group in related.values() for r in group]
         print_json(found | ({"senses": [g.to_dict() for g in groups]} if senses else {}))
         return
     tag = "" if entry.pos == "_" else f"{entry.pos}, "  # untagged text has none to show
     print_line(f"{entry.word} ({tag}seen {entry.count:,} times)")
     if note:
         print_line(f"  {note}")
-    spellings = [r for r in related or () if r.kind in ("variant", "abbreviation")]
-    for relation in spellings[:_RELATIONS_SHOWN]:
+    for relation in related.pop(SPELLINGS, [])[:_RELATIONS_SHOWN]:
         print_line(f"  {relation}")
+    for heading, group in related.items():
+        more = f" and {len(group) - _RELATIONS_SHOWN:,} more" * (len(group) > _RELATIONS_SHOWN)
+        print_line(f"  {heading}: {', '.join(r.other for r in group[:_RELATIONS_SHOWN])}{more}")
     if entry.thin:
         print_line("  Little evidence: treat these neighbors as guesses.")
     for number, sense in enumerate(groups, 1):
-        print_line(f"  {number}. {', '.join(neighbor.word for neighbor in sense.neighbors[:k])}")
+        members = (f"{n.word} ({n.kind})" if n.kind else n.word for n in sense.neighbors[:k])
+        print_line(f"  {number}. {', '.join(members)}")
         typical = sense.contexts.head(4).select("relation", "context").rows()
         print_line(f"     typically: {', '.join(map(' '.join, typical))}")
     if not senses:
         header = ("neighbor", "distance" if build.manifest.is_distance else "score", "count")
-        rows = [(n.word, n.score, n.count, kinds.get(n.word, "")) for n in entry]
+        rows = [(n.word, n.score, n.count, n.kind or "") for n in entry]
         print_table(rows, (*header, "kind" if any(row[-1] for row in rows) else ""))
     if not entry.neighbors:
         print_line("  No other word shares a telling context with it. More text would help.")

@@ -13,8 +13,9 @@ from wordkin.queries.contexts import DEPTH, by_relation, sketch_difference, stro
 from wordkin.queries.sentences.uses import Use
 from wordkin.queries.shift import OnlyInOneError, readings_in_either, shift
 from wordkin.thesaurus.entry import Entry
+from wordkin.thesaurus.marks import by_kind
 from wordkin.thesaurus.neighborhood import links_among, rank_of, senses_among
-from wordkin.thesaurus.relations import KINDS
+from wordkin.thesaurus.relations import KINDS, Relation
 
 Data = dict[str, Any]
 Text = Annotated[str, Query(max_length=300)]
@@ -46,30 +47,31 @@ def word(build: LoadedBuild, word: Text, pos: Text = "", k: Listed = 24) -> Data
     """A word's relations, neighbors, senses and strongest contexts, with sentences."""
     thesaurus = build.thesaurus
     row = thesaurus.resolver.find(word, pos or None)
-    entry, groups = thesaurus.lists.entry(row, k), senses_among(thesaurus, row, k)
+    (entry,), groups = thesaurus.marked.entries([row], k), senses_among(thesaurus, row, k)
     sense_of = {at: sense for sense, group in enumerate(groups) for at in group}
     contexts = strongest_contexts(build.opened, entry.word, entry.pos)
     rows = dict.fromkeys([*thesaurus.resolver.readings(word), *thesaurus.resolver.rows(entry.word)])
     readings = [thesaurus.lists.entry(other, 1) for other in rows if other != row]
-    related = thesaurus.relations(word, entry.pos) if thesaurus.relation_table else None
-    kinds = related.kinds(entry.word) if related else {}
+    has_kinds = bool(thesaurus.relation_table)
+    related = by_kind(thesaurus.relations(word, entry.pos), entry.word) if has_kinds else {}
     return entry.to_dict() | {
         "typed": word,
         "note": thesaurus.resolver.note(word),
         "readings": [{"word": e.word, "pos": e.pos, "count": e.count} for e in readings],
         "is_distance": thesaurus.is_distance,
         "listed": int(thesaurus.lists.offsets[row + 1] - thesaurus.lists.offsets[row]),
-        "neighbors": [
-            n._asdict() | {"sense": sense_of[at], "kind": kinds.get(n.word)}
-            for at, n in enumerate(entry)
-        ],
-        "relations": [r._asdict() | {"link": KINDS[r.kind]} for r in related or ()],
+        "neighbors": [n._asdict() | {"sense": sense_of[at]} for at, n in enumerate(entry)],
+        "relations": [_said(r) | {"heading": h} for h, group in related.items() for r in group],
         "senses": groups,
         "graphed": min(k, _GRAPH_WORDS),
         "links": links_among(thesaurus, row, min(k, _GRAPH_WORDS)),
         "sketch": by_relation(contexts),
         **_in_use(build, entry, contexts),
     }
+
+
+def _said(relation: Relation) -> Data:
+    return relation._asdict() | {"link": KINDS[relation.kind]}
 
 
 def senses(build: LoadedBuild, word: Text, pos: Text = "") -> Data:
@@ -90,7 +92,7 @@ def _in_use(build: LoadedBuild, entry: Entry, contexts: pl.DataFrame) -> Data:
 
 
 def pair(build: LoadedBuild, word: Text, other: Text, pos: Text = "") -> Data:
-    """Two words' score step by step, their shared and own contexts by relation, and sentences."""
+    """Two words' kind and score, their shared and own contexts by relation, and sentences."""
     thesaurus = build.thesaurus
     why = thesaurus.explain(word, other, pos or None, most=DEPTH)
     row, other_row = thesaurus.resolver.find_pair(why.word, why.other, why.pos)
@@ -103,6 +105,7 @@ def pair(build: LoadedBuild, word: Text, other: Text, pos: Text = "") -> Data:
         "ranks": [rank_of(thesaurus, row, other_row), rank_of(thesaurus, other_row, row)],
         "measure": why.measure,
         "score": why.score,
+        "relation": why.relation and _said(why.relation),
         "is_distance": thesaurus.is_distance,
         "steps": [step._asdict() for step in why.steps],
         "shared_contexts": why.shared.height,

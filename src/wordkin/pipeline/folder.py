@@ -171,7 +171,7 @@ class Build:
             # A value has four bytes, and the header may push the last into a further block.
             blocks.update(range(4 * start // BLOCK, 4 * end // BLOCK + 2))
         self._parts.path("thesaurus", lambda file: blocks if file in _LIST_FILES else ())
-        return [lists.entry(row, k) for row in rows]
+        return self._unchecked.marked.entries(rows, k)
 
     @checked
     def relations(

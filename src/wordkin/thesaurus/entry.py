@@ -13,12 +13,16 @@ THIN_COUNT = 20
 
 
 class Neighbor(NamedTuple):
-    """A word in another's list, with its score there and its count in the corpus."""
+    """A word in another's list, with its score there and its count in the corpus.
+
+    `kind` is what it is to the other word, such as "synonym" or "broader", or None if unknown.
+    """
 
     word: str
     pos: str
     score: float
     count: int  # type: ignore[assignment]
+    kind: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +76,8 @@ class Entry:
 
     def _repr_html_(self) -> str:
         title = f"{self.word} ({self.pos}, seen {self.count:,} times)"
-        rows = [(n.word, n.count, n.score) for n in self]
-        return table_html(title, ("neighbor", "count", "score"), rows)
+        rows = [(n.word, n.kind or "", n.count, n.score) for n in self]
+        return table_html(title, ("neighbor", "kind", "count", "score"), rows)
 
     def to_dict(self) -> dict[str, object]:
         """Convert the entry to plain data.

@@ -1,12 +1,14 @@
 """Why two words score as they do."""
 
 from dataclasses import dataclass
+from html import escape
 from typing import Any, NamedTuple
 
 import polars as pl
 
 from wordkin.core.layout import cell_text
 from wordkin.thesaurus.display import ROWS_SHOWN, table_html
+from wordkin.thesaurus.relations import Relation
 
 
 class Step(NamedTuple):
@@ -26,6 +28,8 @@ class Explanation:
     `shared` adds weight, other_weight and part. For a similarity the parts sum to the measure's
     score; for a distance each is what the context takes off a + b. After SVD no context has a part
     of its own, and they are null. `only_word` and `only_other` add the one word's weight.
+
+    `relation` has the pair's kind with its evidence, or is None if it has none.
     """
 
     word: str
@@ -36,6 +40,7 @@ class Explanation:
     shared: pl.DataFrame
     only_word: pl.DataFrame
     only_other: pl.DataFrame
+    relation: Relation | None = None
 
     @property
     def score(self) -> float:
@@ -62,9 +67,14 @@ class Explanation:
         working = table_html(
             f"{self.word} and {self.other} ({self.pos})", ("step", "", "value"), steps
         )
-        return working + "".join(
-            table_html(title, header, table.head(ROWS_SHOWN).drop("context_pos").rows())
-            for title, header, table in tables
+        kind = "".join(f"<p>{escape(line)}</p>" for line in kind_lines(self.relation))
+        return (
+            kind
+            + working
+            + "".join(
+                table_html(title, header, table.head(ROWS_SHOWN).drop("context_pos").rows())
+                for title, header, table in tables
+            )
         )
 
     def to_dict(self, contexts: int | None = None) -> dict[str, Any]:
@@ -87,7 +97,17 @@ class Explanation:
             "pos": self.pos,
             "measure": self.measure,
             "score": self.score,
+            "relation": self.relation and self.relation._asdict(),
             "steps": [step._asdict() for step in self.steps],
             "shared_contexts": self.shared.height,
             **{name: table[:contexts].to_dicts() for name, table in tables.items()},
         }
+
+
+def kind_lines(relation: Relation | None) -> list[str]:
+    """Put a pair's kind, its reasons and its sentence in words."""
+    if not relation:
+        return []
+    said = f"{relation} ({relation.kind}, confidence {relation.confidence:.2f})"
+    lines = [f"{said}: {relation.reasons}" if relation.reasons else said]
+    return [*lines, f"{relation.sentence}  [{relation.document}]"] if relation.sentence else lines

@@ -85,8 +85,8 @@ class Lists:
         columns: Any = self.words.select("word", "pos", "count")
         return tuple(column if self.few_lookups else column.to_list() for column in columns)
 
-    def entry(self, row: int, k: int) -> Entry:
-        """Make a row's entry, with its first `k` neighbors."""
+    def entry(self, row: int, k: int, kinds: Mapping[int, str] | None = None) -> Entry:
+        """Make a row's entry, with its first `k` neighbors, and the `kinds` of some by row."""
         if k < 1:
             raise OptionError(f"k must be at least 1, not {k}.")
         start, end = self.offsets[row : row + 2].tolist()
@@ -94,7 +94,8 @@ class Lists:
         words, tags, counts = self.columns
         pairs = zip(self.neighbors[listed].tolist(), self.scores[listed].tolist(), strict=True)
         new = tuple.__new__  # twice as quick as calling the class
-        neighbors = [new(Neighbor, (words[i], tags[i], score, counts[i])) for i, score in pairs]
+        kind = (kinds or {}).get
+        neighbors = [new(Neighbor, (words[i], tags[i], s, counts[i], kind(i))) for i, s in pairs]
         return Entry(words[row], tags[row], counts[row], neighbors)
 
     def sense_groups(self, row: int) -> list[Rows]:

@@ -1,14 +1,35 @@
-"""The kinds of pairs of entries by row number, with which lists of neighbors are marked."""
+"""Marking a word's neighbors with their kinds, and grouping its relations as an entry does."""
+
+from dataclasses import dataclass
+from functools import cached_property
 
 import polars as pl
 
-from wordkin.thesaurus.relations import OF_SPELLING, RelationTable, turned
+from wordkin.thesaurus.entry import Entry
+from wordkin.thesaurus.lists import Lists
+from wordkin.thesaurus.relations import (
+    MARKED,
+    OF_SPELLING,
+    PAIRS,
+    Relation,
+    Relations,
+    RelationTable,
+    turned,
+)
 
+SPELLINGS = "also written"
+# Siblings have none: they are most of the neighbors, and are marked among those.
+HEADINGS = dict.fromkeys(OF_SPELLING, SPELLINGS) | {
+    "synonym": "synonyms",
+    "opposite": "opposites",
+    "broader": "broader",
+    "narrower": "narrower",
+}
 _COLUMNS = ("word", "pos", "entry", "other", "other_pos", "other_entry", "kind", "confidence")
 
 
 def marks(
-    table: RelationTable, words: pl.DataFrame, least: float, rows: list[int] | None = None
+    table: RelationTable | None, words: pl.DataFrame, least: float, rows: list[int] | None = None
 ) -> pl.DataFrame:
     """List row, neighbor_row, kind and confidence for each direction of each pair of entries.
 
@@ -18,7 +39,8 @@ def marks(
     entries = words.select("word", tag=pl.col("pos").cast(pl.String)).with_row_index("row")
     entries = entries.cast({"row": pl.Int32})
     own = entries if rows is None else entries[rows]
-    pairs = table.pairs.select(_COLUMNS).filter(pl.col("confidence") >= least)
+    pairs = table.pairs if table else PAIRS.to_frame(eager=False)
+    pairs = pairs.select(_COLUMNS).filter(pl.col("confidence") >= least)
     if rows is not None:
         asked = pl.col("entry", "other_entry").is_in(own["word"].implode())
         pairs = pairs.filter(pl.any_horizontal(asked))
@@ -34,9 +56,46 @@ def marks(
     )
 
 
-def marks_by_row(marked: pl.DataFrame) -> dict[int, dict[int, str]]:
-    """Index `marks` by row, and then by the neighbor's row."""
-    index: dict[int, dict[int, str]] = {}
-    for row, neighbor_row, kind in marked.drop("confidence").iter_rows():
-        index.setdefault(row, {})[neighbor_row] = kind
-    return index
+@dataclass(frozen=True, eq=False)
+class MarkedLists:
+    """Makes entries whose neighbors have their kinds."""
+
+    lists: Lists
+    table: RelationTable | None
+
+    def entries(self, rows: list[int], k: int) -> list[Entry]:
+        kinds = self._kinds(rows) if self.lists.few_lookups else self._every_kind
+        return [self.lists.entry(row, k, kinds.get(row)) for row in rows]
+
+    def relation(self, row: int, other: int) -> Relation | None:
+        """Find the relation that marks two entries, starting from the first if it can."""
+        words, tags, _ = self.lists.columns
+        if not self.table:
+            return None
+        found = self.table.about([(words[row], tags[row])], []).filter(
+            pl.any_horizontal(pl.col("entry", "other_entry") == words[other]),
+            pl.col("confidence") >= MARKED,
+        )
+        return next(iter(Relations(found)), None) if row != other else None
+
+    @cached_property
+    def _every_kind(self) -> dict[int, dict[int, str]]:
+        return self._kinds(None)
+
+    def _kinds(self, rows: list[int] | None) -> dict[int, dict[int, str]]:
+        """Index the `marks` by row, and then by the neighbor's row."""
+        index: dict[int, dict[int, str]] = {}
+        for row, neighbor_row, kind, _ in marks(self.table, self.lists.words, MARKED, rows).rows():
+            index.setdefault(row, {})[neighbor_row] = kind
+        return index
+
+
+def by_kind(relations: Relations, entry: str) -> dict[str, list[Relation]]:
+    """Group an entry's relations under `HEADINGS`, leaving out doubtful ones."""
+    groups: dict[str, list[Relation]] = {heading: [] for heading in HEADINGS.values()}
+    for relation in relations:
+        # The typed word may have other readings, as "leaves" has.
+        is_own = relation.entry == entry or relation.kind in OF_SPELLING
+        if is_own and relation.kind in HEADINGS and relation.confidence >= MARKED:
+            groups[HEADINGS[relation.kind]].append(relation)
+    return {heading: group for heading, group in groups.items() if group}

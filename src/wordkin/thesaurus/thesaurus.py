@@ -20,6 +20,7 @@ from wordkin.thesaurus.entry import Entry, Sense
 from wordkin.thesaurus.explanation import Explanation
 from wordkin.thesaurus.lists import NO_CONTEXTS, SENSE_DEPTH, Lists, Scorer
 from wordkin.thesaurus.lookup import Resolver
+from wordkin.thesaurus.marks import MarkedLists
 from wordkin.thesaurus.relations import NO_RELATIONS, Relations, RelationTable, chosen, every_pair
 
 if TYPE_CHECKING:
@@ -31,8 +32,8 @@ class Thesaurus:
     """Ranked neighbors for every word. `build`, `load`, `search` and `open_thesaurus` give one.
 
     Words are taken as typed, in any case or inflection and with or without accents, and `in` takes
-    them so too. A thesaurus can be pickled, with its vectors. Its fields and its `resolver` work
-    with row numbers, and are for the package's own use.
+    them so too. A thesaurus can be pickled, with its vectors. Its fields, `resolver` and `marked`
+    work with row numbers, and are for the package's own use.
     """
 
     lists: Lists
@@ -59,6 +60,11 @@ class Thesaurus:
     def resolver(self) -> Resolver:
         """Finds the rows of `lists` that typed words mean."""
         return Resolver(self.lists, self.corpus_words, self.relation_table, self.origin.language)
+
+    @cached_property
+    def marked(self) -> MarkedLists:
+        """Makes the entries of rows of `lists`, with their neighbors' kinds."""
+        return MarkedLists(self.lists, self.relation_table)
 
     def __len__(self) -> int:
         return len(self.lists)
@@ -97,7 +103,7 @@ class Thesaurus:
             >>> entry.word, entry.pos, sorted(neighbor.word for neighbor in entry)
             ('kettle', 'NOUN', ['broth', 'sauce', 'soup'])
         """
-        return self.lists.entry(self.resolver.find(word, pos), k)
+        return self.marked.entries([self.resolver.find(word, pos)], k)[0]
 
     @checked
     def readings(self, word: str, pos: str | None = None, k: int = 10) -> list[Entry]:
@@ -115,7 +121,7 @@ class Thesaurus:
             >>> [(entry.word, entry.pos) for entry in thesaurus.readings("Kettles")]
             [('kettle', 'NOUN')]
         """
-        return [self.lists.entry(row, k) for row in self.resolver.readings(word, pos)]
+        return self.marked.entries(self.resolver.readings(word, pos), k)
 
     @checked
     def score(self, word: str, other: str, pos: str | None = None) -> float:
@@ -150,14 +156,15 @@ class Thesaurus:
             most: Keep only so many of the contexts that one word has alone, which is quicker.
 
         Returns:
-            The steps of the score, the contexts that the words share, and each one's own.
+            Its kind, the score's steps, the contexts that the words share, and each one's own.
 
         Example:
             >>> why = thesaurus.explain("car", "van")
             >>> "steer" in why.shared["context"]
             True
         """
-        return self._scorer().explain(*self.resolver.find_pair(word, other, pos), most)
+        rows = self.resolver.find_pair(word, other, pos)
+        return replace(self._scorer().explain(*rows, most), relation=self.marked.relation(*rows))
 
     @checked
     def senses(self, word: str, pos: str | None = None) -> list[Sense]:
@@ -175,7 +182,7 @@ class Thesaurus:
             True
         """
         row = self.resolver.find(word, pos)
-        entry, rows = self.lists.entry(row, SENSE_DEPTH), self.lists.listed(row)
+        entry, rows = self.marked.entries([row], SENSE_DEPTH)[0], self.lists.listed(row)
         groups = self.lists.sense_groups(row)
         contexts = self._scorer().typical_contexts(row, [rows[group] for group in groups])
         pairs = zip(groups, contexts, strict=True)

@@ -13,7 +13,7 @@ import polars as pl
 
 from wordkin.core.errors import OptionError
 from wordkin.core.tokens import CONTENT_TAGS, NONE
-from wordkin.exchange.exports.base import ExportData, printable
+from wordkin.exchange.exports.base import ExportData, capitalized, printable
 from wordkin.review.candidates import CANDIDATES_PER_WORD, is_among, pair_keys, with_kinds
 from wordkin.review.decisions import ACCEPT, ONE_WAY
 from wordkin.thesaurus.filters import Filter, word_key, word_keys
@@ -46,7 +46,11 @@ def synonym_links(data: ExportData, kinds: Collection[str]) -> pl.DataFrame:
 
 def thesaurus_links(data: ExportData, reviewed: bool) -> pl.DataFrame:
     """List the accepted links, and unless only `reviewed` ones count, the confident ones."""
-    links = _accepted(data)
+    # A typed "Sofa" is the entry "sofa", unless it is an entry itself. "NO" is never "no".
+    entries = data.thesaurus.words.select("word", typed=capitalized("word"))
+    entries = entries.filter(~pl.col("typed").is_in(entries["word"].implode())).unique("typed")
+    spelled = pl.col("word", "neighbor").replace(entries["typed"], entries["word"])
+    links = _accepted(data).with_columns(spelled)
     if data.thesaurus.relation_table and not reviewed:
         wanted = data.filter
         any_rank = Filter(words=wanted.words, pos=wanted.pos, min_confidence=wanted.min_confidence)
@@ -62,7 +66,7 @@ def term(word: pl.Expr) -> pl.Expr:
 
 def _chosen(links: pl.DataFrame, wanted: Filter) -> pl.DataFrame:
     kinds = _both_ways(wanted.kinds) + [ONE_WAY] * ("synonym" in wanted.kinds)
-    # The parts of speech of a word that this build lacks are unknown, so --pos leaves it out.
+    # The part of speech of a pair that this build lacks may be unknown, so --pos leaves it out.
     links = links.filter(wanted.entries(links), pl.col("kind").is_in(kinds))
     return links.with_columns(term(pl.col("word", "neighbor"))).drop_nulls(["word", "neighbor"])
 
@@ -96,9 +100,8 @@ def _neighbors(data: ExportData) -> pl.DataFrame:
     """List each word's first neighbors as its synonyms, except those marked with a kind."""
     thesaurus, wanted = data.thesaurus, data.filter
     pairs = replace(wanted, k=wanted.k or CANDIDATES_PER_WORD).pairs(thesaurus)
-    if thesaurus.relation_table:
-        marked = marks(thesaurus.relation_table, thesaurus.words, MARKED)
-        pairs = pairs.join(marked, ["row", "neighbor_row"], "anti", maintain_order="left")
+    marked = marks(thesaurus.relation_table, thesaurus.words, MARKED)
+    pairs = pairs.join(marked, ["row", "neighbor_row"], "anti", maintain_order="left")
     links = thesaurus.lists.to_frame(pairs).with_columns(kind=pl.lit("synonym"), confidence=0)
     return _undecided(data, links.select(*LINKS).cast(LINKS))
 
@@ -120,8 +123,8 @@ def _accepted(data: ExportData) -> pl.DataFrame:
     def tags(word: str, other: str, reviewed: str) -> list[str]:
         if reviewed in CONTENT_TAGS:
             return [reviewed]
-        own, others = (tags_of.get(word_key(each), [NONE]) for each in (word, other))
-        return [tag for tag in dict.fromkeys(own) if tag in others] or own[:1]
+        own, others = (tags_of.get(word_key(each), []) for each in (word, other))
+        return [tag for tag in dict.fromkeys(own) if tag in others] or [*own, *others, NONE][:1]
 
     rows = []
     for row in (d for d in data.decisions if d.decision in (ACCEPT, ONE_WAY)):

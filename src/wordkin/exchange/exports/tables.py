@@ -8,6 +8,8 @@ import polars as pl
 from wordkin.core.spreadsheets import guarded
 from wordkin.exchange.exports.base import EXPORTS, Export, ExportData, on_one_line
 from wordkin.thesaurus.entry import THIN_COUNT
+from wordkin.thesaurus.marks import marks
+from wordkin.thesaurus.relations import MARKED
 
 
 @EXPORTS.register("tsv")
@@ -60,9 +62,13 @@ class JsonLines(Export):
 
     def write(self, data: ExportData, path: Path) -> None:
         words, pairs = data.thesaurus.words.select("word", "pos", "count"), data.pairs
-        neighbors = words[pairs["neighbor_row"]].with_columns(pairs["row"], pairs["score"])
+        marked = marks(data.thesaurus.relation_table, data.thesaurus.words, MARKED)
+        pairs = pairs.join(marked, ["row", "neighbor_row"], "left", maintain_order="left")
+        neighbors = words[pairs["neighbor_row"]].with_columns(
+            pairs["row"], pairs["score"], pairs["kind"]
+        )
         lists = neighbors.group_by("row", maintain_order=True).agg(
-            neighbors=pl.struct("word", "pos", "score", "count")
+            neighbors=pl.struct("word", "pos", "score", "count", "kind")
         )
         thin = pl.col("count").is_between(0, THIN_COUNT, closed="none")
         with path.open("wb") as file:
