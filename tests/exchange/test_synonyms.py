@@ -82,7 +82,7 @@ def test_words_keep_their_case_and_get_the_reviewed_part_of_speechs_forms(tmp_pa
     wk.export(built, tmp_path / "a.oxt", review=tmp_path / "review.csv")
     with ZipFile(tmp_path / "a.oxt") as extension:
         entries = extension.read("th_wordkin.dat").decode()
-    assert "lead|1\n(noun)|Pb\nnitric oxide|1\n-|NO\n" in entries
+    assert "lead|1\n(noun)|Pb\nnitric oxide|1\n(noun)|NO\n" in entries
 
 
 def test_lucene_reads_every_term_as_it_was(tmp_path):

@@ -58,8 +58,9 @@ def review(
     commas or line ends, limits the candidates to those words' pairs. `batch` lists so many
     undecided pairs from there on, in place of one pair's evidence.
     """
-    limits: Data = {"pos": pos, "k": k, "mutual": mutual, "kind": kind}
-    wanted = Filter(**limits | {"pos": pos or None}, min_confidence=min_confidence)
+    wanted = Filter(
+        k=k, mutual=mutual, pos=pos or None, kind=kind or None, min_confidence=min_confidence
+    )
     queue, file = build.queue(words, wanted), build.opened.review.path
     is_named = bool(word and neighbor)
     if is_named:
@@ -92,7 +93,14 @@ def review(
             evidence = views.pair(build, current["word"], current["neighbor"], tag)
         current.setdefault("pos", evidence["pos"] if evidence else "")
     return summary | {
-        "filters": {"words": words, **limits, "min_confidence": min_confidence},
+        "filters": {
+            "words": words,
+            "pos": pos,
+            "k": k,
+            "mutual": mutual,
+            "kind": kind,
+            "min_confidence": min_confidence,
+        },
         "batch_size": batch,
         "room_for_words": LONGEST_ADDRESS - _REST_OF_ADDRESS,
         "missing": queue.missing,

@@ -99,7 +99,8 @@ class Contents:
         self._has_kinds = bool(self.sheet.header) and "kind" in columns
         self._is_sheet = self._has_kinds and "confidence" in columns
         if not self._has_kinds:
-            columns |= {role: columns["word"] + COLUMNS.index(role) for role in _READ[-2:]}
+            pasted = {role: columns["word"] + COLUMNS.index(role) for role in _READ[-2:]}
+            self.sheet.columns = {**columns, **pasted}
         self.tally: Counter[str] = Counter()
         self.unclear: dict[Pair, None] = {}
         self._rows: dict[Pair, tuple[int, ...]] = {}
