@@ -2,12 +2,16 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
+
+from wordkin.cli import app
 
 ROOT = Path(__file__).parent.parent
 PAGES = {
@@ -15,6 +19,10 @@ PAGES = {
     for page in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 }
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+# A call that needs no shell, and so can be spared the seconds that a new process takes to start.
+PLAIN_CALL = re.compile(
+    r"""^wordkin (?!serve)((?:[\w ./,=-]|"[^"$`\\\n]*"|'[^'\n]*')+)(?:(?<= )#.*)?\n""", re.MULTILINE
+)
 # A server runs until it is stopped, so it passes once it has given its address.
 SHELL = """set -e
 wordkin() {
@@ -26,24 +34,46 @@ wordkin() {
 """
 
 
+def call(arguments):
+    result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+
+
+def run(program, script):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    done = subprocess.run(
+        [program, "-c", script],
+        env=os.environ | {"PATH": path},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert done.returncode == 0, done.stderr[-2000:]
+    assert "Traceback" not in done.stderr
+
+
+@pytest.fixture(scope="module")
+def speeches(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo") / "speeches"
+    call(["demo", "-o", str(folder)])
+    return folder
+
+
 @pytest.mark.skipif(not shutil.which("bash"), reason="the examples are for a POSIX shell")
 @pytest.mark.parametrize("page", [page for page, text in PAGES.items() if BLOCK.search(text)])
-def test_the_examples_run(page, users_files, tmp_path):
-    shutil.copytree(users_files, tmp_path, dirs_exist_ok=True)
-    scripts = {"sh": SHELL, "python": "import wordkin as wk\n"}
+def test_the_examples_run(page, users_files, tmp_path, monkeypatch, request):
+    monkeypatch.chdir(shutil.copytree(users_files, tmp_path, dirs_exist_ok=True))
+    scripts = {"sh": "", "python": ""}
     for language, code in BLOCK.findall(PAGES[page]):
         scripts[language] += code
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    for program, script in zip(("bash", sys.executable), scripts.values(), strict=True):
-        run = subprocess.run(
-            [program, "-c", script],
-            cwd=tmp_path,
-            env=os.environ | {"PATH": path},
-            capture_output=True,
-            encoding="utf-8",
-        )
-        assert run.returncode == 0, run.stderr[-2000:]
-        assert "Traceback" not in run.stderr
+    if "wordkin demo -o speeches" in scripts["sh"]:  # it then finds its work done
+        shutil.copytree(request.getfixturevalue("speeches"), "speeches")
+    for at, lines in enumerate(PLAIN_CALL.split(scripts["sh"])):
+        if at % 2:
+            call(shlex.split(lines))
+        elif lines:
+            run("bash", SHELL + lines)
+    if scripts["python"]:
+        run(sys.executable, "import wordkin as wk\n" + scripts["python"])
 
 
 @pytest.mark.parametrize("page", PAGES)
