@@ -34,6 +34,19 @@ def thesaurus_of(lists, pos="NOUN", counts=None, is_distance=False):
     return Thesaurus(lists)
 
 
+def joined(*thesauri):
+    """Put together the thesauri of different parts of speech."""
+    groups = [thesaurus.lists for thesaurus in thesauri]
+    starts = np.cumsum([0, *map(len, groups)]).tolist()
+    lists = Lists(
+        pl.concat([group.words for group in groups]),
+        np.cumsum(np.concatenate([[0], *(np.diff(group.offsets) for group in groups)])),
+        np.concatenate([g.neighbors + row for g, row in zip(groups, starts, strict=False)]),
+        np.concatenate([group.scores for group in groups]),
+    )
+    return Thesaurus(lists)
+
+
 def with_relations(thesaurus, *rows, pos="NOUN"):
     """Give a thesaurus some relations, each as "word kind other confidence", with _ for a space."""
     entries, pairs = set(thesaurus.words["word"]), []

@@ -12,13 +12,11 @@ import pytest
 from consumers import library
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from lists import lists_of, thesaurus_of
+from lists import joined, lists_of, thesaurus_of
 
 import wordkin as wk
 from wordkin.core.spreadsheets import unguarded
 from wordkin.exchange.exports import EXPORTS
-from wordkin.thesaurus.lists import Lists
-from wordkin.thesaurus.thesaurus import Thesaurus
 
 AWKWARD = [
     *("#", "<", "<3", '"', "_", "null", "nan", "NA", "café", "pick up", "pick_up", "a,b", "=)"),
@@ -156,7 +154,7 @@ def test_jsonl_has_the_shape_of_a_look_up(tmp_path):
 def two_tags():
     nouns = thesaurus_of({"run": "jog trip", "pick up": "van"}, counts={"run": 2})
     verbs = thesaurus_of({"run": "walk", "pick up": {"lift up": 0.25}}, "VERB", {"run": 9})
-    return Thesaurus(Lists.concat([nouns.lists, verbs.lists]))
+    return joined(nouns, verbs)
 
 
 def test_skos_has_a_stable_uri_for_each_word_and_tag(tmp_path):

@@ -7,12 +7,10 @@ from zipfile import ZipFile
 import polars as pl
 import pytest
 from consumers import lucene_rules, mythes_lookup
-from lists import thesaurus_of
+from lists import joined, thesaurus_of
 
 import wordkin as wk
 from wordkin.counting.corpus_words import CorpusWords
-from wordkin.thesaurus.lists import Lists
-from wordkin.thesaurus.thesaurus import Thesaurus
 
 THESAURUS = thesaurus_of({"sofa": "couch bed", "hot": "cold", "bank": "shore lender"})
 
@@ -99,7 +97,7 @@ def test_mythes_finds_every_entry_of_the_extension(tmp_path):
     many = {f"{n:0>170}": 1 for n in range(100)}
     verbs = thesaurus_of({"Zoo": "go run", "long": many, "y" * 300: "go"}, "VERB")
     wk.export(
-        Thesaurus(Lists.concat([nouns.lists, verbs.lists])),
+        joined(nouns, verbs),
         tmp_path / "t.oxt",
         unreviewed=True,
         k=100,

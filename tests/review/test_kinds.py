@@ -16,6 +16,7 @@ THESAURUS = with_relations(
     "dog synonym hound 0.6",
     "HR abbreviation heart_rate 0.99",
     "dog sibling wolf 0.01",
+    "t-test variant t_test 0.5",
 )
 
 
@@ -49,6 +50,7 @@ def test_candidates_come_by_confidence_and_can_be_filtered(review):
     assert offered(kind="equivalent") == ["HR abbreviation heart rate", "dog synonym hound"]
     assert offered(words=["dog"], k=2) == ["dog narrower poodle", "dog None wolf"]
     assert offered(words=["Heart-rate"]) == ["HR abbreviation heart rate"]
+    assert offered(kind="variant") == ["t-test variant t test"]
     assert offered(kind="narrower") == ["dog narrower poodle"]
     assert len(offered(min_confidence=0.85)) == 2
     with pytest.raises(wk.OptionError, match="Did you mean 'opposite'"):

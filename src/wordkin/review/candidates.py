@@ -22,6 +22,8 @@ def candidates(thesaurus: Thesaurus, wanted: Filter) -> pl.DataFrame:
     """List the pairs that pass a filter, each once, as `CANDIDATES` and their `key`.
 
     Those with a kind come by confidence, and then other neighbors, of frequent words first.
+    Spellings such as "t-test" and "t test" would crowd out the pairs that need a person, and
+    search engines take them for one. They are listed only if the kind "variant" is named.
     """
     tables = [CANDIDATES.to_frame()]
     if thesaurus.relation_table:
@@ -34,7 +36,10 @@ def candidates(thesaurus: Thesaurus, wanted: Filter) -> pl.DataFrame:
         tables.append(named.cast(dict.fromkeys(["pos", "neighbor_pos"], pl.String)))
     pairs = pl.concat(tables, how="diagonal_relaxed").select(*CANDIDATES)
     a, b = word_keys(pairs["word"]), word_keys(pairs["neighbor"])
-    pairs = pairs.with_columns(key=pair_keys(a, b)).filter(a != b)
+    pairs = pairs.with_columns(key=pair_keys(a, b))
+    if not (wanted.kind and "variant" in str(wanted.kind).lower()):
+        a, b = (side.str.replace_all("-", " ", literal=True) for side in (a, b))
+    pairs = pairs.filter(a != b)
     return pairs.filter(pl.col("key").is_first_distinct())
 
 

@@ -63,19 +63,6 @@ class Lists:
     profiles: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # a re-ranker's, by word
     few_lookups: bool = False  # so few that scanning is quicker than making an index
 
-    @classmethod
-    def concat(cls, groups: Sequence["Lists"]) -> "Lists":
-        """Join the lists of different parts of speech."""
-        starts = np.cumsum([0, *map(len, groups)]).tolist()
-        lengths = np.concatenate([[0], *(np.diff(group.offsets) for group in groups)])
-        return cls(
-            pl.concat([group.words for group in groups]),
-            np.cumsum(lengths),
-            np.concatenate([g.neighbors + row for g, row in zip(groups, starts, strict=False)]),
-            np.concatenate([group.scores for group in groups]),
-            groups[0].is_distance,
-        )
-
     def __len__(self) -> int:
         return self.words.height
 
