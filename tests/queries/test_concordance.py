@@ -1,7 +1,8 @@
 import csv
 import json
+from copy import copy
+from dataclasses import replace
 from fnmatch import fnmatchcase
-from types import SimpleNamespace
 
 import numpy as np
 import polars as pl
@@ -124,14 +125,17 @@ def test_sorted_pages_equal_a_naive_sort(parsed, query, by, start):
 
 
 @pytest.mark.parametrize("share", [0.002, 0.02, 0.5])
-def test_a_scan_finds_narrow_and_escaped_codes(monkeypatch, share):
+def test_a_scan_finds_narrow_and_escaped_codes(parsed, monkeypatch, share):
     monkeypatch.setattr(index, "_BLOCK", 500)
     random = np.random.default_rng(0)
     types, wanted = random.integers(0, 600, 5000), random.random(600) < share
     wanted[3] = True
-    shard = object.__new__(index.ShardIndex)
-    shard.count = np.bincount(types)
-    shard.tokens = SimpleNamespace(type_codes=Packed.of(types, np.uint8, np.arange(0, 5000, 3)))
+    shard = copy(index.index_of(parsed).shards[0])
+    vars(shard).pop("_keys", None)
+    # Several types have each key.
+    shard.count, shard.lemma = np.bincount(types), random.integers(0, 200, 600, np.uint64)
+    packed = Packed.of(types, np.uint8, np.arange(0, 5000, 3))
+    shard.tokens = replace(shard.tokens, type_codes=packed)
     for most in (None, 4, 40):
         assert shard.scan(wanted, most).tolist() == np.flatnonzero(wanted[types])[:most].tolist()
 

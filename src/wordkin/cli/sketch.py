@@ -7,6 +7,7 @@ from typer import Argument, Option
 import wordkin as wk
 from wordkin.cli import options
 from wordkin.cli.output import print_json, print_line, print_table
+from wordkin.explorer.wording import gloss
 
 _RELATIONS_SHOWN = 12
 
@@ -41,7 +42,8 @@ def sketch(
     for group in groups[:_RELATIONS_SHOWN]:
         print_line()
         totals = (group[f"{prefix}count"] for prefix in prefixes)
-        print_line(f"{group['relation']}: {' and '.join(f'{total:,}' for total in totals)}")
+        meaning = gloss(group["relation"], "/".join(str(w) for w, _, _ in words))
+        print_line(f"{group['relation']} ({meaning}): {' and '.join(f'{t:,}' for t in totals)}")
         rows = [
             [c["collocate"], *(c[p + name] for p in prefixes for name in ("count", "logdice"))]
             for c in group["collocations"]

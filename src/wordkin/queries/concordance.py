@@ -20,7 +20,7 @@ from wordkin.queries import hit_order
 from wordkin.queries.collocations import collocations, reading_of
 from wordkin.queries.options import ConcordanceOptions, SearchOptions
 from wordkin.queries.sentences.index import Index, index_of
-from wordkin.queries.sentences.passages import HIT, Parts, extent, passages, plain, sides
+from wordkin.queries.sentences.passages import Parts, extent, joined, passages, plain, sides
 from wordkin.queries.sentences.patterns import Pattern, parse, tag_named
 
 WIDTH, WIDEST = 10, 2000
@@ -74,10 +74,10 @@ class Concordance:
 
     def __iter__(self) -> Iterator[Line]:
         for texts, documents in self._batches():
-            for parts, row in zip(texts, documents.iter_rows(named=True), strict=True):
-                name = row.pop("name")
-                metadata = {key: value for key, value in row.items() if value is not None}
-                yield Line(*_three_texts(parts), name, metadata, parts)
+            rows = {at: self._index.citations.row(at, named=True) for at in set(documents.tolist())}
+            for parts, row in zip(texts, map(rows.__getitem__, documents.tolist()), strict=True):
+                metadata = {key: text for key, text in row.items() if text is not None}
+                yield Line(*_three_texts(parts), metadata.pop("name"), metadata, parts)
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -95,7 +95,8 @@ class Concordance:
             ['left', 'match', 'right', 'document', 'file']
         """
         schema, tables = dict.fromkeys(_TEXT[:3], pl.String), []
-        for texts, documents in self._batches():
+        for texts, numbers in self._batches():
+            documents = self._index.citations[numbers]
             lines = pl.DataFrame(list(map(_three_texts, texts)), schema, orient="row")
             taken = {name: f"document_{name}" for name in _TEXT if name in documents}
             tables.append(lines.hstack(documents.rename(taken | {"name": "document"})))
@@ -139,7 +140,7 @@ class Concordance:
         with open_output(target) as draft:
             Csv(semicolons=semicolons).write_table(table, draft)
 
-    def _batches(self) -> Iterator[tuple[Iterable[Parts], pl.DataFrame]]:
+    def _batches(self) -> Iterator[tuple[Iterable[Parts], Array]]:
         """Give some lines' text and documents at a time. Context ends with its document."""
         index, size = self._index, _BATCH // (2 * self._width + 1)
         for at in range(0, max(len(self), 1), size):
@@ -149,7 +150,7 @@ class Concordance:
             ends = np.maximum(hits["last"] + 1 + self._width, end)
             starts = np.maximum(starts, index.document_starts[documents])
             ends = np.minimum(ends, index.document_starts[documents + 1])
-            yield passages(index, hits, starts, ends), index.citations[documents]
+            yield passages(index, hits, starts, ends), documents
 
 
 def _three_texts(parts: Parts) -> tuple[str, str, str]:
@@ -253,12 +254,12 @@ class _Search:
         ):
             return hit_order.window(self.batches(), start, end)
         # The types' counts say which shards the page is in, so no other is scanned.
-        count, found = 0, [np.zeros(0, HIT)]
+        count, found = 0, []
         for shard in range(len(self._index.shards)):
             before, count = count, count + (source.count(shard) or 0)
             if max(before, start) < min(count, end):
                 found.append(source.hits(shard, end - before)[max(start - before, 0) :])
-        return count, np.concatenate(found)
+        return count, joined(found)
 
 
 def _chosen_documents(index: Index, options: SearchOptions) -> Array | None:

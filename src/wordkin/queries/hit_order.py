@@ -8,18 +8,18 @@ import polars as pl
 from wordkin.core.arrays import Array
 from wordkin.core.strings import folded
 from wordkin.queries.sentences.index import Index
-from wordkin.queries.sentences.passages import HIT
+from wordkin.queries.sentences.passages import HIT, joined
 
 _SORTED_WORDS = 5  # lines that agree in so many stay in the corpus's order
 
 
 def window(batches: Iterable[Array], start: int, end: int) -> tuple[int, Array]:
     """Count hits, and keep only those from `start` up to `end`."""
-    count, kept = 0, [np.zeros(0, HIT)]
+    count, kept = 0, []
     for hits in batches:
         kept.append(hits[max(start - count, 0) : max(end - count, 0)].copy())
         count += len(hits)
-    return count, np.concatenate(kept)
+    return count, joined(kept)
 
 
 def sample(batches: Iterable[Array], size: int, seed: int) -> tuple[int, Array]:

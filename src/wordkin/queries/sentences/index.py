@@ -25,9 +25,9 @@ from wordkin.corpus.document_index import joined_documents
 from wordkin.corpus.shard import Shard
 from wordkin.pipeline.folder import Build
 
-# With more codes than this, looking each token up in a table is quicker than comparing.
-_MOST_COMPARED = 16
-_BLOCK = 1 << 18  # codes that stay in the processor's cache while they are compared
+# With more keys than this, looking each token up in a table is quicker than comparing.
+_MOST_COMPARED = 12
+_BLOCK = 1 << 17  # keys that stay in the processor's cache while they are compared
 _REMEMBERED = 16
 
 T = TypeVar("T")
@@ -37,7 +37,9 @@ _OPENING = threading.Lock()
 
 def hashes(strings: pl.Series | Sequence[str]) -> Array:
     """Hash strings in lower case, for this process only."""
-    return pl.Series(strings, dtype=pl.String).str.to_lowercase().hash().to_numpy()
+    if isinstance(strings, pl.Series):
+        return strings.str.to_lowercase().hash().to_numpy()
+    return pl.Series([text.lower() for text in strings], dtype=pl.String).hash().to_numpy()
 
 
 def ranges(starts: Array, ends: Array) -> Array:
@@ -87,28 +89,35 @@ class ShardIndex:
 
     def scan(self, wanted: Array, most: int | None = None) -> Array:
         """Find the tokens of the types that a mask marks, in order: all, or the first `most`."""
-        packed, types = self.tokens.type_codes, np.flatnonzero(wanted)
-        total = int(self.count[types].sum())
-        if not total:
-            return np.zeros(0, np.intp)
-        if len(types) <= _MOST_COMPARED:
-            rare = packed.rare_rows[_among(packed.rare, types.tolist())]
-        else:
-            rare = packed.rare_rows[wanted.take(packed.rare)]
-        narrow, found, missing = types[types < packed.escape].tolist(), [rare], total - len(rare)
-        missing = missing if most is None else min(missing, most)
-        for start in range(0, len(packed.codes), _BLOCK):
-            if missing <= 0:
-                break
-            block = packed.codes[start : start + _BLOCK]
-            if len(narrow) <= _MOST_COMPARED:
-                marked = _among(block, narrow)
-            else:
-                marked = wanted.take(block, mode="clip") & (block != packed.escape)
-            found.append(np.flatnonzero(marked) + start)
-            missing -= len(found[-1])
+        types = wanted.nonzero()[0]
+        total, keys = int(self.count[types].sum()), self.lemma[types].astype(np.uint16)
+        is_key = np.zeros(1 << 16, np.bool_)
+        is_key[keys] = True
+        few, found = is_key.nonzero()[0].tolist(), [np.zeros(0, np.intp)]
+        # Other types may have the same keys, so what they mark is checked.
+        enough = most or total
+        for start in range(0, len(self.tokens) if total else 0, _BLOCK):
+            block = self._keys[start : start + _BLOCK]
+            marked = _among(block, few) if len(few) <= _MOST_COMPARED else is_key.take(block)
+            found.append(marked.nonzero()[0] + start)
+            if enough < total and sum(map(len, found)) >= enough:
+                found = [self._checked(np.concatenate(found), wanted)]
+                if len(found[0]) >= enough:
+                    return found[0][:most]
         rows = np.concatenate(found)
-        return (np.sort(rows, kind="stable") if len(rare) else rows)[:most]
+        return (rows if len(rows) == total else self._checked(rows, wanted))[:most]
+
+    def _checked(self, rows: Array, wanted: Array) -> Array:
+        checked: Array = rows[wanted.take(self.types_at(rows))]
+        return checked
+
+    @cached_property
+    def _keys(self) -> Array:
+        """16 bits of each token's lemma. One comparison with them finds all of a word's types."""
+        packed, keys = self.tokens.type_codes, self.lemma.astype(np.uint16)
+        spread = keys.take(packed.codes, mode="clip")
+        spread[packed.rare_rows] = keys.take(packed.rare)
+        return spread
 
 
 def _among(numbers: Array, few: list[int]) -> Array:
@@ -181,16 +190,15 @@ class Index:
         """Part sorted tokens among their shards, in each shard's own numbering."""
         return self._parted(rows, self.starts)
 
-    def text_at(self, rows: Array) -> tuple[pl.Series, Array]:
+    def text_at(self, rows: Array) -> tuple[list[str], Array]:
         """Give how some tokens are written, and whether a space follows each."""
-        order = np.argsort(rows, kind="stable")
-        space = np.empty(len(rows), np.bool_)
-        parts = list(self.by_shard(rows[order]))
-        written = pl.concat([shard.written.gather(shard.types_at(own)) for shard, own in parts])
-        space[order] = np.concatenate([shard.space_at(own) for shard, own in parts])
-        back = np.empty_like(order)
-        back[order] = np.arange(len(order))
-        return written.gather(back), space
+        order, at = np.argsort(rows, kind="stable"), 0
+        written, space = np.empty(len(rows), object), np.empty(len(rows), np.bool_)
+        for shard, own in self.by_shard(rows[order]):
+            places, at = order[at : at + len(own)], at + len(own)
+            written[places] = shard.written[shard.types_at(own)].to_list()
+            space[places] = shard.space_at(own)
+        return written.tolist(), space
 
     def excerpt(self, sentences: Array) -> Shard:
         """Make one small shard of some sentences, which are sorted."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-import polars as pl
 
 from wordkin.core.coded_tokens import Array
 from wordkin.queries.sentences.index import Index, ranges
@@ -18,6 +17,7 @@ HIT = np.dtype(
 )
 # Stretches of text, each with its role: "word", "context" or "".
 Parts = list[tuple[str, str]]
+_GAPS = np.array(["", " "], object)
 
 
 def hits_of(first: Array, last: Array, apart: Array | bool = False) -> Array:
@@ -26,6 +26,10 @@ def hits_of(first: Array, last: Array, apart: Array | bool = False) -> Array:
     hits["first"], hits["last"], hits["apart"] = first, last, apart
     hits["other_first"] = hits["other_last"] = -1
     return hits
+
+
+def joined(batches: list[Array]) -> Array:
+    return np.concatenate(batches, dtype=HIT) if batches else np.zeros(0, HIT)
 
 
 def extent(hits: Array) -> tuple[Array, Array]:
@@ -39,8 +43,9 @@ def passages(index: Index, hits: Array, starts: Array, ends: Array) -> Iterator[
     if not len(hits):
         return
     written, space = index.text_at(ranges(starts, ends))
-    gaps = pl.Series(["", " "]).gather(space.view(np.uint8))
-    text, sizes = (written + gaps).str.join("").item(), written.str.len_chars().to_numpy()
+    pieces = [""] * (2 * len(written))
+    pieces[::2], pieces[1::2] = written, _GAPS[space.view(np.uint8)].tolist()
+    text, sizes = "".join(pieces), np.fromiter(map(len, written), np.intp, len(written))
     edges = np.append(0, (sizes + space).cumsum(dtype=np.intp))
     stops = (ends - starts).cumsum()
     # A contraction is written by its first word, so that is marked for any of them.
@@ -55,13 +60,16 @@ def passages(index: Index, hits: Array, starts: Array, ends: Array) -> Iterator[
         marks.append(np.array(columns).T.tolist())
     bounds = zip(edges[starts + shift].tolist(), edges[stops].tolist(), strict=True)
     for (start, end), word, context in zip(bounds, *marks, strict=True):
-        yield _parts(text, start, end, sorted(_marks(word, "word") + _marks(context, "context")))
+        own = _marks(word, "word")
+        yield _parts(
+            text, start, end, sorted(own + _marks(context, "context")) if context[-1] else own
+        )
 
 
 def _marks(span: list[int], role: str) -> list[tuple[int, bool, int, str]]:
-    first, last, first_end, last_end, apart, present = span
+    first, last, first_end, last_end, apart, _ = span
     ends = [(first, first_end), (last, last_end)] if apart else [(first, last_end)]
-    return [(start, role != "word", end, role) for start, end in ends] if present else []
+    return [(start, role != "word", end, role) for start, end in ends]
 
 
 def _parts(text: str, at: int, stop: int, marks: list[tuple[int, bool, int, str]]) -> Parts:

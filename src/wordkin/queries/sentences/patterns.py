@@ -14,7 +14,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from wordkin.core.coded_tokens import Array
+from wordkin.core.arrays import Array, sorted_distinct
 from wordkin.core.errors import OptionError, unknown
 from wordkin.core.strings import normalize, repair
 from wordkin.core.tokens import TAGS
@@ -214,7 +214,7 @@ class Pattern:
             kept = np.logical_or.reduceat(tagged, lengths.cumsum() - lengths)
             first, last = first[kept], last[kept]
         hits = hits_of(first + start, last + start)
-        if (ends := self._verbs_apart(shard, masks)) is None:
+        if (ends := self._verbs_apart(shard, masks)) is None or not ends.size:
             return hits
         hits = np.append(hits, hits_of(ends.min(axis=0) + start, ends.max(axis=0) + start, True))
         return hits[np.argsort(hits["first"], kind="stable")]
@@ -257,11 +257,15 @@ class Pattern:
         tokens, is_verb = shard.tokens, masks[0] & (shard.tag == _VERB)
         if not is_verb.any() or set(_PARTICLES).isdisjoint(shard.tag[masks[1]].tolist()):
             return None
-        sentences = np.unique(shard.sentence_at(verbs := shard.scan(is_verb)))
+        sentences = sorted_distinct(shard.sentence_at(shard.scan(is_verb)))
         rows = ranges(shard.sentence_starts[sentences], shard.sentence_starts[sentences + 1])
         arcs = tokens.arc_codes.take(rows)
         particle = (tokens.arcs["relation"] == "compound:prt").to_numpy().take(arcs)
         rows = rows[particle]
         heads = rows + tokens.arcs["head"].to_numpy().take(arcs[particle])
-        kept = masks[1].take(shard.types_at(rows)) & np.isin(heads, verbs) & (heads + 1 != rows)
+        kept = (
+            masks[1].take(shard.types_at(rows))
+            & is_verb.take(shard.types_at(heads))
+            & (heads + 1 != rows)
+        )
         return np.array([heads[kept], rows[kept]])

@@ -20,7 +20,7 @@ from wordkin.counting.contexts.base import Context
 from wordkin.counting.words import Words
 from wordkin.pipeline.folder import Build
 from wordkin.queries.sentences.index import Index, ShardIndex, hashes, index_of
-from wordkin.queries.sentences.passages import HIT, hits_of
+from wordkin.queries.sentences.passages import hits_of, joined
 from wordkin.terminology.function_words import function_words
 
 _BATCH = 500_000  # tokens that are numbered at once, which bounds the memory used
@@ -54,7 +54,7 @@ class Located(NamedTuple):
     @classmethod
     def concat(cls, parts: Sequence["Located"]) -> "Located":
         none = pl.DataFrame(schema=dict.fromkeys(Use._fields, pl.String) | {"faults": pl.Int64})
-        hits = np.concatenate([np.zeros(0, HIT), *(part.hits for part in parts)])
+        hits = joined([part.hits for part in parts])
         return cls(hits, pl.concat([none, *(part.table for part in parts)], rechunk=True))
 
 
@@ -154,11 +154,11 @@ class _Excerpt:
         self._names = words.vocabulary.select("word", pl.col("pos").cast(pl.String))
         # The first and last token of the word that each token stands for.
         self._first, self._last = np.tile(np.arange(len(rows)), (2, 1))
-        joined = np.flatnonzero(words.word < 0)
-        np.minimum.at(self._first, words.head[joined], joined)
-        np.maximum.at(self._last, words.head[joined], joined)
+        members = np.flatnonzero(words.word < 0)
+        np.minimum.at(self._first, words.head[members], members)
+        np.maximum.at(self._last, words.head[members], members)
         self._apart = np.zeros(len(rows), np.bool_)
-        particles = joined[words.relation[joined] == RELATIONS.index("compound:prt")]
+        particles = members[words.relation[members] == RELATIONS.index("compound:prt")]
         self._apart[words.head[particles]] = abs(particles - words.head[particles]) > 1
         # The best examples are of middling length, and free of the digits and brackets of lists.
         tokens = words.shard.tokens
