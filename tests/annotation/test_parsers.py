@@ -77,7 +77,7 @@ def test_marks_numbers_and_addresses_are_never_content_words():
     assert set(content["form"]) <= {"was"}
 
 
-@pytest.mark.parametrize("parser", [none("en"), rules("de")])
+@pytest.mark.parametrize("parser", [none("en"), rules("yo")])
 def test_without_a_model_there_are_only_words(parser):
     table = parser.annotate(["Der Hund bellt."])
     assert table["lemma"].to_list() == ["der", "hund", "bellt", "."]

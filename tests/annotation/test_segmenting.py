@@ -9,6 +9,7 @@ import wordkin as wk
 from wordkin.annotation.parsers import rules
 from wordkin.annotation.segmenting import Segmenter
 from wordkin.corpus.formats.lines import line_mode
+from wordkin.counting.words import Words
 
 TEXTS = {
     "zh": "我今天想去图书馆看书，然后回家吃饭。",
@@ -101,3 +102,8 @@ def test_without_the_extra_only_segmented_text_is_read(monkeypatch):
         wk.read_corpus(texts=[TEXTS["zh"]], lang="zh-mixed")
     assert wk.read_corpus(texts=["我 今天 想 去 图书馆 看 书 。"], lang="zh").summary().tokens == 8
     assert "pip install rjieba" in wk.variants()["--lang"]["zh"]
+
+
+def test_words_that_touch_are_not_spellings_of_each_other():
+    (shard,) = wk.read_corpus(texts=["图书馆的。"], lang="zh")
+    assert set(Words.of(shard).spellings()["form"]) == {"图书馆", "的", "。"}

@@ -174,11 +174,13 @@ def test_counts_do_not_depend_on_shards_threads_or_ranges(tmp_path, monkeypatch,
 
 def test_in_untagged_text_frequent_forms_stand_in_for_function_words(tmp_path):
     (tmp_path / "a.txt").write_text("De kat zag de hond. " + "De de de. " * 9, encoding="utf-8")
-    frame = wk.count(wk.read_corpus(tmp_path, lang="nl"), "window(1)").to_frame()
+    frame = wk.count(wk.read_corpus(tmp_path, lang="nl", parser="none"), "window(1)").to_frame()
     assert frame.filter(word="zag")["context"].to_list() == ["hond", "kat"]
     # They have windows of their own, in which only the other words take places.
     assert frame.filter(word="de")["context"].to_list() == ["hond", "kat", "zag"]
-    frames = wk.count(wk.read_corpus(tmp_path, lang="nl"), "function-window(1)").to_frame()
+    frames = wk.count(
+        wk.read_corpus(tmp_path, lang="nl", parser="none"), "function-window(1)"
+    ).to_frame()
     assert set(frames["context"]) == {"de"}
     assert set(frame["pos"]) == {"_"}
 
@@ -186,7 +188,7 @@ def test_in_untagged_text_frequent_forms_stand_in_for_function_words(tmp_path):
 def test_syntax_without_trees_names_the_way_out(tmp_path):
     (tmp_path / "a.txt").write_text("De kat zag de hond.", encoding="utf-8")
     with pytest.raises(wk.InputError, match="--contexts window"):
-        wk.count(wk.read_corpus(tmp_path, lang="nl"), "syntax")
+        wk.count(wk.read_corpus(tmp_path, lang="nl", parser="none"), "syntax")
 
 
 def test_cuts_keep_the_most_frequent_words_of_each_part_of_speech(tmp_path):

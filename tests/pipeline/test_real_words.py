@@ -23,3 +23,5 @@ def test_a_word_is_found_however_it_is_typed(turkish, typed):
 def test_dotless_capitals_are_found(turkish):
     assert {turkish.similar(typed).word for typed in ("Işık", "IŞIK", "ışık")} == {"ışık"}
     assert [turkish.similar(typed).word for typed in ("SINIR", "SİNİR")] == ["sınır", "sinir"]
+    spellings = turkish.corpus_words.spellings.filter(word="ışık").collect()
+    assert spellings["form"].to_list() == ["ışık"]

@@ -39,8 +39,8 @@ def _with_first_apostrophes(pieces: Pieces, elided: list[str]) -> Pieces:
     at = np.flatnonzero(mark & follows[: len(mark)] & ~quoted[: len(mark)])
     number[at] = len(spellings) + np.arange(len(at))
     spellings = pl.concat([spellings, "'" + spellings.gather(number[at + 1])])
-    columns = (number, gap, pieces.offset, pieces.document)
-    return Pieces(spellings, *(np.delete(column, at + 1) for column in columns))
+    kept = np.delete(np.arange(len(number)), at + 1)
+    return Pieces(spellings, number[kept], gap[kept], pieces.offset[kept], pieces.document[kept])
 
 
 def _triples(pieces: Pieces, middles: list[str]) -> pl.DataFrame:

@@ -176,7 +176,7 @@ def has_model(code: str) -> bool:
 
 def language_code(text: str) -> str:
     """The short code for a language as a user typed it, such as ``pt-BR`` or ``English``."""
-    words = re.findall(r"[^\W_]+", fold(text)) or [""]
+    words: list[str] = re.findall(r"[^\W_]+", fold(text)) or [""]
     names = {
         fold(name): code for code, known in languages().items() for name in known.names.split()
     }

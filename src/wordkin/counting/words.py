@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from wordkin.annotation.segmenting import SCRIPT
 from wordkin.core.arrays import Array
 from wordkin.core.coded_tokens import Tokens
 from wordkin.core.files import load_arrays, load_table, save_arrays, save_table
@@ -119,7 +120,7 @@ class Words:
         case), word, pos and count.
         """
         tokens = self.shard.tokens
-        lower = tokens.types.select("lemma", form=pl.col("form").str.to_lowercase())
+        lower = tokens.types.select("lemma", form=self.shard.language.lower(tokens.types["form"]))
         inflected = lower["form"] != lower["lemma"].str.to_lowercase()
         rows = np.flatnonzero(self.content & tokens.spread(inflected))
         keys = self.word.take(rows) * np.int64(lower.height) + tokens.type.take(rows)
@@ -149,7 +150,7 @@ class Words:
         numbers, why = np.divmod(np.append(single, keys[rows]), len(reasons))
         types = tokens.types.select("form", "lemma", "upos")[numbers]
         spellings = {
-            "form": pl.concat([types["form"][: len(single)], written]).str.to_lowercase(),
+            "form": self.shard.language.lower(pl.concat([types["form"][: len(single)], written])),
             "word": types["lemma"],
             "pos": types["upos"],
             "reason": reasons.gather(why),
@@ -164,10 +165,12 @@ class Words:
         tokens = self.shard.tokens
         form, surface = tokens.types["form"], tokens.types["surface"]
         contractions = np.flatnonzero(tokens.spread((surface != "").fill_null(False)))
-        letters = tokens.spread(form.str.contains(r"\p{L}") & surface.is_null())
+        letters = tokens.spread(
+            form.str.contains(r"\p{L}") & ~form.str.contains(f"[{SCRIPT}]") & surface.is_null()
+        )
         first = np.flatnonzero(letters[:-1] & letters[1:] & ~tokens.space[:-1])
         first = first[self.sentence[first] == self.sentence[first + 1]]
-        # Longer runs are those of scripts without spaces.
+        # In a longer run, it is not plain which words were written as one.
         first = first[~np.isin(first + 1, first) & ~np.isin(first - 1, first)]
         pairs = tokens.strings("form", first) + tokens.strings("form", first + 1)
         owners = first + (self.content[first + 1] & ~self.content[first])
