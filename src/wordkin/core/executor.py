@@ -10,7 +10,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from wordkin.core.errors import OptionError
 from wordkin.core.forks import check_not_forked
-from wordkin.core.machine import parse_size, spell_size, usable_cores, usable_memory
+from wordkin.core.machine import (
+    parse_size,
+    release_freed_memory,
+    spell_size,
+    usable_cores,
+    usable_memory,
+)
 
 if TYPE_CHECKING:
     from wordkin.core.cluster import Cluster
@@ -141,6 +147,7 @@ class Executor:
                 # A cluster needs a queue, to hide the round trip.
                 yield from finish(leave=2 * workers if self.cluster else workers)
             yield from finish(leave=0)
+        release_freed_memory()
         report(stage, done, done)
 
 

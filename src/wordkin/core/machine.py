@@ -1,14 +1,19 @@
 """What this machine, or the container on it, lets a build use."""
 
+import ctypes
 import math
 import os
 import re
+import sys
 from pathlib import Path
 
 from wordkin.core.errors import OptionError
 
 _CGROUP = Path("/sys/fs/cgroup")
 _SHARE_OF_MEMORY = 0.75
+# Settings of glibc's mallopt: the free space that a heap keeps, and its largest block.
+_M_TOP_PAD, _M_MMAP_THRESHOLD = -2, -3
+_LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 
 
 def usable_cores() -> int:
@@ -30,6 +35,22 @@ def _limits(name: str) -> list[int]:
         return [int(n) for n in (_CGROUP / name).read_text("ascii").split() if n.isdigit()]
     except OSError:
         return []
+
+
+def keep_freed_memory() -> None:
+    """Have glibc reuse freed arrays, rather than give them back and fault their pages in again.
+
+    That is a tenth of a build's time. It holds for the whole process, so only the command asks.
+    """
+    if _LIBC and hasattr(_LIBC, "malloc_trim"):
+        _LIBC.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        _LIBC.mallopt(_M_TOP_PAD, 64 << 20)
+
+
+def release_freed_memory() -> None:
+    """Give back what glibc has kept."""
+    if _LIBC and hasattr(_LIBC, "malloc_trim"):
+        _LIBC.malloc_trim(0)
 
 
 def parse_size(size: str | int) -> int:

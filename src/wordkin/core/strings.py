@@ -85,8 +85,14 @@ def fold(text: str) -> str:
 
 def folded(strings: pl.Expr) -> pl.Expr:
     """Apply `fold` to a column."""
-    plain = strings.str.normalize("NFKD").str.to_lowercase().str.replace_many(_PLAIN)
-    return plain.str.replace_all(r"[\s\x1c-\x1f]+", " ").str.strip_chars(" ")
+    return strings.map_batches(_folded, pl.String, is_elementwise=True)
+
+
+def _folded(strings: pl.Series) -> pl.Series:
+    at = strings.str.contains(r"[^ -@\[-~]|^ | $|  ").arg_true()  # most are folded already
+    plain = strings.gather(at).str.normalize("NFKD").str.to_lowercase().str.replace_many(_PLAIN)
+    plain = plain.str.replace_all(r"[\s\x1c-\x1f]+", " ").str.strip_chars(" ")
+    return strings.clone().scatter(at, plain)
 
 
 def is_code(words: pl.Expr) -> pl.Expr:

@@ -224,5 +224,5 @@ def of_both(rows: Array, others: Array, **facts: Array) -> Evidence:
 
 
 def _ratio(above: Array, below: Array) -> Array:
-    ratio: Array = np.divide(above, below, out=np.zeros_like(above), where=below > 0)
+    ratio: Array = above / np.where(below > 0, below, np.inf)
     return ratio

@@ -173,6 +173,7 @@ class LogDice(Weighting):
 
 def _ratio(above: Floats, below: Floats, where: NDArray[np.bool_] | bool = True) -> Floats:
     """above / below, and 0 where that is undefined."""
-    ratio: Floats = np.zeros_like(above)
-    np.divide(above, below, out=ratio, where=(below > 0) & where)
+    with np.errstate(all="ignore"):  # a masked division takes several times as long
+        ratio: Floats = above / below
+    ratio[~((below > 0) & where)] = 0
     return ratio
