@@ -6,7 +6,10 @@ import subprocess
 import sys
 
 import pytest
+from corpora import write_prose
 from corpus.samples import write
+
+import wordkin as wk
 
 READER = """
 import resource, sys
@@ -46,3 +49,14 @@ def test_limits_hold_under_a_gigabyte(tmp_path):
     for line, (name, (_, problem)) in zip(result.stdout.splitlines(), files.items(), strict=True):
         assert name in line
         assert problem in line
+
+
+def test_choosing_documents_stays_within_the_memory(tmp_path, monkeypatch):
+    corpus = wk.read_corpus(write_prose(tmp_path / "texts"))
+    sentences, documents = corpus.summary().sentences, corpus.documents()["name"]
+    monkeypatch.setattr("wordkin.corpus.document_index._SENTENCE_BYTES", 2 * 10**9 // sentences)
+    with pytest.raises(wk.OptionError, match="Choosing documents needs about"):
+        wk.build(corpus.without_duplicates(), tmp_path / "out", memory="2GB")
+    # Whole documents are chosen without a row for each sentence.
+    wk.build(corpus.subset(documents[:2]), tmp_path / "out", memory="2GB")
+    assert wk.open_build(tmp_path / "out").manifest.corpus.documents == 2

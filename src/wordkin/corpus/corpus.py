@@ -13,6 +13,7 @@ import polars as pl
 from wordkin.annotation.language import Language, language_code
 from wordkin.annotation.parsers import PARSERS
 from wordkin.core.errors import InputError, OptionError
+from wordkin.core.executor import Executor
 from wordkin.core.options import checked, pick
 from wordkin.core.streams import is_remote
 from wordkin.corpus.batches import sources_of
@@ -208,7 +209,7 @@ class Corpus:
     @cached_property
     def _selected(self) -> SentenceSelection:
         # Selecting needs every shard's index, so a corpus that is not stored is read twice.
-        return SentenceSelection(self._read(Notes(), ()), self._steps)
+        return SentenceSelection(self._read(Notes(), ()), self._steps, Executor())
 
     def _joined(self, side_table: SideTable, key: str | None) -> "Corpus":
         join = partial(side_table.join, key=key)

@@ -2,10 +2,11 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from wordkin.core.coded_tokens import Tokens
 from wordkin.core.errors import InputError
@@ -15,6 +16,8 @@ _SENTENCE = {"document": pl.UInt32, "length": pl.UInt32, "digest": pl.UInt64}
 MOST_COLUMNS = 2000
 # Tokens. A shorter run, such as "Yes." or "Thank you very much.", recurs by nature.
 SHORTEST_PASSAGE = 10
+# What the steps of a selection hold at their peak, as `benchmarks/memory.py` measures it.
+_CELL_BYTES, _COPIES, _SENTENCE_BYTES = 16, 3, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +60,19 @@ class DocumentIndex:
             for shard, part in enumerate(parts)
         )
         return cls(joined_documents([part.documents for part in parts]), pl.concat(sentences))
+
+    def by_document(self) -> tuple["DocumentIndex", NDArray[np.uint32]]:
+        """Let one row stand for all of a document's sentences. Also returns how many those are."""
+        rows = self.sentences.group_by("document", maintain_order=True)
+        whole = rows.agg(pl.col("length").sum(), pl.col("digest").first(), pl.len())
+        return replace(self, sentences=whole.drop("len")), whole["len"].to_numpy()
+
+    @property
+    def working_size(self) -> int:
+        """Estimate the bytes that choosing from it takes at the peak."""
+        documents = self.documents
+        cells = int(documents.estimated_size()) + _CELL_BYTES * documents.height * documents.width
+        return _COPIES * cells + _SENTENCE_BYTES * self.sentences.height
 
     def with_metadata(self, added: pl.DataFrame, notes: Notes) -> "DocumentIndex":
         """Add columns that have a row for each document. Their values win over its own."""

@@ -1,6 +1,6 @@
 """Sources of shards. Each can be sent to a worker, and has a key that stands for its content."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,10 +12,11 @@ import polars as pl
 from wordkin.annotation.correction.table import apply_corrections
 from wordkin.annotation.language import Language
 from wordkin.core.errors import InputError
+from wordkin.core.executor import TASK_MEMORY, Executor
 from wordkin.core.files import fingerprint, load_table
 from wordkin.core.registry import Variant
 from wordkin.core.store import Store
-from wordkin.corpus.document_index import DocumentIndex
+from wordkin.corpus.document_index import DocumentIndex, without_duplicates
 from wordkin.corpus.formats import Format, ParseOptions
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.shard import Annotation, Piece, Shard
@@ -173,38 +174,50 @@ def index_of(source: Source) -> DocumentIndex:
 
 
 class SentenceSelection:
-    """The sentences that some steps keep of a whole corpus, found from its shards' indexes."""
+    """The sentences that some steps keep of a whole corpus, found from its shards' indexes.
 
-    def __init__(self, sources: Iterable[Source], steps: Iterable[Step]) -> None:
-        self._indexes = list(map(index_of, sources))
-        if all(index.sentences.is_empty() for index in self._indexes):
+    Only dropping duplicates holds a row for each sentence. The other steps keep whole documents.
+    """
+
+    def __init__(
+        self, sources: Iterable[Source], steps: Sequence[Step], executor: Executor
+    ) -> None:
+        indexes, self._sizes, memory = list[DocumentIndex](), [], 0
+        for whole in map(index_of, sources):
+            index, sizes = (whole, 1) if without_duplicates in steps else whole.by_document()
+            if (memory := memory + index.working_size) <= max(executor.budget, TASK_MEMORY):
+                indexes.append(index)
+                self._sizes.append(sizes)
+        executor.require(memory, "Choosing documents", "choose from fewer files at a time")
+        if all(index.sentences.is_empty() for index in indexes):
             raise InputError("There are no sentences to choose from: triples have no documents.")
-        self._kept, self.notes = DocumentIndex.concat(self._indexes), Notes()
-        tokens = self._kept.count_tokens()
+        kept, self.notes = DocumentIndex.concat(indexes), Notes()
+        tokens = kept.count_tokens()
         for step in steps:
-            self._kept = step(self._kept)
-            self.notes.update(self._kept.notes)
-        if self._kept.sentences.is_empty():
+            kept = step(kept)
+            self.notes.update(kept.notes)
+        if kept.sentences.is_empty():
             raise InputError("No document is selected. Check the condition against the metadata.")
-        self.notes.count("tokens left out by the selection", tokens - self._kept.count_tokens())
-        self._numbers = self._kept.sentences.select("shard", "number").partition_by(
-            "shard", as_dict=True
-        )
-        for shard, index in enumerate(self._indexes):
-            if (shard,) not in self._numbers:  # the other shards carry their own notes
+        self.notes.count("tokens left out by the selection", tokens - kept.count_tokens())
+        self._before, self._after = [index.documents for index in indexes], kept.documents
+        self._marks = [np.zeros(index.sentences.height, np.bool_) for index in indexes]
+        for (shard,), rows in kept.sentences.select("shard", "number").group_by("shard"):
+            self._marks[shard][rows["number"].to_numpy()] = True
+        for index, marks in zip(indexes, self._marks, strict=True):
+            if not marks.any():  # the other shards carry their own notes
                 self.notes.update(index.notes)
 
     def apply(self, sources: Iterable[Source]) -> Iterator[Source]:
         """Yield what is kept of the same sources. One that loses nothing keeps its key."""
-        start = 0
-        for shard, (source, before) in enumerate(zip(sources, self._indexes, strict=True)):
-            documents = self._kept.documents.slice(start, before.documents.height)
+        start, each = 0, zip(sources, self._before, self._marks, self._sizes, strict=True)
+        for source, before, marks, sizes in each:
+            documents = self._after.slice(start, before.height)
             documents = documents.select(c.name for c in documents if c.count())
-            start += before.documents.height
-            if (shard,) in self._numbers:
-                numbers = self._numbers[shard,]["number"].sort()
-                same = len(numbers) == before.sentences.height and all(
-                    column.equals(before.documents.get_column(column.name, default=column.clear()))
+            start += before.height
+            if marks.any():
+                same = marks.all() and all(
+                    column.equals(before.get_column(column.name, default=column.clear()))
                     for column in documents
                 )
+                numbers = pl.Series(np.repeat(marks, sizes)).arg_true()
                 yield source if same else Revised(source, documents, numbers)

@@ -21,7 +21,7 @@ from wordkin.corpus.summary import CorpusSummary
 
 _MANY_REPEATS = 0.05
 # To bound memory, the summary looks for repeats in no more sentences than this.
-_MOST_SENTENCES = 5_000_000
+_MOST_SENTENCES = 2_000_000
 
 
 def store_corpus(corpus: Corpus, store: Store, executor: Executor) -> tuple[Corpus, CorpusSummary]:
@@ -42,7 +42,7 @@ def store_corpus(corpus: Corpus, store: Store, executor: Executor) -> tuple[Corp
         skipped = [f" Skipped {name}: {reason}." for name, reason in notes.skipped.items()]
         raise InputError("".join(["The corpus has no words.", *counts, *skipped[:3]]))
     if steps:
-        selection = SentenceSelection(shards, steps)
+        selection = SentenceSelection(shards, steps, executor)
         notes.update(selection.notes)
         task = partial(store_shard, store, copy=True)
         shards = list(executor.map(task, selection.apply(shards), "Selecting"))
