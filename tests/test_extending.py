@@ -28,7 +28,7 @@ def logs(users_files, tmp_path):
         ("# nothing", "# changes", set()),
         ("product=1", "sums=1", {"thesaurus"}),
         ("POWER = 0.5", "POWER = 2", {"thesaurus", "space"}),
-        ("shift(-1)", "shift(-1).str.head(1)", {"thesaurus", "space", "pairs", "counts"}),
+        ("shift(-1)", "shift(-1).str.head(1)", {"thesaurus", "space", "pairs"}),
         ("line.strip()", "line.replace('hot', 'warm')", {"thesaurus", "space", "tokens"}),
     ],
 )

@@ -161,11 +161,12 @@ def test_a_long_list_costs_no_more_than_its_length(counted):
 def test_counts_do_not_depend_on_shards_threads_or_ranges(tmp_path, monkeypatch, kind):
     wk.write_conllu(wk.read_corpus(write_prose(tmp_path / "raw", 3, 40)), tmp_path / "all.conllu")
     whole = wk.count(wk.read_corpus(tmp_path / "all.conllu"), kind, threads=1)
+    monkeypatch.setattr(merge, "FAN_IN", 3)
     monkeypatch.setattr(merge, "GROUP", 2)
-    monkeypatch.setattr(merge, "RANGE_PAIRS", 64)
-    monkeypatch.setattr(merge, "_SAMPLES_PER_RANGE", 8)
+    monkeypatch.setattr(merge, "RANGE_PAIRS", 32)
+    monkeypatch.setattr(merge, "_SAMPLES_PER_RANGE", 4)
     pieces = wk.count(wk.read_corpus(tmp_path / "all.conllu", shard_bytes=4000), kind, threads=3)
-    assert len(view_of(pieces).files.pairs[kind].by_tag["VERB"]) > 1
+    assert max(map(len, view_of(pieces).files.pairs[kind].by_tag.values())) > 1
     assert pieces.to_frame().equals(whole.to_frame())
     for options in ({"weighting": "llr(by=relation, smoothing=0.75)"}, {"select": "top(3)"}):
         a, b = (wk.search(wk.weigh(counts, **options)) for counts in (whole, pieces))

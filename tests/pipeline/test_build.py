@@ -64,15 +64,15 @@ def test_a_measure_alone_gives_its_own_scores():
     assert wk.Recipe.load(measure="cosine").rerank is None
 
 
-def test_an_earlier_build_lends_its_parse_and_counts(texts, built, tmp_path, monkeypatch):
-    fresh = wk.build(texts, min_count=8, measure="lin").to_frame()
+@pytest.mark.parametrize("changed", [{"measure": "lin"}, {"min_count": 8}])
+def test_an_earlier_build_lends_its_parse_and_vectors(changed, texts, built, tmp_path, monkeypatch):
+    fresh = wk.build(texts, **changed).to_frame()
     monkeypatch.setattr(Unread, "load", None)
-    monkeypatch.setattr(count_corpus, "count_shard", None)
-    assert (
-        wk.build(built.origin.review.parent, tmp_path, min_count=8, measure="lin")
-        .to_frame()
-        .equals(fresh)
-    )
+    if "measure" in changed:
+        monkeypatch.setattr(count_corpus, "count_shard", None)
+    assert wk.build(built.origin.review.parent, tmp_path, **changed).to_frame().equals(fresh)
+    kinds = {part.name.split("-")[0] for part in tmp_path.glob("data/*")}
+    assert not kinds & {"counts", "shardcounts", "shardwords", "candidates"}
     wk.open_build(tmp_path).verify()
 
 

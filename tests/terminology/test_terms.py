@@ -172,6 +172,7 @@ def test_a_terms_list_is_exact(build):
 
 def test_terms_do_not_depend_on_shards_ranges_or_the_order_of_files(build, texts, monkeypatch):
     monkeypatch.setattr(discovery, "_RANGE_CANDIDATES", 20)
+    monkeypatch.setattr(discovery, "_FAN_IN", 2)
     again = wk.build(sorted(texts.iterdir(), reverse=True), shard_bytes=3000, measure="cosine")
     assert again.to_frame().equals(wk.build(build.folder, measure="cosine").to_frame())
 

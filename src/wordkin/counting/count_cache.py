@@ -29,11 +29,10 @@ class _Index(msgspec.Struct):
     others: str
     by_tag: dict[str, list[str]]
 
-    @property
-    def parts(self) -> list[str]:
+    def parts(self, with_pairs: bool) -> list[str]:
         paths = (self.vocabulary, self.forms, self.spellings, self.others)
-        tables = (path.split("/")[0] for path in paths)
-        return [*tables, *(name for names in self.by_tag.values() for name in names)]
+        ranges = (name for names in self.by_tag.values() for name in names if with_pairs)
+        return [*(path.split("/")[0] for path in paths), *ranges]
 
 
 def cached_counts(
@@ -42,8 +41,12 @@ def cached_counts(
     terms: Terms,
     store: Store,
     executor: Executor,
+    with_pairs: bool,
 ) -> tuple[CountFiles, list[str]]:
-    """Count the kinds of context that the store lacks. Returns the counts and their parts."""
+    """Count the kinds of context that the store lacks. Returns the counts and their parts.
+
+    Unless `with_pairs`, the tables of words are enough, and the pairs may be gone.
+    """
     shards = [source.key for source in shard_sources(corpus)]
     names = {variant: part_name("pairs", shards, terms.key, variant.key) for variant in variants}
 
@@ -54,7 +57,9 @@ def cached_counts(
         return path.relative_to(store.path("")).as_posix()
 
     missing = [
-        v for v in variants if not (store.has(names[v]) and all(map(store.has, index_of(v).parts)))
+        v
+        for v in variants
+        if not (store.has(names[v]) and all(map(store.has, index_of(v).parts(with_pairs))))
     ]
     if missing:
         files = count_corpus(corpus, missing, terms, store, executor)
@@ -77,7 +82,7 @@ def cached_counts(
         )
         for name, index in indexes.items()
     }
-    parts = {*names.values(), *(part for index in indexes.values() for part in index.parts)}
+    parts = {*names.values(), *(p for index in indexes.values() for p in index.parts(with_pairs))}
     vocabulary, forms, spellings = map(store.path, (first.vocabulary, first.forms, first.spellings))
     return CountFiles(vocabulary, forms, spellings, terms, all_pairs, store), sorted(parts)
 

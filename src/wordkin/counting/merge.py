@@ -3,13 +3,17 @@
 Every vocabulary is sorted, so renumbering keeps the order of a shard's contexts. Any range of the
 corpus's contexts is therefore one run of each shard's, and can be summed by itself. The counts
 do not depend on how the corpus was sharded.
+
+A range is read from every input, so only a few dozen shards are merged at a time. The results have
+a shard's shape and are merged in turn, which takes n log n time.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -19,7 +23,7 @@ from scipy import sparse
 from wordkin.core.arrays import Array, narrow
 from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
-from wordkin.core.files import load_arrays, load_table, save_arrays, save_table
+from wordkin.core.files import fingerprint, load_arrays, load_table, save_arrays, save_table
 from wordkin.core.registry import Variant
 from wordkin.core.store import Store, part_name
 from wordkin.core.tokens import TAGS
@@ -27,11 +31,12 @@ from wordkin.counting.contexts import Context
 from wordkin.counting.count_shard import FORMS, OTHERS, RELATIONS, SPELLINGS, VOCABULARY, Postings
 from wordkin.terminology.terms import Terms
 
-# Shards to a task, and unmerged pairs to a range of contexts.
-GROUP = 8
+# Inputs to a merge, inputs to a task that renumbers them, and unmerged pairs to a range.
+FAN_IN, GROUP = 32, 8
 RANGE_PAIRS = 1 << 22
 _SAMPLES_PER_RANGE = 256
 _TAG_SHIFT = 58
+_TABLE = "table.parquet"
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,10 @@ class Pairs:
     relations: list[str]
     others: Path
     by_tag: dict[str, list[Path]]
+
+    @property
+    def folders(self) -> list[Path]:
+        return [*chain(*self.by_tag.values())]
 
 
 @dataclass(frozen=True)
@@ -58,6 +67,44 @@ class CountFiles:
     store: Store = field(repr=False)  # a temporary one lasts as long as this
 
 
+class _Counted(NamedTuple):
+    """The files of one shard's counts or of several's, with pairs for each kind of context."""
+
+    vocabulary: Path
+    forms: Path
+    spellings: Path
+    pairs: list[Pairs]
+
+    @classmethod
+    def of(cls, shard: Path) -> "_Counted":
+        pairs = []
+        for kind, relations in enumerate(msgspec.json.decode((shard / RELATIONS).read_bytes())):
+            folder = shard / str(kind)
+            others = folder / OTHERS if (folder / OTHERS).exists() else shard / VOCABULARY
+            pairs.append(Pairs(relations, others, {"all": [folder]}))
+        return cls(shard / VOCABULARY, shard / FORMS, shard / SPELLINGS, pairs)
+
+
+class _Input(NamedTuple):
+    """A folder of `Postings`, and where the merge's numbers for its `words` and its `keys` are."""
+
+    postings: Path
+    numbers: Path
+    keys: str
+
+
+@dataclass(frozen=True)
+class _Range:
+    """The contexts of one kind, for one part of speech, whose keys are from `start` to `end`."""
+
+    part: str
+    inputs: list[_Input]
+    words: int
+    relations: int
+    start: int
+    end: int
+
+
 def merge_counts(
     shards: Sequence[Path],
     key: str,
@@ -67,101 +114,127 @@ def merge_counts(
     executor: Executor,
 ) -> CountFiles:
     """Merge the folders that shards were counted into. `key` identifies the corpus."""
-    kinds = [variant.key for variant in variants]
-    listed = [msgspec.json.decode((shard / RELATIONS).read_bytes()) for shard in shards]
-    relations = [sorted(set().union(*kind)) for kind in zip(*listed, strict=True)]
-    files = {VOCABULARY: VOCABULARY, FORMS: FORMS, SPELLINGS: SPELLINGS}
-    for kind, name in enumerate(kinds):
-        labelled = {(shard / str(kind) / OTHERS).exists() for shard in shards}
-        if len(labelled) > 1:
-            raise InputError("Triples cannot be mixed with text.")
-        files |= {name: f"{kind}/{OTHERS}"} if labelled.pop() else {}
-    own = {name: [shard / file for shard in shards] for name, file in files.items()}
-    tables = _united(own, key, store, executor)
-    others = [tables.get(name, tables[VOCABULARY]) for name in kinds]
-    pairs = [Pairs(*kind, {}) for kind in zip(relations, others, strict=True)]
-
-    groups = [shards[start : start + GROUP] for start in range(0, len(shards), GROUP)]
-    task = partial(_renumbered, store, tables[VOCABULARY], pairs)
-    numbered = list(executor.map(task, groups, "Numbering words"))
-    places = [
-        (shard, folder / str(place))
-        for group, folder in zip(groups, numbered, strict=True)
-        for place, shard in enumerate(group)
-    ]
-    ranges = [r for kind, p in enumerate(pairs) for r in _ranges(kind, len(p.relations), numbered)]
-    summing = partial(
-        _sum_range, store, [(key, name) for name in kinds], places, _height(tables[VOCABULARY])
-    )
-    for chosen, folder in zip(
-        ranges, list(executor.map(summing, ranges, "Merging counts")), strict=True
-    ):
-        pairs[chosen.kind].by_tag.setdefault(TAGS[chosen.start >> _TAG_SHIFT], []).append(folder)
-    by_name = dict(zip(map(str, variants), pairs, strict=True))
-    return CountFiles(tables[VOCABULARY], tables[FORMS], tables[SPELLINGS], terms, by_name, store)
+    kinds, counted = [variant.key for variant in variants], list(map(_Counted.of, shards))
+    while True:
+        groups = {
+            fingerprint(key, len(counted), start): counted[start : start + FAN_IN]
+            for start in range(0, len(counted), FAN_IN)
+        }
+        counted = _united(groups, kinds, store, executor)
+        _add_pairs(groups, counted, kinds, store, executor)
+        if len(counted) == 1:
+            vocabulary, forms, spellings, pairs = counted[0]
+            by_name = dict(zip(map(str, variants), pairs, strict=True))
+            return CountFiles(vocabulary, forms, spellings, terms, by_name, store)
 
 
 def _united(
-    tables: dict[str, list[Path]], key: str, store: Store, executor: Executor
-) -> dict[str, Path]:
-    """Merge each list of tables into one, sorted and with its counts summed, a few at a time."""
-    while True:
-        jobs = [
-            (
-                name,
-                part_name("words", key, name, len(paths), start),
-                paths[start : start + 4 * GROUP],
-            )
-            for name, paths in tables.items()
-            for start in range(0, len(paths), 4 * GROUP)
-        ]
-        tables = {name: [] for name in tables}
-        for name, path in executor.map(partial(_unite, store), jobs, "Merging words"):
-            tables[name].append(path)
-        if len(jobs) == len(tables):
-            return {name: paths[0] for name, paths in tables.items()}
+    groups: dict[str, list[_Counted]], kinds: list[str], store: Store, executor: Executor
+) -> list[_Counted]:
+    """Merge each group's tables and relations. The results have no ranges of pairs yet."""
+    jobs: dict[str, list[Path]] = {}
+
+    def united(key: str, name: str, tables: list[Path]) -> Path:
+        jobs[part := part_name("words", key, name)] = tables
+        return store.path(part) / _TABLE
+
+    merged = []
+    for key, group in groups.items():
+        vocabulary = united(key, VOCABULARY, [each.vocabulary for each in group])
+        forms = united(key, FORMS, [each.forms for each in group])
+        spellings = united(key, SPELLINGS, [each.spellings for each in group])
+        merged.append(_Counted(vocabulary, forms, spellings, []))
+        for kind, name in enumerate(kinds):
+            own = [each.pairs[kind] for each in group]
+            labelled = {each.pairs[kind].others != each.vocabulary for each in group}
+            if len(labelled) > 1:
+                raise InputError("Triples cannot be mixed with text.")
+            others = united(key, name, [p.others for p in own]) if labelled.pop() else vocabulary
+            relations = sorted({relation for pairs in own for relation in pairs.relations})
+            merged[-1].pairs.append(Pairs(relations, others, {}))
+    list(executor.map(partial(_unite, store), list(jobs.items()), "Merging words"))
+    return merged
 
 
-def _unite(store: Store, job: tuple[str, str, list[Path]]) -> tuple[str, Path]:
-    name, part, paths = job
+def _unite(store: Store, job: tuple[str, list[Path]]) -> None:
+    """Merge tables into one, sorted and with its counts summed."""
+    part, paths = job
 
     def save(folder: Path) -> None:
         stacked = pl.scan_parquet(paths, glob=False)
         keys = [column for column in stacked.collect_schema() if column != "count"]
-        save_table(stacked.group_by(keys).sum().sort(keys).collect(), folder / "table.parquet")
+        save_table(stacked.group_by(keys).sum().sort(keys).collect(), folder / _TABLE)
 
-    return name, store.get_or_create(part, save) / "table.parquet"
+    store.get_or_create(part, save)
 
 
-def _renumbered(store: Store, vocabulary: Path, pairs: list[Pairs], shards: Sequence[Path]) -> Path:
-    """Store the corpus's numbers for each shard's words, and its keys for the shard's contexts.
+def _add_pairs(
+    groups: dict[str, list[_Counted]],
+    merged: list[_Counted],
+    kinds: list[str],
+    store: Store,
+    executor: Executor,
+) -> None:
+    """Sum each group's pairs, and list their ranges in its `merged` counts."""
+    jobs = [
+        (whole, group[start : start + GROUP])
+        for whole, group in zip(merged, groups.values(), strict=True)
+        for start in range(0, len(group), GROUP)
+    ]
+    numbered: dict[Path, list[tuple[Path, list[_Counted]]]] = {}
+    folders = list(executor.map(partial(_renumbered, store), jobs, "Numbering words"))
+    for (whole, some), folder in zip(jobs, folders, strict=True):
+        numbered.setdefault(whole.vocabulary, []).append((folder, some))
+    ranges = []
+    for key, whole in zip(groups, merged, strict=True):
+        words = _height(whole.vocabulary)
+        for kind, pairs in enumerate(whole.pairs):
+            for start, end, inputs in _ranges(kind, numbered[whole.vocabulary]):
+                part = part_name("counts", key, kinds[kind], start, end)
+                pairs.by_tag.setdefault(TAGS[start >> _TAG_SHIFT], []).append(store.path(part))
+                ranges.append(_Range(part, inputs, words, len(pairs.relations), start, end))
+    list(executor.map(partial(_sum_range, store), ranges, "Merging counts"))
 
-    The keys of evenly spaced pairs are stored too, to plan ranges by.
+
+def _renumbered(store: Store, job: tuple[_Counted, list[_Counted]]) -> Path:
+    """Store the whole's numbers for the words of some of its inputs, and its keys for contexts.
+
+    To plan ranges by, each folder's first and last key are stored too, and those of spaced pairs.
     """
+    whole, some = job
 
     def save(folder: Path) -> None:
-        words = _rows_in(vocabulary, [shard / VOCABULARY for shard in shards])
+        words = _rows_in(whole.vocabulary, [each.vocabulary for each in some])
         for place, rows in enumerate(words):
             save_arrays(folder / str(place), words=rows)
-        for kind, whole in enumerate(pairs):
-            own = [shard / str(kind) / OTHERS for shard in shards]
-            others = words if whole.others == vocabulary else _rows_in(whole.others, own)
-            samples = []
-            for place, shard in enumerate(shards):
-                postings = Postings.load(shard / str(kind))
-                names = msgspec.json.decode((shard / RELATIONS).read_bytes())[kind]
-                relation = np.searchsorted(
-                    np.array(whole.relations, object), np.array(names, object)
-                )
-                keys = others[place].take(postings.other) * np.int64(len(whole.relations))
-                keys += relation.take(postings.relation) + (postings.tag.astype(int) << _TAG_SHIFT)
-                save_arrays(folder / str(place), **{f"keys-{kind}": keys})
-                spaced = np.arange(0, len(postings.word), RANGE_PAIRS // _SAMPLES_PER_RANGE)
-                samples.append(keys[np.searchsorted(postings.offsets, spaced, side="right") - 1])
-                samples.append(keys[np.flatnonzero(np.diff(postings.tag.astype(int), prepend=-1))])
-            save_arrays(folder, **{f"samples-{kind}": np.concatenate(samples)})
+        for kind, merged in enumerate(whole.pairs):
+            own, samples, ends = [each.pairs[kind] for each in some], [np.zeros(0, int)], []
+            labelled = merged.others != whole.vocabulary
+            others = _rows_in(merged.others, [p.others for p in own]) if labelled else words
+            names = np.array(merged.relations, object)
+            for place, pairs in enumerate(own):
+                relation = np.searchsorted(names, np.array(pairs.relations, object))
+                for number, postings in enumerate(map(Postings.load, pairs.folders)):
+                    keys = others[place].take(postings.other) * np.int64(len(names))
+                    tag = postings.tag.astype(int)
+                    keys += relation.take(postings.relation) + (tag << _TAG_SHIFT)
+                    save_arrays(folder / str(place), **{f"keys-{kind}-{number}": keys})
+                    spaced = np.arange(0, len(postings.word), RANGE_PAIRS // _SAMPLES_PER_RANGE)
+                    samples.append(keys[np.searchsorted(postings.offsets, spaced, "right") - 1])
+                    samples.append(keys[np.flatnonzero(np.diff(tag, prepend=-1))])
+                    ends += [keys[0], keys[-1]] if len(keys) else [-1, -1]
+            plan = {f"samples-{kind}": np.concatenate(samples), f"ends-{kind}": np.array(ends, int)}
+            save_arrays(folder, **plan)
 
-    name = part_name("numbers", vocabulary.parent.name, [shard.name for shard in shards])
+    inputs = [
+        path.relative_to(store.folder).parts
+        for each in some
+        for pairs in each.pairs
+        for path in pairs.folders
+    ]
+    name = part_name(
+        "numbers", whole.vocabulary.parent.name, some[0].vocabulary.parent.name, inputs
+    )
     return store.get_or_create(name, save, intermediate=True)
 
 
@@ -177,38 +250,34 @@ def _height(table: Path) -> int:
     return int(pl.scan_parquet(table, glob=False).select(pl.len()).collect().item())
 
 
-@dataclass(frozen=True)
-class _Range:
-    """The contexts of one kind, for one part of speech, whose keys are from `start` to `end`."""
+def _ranges(
+    kind: int, numbered: list[tuple[Path, list[_Counted]]]
+) -> Iterator[tuple[int, int, list[_Input]]]:
+    """Cut one kind of context's keys into ranges, each with the inputs that reach into it."""
 
-    kind: int
-    relations: int
-    start: int
-    end: int
+    def joined(name: str) -> Array:
+        return np.concatenate([load_arrays(folder, f"{name}-{kind}")[0] for folder, _ in numbered])
 
-
-def _ranges(kind: int, relations: int, numbered: list[Path]) -> Iterator[_Range]:
-    samples = np.sort(
-        np.concatenate([load_arrays(f, f"samples-{kind}")[0].copy() for f in numbered])
-    )
+    samples, (first, last) = np.sort(joined("samples")), joined("ends").reshape(-1, 2).T
+    inputs = [
+        _Input(postings, folder / str(place), f"keys-{kind}-{number}")
+        for folder, some in numbered
+        for place, each in enumerate(some)
+        for number, postings in enumerate(each.pairs[kind].folders)
+    ]
     for tag in np.unique(samples >> _TAG_SHIFT).tolist():
         own = samples[samples >> _TAG_SHIFT == tag]
         pieces = -(-len(own) // _SAMPLES_PER_RANGE)
         edges = {*own[np.arange(pieces) * len(own) // pieces].tolist(), (tag + 1) << _TAG_SHIFT}
-        yield from (_Range(kind, relations, *ends) for ends in pairwise(sorted(edges)))
+        for start, end in pairwise(sorted(edges)):
+            yield start, end, [inputs[i] for i in np.flatnonzero((first < end) & (last >= start))]
 
 
-def _sum_range(
-    store: Store,
-    keys: list[tuple[str, str]],
-    places: list[tuple[Path, Path]],
-    words: int,
-    chosen: _Range,
-) -> Path:
+def _sum_range(store: Store, chosen: _Range) -> None:
     def save(folder: Path) -> None:
         held: list[tuple[Array, sparse.csr_array]] = []
-        for shard, numbers in places:
-            held.append(_in_range(shard, numbers, words, chosen))
+        for each in chosen.inputs:
+            held.append(_in_range(each, chosen))
             # One context, such as "the", may outgrow a range by itself.
             if sum(counts.nnz for _, counts in held[1:]) > 2 * RANGE_PAIRS:
                 held = [_added(held)]
@@ -217,17 +286,13 @@ def _sum_range(
         contexts = (found >> _TAG_SHIFT).astype(np.uint8), other.astype(np.int32), narrow(relation)
         Postings(*contexts, counts.indptr, counts.indices, narrow(counts.data)).save(folder)
 
-    return store.get_or_create(
-        part_name("counts", keys[chosen.kind], chosen.start, chosen.end), save
-    )
+    store.get_or_create(chosen.part, save, intermediate=True)
 
 
-def _in_range(
-    shard: Path, numbers: Path, words: int, chosen: _Range
-) -> tuple[Array, sparse.csr_array]:
-    """Read a shard's contexts within the range: their keys, and a row of counts for each."""
-    rows, keys = load_arrays(numbers, "words", f"keys-{chosen.kind}")
-    offsets, word, count = load_arrays(shard / str(chosen.kind), "offsets", "word", "count")
+def _in_range(source: _Input, chosen: _Range) -> tuple[Array, sparse.csr_array]:
+    """Read an input's contexts within the range: their keys, and a row of counts for each."""
+    rows, keys = load_arrays(source.numbers, "words", source.keys)
+    offsets, word, count = load_arrays(source.postings, "offsets", "word", "count")
     first, last = np.searchsorted(keys, [chosen.start, chosen.end])
     pairs = slice(offsets[first], offsets[last])
     cells = (
@@ -235,7 +300,7 @@ def _in_range(
         rows.take(word[pairs]),
         offsets[first : last + 1] - pairs.start,
     )
-    return keys[first:last].copy(), sparse.csr_array(cells, (last - first, words))
+    return keys[first:last].copy(), sparse.csr_array(cells, (last - first, chosen.words))
 
 
 def _added(runs: list[tuple[Array, sparse.csr_array]]) -> tuple[Array, sparse.csr_array]:

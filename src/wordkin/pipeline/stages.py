@@ -33,18 +33,21 @@ from wordkin.thesaurus.thesaurus_files import load_thesaurus, save_thesaurus
 
 
 def store_counts(
-    corpus: Corpus, recipe: Recipe, store: Store, executor: Executor
+    corpus: Corpus, recipe: Recipe, store: Store, executor: Executor, *, with_pairs: bool = True
 ) -> tuple[Counts, dict[str, str]]:
     """Store the recipe's counts, and name their parts. Cuts are applied only on reading."""
-    mix = parse_mix(recipe.contexts)
-    name = part_name("terms", [source.key for source in shard_sources(corpus)], recipe.terms)
+    mix, name = parse_mix(recipe.contexts), _terms_part(corpus, recipe)
     folder = store.get_or_create(
         name, lambda into: resolve_terms(recipe.terms, corpus, store, executor).save(into)
     )
     store.drop("candidates")  # only now, so that a stopped build need not find them again
-    files, parts = cached_counts(corpus, list(mix), Terms.load(folder), store, executor)
+    files, parts = cached_counts(corpus, list(mix), Terms.load(folder), store, executor, with_pairs)
     counts = Counts(CountView(files, mix, recipe.cuts))
     return counts, {"terms": name} | {part: part for part in parts}
+
+
+def _terms_part(corpus: Corpus, recipe: Recipe) -> str:
+    return part_name("terms", [source.key for source in shard_sources(corpus)], recipe.terms)
 
 
 def space_of(counts: Counts, recipe: Recipe, executor: Executor) -> Space:
@@ -76,13 +79,16 @@ def store_thesaurus(
     corpus: Corpus, summary: CorpusSummary, recipe: Recipe, store: Store, executor: Executor
 ) -> Manifest:
     """Count, weigh, search and find relations."""
-    counts, parts = store_counts(corpus, recipe, store, executor)
-    parts["space"] = part_name("space", parts["terms"], space_key(recipe))
-    name = part_name("thesaurus", parts["space"], search_key(recipe))
-    view = view_of(counts)
-    weigher = Weigher.of(view, recipe.weighting, recipe.select, recipe.reduce)
-    weighed = store.get_or_create(parts["space"], partial(weigh_into, weigher, executor))
-    space = load_space(weighed, one_at_a_time=True)
+    weighed = part_name("space", _terms_part(corpus, recipe), space_key(recipe))
+    is_weighed = store.has(weighed)
+    counts, parts = store_counts(corpus, recipe, store, executor, with_pairs=not is_weighed)
+    view, name = view_of(counts), part_name("thesaurus", weighed, search_key(recipe))
+    if not is_weighed:
+        weigher = Weigher.of(view, recipe.weighting, recipe.select, recipe.reduce)
+        store.put(weighed, partial(weigh_into, weigher, executor))
+    # The pairs take twice the text's space, and only another cut or weighting would read them.
+    parts = {stage: part for stage, part in parts.items() if not part.startswith("counts-")}
+    parts["space"], space = weighed, load_space(store.path(weighed), one_at_a_time=True)
     entries = {tag: vectors.words for tag, vectors in space.parts.items()}
     listed = pl.concat(entries.values())
     is_distance = MEASURES.parse(recipe.measure)().is_distance

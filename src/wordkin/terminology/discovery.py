@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -54,7 +55,8 @@ MOST_TERMS, TERMS_PER_ROOT = 10_000, 5
 LEAST_ASSOCIATION = 0.3
 # A term is spelled with its head's lemma if at least this share of its uses are.
 _PLAIN_SHARE = 0.1
-_RANGE_CANDIDATES = 1 << 22
+# A range of hashes is read from every run, so only so many runs are merged at a time.
+_RANGE_CANDIDATES, _FAN_IN = 1 << 22, 64
 _FORMS = "forms.parquet"
 _CANDIDATES = pl.Schema(
     {"hash": pl.UInt64, "opening": pl.UInt64, "length": pl.UInt16, "place": pl.Int8}
@@ -70,6 +72,21 @@ _SPELLINGS = pl.Schema(
 )
 # What a tokenizer parts from a word: a possessive, an elided word as in "d'offres", and marks.
 _PARTED = re.compile(r"(?<=\w)(?='s\b)|(?<=\w')(?=\w\w)|(?=[,()])|(?<=[,()])")
+
+
+class _Run(NamedTuple):
+    """Candidates in order of hash, in folders that hold equal ranges of hashes."""
+
+    folders: list[Path]
+    rows: int
+
+
+class _Range(NamedTuple):
+    """The hashes from `start` up to `end`, and the folders that may hold some."""
+
+    folders: list[Path]
+    start: int
+    end: int
 
 
 def find_terms(
@@ -127,12 +144,13 @@ def _commonest(
         sources = shard_sources(corpus)
         shards = list(executor.map(task, sources, "Finding terms", corpus.shard_count))
         forms = summed(load_table(shard[0] / _FORMS) for shard in shards)
-    rows, uses = sum(shard[1] for shard in shards), sum(shard[2] for shard in shards)
-    most = max(MOST_TERMS, round(TERMS_PER_ROOT * uses**0.5))
-    ranges = rows // _RANGE_CANDIDATES + 1
-    merge = partial(_sum_range, [shard[0] for shard in shards], ranges, most)
+    most = max(MOST_TERMS, round(TERMS_PER_ROOT * sum(shard[2] for shard in shards) ** 0.5))
+    runs = [_Run([folder], rows) for folder, rows, _ in shards]
+    while len(runs) > _FAN_IN:
+        runs = _merged(runs, store, executor)
+    merge = partial(_best_in_range, most)
     chosen = _no_candidates()
-    for part in executor.map(merge, range(ranges), "Choosing terms"):
+    for part in executor.map(merge, _ranges(runs), "Choosing terms"):
         chosen = _first(pl.concat([chosen, part]), most)
     return chosen.sort("hash"), forms
 
@@ -153,9 +171,7 @@ def _count_candidates(
         if shard.annotation is not Annotation.TRIPLES:
             uses.append(find_candidates(shard.tokens, shape, frequent).with_columns(count=1))
             uses += _long_forms(shard.tokens, stored_definitions(store, source.key, shard.tokens))
-        counted = pl.concat(uses, how="diagonal_relaxed").fill_null(0)
-        counted = counted.group_by("hash").agg(_TOTALS).cast(_CANDIDATES).sort("hash")
-        save_arrays(folder, **{column.name: column.to_numpy() for column in counted})
+        _save(pl.concat(uses, how="diagonal_relaxed").fill_null(0), folder)
         save_table(shard_forms(shard), folder / _FORMS)
 
     name = part_name("candidates", source.key, shape, frequent, pl.__version__)
@@ -175,16 +191,56 @@ def _long_forms(tokens: Tokens, definitions: pl.DataFrame) -> list[pl.DataFrame]
     ]
 
 
-def _sum_range(folders: list[Path], ranges: int, most: int, number: int) -> pl.DataFrame:
-    ends = np.array([(place << 64) // ranges for place in range(ranges)], np.uint64)
+def _ranges(runs: list[_Run]) -> list[_Range]:
+    ranges = sum(run.rows for run in runs) // _RANGE_CANDIDATES + 1
+
+    def overlapping(folders: list[Path], number: int) -> list[Path]:
+        return folders[number * len(folders) // ranges : (number + 1) * len(folders) // ranges + 1]
+
+    return [
+        _Range(
+            [folder for run in runs for folder in overlapping(run.folders, number)],
+            (number << 64) // ranges,
+            (number + 1 << 64) // ranges,
+        )
+        for number in range(ranges)
+    ]
+
+
+def _merged(runs: list[_Run], store: Store, executor: Executor) -> list[_Run]:
+    groups = [_ranges(runs[start : start + _FAN_IN]) for start in range(0, len(runs), _FAN_IN)]
+    jobs = [each for ranges in groups for each in ranges]
+    stored = iter(list(executor.map(partial(_store_range, store), jobs, "Merging terms")))
+    parts = ([next(stored) for _ in ranges] for ranges in groups)
+    return [_Run([folder for folder, _ in own], sum(rows for _, rows in own)) for own in parts]
+
+
+def _store_range(store: Store, chosen: _Range) -> tuple[Path, int]:
+    inputs = [folder.name for folder in chosen.folders]
+    name = part_name("candidates", inputs, str(chosen.start), str(chosen.end))
+    folder = store.get_or_create(name, lambda to: _save(_in_range(chosen), to), intermediate=True)
+    return folder, len(load_arrays(folder, "count")[0])
+
+
+def _save(uses: pl.DataFrame, folder: Path) -> None:
+    counted = uses.group_by("hash").agg(_TOTALS).cast(_CANDIDATES).sort("hash")
+    save_arrays(folder, **{column.name: column.to_numpy() for column in counted})
+
+
+def _in_range(chosen: _Range) -> pl.DataFrame:
     parts = []
-    for folder in folders:
+    for folder in chosen.folders:
         columns = load_arrays(folder, *_CANDIDATES)
-        within = slice(*[*np.searchsorted(columns[0], ends[number : number + 2]), None][:2])
-        parts.append(pl.DataFrame([column[within].copy() for column in columns], _CANDIDATES))
+        first = columns[0].searchsorted(np.uint64(chosen.start))
+        end = columns[0].searchsorted(np.uint64(chosen.end - 1), "right")
+        parts.append(pl.DataFrame([column[first:end].copy() for column in columns], _CANDIDATES))
+    return pl.concat(parts)
+
+
+def _best_in_range(most: int, chosen: _Range) -> pl.DataFrame:
     count = pl.col("count")
     is_phrase = (count >= LEAST_COUNT) & (pl.col("ends") >= LEAST_ENDING * count)
-    totals = pl.concat(parts).group_by("hash").agg(_TOTALS)
+    totals = _in_range(chosen).group_by("hash").agg(_TOTALS)
     return _first(totals.filter(is_phrase | (pl.col("defined") > 0)), most)
 
 
