@@ -278,3 +278,10 @@ def test_a_shared_build_says_that_it_has_no_text(parsed, tmp_path):
     for ask in (wk.concordance, wk.sketch):
         with pytest.raises(wk.BuildError, match="holds no corpus text"):
             ask(tmp_path / "shared", "cat")
+
+
+def test_case_follows_the_language(tmp_path):
+    texts = [["İnsan", "Işık"], ["insan", "ışık"], ["insan", "işık"]]
+    corpus = wk.read_corpus(texts, lang="tr", parser="none")
+    wk.build(corpus, tmp_path, contexts="window", rerank="none", min_count=1)
+    assert matches(tmp_path, '"insan ışık"') == ["İnsan Işık", "insan ışık"]

@@ -122,7 +122,8 @@ def test_quoting_writes_nothing_to_the_build(tmp_path):
     assert contents(build.folder) == before
 
 
-def test_a_use_is_found_behind_many_sentences_that_only_have_both_words(tmp_path):
+def test_a_use_is_found_behind_many_sentences_that_only_have_both_words(tmp_path, monkeypatch):
+    monkeypatch.setattr("wordkin.queries.sentences.quoter._POOL", 50)
     rows = [("Tea", "tea", "NOUN", 2, "nsubj", "_"), ("pours", "pour", "VERB", 0, "root", "_")]
     decoy = conllu(rows + [("so", "so", "INTJ", 2, "discourse", "_")] * 16)
     text = decoy * 200 + sentence("pour", "hot", "tea") + sentence("park", "fast", "car")

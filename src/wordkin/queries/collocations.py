@@ -78,7 +78,7 @@ def reading_of(build: Build, typed: str, pos: str | None = None) -> Reading:
 
 
 def _without_entry(build: Build, typed: str, pos: str | None) -> Reading | None:
-    forms, hashed = build.terms.forms, hashes([typed])
+    forms, hashed = build.terms.forms, hashes([typed], index_of(build).language)
     lemmas = [typed, *forms["word"].filter(forms["form"] == typed.lower())]
     for shard in index_of(build).shards:
         lemmas.extend(shard.tokens.types["lemma"].gather(np.flatnonzero(shard.form == hashed)))

@@ -230,7 +230,7 @@ class _Search:
         if any(map(options.get, ("entry", "relation", "collocate", "collocate_pos"))):
             self._source = _of_sketch(build, query, options)
         else:
-            words = parse(query, bool(options.get("match_case")))
+            words = parse(query, bool(options.get("match_case")), self._index.language)
             self._source = Pattern(self._index, words, tag_named(pos) if pos else None)
 
     def batches(self) -> Iterator[Array]:

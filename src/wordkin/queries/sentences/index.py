@@ -8,6 +8,7 @@ whole corpus.
 import re
 import threading
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise, takewhile
 from typing import Any, TypeVar
@@ -16,7 +17,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import polars as pl
 
-from wordkin.core.coded_tokens import Array, Packed, Tokens
+from wordkin.annotation.language import Language
+from wordkin.core.coded_tokens import Array, Packed
 from wordkin.core.errors import BuildError
 from wordkin.core.executor import Executor
 from wordkin.core.strings import codes
@@ -35,8 +37,13 @@ _OPEN: "WeakKeyDictionary[Build, Index]" = WeakKeyDictionary()
 _OPENING = threading.Lock()
 
 
-def hashes(strings: pl.Series | Sequence[str]) -> Array:
-    """Hash strings in lower case, for this process only."""
+def hashes(strings: pl.Series | Sequence[str], language: Language | None = None) -> Array:
+    """Hash strings in lower case, for this process only.
+
+    Forms follow their `language`, as for the Turkish I. Lemmas do not, as terms' keys do not.
+    """
+    if language and language.lower_case:
+        strings = language.lower(pl.Series(strings, dtype=pl.String))
     if isinstance(strings, pl.Series):
         return strings.str.to_lowercase().hash().to_numpy()
     return pl.Series([text.lower() for text in strings], dtype=pl.String).hash().to_numpy()
@@ -57,7 +64,8 @@ class ShardIndex:
     def __init__(self, source: Source) -> None:
         shard = source.load()
         self.tokens, self.documents, types = shard.tokens, shard.documents, shard.tokens.types
-        self.form, self.lemma = hashes(types["form"]), hashes(types["lemma"])
+        self.language = shard.language
+        self.form, self.lemma = hashes(types["form"], self.language), hashes(types["lemma"])
         self.tag, self.count = codes(types["upos"]), types["count"].to_numpy()
         self.surfaces = set(types["surface"].drop_nulls().str.to_lowercase())
         self.sentence_starts = self.tokens.sentence_starts.astype(np.intp)
@@ -71,7 +79,7 @@ class ShardIndex:
 
     @cached_property
     def written_hashes(self) -> Array:
-        return hashes(self.written) if self.surfaces else self.form
+        return hashes(self.written, self.language) if self.surfaces else self.form
 
     def types_at(self, rows: Array) -> Array:
         return self.tokens.type_codes.take(rows)
@@ -134,7 +142,7 @@ class Index:
     """
 
     def __init__(self, shards: list[ShardIndex], files: Sequence[str]) -> None:
-        self.shards, self._root = shards, _common_folder(files)
+        self.shards, self.language, self._root = shards, shards[0].language, _common_folder(files)
         self._recent, self._lock = dict[Hashable, Any](), threading.Lock()
         self.starts = np.cumsum([0, *(len(shard.tokens) for shard in shards)])
         sentences, documents, tables = [], [], []
@@ -188,7 +196,10 @@ class Index:
 
     def by_shard(self, rows: Array) -> Iterator[tuple[ShardIndex, Array]]:
         """Part sorted tokens among their shards, in each shard's own numbering."""
-        return self._parted(rows, self.starts)
+        edges = pairwise(rows.searchsorted(self.starts).tolist())
+        for shard, start, (first, end) in zip(self.shards, self.starts, edges, strict=False):
+            if first < end:
+                yield shard, rows[first:end] - start
 
     def text_at(self, rows: Array) -> tuple[list[str], Array]:
         """Give how some tokens are written, and whether a space follows each."""
@@ -202,37 +213,31 @@ class Index:
 
     def excerpt(self, sentences: Array) -> Shard:
         """Make one small shard of some sentences, which are sorted."""
-        parts = [
-            shard.tokens.of_sentences(own)
-            for shard, own in self._parted(sentences, self.first_sentences)
-        ]
-        offsets = np.cumsum([0, *(part.types.height for part in parts)])
-        types = np.concatenate([p.type + at for p, at in zip(parts, offsets, strict=False)])
-        columns = ("form", "lemma", "upos", "surface", "count")
-        arcs = pl.DataFrame(
-            {
-                name: np.concatenate([getattr(part, name) for part in parts])
-                for name in ("head", "relation", "space")
-            }
-        )
-        relations = parts[0].arcs["relation"].dtype
+        tables, types, arc_tables, arcs = list[pl.DataFrame](), [], list[pl.DataFrame](), []
+        for shard, rows in self.by_shard(self.rows_of(sentences)):
+            used, numbers = np.unique(shard.types_at(rows), return_inverse=True)
+            types.append(numbers + sum(map(len, tables)))
+            tables.append(shard.tokens.types[used])
+            arcs.append(shard.tokens.arc_codes.take(rows) + sum(map(len, arc_tables)))
+            arc_tables.append(shard.tokens.arcs)
         documents = self.document_at(self.sentence_starts[sentences])
         used, numbers = np.unique(documents, return_inverse=True)
-        tokens = Tokens(
-            pl.concat([part.types[columns] for part in parts], rechunk=True),
-            Packed.of(types, np.uint32),
-            arcs.with_columns(arcs["relation"].cat.to(relations)),
-            Packed.of(np.arange(len(types)), np.uint32),
-            np.append(0, self.lengths(sentences).cumsum()).astype(np.uint32),
-            numbers.astype(np.uint32),
+        # Corrected tokens have a further column, and a class that reads it.
+        model = max(self.shards, key=lambda shard: shard.tokens.types.width)
+        table = pl.concat([model.tokens.types.clear(), *tables], how="diagonal", rechunk=True)
+        numbered = np.concatenate(types)
+        tokens = replace(
+            model.tokens,
+            types=table.with_columns(
+                pl.col(pl.Boolean).fill_null(False), count=np.bincount(numbered)
+            ),
+            type_codes=Packed.of(numbered, np.uint32),
+            arcs=pl.concat(arc_tables, rechunk=True),
+            arc_codes=Packed.of(np.concatenate(arcs), np.uint32),
+            sentence_starts=np.append(0, self.lengths(sentences).cumsum()).astype(np.uint32),
+            sentence_documents=numbers.astype(np.uint32),
         )
-        return Shard(tokens, self.documents[used])
-
-    def _parted(self, numbers: Array, starts: Array) -> Iterator[tuple[ShardIndex, Array]]:
-        edges = pairwise(numbers.searchsorted(starts).tolist())
-        for shard, start, (first, end) in zip(self.shards, starts, edges, strict=False):
-            if first < end:
-                yield shard, numbers[first:end] - start
+        return Shard(tokens, self.documents[used], language=self.language)
 
 
 def why_no_text(build: Build) -> str | None:

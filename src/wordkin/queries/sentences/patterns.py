@@ -14,6 +14,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from wordkin.annotation.language import Language
 from wordkin.core.arrays import Array, sorted_distinct
 from wordkin.core.errors import OptionError, unknown
 from wordkin.core.strings import normalize, repair
@@ -46,6 +47,7 @@ class Word:
     quoted: bool
     tag: str | None
     match_case: bool
+    language: Language | None
     split: bool = False
 
     @cached_property
@@ -53,9 +55,11 @@ class Word:
         return not self.quoted and bool(re.search(r"\*|\?", self.text)) and self.text != "?"
 
     @cached_property
-    def _hash(self) -> np.uint64:
-        hashed: np.uint64 = hashes([self.text])[0]
-        return hashed
+    def _hashes(self) -> Array:
+        """The text's hash as a form and as a lemma."""
+        lemma = hashes([self.text])
+        differs = self.language and self.language.lower_case
+        return np.append(hashes([self.text], self.language) if differs else lemma, lemma)
 
     @cached_property
     def _pieces(self) -> list[list[tuple[int, np.uint64]]]:
@@ -63,7 +67,7 @@ class Word:
         size = len(self.text)
         ends = [range(start + 1, size + 1) for start in range(size)]
         texts = [self.text[start:end] for start in range(size) for end in ends[start]]
-        hashed = iter(hashes(texts))
+        hashed = iter(hashes(texts, self.language))
         return [[(end, next(hashed)) for end in each] for each in ends]
 
     def whole(self, shard: ShardIndex) -> Array:
@@ -75,9 +79,9 @@ class Word:
             flags = "(?s)" if self.match_case else "(?is)"
             wanted = types["form"].str.contains(f"{flags}^{pattern}$").to_numpy()
         else:
-            wanted = shard.form == self._hash
+            wanted = shard.form == self._hashes[0]
             if not self.quoted:
-                wanted |= shard.lemma == self._hash
+                wanted |= shard.lemma == self._hashes[1]
             if self.match_case:
                 at = np.flatnonzero(wanted)
                 # A lemma would bring back the capitals that the user left out.
@@ -141,12 +145,12 @@ class Word:
         return wanted if self.tag is None else wanted & (shard.tag == TAGS.index(self.tag))
 
 
-def parse(query: str, match_case: bool = False) -> list[Word]:
+def parse(query: str, match_case: bool = False, language: Language | None = None) -> list[Word]:
     """Split a query into its words."""
     if len(query) > LONGEST_QUERY:
         raise OptionError(f"A query may have {LONGEST_QUERY} characters, not {len(query):,}.")
     words = [
-        Word(text, bool(quoted), (tag or other_tag).upper() or None, match_case)
+        Word(text, bool(quoted), (tag or other_tag).upper() or None, match_case, language)
         for quoted, tag, bare, other_tag in _WORDS.findall(normalize(repair(query)))
         for text in (quoted or bare).split()
     ]

@@ -26,7 +26,9 @@ from wordkin.thesaurus.explanation import Explanation
 # A quotation shows at most so many tokens beyond the words that it marks.
 _REACH = 25
 # So many sentences are tried first for each that is wanted, and so many times more in each round.
-_TRIED = 12
+_TRIED = 24
+# A very common word's first sentences nearly always have what is wanted.
+_POOL = 20_000
 
 
 class Quote(NamedTuple):
@@ -153,22 +155,13 @@ class Quoter:
             >>> len(wk.Quoter(build).concordance([use], 3)[use])
             3
         """
-        wanted = list(dict.fromkeys(uses))
+        found: dict[Use, list[Quote]] = {use: [] for use in uses}
         if self.unavailable_reason:
-            return {use: [] for use in wanted}
-        candidates: dict[Use, Array] = {}
-        for word in dict.fromkeys(use.word for use in wanted):
-            own, sentences = (
-                [use for use in wanted if use.word == word],
-                self._finder.sentences_with(word),
-            )
-            held = self._finder.holding(sentences, [use.context for use in own])
-            for use, likely in zip(own, held, strict=True):
-                candidates[use] = self._by_length(sentences[likely])
-                if self._has_labels:
-                    others = self._for_label(sentences[~likely], use.context)
-                    candidates[use] = np.append(candidates[use], others)
-        return self._best({use: candidates[use] for use in wanted}, most, self._contexts)
+            return found
+        pools = {use.word: self._finder.sentences_with(use.word) for use in found}
+        found |= self._in_pools(found, {word: pool[:_POOL] for word, pool in pools.items()}, most)
+        lacking = [use for use in found if len(found[use]) < most and len(pools[use.word]) > _POOL]
+        return found | self._in_pools(lacking, pools, most)
 
     def sentences_in(
         self, word: str, pos: str, documents: Collection[str], most: int = 3
@@ -227,6 +220,21 @@ class Quoter:
         sentences = self._finder.sentences_of_any(index.shards[shard], {word for word, _ in wanted})
         located = self._finder.locate(sentences + index.first_sentences[shard], wanted)
         return self._quotes(located.hits, self._ranked(located).filter(pl.col("rank") == 0))
+
+    def _in_pools(
+        self, uses: Collection[Use], pools: dict[str, Array], most: int
+    ) -> dict[Use, list[Quote]]:
+        """Quote uses from the sentences in their words' pools that have their contexts too."""
+        candidates: dict[Use, Array] = {}
+        for word in {use.word for use in uses}:
+            own, pool = [use for use in uses if use.word == word], pools[word]
+            held = self._finder.holding(pool, [use.context for use in own])
+            for use, likely in zip(own, held, strict=True):
+                others = (
+                    self._for_label(pool[~likely], use.context) if self._has_labels else pool[:0]
+                )
+                candidates[use] = np.append(self._by_length(pool[likely]), others)
+        return self._best(candidates, most, self._contexts)
 
     def _best(
         self, candidates: dict[Use, Array], most: int, contexts: Sequence[Context]
