@@ -73,3 +73,22 @@ def large(folder: Path, seed: int, trade: dict[int, int] | None = None) -> Path:
         )
         (folder / f"{document}.conllu").write_text(text, encoding="utf-8")
     return folder
+
+
+DATED_NAMES = "{year}_{author}_*"
+
+
+def dated(folder: Path) -> Path:
+    """The `large` corpus for the 1900s, 1910s and 1920s, with four years for each of six authors.
+
+    In the 1920s, nouns 0 and 60 have traded places. The 1940s have a single sentence.
+    """
+    folder.mkdir(parents=True)
+    for decade, authors in enumerate((("Ash", "Bay"), ("Elm", "Fir"), ("Oak", "Yew"))):
+        written = large(folder / "decade", decade, {0: 60, 60: 0} if decade == 2 else None)
+        for at, file in enumerate(sorted(written.iterdir())):
+            file.rename(folder / f"{1900 + 10 * decade + at}_{authors[at % 2]}_a.conllu")
+        written.rmdir()
+    last = sentence(*(spelled(kind, 0) for kind in "van"))
+    (folder / "1945_O'Hara_a.conllu").write_text(last, encoding="utf-8")
+    return folder

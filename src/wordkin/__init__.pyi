@@ -48,6 +48,8 @@ from .queries.concordance import Concordance as Concordance
 from .queries.concordance import Line as Line
 from .queries.concordance import concordance as concordance
 from .queries.contexts import strongest_contexts as strongest_contexts
+from .queries.expansion import Expansion as Expansion
+from .queries.expansion import expand as expand
 from .queries.sentences.quoter import Quote as Quote
 from .queries.sentences.quoter import Quoter as Quoter
 from .queries.sentences.uses import Use as Use
@@ -58,9 +60,14 @@ from .queries.sketch import sketch as sketch
 from .queries.terms import RankedTerm as RankedTerm
 from .queries.terms import TermList as TermList
 from .queries.terms import terms as terms
+from .queries.timeline import Period as Period
+from .queries.timeline import Timeline as Timeline
+from .queries.timeline import timeline as timeline
 from .review.decisions import Change as Change
 from .review.decisions import Decision as Decision
 from .review.review import Review as Review
+from .review.word_lists import SavedList as SavedList
+from .review.word_lists import WordLists as WordLists
 from .similarity.formulas import Closing as Closing
 from .similarity.formulas import Term as Term
 from .similarity.measures import MEASURES as MEASURES

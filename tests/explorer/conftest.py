@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 from fastapi.testclient import TestClient
-from plantations import large, small
+from plantations import DATED_NAMES, dated, large, small
 from playwright.sync_api import expect, sync_playwright
 
 import wordkin as wk
@@ -79,7 +79,8 @@ def served(browser, start_server, originals, tmp_path_factory):
         shutil.copytree(originals / name, root / name)
     for seed, (name, trade) in enumerate({"early": None, "late": {0: 60, 60: 0}}.items()):
         wk.build(large(root / f"{name}-texts", seed, trade), root / name, pos="NOUN")
-    with start_server(root, ["before", "after", "early", "late"]) as address:
+    wk.build(dated(root / "dated-texts"), root / "dated", pos="NOUN", name_pattern=DATED_NAMES)
+    with start_server(root, ["before", "after", "early", "late", "dated"]) as address:
         yield address, root
 
 

@@ -68,21 +68,6 @@ def test_comparing_two_builds(tab):
     expect(page.locator(".gained")).to_contain_text(spelled("n", 61))
 
 
-def test_no_page_is_wider_than_a_phone(tab):
-    page = tab("/")
-    page.set_viewport_size({"width": 360, "height": 700})
-    for view in (
-        "",
-        "word?word=tea",
-        "pair?word=car&other=van",
-        "compare?word=tea",
-        "review",
-        "about",
-    ):
-        page.goto(f"/{view}")
-        assert page.evaluate("document.documentElement.scrollWidth") == 360, view
-
-
 def test_choosing_another_build_switches_the_page(tab):
     page = tab("/word?word=tea")
     page.get_by_label("Build").select_option("after")

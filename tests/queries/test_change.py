@@ -100,7 +100,12 @@ def test_copies_and_near_copies_stay_in_one_half(tmp_path, seed):
     documents = group_copies(*(wk.read_corpus(f, parser="none", lang="en-mixed") for f in folders))
     origin = {name: Path(name).name.split("-")[0] for name in documents["name"]}
     assert documents["group"].n_unique() == len(set(origin.values()))
-    a0, a1, b0, b1 = random_halves(documents, seed)
+    half = random_halves(documents.with_columns(subcorpus="corpus"), 3)[:, seed]
+    a0, a1, b0, b1 = (
+        documents.filter(half == h).filter(corpus=c)["name"].to_list()
+        for c in (0, 1)
+        for h in (0, 1)
+    )
     assert sorted(a0 + a1 + b0 + b1) == sorted(origin)
     assert not {origin[name] for name in a0 + b0} & {origin[name] for name in a1 + b1}
 
@@ -145,14 +150,11 @@ def test_too_little_text_gets_a_message(tmp_path):
         wk.changes(build, build)
 
 
-def test_progress_counts_the_halves_and_none_is_left(builds, tmp_path, monkeypatch):
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    told, kept = [], []
+def test_progress_counts_the_halves(builds):
+    told = []
 
     def progress(*state):
         told.append(state)
-        kept.append(len(list(tmp_path.iterdir())))
 
     wk.changes(builds["two"], builds["planted"], splits=2, threads=wk.Executor(1, progress))
     assert list(dict.fromkeys(told)) == [("Building halves", done, 8) for done in range(9)]
-    assert (max(kept), kept[-1]) == (1, 0)

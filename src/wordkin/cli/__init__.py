@@ -27,6 +27,8 @@ VERBS = (
     "sketch",
     "relations",
     "terms",
+    "expand",
+    "timeline",
     "parse",
     "evaluate",
     "compare",

@@ -18,6 +18,7 @@ from wordkin.core.dialects import (
     typed_dialect,
 )
 from wordkin.core.errors import InputError
+from wordkin.core.spreadsheets import unguarded
 from wordkin.core.strings import normalize
 from wordkin.core.text import read_text
 
@@ -122,4 +123,4 @@ def _listed_words(path: Path) -> list[str]:
         if entries and (dialect.name == "tab" or not find_header(dialect.sample(start), find)[0]):
             return entries
     table = read_table(path, roles)
-    return [table.cell(row, "word") for row in table.rows]
+    return [unguarded(table.cell(row, "word")) for row in table.rows]

@@ -14,7 +14,7 @@ from wordkin.core.errors import OptionError, unknown
 from wordkin.core.strings import normalize
 
 _EXAMPLE = """Write it as in: --where "year < 1900 and author = 'Eliot'"."""
-_MISSING = ["", "-", "?", "na", "n/a", "nan", "none", "null", "unknown", "unk"]
+MISSING = ["", "-", "?", "na", "n/a", "nan", "none", "null", "unknown", "unk"]
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _MOST_COLUMNS = 7
 
@@ -78,7 +78,7 @@ def _typed(documents: pl.DataFrame, column: str, kind: type[pl.DataType]) -> pl.
     if kind is pl.String:
         return documents[column]
     text = documents[column].str.strip_chars().str.to_lowercase()
-    text = text.set(text.is_in(_MISSING), None)
+    text = text.set(text.is_in(MISSING), None)
     if kind is pl.Boolean:
         values = text.replace_strict(_TRUTHS, default=None, return_dtype=pl.Boolean)
     elif text.str.contains(r"^[-+]?\d{16,}$").any():  # more digits than a float holds

@@ -11,6 +11,7 @@ from wordkin.core.store import DATA, MANIFEST
 from wordkin.corpus.names import real_name
 from wordkin.review.recognition import holds_review
 from wordkin.review.review import REVIEW_FILE
+from wordkin.review.word_lists import LISTS_FILE
 
 File = str | PathLike[str]
 
@@ -44,6 +45,8 @@ def _reserved(real: Path, reviews: Sequence[Path], is_sheet: bool) -> str | None
     }
     if inside & {DATA, MANIFEST, BUILD_MARK}:
         return "belongs to a build"
+    if LISTS_FILE in inside:
+        return "is the build's file of word lists"
     is_review = REVIEW_FILE in inside or _among(real, reviews)
     return "is the review file" if is_review and (real.exists() or not is_sheet) else None
 

@@ -22,7 +22,16 @@ from wordkin.core.errors import (
     UnknownWordError,
     WordkinError,
 )
-from wordkin.explorer import concordancing, reviewing, terminology, views, wording
+from wordkin.explorer import (
+    concordancing,
+    history,
+    home,
+    listing,
+    reviewing,
+    terminology,
+    views,
+    wording,
+)
 from wordkin.explorer.builds import BuildCache, LoadedBuild
 from wordkin.explorer.guard import Access, Guard, is_api
 from wordkin.explorer.pages import Address, render
@@ -40,6 +49,8 @@ _PAGES: dict[str, View] = {
     "changes": views.changes,
     "terms": terminology.terms,
     "keywords": terminology.keywords,
+    "expand": listing.expand,
+    "timeline": history.timeline,
     "review": reviewing.review,
     "about": views.about,
 }
@@ -77,16 +88,18 @@ def create_app(folders: Iterable[str | PathLike[str]], access: Access | None = N
             include_in_schema=not page,
         )
 
-    add("/", views.home, "home")
+    add("/", home.home, "home")
     for name, view in _PAGES.items():
         add(f"/{name}", view, name)
         add(f"/api/{name}", view)
-    add("/api/home", views.home)
+    add("/api/home", home.home)
     add("/api/complete", views.complete)
-    for name, view in reviewing.WRITES.items():
+    for name, view in (reviewing.WRITES | listing.WRITES).items():
         add(f"/api/{name}", view, method="POST")
     add("/api/synonyms", reviewing.synonyms)
     add("/api/glossary", terminology.glossary)
+    add("/api/word-list", listing.word_list)
+    add("/api/timeline-file", history.timeline_file)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
 
     for kind in (WordkinError, OSError, RequestValidationError, HTTPException):
@@ -146,7 +159,7 @@ def _error_response(builds: BuildCache, request: Request, error: Exception) -> R
         return _json(data | {"conflict": isinstance(error, ConflictError)}, status)
     query, path = request.query_params, request.scope["path"][1:]
     path = path if path in _PAGES else ""
-    roles = _roles(_PAGES.get(path, views.home))
+    roles = _roles(_PAGES.get(path, home.home))
     known = {role: query[role] if query.get(role) in builds.names else None for role in roles}
     names = _with_defaults(known, builds)
     mistyped = "other" if getattr(error, "word", "") == query.get("other") else "word"

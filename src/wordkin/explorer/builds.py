@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,13 +22,16 @@ from wordkin.core.store import MANIFEST
 from wordkin.evaluation.report import Report
 from wordkin.pipeline.folder import open_build
 from wordkin.queries.change import changes
+from wordkin.queries.periods import useful_columns
 from wordkin.queries.sentences.index import index_of, why_no_text
 from wordkin.queries.sentences.quoter import Quoter
 from wordkin.queries.terms import ranked_terms
+from wordkin.queries.timeline import why_no_timeline
 from wordkin.review.queue import Queue
 from wordkin.thesaurus.completion import Completer
 
 T = TypeVar("T")
+_RESULTS_KEPT = 200
 
 
 class _Cancelled(Exception):
@@ -50,7 +53,7 @@ class LoadedBuild:
         self.closed = False
         self._background = background
         self._executor = Executor(progress=self._stop_if_closed)
-        self._changes: dict[object, Future[Report]] = {}
+        self._work: dict[object, Future[Any]] = {}
         self._terms: dict[object, pl.DataFrame] = {}
         self._lock = threading.Lock()
         background.submit(self._prepare)
@@ -61,12 +64,24 @@ class LoadedBuild:
 
     def changes(self, other: "LoadedBuild") -> Future[Report]:
         """The words that changed, which are measured once, in the background."""
-        key = (other.name, other._version)
+        measure = partial(changes, self.opened, other.opened)
+        return self.in_background(("changes", other.name, other._version), measure)
+
+    def in_background(self, key: object, work: Callable[..., T]) -> Future[T]:
+        """Start some work that takes `threads`, unless it is among the latest with this key."""
         with self._lock:
-            if key not in self._changes:
-                measure = partial(changes, self.opened, other.opened, threads=self._executor)
-                self._changes[key] = self._background.submit(measure)
-            return self._changes[key]
+            started = self._work.pop(key, None)
+            self._work[key] = started or self._background.submit(work, threads=self._executor)
+            if len(self._work) > _RESULTS_KEPT:
+                self._work.pop(next(iter(self._work))).cancel()
+            return self._work[key]
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """The columns of metadata that a timeline can go by."""
+        if why_no_timeline(self.opened):
+            return []
+        return useful_columns(self.opened.corpus.documents())
 
     def ranked_terms(self, other: "LoadedBuild | None") -> pl.DataFrame:
         """Every term, ranked against another build or against general language."""
@@ -101,7 +116,7 @@ class BuildCache:
             raise OptionError("Give at least one build folder.")
         for path in paths:
             open_build(path).verify(thorough=False)
-        self._background = ThreadPoolExecutor(1)
+        self._background = ThreadPoolExecutor(2)  # so that a timeline need not wait for Changes
         self._lock = threading.Lock()
         self._loaded = {
             name: LoadedBuild(name, path, self._background)

@@ -26,17 +26,6 @@ Listed = Annotated[int, Query(ge=1, le=100)]
 _GRAPH_WORDS = 20
 
 
-def home(build: LoadedBuild) -> Data:
-    """The size of a build, and some words to start from."""
-    manifest = build.opened.manifest
-    return {
-        "entries": len(build.thesaurus),
-        "tokens": manifest.corpus.tokens,
-        "samples": build.samples,
-        "indexed": build.quoter.indexed,
-    }
-
-
 def complete(build: LoadedBuild, prefix: Text) -> Data:
     """The entries that a half-typed word may become."""
     entries = build.completer.complete(prefix)

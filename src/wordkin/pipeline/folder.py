@@ -26,6 +26,7 @@ from wordkin.thesaurus.thesaurus_files import load_thesaurus
 if TYPE_CHECKING:
     from wordkin.corpus.corpus import Corpus
     from wordkin.review.review import Review
+    from wordkin.review.word_lists import WordLists
     from wordkin.space.space import Space
     from wordkin.terminology.terms import Terms
 
@@ -148,6 +149,13 @@ class Build:
         from wordkin.review.review import REVIEW_FILE, Review
 
         return Review(self.folder / REVIEW_FILE)
+
+    @property
+    def word_lists(self) -> "WordLists":
+        """The word lists that were saved in the folder."""
+        from wordkin.review.word_lists import LISTS_FILE, WordLists
+
+        return WordLists(self.folder / LISTS_FILE)
 
     @checked
     def look_up(self, word: str, pos: str | None = None, k: int = 10) -> list[Entry]:

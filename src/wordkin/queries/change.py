@@ -1,22 +1,12 @@
-"""Finding the words whose use differs between two builds by more than chance.
-
-Lists from two samples differ by chance, most of all for rare words. So each corpus is split into
-random halves by document, and each half is built. If a word is used alike in both corpora, halves
-of different corpora agree on it about as well as halves of one. Its change is the shortfall:
-
-    change = √(agreement within the first · agreement within the second) − agreement across
-
-A word too rare for its own halves to agree has no room to fall short, so it cannot top the list.
-"""
+"""Finding the words whose use differs between two builds by more than chance."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from os import PathLike
 
 import numpy as np
 import polars as pl
-from scipy import stats
+from scipy import sparse
 
 from wordkin.core.arrays import Array
 from wordkin.core.errors import InputError, OptionError
@@ -25,22 +15,31 @@ from wordkin.core.files import load_table, save_table
 from wordkin.core.options import checked
 from wordkin.core.store import Store, fault_in, part_name
 from wordkin.core.tokens import content_tags
-from wordkin.evaluation.agreement import agreement
 from wordkin.evaluation.report import Report, Table, figure
 from wordkin.pipeline.blend import without_blend
-from wordkin.pipeline.build import build
-from wordkin.pipeline.folder import Build, open_build
+from wordkin.pipeline.folder import Build, BuildSource, opened
 from wordkin.queries.halves import group_copies, random_halves
+from wordkin.queries.noise import (
+    DEPTH,
+    FALSE_DISCOVERIES,
+    LEAST_COUNT,
+    LEAST_DOCUMENTS,
+    LEAST_WORDS,
+    SPLITS,
+    confident,
+    judge,
+)
+from wordkin.queries.shift import lost_and_gained
+from wordkin.queries.subcorpora import count_subcorpora
+from wordkin.similarity.search import search
+from wordkin.space.space import Space, Vectors
 from wordkin.thesaurus.matching import align, vocabulary
 from wordkin.thesaurus.thesaurus import Thesaurus
 
-DEPTH = 25
-LEAST_COUNT = 20
 MOST_WORDS = 5000
-FALSE_DISCOVERIES = 0.05
-_VERSION = 2  # raised with any change to the method, so that no stored result is reused
-_BANDS = 10
+_VERSION = 3  # raised with any change to the method, so that no stored result is reused
 _SHOWN = 20
+_STAGE = "Building halves"
 _MIRRORED = {
     "first_count": "second_count", "second_count": "first_count", "lost": "gained", "gained": "lost"
 }  # fmt: skip
@@ -48,11 +47,11 @@ _MIRRORED = {
 
 @checked
 def changes(
-    first: Build | str | PathLike[str],
-    second: Build | str | PathLike[str],
+    first: BuildSource,
+    second: BuildSource,
     *,
     pos: str | Iterable[str] | None = None,
-    splits: int = 3,
+    splits: int = SPLITS,
     threads: int | Executor | None = None,
 ) -> Report:
     """Find the words whose neighbors changed most between two builds.
@@ -64,8 +63,7 @@ def changes(
         first: The earlier build, or its folder. Both must hold their corpus's text.
         second: The later one.
         pos: Only these parts of speech, such as "NOUN".
-        splits: How often to halve the corpora. Each time costs about as much as building both
-            again from their parsed text.
+        splits: How often to halve the corpora. More tell the noise more exactly, and take longer.
         threads: How many threads to use, or an `Executor`. The default is one for each core.
 
     Returns:
@@ -82,14 +80,13 @@ def changes(
     if splits < 2:
         raise OptionError(f"Noise is measured between splits, so give at least 2, not {splits}.")
     tags = content_tags(pos or "")
-    first, second = (b if isinstance(b, Build) else open_build(b) for b in (first, second))
     # Pretrained vectors are the same for both corpora, so they could only hide a change.
-    first, second = without_blend(first), without_blend(second)
+    first, second = without_blend(opened(first)), without_blend(opened(second))
     # The random halves depend on the order of the builds, so they are measured in a fixed one.
-    one, other = sorted((first, second), key=lambda opened: opened.manifest.parts["thesaurus"])
-    parts = (opened.manifest.parts["thesaurus"] for opened in (one, other))
+    one, other = sorted((first, second), key=lambda build: build.manifest.parts["thesaurus"])
+    parts = (build.manifest.parts["thesaurus"] for build in (one, other))
     name = part_name("changes", _VERSION, splits, *parts)
-    places = (Store(opened.folder).path(name) for opened in (first, second))
+    places = (Store(build.folder).path(name) for build in (first, second))
     if stored := next((place for place in places if not fault_in(place, thorough=True)), None):
         items = load_table(stored / "words.parquet")
     else:
@@ -104,28 +101,29 @@ def changes(
 def _measure(first: Build, second: Build, splits: int, executor: Executor) -> pl.DataFrame:
     words = _shared_words(first.thesaurus, second.thesaurus)
     documents = _documents(first, second)
-    measured, built = [], 0
+    documents = documents.with_columns(subcorpus="corpus")
+    halves, lists = random_halves(documents, splits), list[Array]()
     report = executor.progress or (lambda *_: None)
-    # The stages of so many builds would say little, so each reports how many are done.
-    executor = replace(executor, progress=lambda *_: report("Building halves", built, 4 * splits))
-    for seed in range(splits):
-        halves = []
-        for opened, names in zip(
-            (first, first, second, second), random_halves(documents, seed), strict=True
-        ):
-            halves.append(_build_half(opened, names, words, executor))
-            built += 1
-        # Halves are only ever set against those that share no document with them.
-        pairs = (0, 1), (2, 3), (0, 3), (1, 2)
-        measured.append([_agreements(halves[a], halves[b], executor) for a, b in pairs])
-    agreements: Array = np.array(measured)
-    within_first, within_second, *across = agreements.mean(axis=0)
-    expected, found = np.sqrt(within_first * within_second), np.mean(across, axis=0)
-    z = (expected - found) / _noise(agreements[:, :2], expected, words["count"].to_numpy())
-    confident = stats.false_discovery_control(stats.norm.sf(z)) <= FALSE_DISCOVERIES
-    items = words.with_columns(
-        change=expected - found, expected=expected, found=found, z=z, confident=confident
-    )
+    # The stages of so many searches would say little, so each reports how many are done.
+    executor = replace(executor, progress=lambda *_: report(_STAGE, len(lists), 4 * splits))
+    for number, build in enumerate((first, second)):
+        own = (documents["corpus"] == number).to_numpy()
+        named = documents.filter(own).with_columns(subcorpus=0)
+        counted = count_subcorpora(
+            build, build.corpus, named, halves[own], words, build.terms, executor
+        )
+        for vectors in counted.subcorpora[0].vectors(whole=False):
+            lists.append(
+                _nearest(
+                    vectors.tocsr().astype(np.float64),
+                    words,
+                    build.manifest.recipe.measure,
+                    executor,
+                )
+            )
+    report(_STAGE, len(lists), 4 * splits)
+    judged = judge(lists[: 2 * splits], lists[2 * splits :], words["count"].to_numpy())
+    items = words.hstack(judged).with_columns(confident(judged["z"]))
     items = items.hstack(
         _lost_and_gained(align(first.thesaurus, words), align(second.thesaurus, words))
     )
@@ -143,95 +141,70 @@ def _shared_words(first: Thesaurus, second: Thesaurus) -> pl.DataFrame:
     both = both.filter(pl.col("count") >= LEAST_COUNT).sort(
         "pos", "count", "word", descending=[False, True, False]
     )
-    # Among few words, any two lists would agree.
     both = both.filter(pl.int_range(pl.len()).over("pos") < MOST_WORDS)
-    both = both.filter(pl.len().over("pos") > 2 * DEPTH)
+    both = both.filter(pl.len().over("pos") >= LEAST_WORDS)
     if both.is_empty():
         raise InputError(
-            f"Judging change needs over {2 * DEPTH} words of one part of speech that each build "
-            f"has seen {LEAST_COUNT} times. Add text."
+            f"Judging change needs over {LEAST_WORDS - 1} words of one part of speech that each "
+            f"build has seen {LEAST_COUNT} times. Add text."
         )
     return both
 
 
 def _documents(first: Build, second: Build) -> pl.DataFrame:
     """Group the documents with their copies, and check that there are enough groups to split."""
-    for opened in (first, second):
-        if opened.manifest.corpus.annotation == "triples" or not opened.manifest.corpus.shards:
-            raise _unsplittable(opened)
+    for build in (first, second):
+        if build.manifest.corpus.annotation == "triples" or not build.manifest.corpus.shards:
+            raise _unsplittable(build)
     documents = group_copies(first.corpus, second.corpus)
-    for number, opened in enumerate((first, second)):
-        if documents.filter(corpus=number)["group"].n_unique() < 4:
-            raise _unsplittable(opened)
+    for number, build in enumerate((first, second)):
+        if documents.filter(corpus=number)["group"].n_unique() < LEAST_DOCUMENTS:
+            raise _unsplittable(build)
     return documents
 
 
-def _unsplittable(opened: Build) -> InputError:
+def _unsplittable(build: Build) -> InputError:
     return InputError(
-        f"{opened.folder.name} does not hold the text of 4 or more documents that are not copies "
+        f"{build.folder.name} does not hold the text of 4 or more documents that are not copies "
         "of each other, so it cannot be split into halves to tell change from noise."
     )
 
 
-def _build_half(
-    opened: Build, names: list[str], words: pl.DataFrame, executor: Executor
-) -> Thesaurus:
-    # One spelling may be shared in one part of speech only, so the lists need some slack.
-    recipe = opened.manifest.recipe.changed(words=words["word"].to_list(), min_count=1, k=2 * DEPTH)
-    built = build(opened.corpus.subset(names), recipe=recipe, threads=executor)
-    # A scorer would keep the temporary build on the disk.
-    return Thesaurus(replace(align(built, words).lists, scorer=None))
-
-
-def _agreements(a: Thesaurus, b: Thesaurus, executor: Executor) -> Array:
-    """Compute the intersection metric for every word: 0 for one without a list in both."""
-    scored = agreement(a, b, DEPTH, executor)
-    joined = a.words.join(scored, ["word", "pos"], "left", maintain_order="left")
-    return joined["intersection"].fill_null(0).to_numpy()
-
-
-def _noise(within: Array, *traits: Array) -> Array:
-    """Estimate the standard deviation of agreement from one random split to the next.
-
-    A few splits tell little of one word, so words alike in a trait pool theirs. Each word takes
-    the noisiest of its pools.
-    """
-    variance = within.var(axis=0, ddof=1).mean(axis=0)
-    # Agreement cannot be known more finely than by one neighbor.
-    pooled = np.full(len(variance), DEPTH**-2)
-    for trait in traits:
-        for band in np.array_split(np.argsort(trait, kind="stable"), _BANDS):
-            pooled[band] = np.maximum(pooled[band], variance[band].mean())
-    noise: Array = np.sqrt(pooled)
-    return noise
+def _nearest(
+    vectors: sparse.csr_array, words: pl.DataFrame, measure: str, executor: Executor
+) -> Array:
+    """List each word's nearest neighbors as `judge` takes them."""
+    by_tag = words.with_row_index().partition_by("pos", maintain_order=True)
+    parts = {
+        own[0, "pos"]: Vectors(own.select("word", "pos", "count"), vectors[own["index"].to_numpy()])
+        for own in by_tag
+    }
+    pairs = search(Space(parts), measure, DEPTH, threads=executor).lists.pairs()
+    nearest = np.full((words.height, DEPTH), -1, np.int32)
+    nearest[pairs["row"], pairs["rank"] - 1] = pairs["neighbor_row"]
+    return nearest
 
 
 def _lost_and_gained(first: Thesaurus, second: Thesaurus, most: int = 5) -> pl.DataFrame:
     """List for each word of two aligned thesauri its best neighbors that only one has."""
-    lists = [
-        [
-            [neighbor.word for neighbor in thesaurus.lists.entry(row, DEPTH)]
-            for row in range(len(first))
-        ]
-        for thesaurus in (first, second)
-    ]
-    columns = {
-        name: [[w for w in own if w not in other][:most] for own, other in zip(*way, strict=True)]
-        for name, way in (("lost", lists), ("gained", lists[::-1]))
-    }
-    return pl.DataFrame(columns, dict.fromkeys(columns, pl.List(pl.String)))
+    entries = (
+        [each.lists.entry(row, DEPTH) for each in (first, second)] for row in range(len(first))
+    )
+    rows = (lost_and_gained(*([n.word for n in entry] for entry in pair)) for pair in entries)
+    columns = dict.fromkeys(("lost", "gained"), pl.List(pl.String))
+    return pl.DataFrame([(a[:most], b[:most]) for a, b in rows], columns, orient="row")
 
 
 def _report(items: pl.DataFrame, splits: int) -> Report:
-    confident = items.filter("confident")
-    summary = {"judged": items.height, "confident": confident.height, "splits": splits}
+    beyond = items.filter("confident")
+    summary = {"judged": items.height, "confident": beyond.height, "splits": splits}
     rows = [
         [row["word"], row["pos"], figure(row["change"], 3), figure(row["z"], 1)]
         + [", ".join(row[side][:3]) for side in ("lost", "gained")]
-        for row in confident.head(_SHOWN).to_dicts()
+        for row in beyond.head(_SHOWN).to_dicts()
     ]
     note = (
-        f"{confident.height:,} of {items.height:,} words changed by more than the noise between "
+        f"{beyond.height:,} of {items.height:,} words changed by more than the noise between "
         f"random halves explains ({splits} splits; false discovery rate {FALSE_DISCOVERIES:.0%})."
     )
     table = Table("Most change", ["word", "pos", "change", "z", "lost", "gained"], rows, note)

@@ -1,7 +1,7 @@
-"""Splitting two corpora into random halves that share no text.
+"""Splitting corpora or periods into random halves that share no text.
 
 Halves that shared text would agree more than two samples do. So copies and near copies of a
-document form a group, within a corpus and across the two, and a group stays in one half.
+document form a group, within a corpus and across them, and a group stays in one half.
 """
 
 import numpy as np
@@ -9,6 +9,7 @@ import polars as pl
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from wordkin.core.arrays import Array
 from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.corpus.document_index import SHORTEST_PASSAGE, DocumentIndex
 from wordkin.corpus.sources import index_of
@@ -17,11 +18,10 @@ from wordkin.corpus.sources import index_of
 NEAR_COPY = 1 / 3
 
 
-def group_copies(first: Corpus, second: Corpus) -> pl.DataFrame:
-    """List both corpora's documents, as `corpus` (0 or 1), `name` and `group`."""
+def group_copies(*corpora: Corpus) -> pl.DataFrame:
+    """List some corpora's documents, as `corpus` (from 0), `name` and `group`."""
     passages = pl.concat(
-        _passages(corpus).with_columns(corpus=number)
-        for number, corpus in enumerate((first, second))
+        _passages(corpus).with_columns(corpus=number) for number, corpus in enumerate(corpora)
     )
     passage = pl.col("passage")
     documents = passages.group_by("corpus", "name").agg(
@@ -44,14 +44,16 @@ def group_copies(first: Corpus, second: Corpus) -> pl.DataFrame:
     return documents.select("corpus", "name", group=connected_components(graph, directed=False)[1])
 
 
-def random_halves(documents: pl.DataFrame, seed: int) -> list[list[str]]:
-    """Name the documents in the first corpus's two halves, and then in the second's."""
-    groups = documents.group_by("group").agg(kind=pl.col("corpus").unique().add(1).sum())
-    order = np.random.default_rng(seed).permutation(groups.height)
-    # Groups of the first corpus, of the second and of both are dealt out in turn, each kind evenly.
-    groups = groups.sort("group")[order].with_columns(half=pl.int_range(pl.len()).over("kind") % 2)
-    placed = documents.join(groups, "group")
-    return [placed.filter(corpus=c, half=h)["name"].to_list() for c in (0, 1) for h in (0, 1)]
+def random_halves(documents: pl.DataFrame, splits: int) -> Array:
+    """Give each document's half, 0 or 1, in each split. They have a `group` and a `subcorpus`."""
+    kind = pl.col("subcorpus").unique().sort().cast(pl.String).str.join(" ")
+    groups, halves = documents.group_by("group").agg(kind=kind).sort("group"), []
+    for seed in range(splits):
+        # The groups of each subcorpus, and those that several share, are each dealt out in turn.
+        order = np.random.default_rng(seed).permutation(groups.height)
+        dealt = groups[order].with_columns(half=pl.int_range(pl.len()).over("kind") % 2)
+        halves.append(documents.join(dealt, "group", maintain_order="left")["half"].to_numpy())
+    return np.column_stack(halves).astype(np.uint8)
 
 
 def _passages(corpus: Corpus) -> pl.DataFrame:

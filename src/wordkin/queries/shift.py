@@ -1,5 +1,6 @@
 """How one word's neighbors differ between two thesauri."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from wordkin.core.errors import UnknownWordError
@@ -61,7 +62,12 @@ def shift(
         raise error
     old, new = ([neighbor.word for neighbor in entry] for entry in (before, after))
     kept = [neighbor for neighbor in old if neighbor in new]
-    return Shift(before, after, kept, *([w for w in own if w not in kept] for own in (old, new)))
+    return Shift(before, after, kept, *lost_and_gained(old, new))
+
+
+def lost_and_gained(first: Sequence[str], second: Sequence[str]) -> tuple[list[str], list[str]]:
+    """List the neighbors that only the first list has, and those that only the second has."""
+    return [w for w in first if w not in second], [w for w in second if w not in first]
 
 
 def readings_in_either(

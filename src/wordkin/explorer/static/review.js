@@ -1,33 +1,12 @@
 // Reviewing by keyboard. Nothing is confirmed until the server says that it is on the disk.
 
+import { Conflict, post, replaceParts, request, say } from "./requests.js";
+
 const desk = () => document.querySelector("#candidate");
 const undoKey = `writes in ${desk().dataset.build}`;
 // This tab's writes, the latest last, each as its id, its pair and what to call it.
 const writes = JSON.parse(sessionStorage.getItem(undoKey) ?? "[]");
 let busy = false;
-
-class Conflict extends Error {}
-
-function say(text, failed = false) {
-  const status = document.querySelector("#status");
-  Object.assign(status, { textContent: text, className: failed ? "notice" : "" });
-  status.scrollIntoView({ block: "nearest" });
-}
-
-async function request(address, options) {
-  const answer = await fetch(address, options).catch(() => {
-    throw new Error("The server does not answer. Start wordkin serve again, and then try again.");
-  });
-  if (answer.ok) return answer;
-  const { error, conflict } = await answer.json().catch(() => ({}));
-  throw new (conflict ? Conflict : Error)(error ?? "Something went wrong. Reload the page to see what.");
-}
-
-async function post(action, body) {
-  const address = `/api/${action}?${new URLSearchParams({ build: desk().dataset.build })}`;
-  const headers = { "content-type": "application/json" };
-  return (await request(address, { method: "POST", headers, body: JSON.stringify(body) })).json();
-}
 
 // The address of a pair under the present filters. A place is a pair, as a rebuild changes numbers.
 function addressOf(pair, onward = false) {
@@ -39,10 +18,7 @@ function addressOf(pair, onward = false) {
 const shownPair = () => JSON.parse(desk().dataset.pair);
 
 async function show(address) {
-  const next = new DOMParser().parseFromString(await (await request(address)).text(), "text/html");
-  for (const part of ["#notices", "#candidate", "#progress"]) {
-    document.querySelector(part).replaceWith(next.querySelector(part));
-  }
+  await replaceParts(address, ["#notices", "#candidate", "#progress"]);
   history.replaceState(null, "", addressOf(shownPair()));
   if (document.querySelector(".batch")) scrollTo(0, 0);
 }
