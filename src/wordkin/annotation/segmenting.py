@@ -28,20 +28,21 @@ ALPHABETS = {
     "km": "\u1780-\u17d3\u17d7",
 }
 _ALPHABET = "".join(ALPHABETS.values())
-SCRIPT = HAN + HIRAGANA + KATAKANA + _ALPHABET
+_WIDE = HAN + HIRAGANA + KATAKANA
+SCRIPT = _WIDE + _ALPHABET
 # Runs that are longer than most words.
 CLAUSE = re.compile(f"[{HAN}{HIRAGANA}]{{5,}}|[{_ALPHABET}]{{16,}}")
 _SPACED = re.compile(f"[{SCRIPT}] (?=[{SCRIPT}])")
 # Libraries limit their input, and no clause is so long.
 _RUNS = re.compile(f"([{SCRIPT}]{{1,2000}})")
-# A full line may end within a word, where a heading or a list's item is short.
+# A full line of Chinese or Japanese may end within a word, and a heading is short.
 _WRAPPED = re.compile(
-    rf"\n(?<=[^\n]{{20}}\n)(?:(?<=[{SCRIPT}，、；]\n)[ \t]*(?=\S)|[ \t]*(?=[{SCRIPT}]))"
+    rf"\n(?<=[^\n]{{20}}\n)(?:(?<=[{_WIDE}，、；]\n)[ \t]*(?=\S)|[ \t]*(?=[{_WIDE}]))"
 )
 # These scripts have no capitals to confirm a sentence's end. Thai and Lao end one with a space.
 _THAI = ALPHABETS["th"] + ALPHABETS["lo"]
 _SENTENCE_END = re.compile(
-    rf"(?:[。｡！？။។]|[.!?](?<=[{SCRIPT}].)(?=\s*[{HAN}{HIRAGANA}{KATAKANA}]))[。！？”’」』）》]*"
+    rf"(?:[。｡！？။។]|[.!?](?<=[{SCRIPT}].)(?=\s*[{_WIDE}]))[。！？”’」』）》]*"
     rf"| (?<=[{_THAI}]{{20}} )(?=[{_THAI}]{{12}})"
 )
 # Repairing text would do the same to them, far more slowly.
