@@ -4,7 +4,8 @@ import pytest
 from annotation.tables import assert_contract, plain
 
 from wordkin.annotation.parsers import rules
-from wordkin.core.coded_tokens import Packed, Tokens
+from wordkin.core.coded_tokens import Tokens
+from wordkin.core.packed import Packed
 
 TEXTS = ["Vino del mar. Ana María Pérez lo vio, y se fue al río.", "", "Dámelo ya. Vino Ana."]
 

@@ -67,7 +67,9 @@ def working(threads: int | None) -> Iterator["Executor"]:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TimeElapsedColumn
 
     from wordkin.core.executor import Executor
+    from wordkin.core.machine import keep_freed_memory
 
+    keep_freed_memory()
     shown = sys.stderr.isatty()
     columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     bars = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)

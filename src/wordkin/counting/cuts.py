@@ -68,7 +68,7 @@ class Cuts(msgspec.Struct, frozen=True, kw_only=True):
             tests["not on the word list"] = ~word.str.to_lowercase().is_in(listed)
         tests[f"below the minimum of {self.min_count}"] = pl.col("count") < self.min_count
         if self.wordlike and self.words is None:
-            tests |= junk_tests()
+            tests |= junk_tests(self.min_count)
         reason = pl.coalesce(pl.when(test).then(pl.lit(why)) for why, test in tests.items())
         ranked = vocabulary.with_row_index("row").sort(
             "pos", "count", descending=[False, True], maintain_order=True

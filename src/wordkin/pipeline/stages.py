@@ -24,7 +24,7 @@ from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.reranking import FindOccurrences
 from wordkin.similarity.search import resumable_search
 from wordkin.space.space import Space
-from wordkin.space.space_files import load_space, weigh_into
+from wordkin.space.space_files import load_entries, load_space, weigh_into
 from wordkin.space.weigh import Weigher, weigh
 from wordkin.terminology.choice import listed_terms
 from wordkin.terminology.terms import Terms
@@ -89,7 +89,7 @@ def store_thesaurus(
     # The pairs take twice the text's space, and only another cut or weighting would read them.
     parts = {stage: part for stage, part in parts.items() if not part.startswith("counts-")}
     parts["space"], space = weighed, load_space(store.path(weighed), one_at_a_time=True)
-    entries = {tag: vectors.words for tag, vectors in space.parts.items()}
+    entries = load_entries(store.path(weighed))
     listed = pl.concat(entries.values())
     is_distance = MEASURES.parse(recipe.measure)().is_distance
     if not store.has(name):

@@ -37,7 +37,7 @@ class Blend:
     @classmethod
     def from_profiles(cls, profiles: Mapping[str, Array]) -> Blend | None:
         """Find the blend among a thesaurus's profiles, if it has one."""
-        own = {n.removeprefix("blend_"): a for n, a in profiles.items() if n.startswith("blend_")}
+        own = {n.removeprefix("blend_"): profiles[n] for n in profiles if n.startswith("blend_")}
         return cls(**own) if own else None
 
     def to_profiles(self) -> dict[str, Array]:

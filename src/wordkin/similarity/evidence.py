@@ -215,7 +215,7 @@ def available(profiles: Profiles, tag: str) -> set[str]:
 
 def context_weights(vectors: "Vectors") -> sparse.csr_array:
     matrix = sparse.csr_array((vectors.unreduced or vectors).matrix)
-    return with_data(matrix, matrix.data.astype(np.float64, copy=False))
+    return with_data(matrix, matrix.data.astype(np.float32, copy=False))
 
 
 def of_both(rows: Array, others: Array, **facts: Array) -> Evidence:

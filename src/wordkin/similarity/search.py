@@ -74,14 +74,19 @@ def resumable_search(
     if k < 1:
         raise OptionError(f"-k must be at least 1, not {k}.")
     chosen, depth = variant(), max(k, CANDIDATES) if reranker else k
-    for vectors in space.parts.values():
+    # A build unpacks its vectors each time that they are asked for, so they are checked and sized
+    # in one go.
+    sizes = {}
+    for tag, vectors in space.parts.items():
         signed = chosen.refuses_negatives and has_negatives(vectors.matrix)
         check_measure(
             variant, reduced=vectors.contexts is None, signed=signed, reranked=bool(rerank)
         )
+        # Words and terms are searched in copies of the matrix.
+        sizes[tag] = vectors.words, (2 if vectors.terms.height else 1) * vectors.nbytes
     if isinstance(chosen, FunctionMeasure):
         announce_search(space, chosen, str(variant))
-    lists = _nearest_lists(space, chosen, depth, executor, resume)
+    lists = _nearest_lists(space, sizes, chosen, depth, executor, resume)
     if reranker:
         lists = reranked(lists, space, reranker, k, executor, find_occurrences)
     scorer = SpaceScorer(InMemory(space), str(variant), rerank, lists.profiles)
@@ -91,9 +96,17 @@ def resumable_search(
 
 
 def _nearest_lists(
-    space: Space, measure: AnyMeasure, k: int, executor: Executor, resume: tuple[Store, str] | None
+    space: Space,
+    sizes: dict[str, tuple[pl.DataFrame, int]],
+    measure: AnyMeasure,
+    k: int,
+    executor: Executor,
+    resume: tuple[Store, str] | None,
 ) -> Lists:
-    """Search one part of speech after another, straight into the arrays of the whole thesaurus."""
+    """Search one part of speech after another, straight into the arrays of the whole thesaurus.
+
+    `sizes` has the words of each, and the bytes that its vectors take meanwhile.
+    """
     from wordkin.similarity.tiles import TASK_BYTES, nearest
 
     def search_matrix(tag: str, matrix: Matrix, leading: int | None) -> Iterable[Ranked]:
@@ -104,14 +117,12 @@ def _nearest_lists(
             return nearest(operands, k, executor, stage, checkpoints, held[tag], leading)
         return operands.nearest(k, executor, stage)
 
-    words = pl.concat(vectors.words for vectors in space.parts.values())
+    words = pl.concat(own for own, _ in sizes.values())
     most, held = 0, {}
-    for tag, vectors in space.parts.items():
-        listed = vectors.words.height * min(k, vectors.words.height)
+    for tag, (own, size) in sizes.items():
+        listed = own.height * min(k, own.height)
         most += listed
-        # Words and terms are searched in copies of the matrix.
-        copies = 2 if vectors.terms.height else 1
-        held[tag] = copies * vectors.nbytes + _NEIGHBOR_BYTES * (most + listed)
+        held[tag] = size + _NEIGHBOR_BYTES * (most + listed)
     advice = "lower -k, or cut with --min-count or --max-words"
     executor.require(max(held.values()) + TASK_BYTES, "The search", advice)
     # Pages take up memory only once they are written to.

@@ -42,6 +42,7 @@ class Svd(Reduction):
         words, wanted = weights.shape[0], self.dimensions + self.skip
         if not weights.nnz:
             return np.zeros((words, 0))
+        weights = weights.astype(np.float64, copy=False)
         # U and S² are the eigenvectors and eigenvalues of A·Aᵀ, so V is never held.
         if words <= max(_DIRECT, 2 * wanted):
             largest = (max(words - wanted, 0), words - 1)

@@ -12,6 +12,7 @@ import polars as pl
 from scipy import sparse
 
 from wordkin.core.files import load_arrays, load_table, save_arrays, save_table, scan_table
+from wordkin.space.packing import load_matrix, save_matrix
 from wordkin.space.space import Space, Vectors
 
 if TYPE_CHECKING:
@@ -37,14 +38,19 @@ def load_space(folder: Path, *, one_at_a_time: bool = False) -> Space:
     return Space(parts if one_at_a_time else dict(parts), about["removed"])
 
 
+def load_entries(folder: Path) -> dict[str, pl.DataFrame]:
+    """Read each part of speech's words, without their vectors."""
+    tags = msgspec.json.decode((folder / "space.json").read_bytes())["tags"]
+    return {tag: load_table(folder / tag / "words.parquet") for tag in tags}
+
+
 def _save_about(folder: Path, tags: list[str], removed: dict[str, int]) -> None:
     (folder / "space.json").write_bytes(msgspec.json.encode({"tags": tags, "removed": removed}))
 
 
 def _save_vectors(folder: Path, tag: str, vectors: Vectors) -> str:
     plain = vectors.unreduced or vectors
-    matrix = sparse.csr_array(plain.matrix)
-    save_arrays(folder / tag, weights=matrix.data, columns=matrix.indices, offsets=matrix.indptr)
+    save_matrix(sparse.csr_array(plain.matrix), folder / tag)
     if vectors.unreduced:
         save_arrays(folder / tag, reduced=np.asarray(vectors.matrix))
     save_table(vectors.words, folder / tag / "words.parquet")
@@ -70,8 +76,7 @@ class _Stored(Mapping[str, Vectors]):
         words = load_table(folder / "words.parquet")
         contexts = scan_table(folder / "contexts.parquet")
         shape = (words.height, contexts.select(pl.len()).collect().item())
-        weights, columns, offsets = load_arrays(folder, "weights", "columns", "offsets")
-        vectors = Vectors(words, sparse.csr_array((weights, columns, offsets), shape), contexts)
+        vectors = Vectors(words, load_matrix(folder, shape), contexts)
         if (folder / "terms.parquet").exists():
             vectors = replace(vectors, terms=load_table(folder / "terms.parquet"))
         if not (folder / "reduced.npy").exists():

@@ -5,12 +5,16 @@ from scipy import sparse
 
 from wordkin.core.arrays import Array, Floats
 from wordkin.core.jit import leaf
+from wordkin.space.packing import rounded_weights
 
 
-def hstack_scaled(pieces: list[tuple[sparse.csr_array, Floats]], kept: Array) -> sparse.csr_array:
+def hstack_scaled(
+    pieces: list[tuple[sparse.csr_array, Floats]], kept: Array, rounded: bool
+) -> sparse.csr_array:
     """Scale each piece's rows, and stack the pieces into one matrix of the `kept` rows.
 
     The other rows must be empty. The list is emptied, to free each piece once it is copied.
+    See `rounded_weights` for `rounded`.
     """
     lengths = sum((np.diff(piece.indptr) for piece, _ in pieces), np.zeros(len(kept), np.int64))
     offsets = np.concatenate([[0], np.cumsum(lengths)])
@@ -21,6 +25,7 @@ def hstack_scaled(pieces: list[tuple[sparse.csr_array, Floats]], kept: Array) ->
         own = piece.indptr.astype(np.int64), piece.indices.astype(np.int32, copy=False), piece.data
         _append(*own, scale, width, filled, columns, weights)
         width += piece.shape[1]
+    weights = rounded_weights(weights) if rounded else weights
     offsets = offsets[np.append(kept, True)]
     offsets = offsets.astype(np.int32) if offsets[-1] < 2**31 else offsets
     return sparse.csr_array((weights, columns, offsets), (len(offsets) - 1, width))

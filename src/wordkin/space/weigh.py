@@ -17,6 +17,7 @@ from wordkin.core.arrays import Array, Floats, by_row, masked, row_sums, with_da
 from wordkin.core.errors import InputError
 from wordkin.core.executor import TASK_MEMORY, Executor
 from wordkin.core.options import checked
+from wordkin.counting.contexts.windows import Window
 from wordkin.counting.count_shard import Postings
 from wordkin.counting.counts import Counts, view_of
 from wordkin.counting.mix import spell_mix
@@ -31,6 +32,7 @@ from wordkin.space.weighting import WEIGHTINGS, Weighting
 T = TypeVar("T")
 # At the peak, a pair's weight and column are held in its slice and in the whole matrix.
 _BYTES_PER_PAIR = 24
+_NEAR = Window().relation(0)
 
 
 @checked
@@ -45,7 +47,7 @@ def weigh(
     """Turn counts into vectors. A word that has no context left gets none.
 
     Each of several kinds of context is weighed and selected by itself. Its columns of each vector
-    are then scaled to the length that the mix gives it.
+    are then scaled to the length that the mix gives it, and rounded to three significant digits.
 
     Args:
         counts: What `count` or `Counts.from_matrix` returns.
@@ -152,7 +154,7 @@ class Weigher:
                 contexts.append(named)
         if not counted.any():
             return tag, None, removed
-        words, matrix = words.filter(counted), hstack_scaled(pieces, counted)
+        words, matrix = words.filter(counted), hstack_scaled(pieces, counted, len(counts.mix) > 1)
         terms = words.with_row_index("row").join(counts.files.terms.table, ["word", "pos"])
         terms = terms.drop("count").sort("row", "key")
         vectors = Vectors(words, matrix, pl.concat(contexts).lazy(), terms=terms)
@@ -194,12 +196,15 @@ class Weigher:
             frequency = row_sums(by_context, by_context.data * single)[chosen]
             counts = by_context[chosen].T.tocsr()
             weights = marginals.weights(number, counts, chosen)
-            nonzero = weights != 0
-            kept = masked(with_data(counts, weights), nonzero)
-            removed["pairs not selected"] += by_context.nnz - counts.nnz
-            removed["pairs of weight 0"] += counts.nnz - kept.nnz
-            strength = masked(counts, nonzero) if self.selection.by == "count" else None
-            yield kept, strength, frequency, block.contexts(piece, chosen)
+            named, wanted = block.contexts(piece, chosen), weights != 0
+            nonzero = int(np.count_nonzero(wanted))
+            if self.selection.min_near and (near := (named["relation"] == _NEAR).to_numpy()).any():
+                wanted &= (weights >= self.selection.min_near) | ~near.take(counts.indices)
+            kept = masked(with_data(counts, weights), wanted)
+            removed["pairs not selected"] += by_context.nnz - counts.nnz + nonzero - kept.nnz
+            removed["pairs of weight 0"] += counts.nnz - nonzero
+            strength = masked(counts, wanted) if self.selection.by == "count" else None
+            yield kept, strength, frequency, named
 
 
 def _scale(pieces: list[sparse.csr_array], length: float) -> Floats:

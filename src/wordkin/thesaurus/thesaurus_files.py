@@ -1,8 +1,13 @@
 """A thesaurus's own files, which open in the same short time whatever their size."""
 
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from wordkin.core.files import load_arrays, load_table, save_arrays, save_table, scan_table
 from wordkin.counting.corpus_words import CorpusWords
@@ -12,12 +17,13 @@ from wordkin.thesaurus.thesaurus import Thesaurus
 _TABLES = ("forms", "removed", "spellings", "others")
 # This empty file says that the tables have every spelling of the corpus.
 _COMPLETE = "complete"
+_PROFILES = "profiles/arrays.parquet"
 
 
 def save_thesaurus(thesaurus: Thesaurus, folder: Path) -> None:
     lists, corpus_words = thesaurus.lists, thesaurus.corpus_words
     save_arrays(folder, offsets=lists.offsets, neighbors=lists.neighbors, scores=lists.scores)
-    save_arrays(folder / "profiles", **lists.profiles)
+    _save_profiles(lists.profiles, folder / _PROFILES)
     save_table(lists.words, folder / "words.parquet")
     if corpus_words:
         tables = pl.collect_all(getattr(corpus_words, name) for name in _TABLES)
@@ -29,8 +35,12 @@ def save_thesaurus(thesaurus: Thesaurus, folder: Path) -> None:
 
 def load_thesaurus(folder: Path, is_distance: bool) -> Thesaurus:
     offsets, neighbors, scores = load_arrays(folder, "offsets", "neighbors", "scores")
-    names = [file.stem for file in folder.glob("profiles/*.npy")]
-    profiles = dict(zip(names, load_arrays(folder / "profiles", *names), strict=True))
+    profiles: Mapping[str, NDArray[Any]]
+    if (folder / _PROFILES).exists():
+        profiles = _Profiles(scan_table(folder / _PROFILES))
+    else:  # format 1
+        names = [file.stem for file in folder.glob("profiles/*.npy")]
+        profiles = dict(zip(names, load_arrays(folder / "profiles", *names), strict=True))
     words = load_table(folder / "words.parquet")
     lists = Lists(words, offsets, neighbors, scores, is_distance, profiles=profiles)
     return Thesaurus(lists, _load_corpus_words(folder, words))
@@ -46,3 +56,39 @@ def _load_corpus_words(folder: Path, entries: pl.DataFrame) -> CorpusWords | Non
         return CorpusWords.of(entries, scan("forms"), scan("removed"))
     tables = {name: scan(name) for name in _TABLES}
     return CorpusWords(**tables, complete=(folder / _COMPLETE).exists())
+
+
+def _save_profiles(profiles: Mapping[str, NDArray[Any]], path: Path) -> None:
+    """Save arrays as the rows of a table, which compresses them to under half."""
+    rows = [(name, a.dtype.str, a.shape, a.tobytes()) for name, a in sorted(profiles.items())]
+    schema = {"name": pl.String, "dtype": pl.String, "shape": pl.List(pl.Int64), "data": pl.Binary}
+    path.parent.mkdir()
+    save_table(pl.DataFrame(rows, pl.Schema(schema), orient="row"), path)
+
+
+class _Profiles(Mapping[str, NDArray[Any]]):
+    """Saved profiles, which are read when one is first needed. No look-up needs any."""
+
+    def __init__(self, table: pl.LazyFrame) -> None:
+        self._table = table
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return self._arrays[name]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (self._arrays,)
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return self._table.select("name").collect()["name"].to_list()
+
+    @cached_property
+    def _arrays(self) -> dict[str, NDArray[Any]]:
+        rows = self._table.collect().iter_rows()
+        return {name: np.frombuffer(data, kind).reshape(shape) for name, kind, shape, data in rows}

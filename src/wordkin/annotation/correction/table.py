@@ -11,7 +11,8 @@ from wordkin.annotation.correction import entries
 from wordkin.annotation.correction.inflections import checked_lemmas
 from wordkin.annotation.correction.usage import Usage, beside
 from wordkin.annotation.language import Language
-from wordkin.core.coded_tokens import Packed, Tokens
+from wordkin.core.coded_tokens import Tokens
+from wordkin.core.packed import Packed
 from wordkin.core.strings import codes
 from wordkin.core.tokens import RELATIONS, TAGS, UPOS, is_among
 

@@ -18,9 +18,10 @@ import numpy as np
 import polars as pl
 
 from wordkin.annotation.language import Language
-from wordkin.core.coded_tokens import Array, Packed
+from wordkin.core.coded_tokens import Array
 from wordkin.core.errors import BuildError
 from wordkin.core.executor import Executor
+from wordkin.core.packed import Packed
 from wordkin.core.strings import codes
 from wordkin.corpus.corpus import Source, shard_sources
 from wordkin.corpus.document_index import joined_documents
