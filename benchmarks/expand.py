@@ -10,12 +10,16 @@ The peers are the sum of the seeds' own lists, and gensim's `most_similar` on wo
 benchmarks/quality.py tunes it. All three choose among the same words: the entries of the class's
 part of speech that word2vec has too. gensim also gets the lowest count for a candidate that suits
 it best on the tuning classes, and so does the sum. --vectors keeps word2vec's vectors between runs.
+
+A word that the gold standards lack is an error, even if it is a river or a sport. One further row
+skips such words.
 """
 
 import argparse
 import tempfile
 import time
 import zlib
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -85,8 +89,8 @@ def trials(words):
 def errors(trial, ranked, allowed):
     """Count the wrong words among the first 30, or as many as the corpus has of the class."""
     wanted = min(FIRST, len(trial.members))
-    first = [word for word in ranked if word in allowed and word not in trial.seeds][:wanted]
-    return wanted - len(trial.members.intersection(first))
+    kept = (word for word in ranked if word in allowed and word not in trial.seeds)
+    return wanted - len(trial.members.intersection(islice(kept, wanted)))
 
 
 def summed_lists(thesaurus, trial):
@@ -114,22 +118,29 @@ def main(build, vectors):
     asked = list(trials(words))
     tuning = np.array([trial.is_tuning for trial in asked])
 
-    def scored(lists, least=0):
-        common = words.filter(pl.col("count") >= least)
-        allowed = {pos: set(common.filter(pos=pos)["word"]) for pos in ("NOUN", "PROPN")}
-        return np.array([errors(t, r, allowed[t.pos]) for t, r in zip(asked, lists, strict=True)])
-
-    def at_its_best(lists):
-        return min((scored(lists, least) for least in LEAST_COUNTS), key=lambda e: e[tuning].mean())
-
     start = time.process_time()
     grown = [wk.expand(build, trial.seeds, pos=trial.pos, n=300) for trial in asked]
     seconds = (time.process_time() - start) / len(asked)
-    systems = {
-        "expand": scored([each.to_frame()["word"] for each in grown]),
-        "Summed lists": at_its_best([summed_lists(thesaurus, trial) for trial in asked]),
-        "gensim": at_its_best([most_similar(vectors, words, trial) for trial in asked]),
+    ours = [[word.word for word in each] for each in grown]
+    peers = {
+        "Summed lists": [summed_lists(thesaurus, trial) for trial in asked],
+        "gensim": [most_similar(vectors, words, trial) for trial in asked],
     }
+
+    def compared(candidates):
+        def scored(lists, least=0):
+            common = candidates.filter(pl.col("count") >= least)
+            allowed = {pos: set(common.filter(pos=pos)["word"]) for pos in ("NOUN", "PROPN")}
+            return np.array(
+                [errors(t, r, allowed[t.pos]) for t, r in zip(asked, lists, strict=True)]
+            )
+
+        def at_its_best(lists):
+            return min((scored(lists, n) for n in LEAST_COUNTS), key=lambda e: e[tuning].mean())
+
+        return {"expand": scored(ours)} | {name: at_its_best(each) for name, each in peers.items()}
+
+    systems = compared(words)
     heading("Class", *systems)
     names = np.array([trial.name for trial in asked])
     for name in dict.fromkeys(names[~tuning]):
@@ -137,6 +148,10 @@ def main(build, vectors):
     for name, chosen in (("Tuning classes", tuning), ("Other classes", ~tuning)):
         label = f"**{name}** ({len(set(names[chosen]))})"
         row(label, *(float(found[chosen].mean()) for found in systems.values()))
+    places = pl.read_csv(PLACES, separator="\t").select(matching.key("word")).to_series()
+    gold = pl.concat([princeton().senses["lemma"], places]).implode()
+    judged = compared(words.filter(matching.key("word").is_in(gold))).values()
+    row("**Other classes, known words only**", *(float(found[~tuning].mean()) for found in judged))
 
     heading("Other classes, the list ends", "Words", "Precision", "F1")
     known = set(words.select("word", "pos").rows())

@@ -111,6 +111,9 @@ def test_growing_a_word_list_by_keyboard(tab, lists_file):
     assert word_list(saving.value.path()) == ["juice", "tea"]
     page.get_by_role("button", name=re.compile(r"Accept the \d+ above")).press("Enter")
     expect(chips.get_by_text("coffee")).to_be_visible()
+    page.goto("/expand?seeds=car,trukc")
+    page.get_by_role("link", name="truck").press("Enter")
+    expect(chips).to_have_text(["car", "truck"])
     page.goto("/expand")
     expect(page.locator(".samples a")).to_have_text(["tea"])
 

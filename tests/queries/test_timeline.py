@@ -48,7 +48,7 @@ def test_counts_equal_a_naive_scan(moved, texts):
         rows = [line.split("\t") for line in file.read_text().splitlines() if line]
         uses[file.name[:3]] += sum(row[2] == MOVED for row in rows)
         tokens[file.name[:3]] += len(rows)
-    assert [p.period for p in moved] == [f"19{d}0–19{d}9" for d in range(5)]
+    assert [p.period for p in moved] == [*(f"19{d}0–19{d}9" for d in range(4)), "1940–1945"]
     assert [(p.count, p.tokens) for p in moved] == [
         (uses[d], tokens[d]) for d in map(str, range(190, 195))
     ]
@@ -165,7 +165,7 @@ def test_the_noise_model_uses_the_standard_metric_and_test(seed):
 @pytest.mark.parametrize(
     ("values", "step", "labels", "places"),
     [
-        (["1850", "1871.0", "n/a"], 10, ["1850–1859", "1860–1869", "1870–1879"], [0, 2]),
+        (["1850", "1871.0", "n/a"], 10, ["1850–1859", "1860–1869", "1870–1871"], [0, 2]),
         (
             ["1999-12-31", "3 May 2001", "c. 2000", "undated"],
             1,
@@ -174,9 +174,11 @@ def test_the_noise_model_uses_the_standard_metric_and_test(seed):
         ),
         (["2020-12-01", "2021-02-28T10:00"], None, ["2020-12", "2021-01", "2021-02"], [0, 2]),
         (["19991231", "20000101"], 1, ["1999", "2000"], [0, 1]),
-        (["1850s", "1860s"], 10, ["1850–1859", "1860–1869"], [0, 1]),
-        (["-44", "14"], 100, ["-100–-1", "0–99"], [0, 1]),
+        (["1850s", "1860s"], 10, ["1850–1859", "1860"], [0, 1]),
+        (["-44", "14"], 100, ["-44–-1", "0–14"], [0, 1]),
         (["1", "1900", "1901"], 1, ["1", "1900", "1901"], [0, 1, 2]),
+        (["Census 1990", "Report 2000"], None, ["Census 1990", "Report 2000"], [0, 1]),
+        (["1 March 1990", "Friday 5 May 1991"], None, ["1990", "1991"], [0, 1]),
         (["b", "A", None, "b"], None, ["A", "b"], [1, 0, 1]),
         (
             list(map(str, range(1800, 2000))),
@@ -242,7 +244,7 @@ def test_the_command_prints_and_writes(build, moved, tmp_path):
     assert printed == json.loads(json.dumps(moved.to_dict()))
     shown = run("-o", str(tmp_path / "t.svg"), "-o", str(tmp_path / "t.csv"))
     assert "more than chance in 2 of 3 comparisons" in shown
-    assert "? Too little text to judge (under 20 uses): 1940–1949" in shown
+    assert "? Too little text to judge (under 20 uses): 1940–1945" in shown
     with (tmp_path / "t.csv").open(encoding="utf-8-sig", newline="") as file:
         assert [int(row["count"]) for row in csv.DictReader(file)] == [p.count for p in moved]
     bars = ElementTree.parse(tmp_path / "t.svg").findall("{*}rect")[:5]

@@ -162,9 +162,13 @@ def _error_response(builds: BuildCache, request: Request, error: Exception) -> R
     roles = _roles(_PAGES.get(path, home.home))
     known = {role: query[role] if query.get(role) in builds.names else None for role in roles}
     names = _with_defaults(known, builds)
-    mistyped = "other" if getattr(error, "word", "") == query.get("other") else "word"
+    typed = getattr(error, "word", "")
+    listed = (name for name in ("seeds", "negative") if typed and typed in query.get(name, ""))
+    mistyped = next(listed, "other" if typed == query.get("other") else "word")
     address = Address(builds.names, names, path, query)
-    page = render("error", data | names | {"parameter": mistyped}, builds.names, address)
+    page = render(
+        "error", data | names | {"parameter": mistyped, "typed": typed}, builds.names, address
+    )
     return HTMLResponse(page, status)
 
 

@@ -16,8 +16,8 @@ from wordkin.exchange.guard import File
 from wordkin.exchange.word_list import write_word_list
 from wordkin.pipeline.folder import BuildSource, opened
 from wordkin.review.word_lists import SavedList
-from wordkin.similarity.growth import Graph
-from wordkin.space.space import vectors_at
+from wordkin.similarity.growth import Graph, by_syntax
+from wordkin.space.space import Vectors, vectors_at
 from wordkin.thesaurus.display import table_html
 from wordkin.thesaurus.entry import Neighbor
 from wordkin.thesaurus.filters import word_key
@@ -185,6 +185,8 @@ def expand(
         raise OptionError(_NO_SEED)
     graph, members = Graph.of(source.lists, tag), np.array(chosen)
     rows, scores = graph.grow(members, np.array(refused, int))
+    if len(rows) and (found := _with_contexts(source, rows[0])):
+        rows, scores = by_syntax(*found, rows, scores)
     new = ~np.isin(rows, _spelled(source, (words[row] for row in chosen + refused), tag))
     rows, scores = rows[new], scores[new] / scores[new].max(initial=0)
     stop = graph.stop(members, rows)
@@ -238,13 +240,19 @@ def _spelled(thesaurus: Thesaurus, typed: Iterable[str], tag: str) -> list[int]:
     return [row for key, row in matches if word_key(words[row]) == key]
 
 
-def _defining_contexts(thesaurus: Thesaurus, rows: Array) -> pl.DataFrame:
+def _with_contexts(thesaurus: Thesaurus, row: int) -> tuple[Vectors, int] | None:
+    """Find the unreduced vectors that hold a row, and their first row, if they have contexts."""
     if not thesaurus.space:
-        return pl.DataFrame(schema=_CONTEXT_COLUMNS)
-    vectors, first = vectors_at(thesaurus.space, int(rows[0]))
+        return None
+    vectors, first = vectors_at(thesaurus.space, row)
     plain = vectors.unreduced or vectors
-    if plain.contexts is None:
+    return None if plain.contexts is None else (plain, first)
+
+
+def _defining_contexts(thesaurus: Thesaurus, rows: Array) -> pl.DataFrame:
+    if not (found := _with_contexts(thesaurus, rows[0])):
         return pl.DataFrame(schema=_CONTEXT_COLUMNS)
+    plain, first = found
     matrix = sparse.csr_array(plain.matrix[rows - first])
     matrix = matrix * (matrix > 0)
     lengths = np.sqrt(row_sums(matrix, matrix.data**2)).clip(min=1e-12)

@@ -12,6 +12,10 @@ from wordkin.corpus.document_table import heading_of
 MOST_PERIODS = 200
 _USUAL_PERIODS, _USUAL_DOCUMENTS = 12, 8  # the most, and the fewest in each, without a step
 _YEAR = r"\b(1\d{3}|20\d\d)(?:s\b|\b|[01]\d[0-3]\d\b)"
+_CALENDAR = (
+    r"(?i)\b(january|february|march|april|june|july|august|september|october|november|december"
+    r"|\w+day|circa|about)\b"
+)
 _MONTH = r"^\d{4}-(0[1-9]|1[0-2])\b"
 _ADVICE = (
     "A timeline needs metadata, such as a year for each document. Give a table of it with "
@@ -37,10 +41,10 @@ def useful_columns(documents: pl.DataFrame) -> list[str]:
     found = []
     for column in documents.drop("name", "file", strict=False):
         values = _values(column)
-        is_time = _numbers(values) is not None and values.str.contains(_YEAR).any()
+        is_time = _numbers(values, None) is not None and values.str.contains(_YEAR).any()
         kinds = values.drop_nulls().n_unique()
         if kinds > 1 and (is_time or kinds <= min(MOST_PERIODS, documents.height - 1)):
-            found.append((not is_time, column.name not in ("year", "date"), column.name))
+            found.append((not is_time, column.name != "year", column.name))
     return [name for *_, name in sorted(found)]
 
 
@@ -56,7 +60,7 @@ def periods_of(documents: pl.DataFrame, by: str, step: int | None) -> Periods:
     values = _values(documents[column])
     if values.null_count() == len(values):
         raise OptionError(f"No document has a value for {by}.")
-    numbers = _numbers(values)
+    numbers = _numbers(values, step)
     if numbers is None and step is not None:
         example = values.drop_nulls()[0]
         raise OptionError(f"--step needs numbers or dates, but {by} has values like {example!r}.")
@@ -99,10 +103,14 @@ def _values(column: pl.Series) -> pl.Series:
     return text.set(text.str.to_lowercase().is_in(MISSING).fill_null(False), None)
 
 
-def _numbers(values: pl.Series) -> pl.Series | None:
+def _numbers(values: pl.Series, step: int | None) -> pl.Series | None:
     """Read each value as a date's year or as a whole number, if most are one or the other."""
     numbers = values.cast(pl.Float64, strict=False).floor().cast(pl.Int64, strict=False)
     years = values.str.extract(_YEAR).cast(pl.Int64, strict=False)
+    if step is None:  # "Census 1990" is a title, unless the user asks for periods
+        years = years.set(
+            values.str.replace_all(_CALENDAR, "").str.contains(r"\p{L}{4}").fill_null(False), None
+        )
     best = min(years, numbers, key=pl.Series.null_count)
     return best if 2 * best.count() > values.count() else None
 
@@ -126,5 +134,8 @@ def _stretches(
     if by_month:
         labels = [f"{start // 12}-{start % 12 + 1:02}" for start in listed]
     else:
-        labels = [f"{start}–{start + step - 1}" if step > 1 else str(start) for start in listed]
+        # The first and last stretches claim no years that the corpus does not reach.
+        least, most = numbers.drop_nulls().sort().gather([0, -1])
+        ends = ((max(start, least), min(start + step - 1, most)) for start in listed)
+        labels = [f"{first}–{last}" if last > first else str(first) for first, last in ends]
     return labels, starts.replace_strict(listed, range(len(listed)))

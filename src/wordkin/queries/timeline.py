@@ -224,7 +224,7 @@ def timeline(
     Example:
         >>> _ = wk.build("novels", "dated", metadata="novels.csv", recipe="lin")
         >>> [(period.period, period.documents) for period in wk.timeline("dated", "soup", step=50)]
-        [('1850–1899', 1), ('1900–1949', 1)]
+        [('1850–1899', 1), ('1900–1910', 1)]
     """
     if k < 1 or sentences < 0:
         raise OptionError(f"Give -k above 0 and no negative --sentences, not {k} and {sentences}.")

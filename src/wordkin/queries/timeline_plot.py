@@ -9,7 +9,7 @@ from wordkin.exchange.exports.base import printable
 
 _BAR, _SHIFT = "#2b8a9c", "#c8602f"
 _LEAST_WIDTH, _LEAST_COLUMN, _HEIGHT, _TOP, _MARGIN = 720, 36, 170, 62, 16
-_LETTER = 7  # the width of one, roughly
+_LETTER = 8  # the width of one, roughly
 _LONGEST_LABEL = 24
 
 

@@ -2,17 +2,21 @@
 
 Summing the seeds' lists favors words that are close to everything, and those close to one seed.
 So a link is strong only if each word ranks the other high, a word must be within reach of every
-seed, and the best words found so far vote together with the seeds. Only ranks are used, so any
-thesaurus will do. The constants were tuned on a third of the classes of benchmarks/expand.py.
+seed, and the best words found so far vote together with the seeds. That takes only ranks, so
+any thesaurus will do. One with vectors also favors the words that share the best ones' syntax.
+
+The constants were tuned on a third of the classes of benchmarks/expand.py.
 """
 
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
+import polars as pl
 from scipy import sparse
 
-from wordkin.core.arrays import Array, Floats
+from wordkin.core.arrays import Array, Floats, row_sums, with_data
+from wordkin.space.space import Vectors
 from wordkin.thesaurus.lists import Lists
 
 _DEPTH = 100  # of the lists
@@ -25,6 +29,8 @@ _OUT_OF_REACH = 0.1  # softens the loss of a word that one seed does not reach
 # Rejected words are mostly near misses, whose neighbors do belong. So a word sinks only if its link
 # to one is more than so many times its vote.
 _TOLERANCE = 8
+_SYNTAX_POWER, _LEAST_COSINE = 0.7, 0.01
+_NOT_SYNTAX = r"^(near|and/or|(preceded|followed)-by-\d+)$"
 _LONGEST = 500  # the latest stop
 _SIZE_PENALTY = 0.25
 
@@ -111,6 +117,28 @@ class Graph:
         logs = np.bincount(reach.indices, np.log1p(relative / _OUT_OF_REACH), len(self.rows))
         # The geometric mean of the reach over its arithmetic mean, both softened.
         return np.asarray(np.sqrt(np.exp(logs / len(seeds)) / (1 + 1 / _OUT_OF_REACH)))
+
+
+def by_syntax(vectors: Vectors, first: int, rows: Array, scores: Floats) -> tuple[Array, Floats]:
+    """Rank words again, by their cosine with the best of them in rare syntactic contexts.
+
+    The `vectors` are those of their part of speech, which begins at the row `first`.
+    """
+    matrix, voters = sparse.csr_array(vectors.matrix[rows - first]), slice(_VOTERS[-1])
+    relation = vectors.context_table["relation"]
+    names = relation.unique()
+    is_syntax = relation.is_in(
+        names.filter(~names.cast(pl.String).str.contains(_NOT_SYNTAX)).implode()
+    )
+    rarity = np.log(vectors.words.height / vectors.context_words.clip(min=1)) * is_syntax.to_numpy()
+    matrix = with_data(matrix, matrix.data * rarity.take(matrix.indices))
+    lengths = np.sqrt(row_sums(matrix, matrix.data**2)).clip(min=1e-12)
+    votes = scores[voters] / scores[voters].sum()
+    cosines = matrix @ ((votes / lengths[voters]) @ matrix[voters]) / lengths
+    cosines[voters] -= votes  # a voter's likeness to itself is no evidence
+    scores = scores * (cosines.clip(min=0) + _LEAST_COSINE) ** _SYNTAX_POWER
+    order = _best(scores)
+    return rows[order], scores[order]
 
 
 def _best(scores: Floats) -> Array:
