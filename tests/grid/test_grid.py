@@ -126,7 +126,14 @@ def test_padros_grid_goes_on_past_cells_that_the_corpus_is_too_small_for(corpus,
     assert report["built"] + len(report["skipped"]) == 30
     assert {cell["min_pair"] for cell in report["skipped"]} == {"50"}
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert page.count("data:image/svg+xml") == 4
+    assert page.count("data:image/svg+xml") == 5
+    steps = pl.read_csv(tmp_path / "tables" / "03-agreement.csv", infer_schema=False)
+    step = steps.filter(pair="min_pair=1 and min_pair=3, lin", k="10", metric="jaccard")
+    options = {"recipe": "lin", "pos": "VERB", "contexts": "verb-noun", "min_count": 50}
+    built = [wk.build(corpus, min_pair=n, wordlike=True, **options) for n in (1, 3)]
+    expected = wk.compare(*built, k=10).figures.filter(metric="jaccard")
+    assert step["group"].to_list() == expected["group"].to_list() != ["all"]
+    assert step["value"].cast(float).to_list() == pytest.approx(expected["value"].to_list())
     assert "http" not in page
     assert "&quot;rush&quot; has no neighbors" in page
     assert "No word has a context" in page

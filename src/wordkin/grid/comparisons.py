@@ -15,7 +15,7 @@ from wordkin.evaluation.report import figure
 from wordkin.evaluation.statistics import OVERALL, paired_test
 from wordkin.grid.cells import Axes, Cell, Where, check_where, varying
 from wordkin.grid.display import Display, Section, check_metrics
-from wordkin.grid.plots import Lines
+from wordkin.grid.plots import Line, Lines
 from wordkin.grid.results import SIZES, Results
 from wordkin.thesaurus.matching import align, vocabulary
 
@@ -74,9 +74,10 @@ class Difference(_Comparison, kw_only=True):
 
 
 class Agreement(_Comparison, kw_only=True):
-    """The metrics of `compare`, at several depths."""
+    """The metrics of `compare` at several depths, or with `bands` for each band of frequency."""
 
     k: list[int | str] = msgspec.field(default_factory=lambda: [10, 20, 50, 100, 200, 500, "all"])
+    bands: bool = False
 
     def check(self, axes: Axes) -> None:
         super().check(axes)
@@ -95,21 +96,32 @@ class Agreement(_Comparison, kw_only=True):
         if not compared:
             return Section(self.table([], []))
         data = pl.concat(compared)
-        overall = data.filter(group=OVERALL)
+        shown = data if self.bands else data.filter(group=OVERALL)
+        keys = ["pair", "k", "group"] if self.bands else ["pair", "k"]
         rows = [
-            [*part.row(0)[:2], *(figure(value, 3) for value in part["value"]), f"{part['n'][0]:,}"]
-            for part in overall.partition_by("pair", "k", maintain_order=True)
+            [*labels, *(figure(value, 3) for value in part["value"]), f"{part['n'][0]:,}"]
+            for labels, part in shown.group_by(keys, maintain_order=True)
         ]
-        panels = {
-            metric: {
-                part["pair"][0]: (part["k"].to_list(), part["value"].to_list())
-                for part in overall.filter(metric=metric).partition_by("pair", maintain_order=True)
-            }
-            for metric in METRICS
-        }
         note = (
             "Means over the words that have a list in both. The CSV file has intervals and bands."
         )
-        return Section(
-            self.table(["pair", "k", *METRICS, "words"], rows, note), data, Lines("k", panels)
-        )
+        return Section(self.table([*keys, *METRICS, "words"], rows, note), data, self._plot(shown))
+
+    def _plot(self, shown: pl.DataFrame) -> Lines:
+        if not self.bands:
+            return Lines("k", {m: _lines(shown.filter(metric=m), "k") for m in METRICS})
+        least = pl.col("group").str.replace_all(",", "").str.extract(r"^count (\d+)").cast(int)
+        bands = shown.with_columns(least=least).drop_nulls("least").sort("least", maintain_order=True)
+        panels = {
+            f"{metric}, k = {k}": _lines(bands.filter(metric=metric, k=k), "least")
+            for k in shown["k"].unique(maintain_order=True)
+            for metric in METRICS[:3]
+        }
+        return Lines("the band's least count", panels)
+
+
+def _lines(figures: pl.DataFrame, x: str) -> dict[str, Line]:
+    return {
+        part["pair"][0]: (part[x].to_list(), part["value"].to_list())
+        for part in figures.partition_by("pair", maintain_order=True)
+    }

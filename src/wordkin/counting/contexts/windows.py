@@ -80,3 +80,19 @@ class FunctionWindow(OrderedWindow):
 
     def is_context(self, words: Words) -> Array:
         return words.frequent | (~words.content & ~words.tagged("NUM", "X"))
+
+
+@CONTEXTS.register("adjacent-window")
+class AdjacentWindow(Window):
+    """Every word within `size` places, function words too: the other reading of Gamallo's BOW."""
+
+    def takes_place(self, words: Words) -> Array:
+        return words.lexical
+
+    def is_context(self, words: Words) -> Array:
+        return words.lexical
+
+
+@CONTEXTS.register("ordered-adjacent-window")
+class OrderedAdjacentWindow(AdjacentWindow, OrderedWindow):
+    """As `adjacent-window`, with each word's signed offset: the other reading of Gamallo's WO."""
