@@ -241,3 +241,11 @@ def test_a_term_that_is_always_plural_is_found_in_the_singular(tmp_path):
     assert wk.build(tmp_path, terms="discover").similar("interest rate").word == "interest rates"
     with pytest.raises(wk.UnknownWordError, match="--terms"):
         wk.build(tmp_path, terms="none").similar("interest rate")
+
+
+@pytest.mark.parametrize("ordered", [False, True])
+def test_adjacent_windows_keep_function_words(counted, ordered):
+    counts = counted(SENTENCE, contexts=f"{'ordered-' * ordered}adjacent-window")
+    sides = ["preceded-by-2", "preceded-by-1", "followed-by-1", "followed-by-2"]
+    expected = zip(sides if ordered else ["near"] * 4, ["the", "old", "and", "jug"], strict=True)
+    assert {t[1:] for t in counts if t[0] == "cup"} == set(expected)

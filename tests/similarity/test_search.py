@@ -37,11 +37,15 @@ def generated(seed, kind, words=70, contexts=40):
     return matrix
 
 
-def assert_exact(thesaurus, matrix, name, k, shared_only=False):
+def assert_exact(thesaurus, matrix, name, k, shared_only=False, signed=False):
     distance = name in reference.DISTANCES
     for row, vector in enumerate(matrix):
         scores = reference.MEASURES[name](vector, matrix)
         listed = np.ones(len(matrix), bool) if distance else scores > 0
+        if signed:  # every pair whose divisor is positive
+            listed = (vector + matrix if name == "dice-min" else np.maximum(vector, matrix)).sum(
+                1
+            ) > 0
         if shared_only:
             listed &= ((matrix != 0) & (vector != 0)).any(1)
         listed[row] = False
@@ -70,11 +74,12 @@ def small_tiles(monkeypatch):
     kind=st.sampled_from(["ties", "real", "signed", "huge"]),
     k=st.sampled_from([1, 3, 10, 500]),
     tile=st.sampled_from([32, 40, 1024]),
-    as_sparse=st.booleans(),
+    form=st.sampled_from(["dense", "sparse", "singles"]),
 )
-def test_every_measure_equals_its_formula(name, seed, kind, k, tile, as_sparse):
-    matrix = generated(seed, kind)
-    space = space_of(sparse.csr_array(matrix) if as_sparse else matrix)
+def test_every_measure_equals_its_formula(name, seed, kind, k, tile, form):
+    precision = np.float32 if form == "singles" else np.float64
+    matrix = generated(seed, kind).astype(precision).astype(np.float64)
+    space = space_of(matrix if form == "dense" else sparse.csr_array(matrix, dtype=precision))
     if kind == "signed" and name in reference.UNSIGNED_ONLY:
         with pytest.raises(wk.OptionError, match="negative weights"):
             wk.search(space, name, k)
@@ -117,12 +122,27 @@ def test_the_shortcut_ranks_only_words_that_share_a_context(name, kind):
 
 @pytest.mark.usefixtures("small_tiles")
 @pytest.mark.parametrize("name", ["dice-min", "jaccard-min"])
-def test_signed_minimum_measures_run_over_all_dimensions(name):
-    matrix = np.random.default_rng(0).normal(0.8, size=(80, 6))
+@pytest.mark.parametrize("k", [9, 79])
+def test_signed_minimum_measures_rank_negative_scores_too(name, k):
+    matrix = np.random.default_rng(0).normal(0.2, size=(80, 12))
     matrix[matrix > 2] = 0
-    assert_exact(wk.search(space_of(matrix), f"{name}(signed=true)", 9), matrix, name, 9)
+    thesaurus = wk.search(space_of(matrix), f"{name}(signed=true)", k)
+    assert thesaurus.lists.scores.min() < 0
+    assert_exact(thesaurus, matrix, name, k, signed=True)
+    reranked = wk.search(space_of(matrix), f"{name}(signed=true)", k, rerank="neighborhood")
+    assert reranked.lists.scores.min() > 0
     with pytest.raises(wk.OptionError, match="dense"):
         wk.search(space_of(sparse.csr_array(matrix)), f"{name}(signed=true)")
+
+
+@pytest.mark.parametrize("spread", [1, 1e-2, 3e-3])
+def test_dense_cosines_that_single_precision_cannot_tell_apart(spread):
+    matrix = 1 + spread * np.random.default_rng(0).normal(size=(300, 200))
+    lists = wk.search(space_of(matrix), "cosine", 3).lists
+    for row, vector in enumerate(matrix):
+        scores = np.delete(reference.MEASURES["cosine"](vector, matrix), row).astype(np.float32)
+        best = np.delete(np.arange(300), row)[np.argsort(-scores, kind="stable")[:3]]
+        assert lists.neighbors[3 * row : 3 * row + 3].tolist() == best.tolist()
 
 
 @pytest.mark.parametrize("name", ["cosine-bin", "lin", "dice-min", "sketch", "jensen-shannon"])

@@ -110,7 +110,7 @@ def simd_sum(term: Callable[[int, Simd, Simd], Simd], kinds: Iterable[int]) -> A
     """Make a loop for kernels to call, as Numba cannot keep an array in registers through its own.
 
     ``loop(kind, xs, places, ys, sums)`` sets the first `SIMD_WIDTH` values of `sums` to the sum
-    over i of ``term(kind, xs[i], ys[places[i]:][:SIMD_WIDTH])``.
+    over i of ``term(kind, xs[i], ys[places[i]:][:SIMD_WIDTH])``. `ys` may be singles.
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -120,6 +120,7 @@ def simd_sum(term: Callable[[int, Simd, Simd], Simd], kinds: Iterable[int]) -> A
             for array, value in zip(signature.args[1:], arguments[1:], strict=True)
         )
         total = cgutils.alloca_once_value(builder, _DOUBLES(0.0))
+        stored = ir.VectorType(context.get_data_type(signature.args[3].dtype), SIMD_WIDTH)
         everywhere = ir.VectorType(cgutils.int32_t, SIMD_WIDTH)(0)
         for code in kinds:
             with (
@@ -131,7 +132,8 @@ def simd_sum(term: Callable[[int, Simd, Simd], Simd], kinds: Iterable[int]) -> A
                 x = builder.shuffle_vector(x, x, everywhere)
                 place = builder.load(builder.gep(places.data, [loop.index]))
                 address = builder.gep(ys.data, [builder.zext(place, cgutils.intp_t)])
-                y = builder.load(builder.bitcast(address, _DOUBLES.as_pointer()), align=8)
+                y = builder.load(builder.bitcast(address, stored.as_pointer()), align=4)
+                y = y if stored == _DOUBLES else builder.fpext(y, _DOUBLES)
                 added = term(code, Simd(builder, x), Simd(builder, y)).value
                 builder.store(builder.fadd(builder.load(total), added, flags=["contract"]), total)
         result = builder.bitcast(sums.data, _DOUBLES.as_pointer())

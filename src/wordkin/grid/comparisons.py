@@ -111,7 +111,9 @@ class Agreement(_Comparison, kw_only=True):
         if not self.bands:
             return Lines("k", {m: _lines(shown.filter(metric=m), "k") for m in METRICS})
         least = pl.col("group").str.replace_all(",", "").str.extract(r"^count (\d+)").cast(int)
-        bands = shown.with_columns(least=least).drop_nulls("least").sort("least", maintain_order=True)
+        bands = (
+            shown.with_columns(least=least).drop_nulls("least").sort("least", maintain_order=True)
+        )
         panels = {
             f"{metric}, k = {k}": _lines(bands.filter(metric=metric, k=k), "least")
             for k in shown["k"].unique(maintain_order=True)

@@ -5,14 +5,27 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordkin.core.arrays import Floats
+from wordkin.core.arrays import Array, Floats
 from wordkin.core.jit import inline, kernel, leaf, trailing_zeros
 from wordkin.similarity import formulas
 from wordkin.similarity.formulas import CANCELLED, Closing
-from wordkin.similarity.top_k import ROW_MASK, Keys, TopK, keep_largest, prune, score_key
+from wordkin.similarity.top_k import (
+    ROW_MASK,
+    Keys,
+    TopK,
+    keep_largest,
+    prune,
+    score_key,
+    signed_key,
+)
 
 U = np.uint64
 TileWords = NDArray[np.uint16]
+
+# Screening pays while fewer than one pair in so many beats a threshold.
+_FEW = 6
+# Far below any single, and far above the subnormal numbers that some processors are slow with.
+_LEAST = 1e-150
 
 divisor, can_divide = inline(formulas.divisor), inline(formulas.can_divide)
 
@@ -31,8 +44,10 @@ class Candidates(NamedTuple):
 
     The tile starts at row `first`, and `best` is for its words. The rows compared with it start at
     `start`: each gets `lengths` of the `found` keys, all above its threshold. `filled[0]` is their
-    sum. `include_disjoint` also ranks pairs that share no context. Unless `power` is 0, a distance
-    that has cancelled is computed again as Σ|x - y|^power. The last three arrays are scratch space.
+    sum, and `filled[1]` how many of the last row's pairs passed. `include_disjoint` also ranks pairs
+    that share no context, and with them a similarity's negative scores. Unless `power` is 0, a
+    distance that has cancelled is computed again as Σ|x - y|^power. The last three arrays are
+    scratch space.
     """
 
     closing: Closing
@@ -59,6 +74,13 @@ def _similarity_key(closing: Closing, s: float, a: float, b: float) -> int:
 
 
 @inline
+def _any_similarity_key(closing: Closing, s: float, a: float, b: float) -> int:
+    below: float = divisor(closing, s, a, b)
+    listed: bool = can_divide(closing, s, below)
+    return signed_key(closing.shared * s / below) * listed
+
+
+@inline
 def _distance_key(closing: Closing, disjoint: bool, s: float, a: float, b: float) -> int:
     """Key a distance. One that has lost its digits to cancellation counts as 0 for now."""
     apart = a + b - closing.shared * s
@@ -72,12 +94,19 @@ def add_all(candidates: Candidates, rows: Rows, row: int, sums: Floats, count: i
     closing, disjoint = candidates.closing, candidates.include_disjoint
     keys, marks, chosen = candidates.keys, candidates.marks, candidates.chosen
     first, sizes, thresholds = candidates.first, rows.sizes, candidates.best.thresholds
+    size, positive = sizes[row], not (closing.distance or disjoint)
+    if positive and _FEW * candidates.filled[1] < count:
+        candidates.filled[1] = passed = _screen(candidates, rows, row, sums, count)
+        add_some(candidates, rows, row, sums, chosen, passed)
+        sums[:] = 0
+        return
     # These loops have no branch on the data, so they run on whole vectors.
-    size = sizes[row]
     for word in range(U(count if closing.distance else 0)):
         keys[word] = _distance_key(closing, disjoint, sums[word], size, sizes[U(first) + word])
-    for word in range(U(0 if closing.distance else count)):
+    for word in range(U(count if positive else 0)):
         keys[word] = _similarity_key(closing, sums[word], size, sizes[U(first) + word])
+    for word in range(U(0 if closing.distance or positive else count)):
+        keys[word] = _any_similarity_key(closing, sums[word], size, sizes[U(first) + word])
     sums[:] = 0
     threshold = _threshold_of(candidates, row) - (ROW_MASK - first)
     for word in range(U(count)):
@@ -87,8 +116,29 @@ def add_all(candidates: Candidates, rows: Rows, row: int, sums: Floats, count: i
     if candidates.power:
         _restore_cancelled(candidates, rows, row, chosen, _marked(marks, count, 0, chosen))
         _restore_cancelled(candidates, rows, row, chosen, _marked(marks, count, 1, chosen))
-    _add_to_row(candidates, row, chosen, _marked(marks, count, 0, chosen))
-    _add_to_tile(candidates, row, chosen, _marked(marks, count, 1, chosen))
+    to_row = _marked(marks, count, 0, chosen)
+    _add_to_row(candidates, row, chosen, to_row)
+    to_tile = _marked(marks, count, 1, chosen)
+    _add_to_tile(candidates, row, chosen, to_tile)
+    candidates.filled[1] = to_row + to_tile
+
+
+@leaf
+def _screen(candidates: Candidates, rows: Rows, row: int, sums: Floats, count: int) -> int:
+    """List the words whose similarity may beat either threshold, without dividing or keying.
+
+    A key, read as a double, is its score to within the last bit of a single.
+    """
+    closing, marks, sizes = candidates.closing, candidates.marks, rows.sizes[candidates.first :]
+    size, thresholds = rows.sizes[row], candidates.best.thresholds.view(np.float64)
+    own = np.int64(_threshold_of(candidates, row)).view(np.float64)
+    shared = closing.shared * (1 + 2.0**-20)
+    for word in range(U(count)):
+        least = thresholds[word] if thresholds[word] < own else own
+        least = least if least > _LEAST else _LEAST
+        marks[word] = shared * sums[word] > least * divisor(closing, sums[word], size, sizes[word])
+    marks[count : count + 64] = 0
+    return _marked(marks, count, 0, candidates.chosen)
 
 
 @leaf
@@ -196,11 +246,13 @@ def _difference(rows: Rows, row: int, other: int, power: int) -> float:
 
 
 @leaf
-def add_block(candidates: Candidates, rows: Rows, start: int, sums: Floats) -> None:
-    """Add rows of sums that were computed elsewhere."""
-    for r in range(len(sums)):
-        earlier = min(sums.shape[1], start + r - candidates.first)
-        add_all(candidates, rows, start + r, sums[r], earlier)
+def add_block(candidates: Candidates, rows: Rows, start: int, block: Array, sums: Floats) -> None:
+    """Add rows of sums that were computed elsewhere, in either precision."""
+    for r in range(len(block)):
+        earlier = min(block.shape[1], start + r - candidates.first)
+        for word in range(U(earlier)):
+            sums[word] = block[r, word]
+        add_all(candidates, rows, start + r, sums, earlier)
 
 
 @kernel

@@ -43,13 +43,15 @@ class Index(NamedTuple):
     """A tile by context, filled one word after another.
 
     A context's postings are ``words[i]`` and ``weights[i]`` within ``spans[context]``. For a dense
-    context the span holds its place in a panel instead, and ends in `_DENSE`. `weights` starts with
-    the panels, each `panel` long and for `SIMD_WIDTH` words.
+    context the span holds its place in a panel instead, and ends in `_DENSE`. Each panel is
+    `panel` long and for `SIMD_WIDTH` words. Summing them waits mostly for memory, so they are
+    `singles` if that loses nothing. Otherwise they are the start of `weights`.
     """
 
     spans: Places
     words: NDArray[np.uint16]
     weights: Floats
+    singles: NDArray[np.float32]
     panel: int
 
 
@@ -75,6 +77,7 @@ def search_sparse(
     contexts: int,
     kind: Term,
     dense_share: float,
+    single: bool,
     candidates: Candidates,
     row_range: range,
 ) -> None:
@@ -84,10 +87,12 @@ def search_sparse(
     # NumPy makes the large arrays, since it asks for huge pages and Numba does not.
     spans = np.zeros((contexts, 2), np.uint32)
     least = max(dense_share * width, 4)
+    panels = width // SIMD_WIDTH
     panel, filled = _lay_out(
-        rows, candidates.first, candidates.first + size, spans, least, width // SIMD_WIDTH
+        rows, candidates.first, candidates.first + size, spans, least, 0 if single else panels
     )
-    index = Index(spans, np.zeros(filled + 4, np.uint16), _aligned(filled + 4), panel)
+    singles = _aligned(single * (panels * panel // 2 + 1)).view(np.float32)
+    index = Index(spans, np.zeros(filled + 4, np.uint16), _aligned(filled + 4), singles, panel)
     edges = np.append(np.arange(candidates.first, row_range.stop, BATCH), row_range.stop)
     longest = 2 * np.diff(rows.offsets[edges]).max() + _AHEAD + 1
     batch = Batch(
@@ -121,7 +126,10 @@ def _lay_out(
     panel = 0
     for context in range(len(spans)):
         panel += SIMD_WIDTH * (spans[context, 1] >= least)
-    place, filled = 0, panel * panels
+    place, filled = (
+        0,
+        panel * panels + 1,
+    )  # a dense entry is also written at 0, which spares a branch
     for context in range(len(spans)):
         words = spans[context, 1]
         if words >= least:
@@ -148,12 +156,16 @@ def _search(
                 rows, top + r, top + r - first if top + r - first < size else -1, index, batch, r
             )
         for left in range(0, size if ends[height, 0] else 0, SIMD_WIDTH):
-            panel = index.weights[left // SIMD_WIDTH * index.panel :]
+            panel = left // SIMD_WIDTH * index.panel
+            singles, doubles = index.singles[panel:], index.weights[panel:]
             for r in range(max(0, first + left + 1 - top), height):
                 low, high = ends[r, 0], ends[r + 1, 0]
                 if low < high:
                     entries = batch.dense_weights[low:high], batch.places[low:high]
-                    sum_panel(kind, *entries, panel, dense_sums[r * stride + left :])
+                    if len(index.singles):
+                        sum_panel(kind, *entries, singles, dense_sums[r * stride + left :])
+                    else:
+                        sum_panel(kind, *entries, doubles, dense_sums[r * stride + left :])
         for r in range(height):
             earlier = min(size, top + r - first)
             any_dense = ends[r, 0] < ends[r + 1, 0]
@@ -193,7 +205,11 @@ def _gather(rows: Rows, row: int, word: int, index: Index, batch: Batch, r: int)
         s += U((start < end) & ~dense)
         if word >= 0:
             prefetch(index.weights, index.spans[rows.columns[min(i + U(_AHEAD), last)], 0])
-            index.weights[in_panel + start if dense else U(end)] = weight
+            if len(index.singles):
+                index.singles[in_panel + start if dense else U(len(index.singles) - 1)] = weight
+                index.weights[U(0) if dense else U(end)] = weight
+            else:
+                index.weights[in_panel + start if dense else U(end)] = weight
             index.words[U(0) if dense else U(end)] = word
             index.spans[context, 1] = end + np.uint32(not dense)
     batch.ends[r + 1, 0], batch.ends[r + 1, 1] = d, s
@@ -218,7 +234,9 @@ def _add_terms(kind: int, index: Index, batch: Batch, begin: int, stop: int) -> 
     work, spare = U(0), U(len(sums) - 4)
     for entry in range(U(begin), U(stop)):
         prefetch(words, spans[entry + U(_AHEAD), 0])
-        prefetch(weights, spans[entry + U(_AHEAD), 0])
+        for line in range(3):
+            ahead = spans[entry + U(_AHEAD), 0] + U(8 * line)
+            prefetch(weights, min(ahead, U(spans[entry + U(_AHEAD), 1])))
         x, i, end = batch.sparse_weights[entry], U(spans[entry, 0]), U(spans[entry, 1])
         work += end - i
         while i + U(4) < end:

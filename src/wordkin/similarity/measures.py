@@ -43,7 +43,8 @@ class Measure:
             unless this says what to do with them.
         power: A word's size is ``size(Σ x^power)``.
         size: A function of an array, applied to each value by itself.
-        shared_only: Whether a distance ranks only words that share a context.
+        shared_only: Whether a distance ranks only words that share a context, and a similarity
+            over `Takes.ALL_DIMENSIONS` only those with a positive score.
 
     Example:
         >>> @wk.MEASURES.register("dice-product")

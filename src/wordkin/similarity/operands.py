@@ -43,11 +43,17 @@ def check_measure(
 
 @dataclass(frozen=True, eq=False)
 class Operands:
-    """The rows that terms are summed over, and each size (a or b). Only products stay dense."""
+    """The rows that terms are summed over, and each size (a or b). Only products stay dense.
+
+    `single` says that single precision holds every weight exactly, and `signed` that negative
+    scores are listed too.
+    """
 
     measure: Measure
     matrix: Matrix
     sizes: Floats
+    single: bool = False
+    signed: bool = False
 
     @classmethod
     def of(cls, matrix: Matrix, measure: Measure) -> "Operands":
@@ -59,7 +65,15 @@ class Operands:
         for block in row_blocks(rows.indptr, 1 << 17):  # which spares a copy of all the weights
             some = rows[block]
             sums[block] = row_sums(some, some.data**measure.power)
-        return cls(measure, rows, _sizes(measure, sums))
+        takes = measure.takes
+        single = takes is Takes.PRESENCE or (
+            matrix.dtype == np.float32 and takes is not Takes.SHARES
+        )
+        lists_all = takes is Takes.ALL_DIMENSIONS and not (
+            measure.is_distance or measure.shared_only
+        )
+        single &= not measure.shared_only  # its marks of a shared context are too small
+        return cls(measure, rows, _sizes(measure, sums), single, lists_all and has_negatives(rows))
 
     def terms(self, row: int, other: int) -> tuple[Array, Floats]:
         """List the columns that two rows share, and each one's term."""

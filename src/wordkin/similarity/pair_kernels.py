@@ -24,6 +24,13 @@ def dense_sums(matrix: Array, kind: Term, rows: Array, others: Array) -> Floats:
     return sums
 
 
+def dot_products(matrix: Floats, rows: Array, others: Array) -> Floats:
+    """Multiply pairs of dense rows, without copying them."""
+    sums = np.zeros(len(rows))
+    _dot_products(frozen(np.ascontiguousarray(matrix)), rows, others, sums)
+    return sums
+
+
 def term_sums(matrix: sparse.csr_array, kind: Term, rows: Array, others: Array) -> Floats:
     """Sum a measure's term over the columns that each pair shares."""
     sums = np.zeros(len(rows))
@@ -88,6 +95,12 @@ def _meet(
         places[found] = i  # without a branch, which would be mispredicted
         found += np.uint64(dense[columns[i]] != 0)
     return np.int64(found)  # type: ignore[return-value]
+
+
+@leaf
+def _dot_products(matrix: Floats, rows: Array, others: Array, sums: Floats) -> None:
+    for pair in range(len(rows)):
+        sums[pair] = np.dot(matrix[rows[pair]], matrix[others[pair]])
 
 
 @leaf

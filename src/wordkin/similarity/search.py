@@ -14,7 +14,7 @@ from wordkin.core.options import checked
 from wordkin.core.store import Store
 from wordkin.similarity.checkpoints import Checkpoints
 from wordkin.similarity.functions import announce_search
-from wordkin.similarity.measures import MEASURES, AnyMeasure, FunctionMeasure
+from wordkin.similarity.measures import MEASURES, AnyMeasure, FunctionMeasure, Takes
 from wordkin.similarity.operands import Operands, check_measure, has_negatives, operands_of
 from wordkin.similarity.ranking import CANDIDATES
 from wordkin.similarity.reranking import RERANKERS, FindOccurrences, reranked
@@ -86,6 +86,8 @@ def resumable_search(
         sizes[tag] = vectors.words, (2 if vectors.terms.height else 1) * vectors.nbytes
     if isinstance(chosen, FunctionMeasure):
         announce_search(space, chosen, str(variant))
+    elif reranker and chosen.takes is Takes.ALL_DIMENSIONS:
+        chosen = replace(chosen, shared_only=True)  # a re-ranker multiplies positive scores
     lists = _nearest_lists(space, sizes, chosen, depth, executor, resume)
     if reranker:
         lists = reranked(lists, space, reranker, k, executor, find_occurrences)

@@ -19,6 +19,7 @@ from wordkin.core.executor import Executor
 from wordkin.core.jit import SIMD_WIDTH
 from wordkin.similarity.candidates import Candidates, Rows, add_block, collect
 from wordkin.similarity.checkpoints import Checkpoints
+from wordkin.similarity.dense import is_dense_cosine, nearest_cosines
 from wordkin.similarity.kernel import BATCH, SIMD_TERMS, search_sparse
 from wordkin.similarity.operands import Operands
 from wordkin.similarity.top_k import NO_THRESHOLD, Keys, Ranked, TopK, admit
@@ -60,6 +61,9 @@ def nearest(
     """
     words = len(operands.sizes)
     k = max(1, min(k, words - 1))
+    if leading is None and is_dense_cosine(operands):
+        rough = partial(nearest, executor=executor, stage=stage, checkpoints=checkpoints, held=held)
+        return nearest_cosines(operands, k, rough, executor)
     best = TopK.empty(np.full(words, NO_THRESHOLD, np.int64), k, room=k)
     scratch = np.empty(2 * k + 1, np.int64)
     plan = np.array(list(_plan(operands, k, executor.workers, leading or words)), np.int64).reshape(
@@ -86,7 +90,8 @@ def nearest(
             if checkpoints:
                 state = {name: getattr(best, name) for name in TopK._fields[:3]}
                 checkpoints.save_if_due(**state, jobs=plan, done=done)
-    return best.ranked(operands.measure.is_distance)
+    ranked = partial(best.ranked, operands.measure.is_distance, operands.signed)
+    return Executor(executor.threads).map(ranked, best.blocks(), stage, size=0)
 
 
 def _plan(
@@ -139,7 +144,7 @@ def _search(operands: Operands, rows: Rows, k: int, job: _Job) -> tuple[int, lis
     distance = measure.is_distance
     candidates = Candidates(
         measure.closing,
-        distance and not measure.shared_only,
+        (distance and not measure.shared_only) or operands.signed,
         int(measure.power) if measure.sums_differences else 0,
         tile.start,
         # Spare room lets many candidates pay for one pruning.
@@ -148,7 +153,7 @@ def _search(operands: Operands, rows: Rows, k: int, job: _Job) -> tuple[int, lis
         frozen(job.row_thresholds),
         lengths=np.zeros(len(row_range), np.int64),
         found=np.empty(len(row_range) * min(k, TILE) + TILE + 1, np.int64),
-        filled=np.zeros(1, np.int64),
+        filled=np.zeros(2, np.int64),
         keys=np.zeros(TILE, np.int64),
         marks=np.zeros(TILE + 64, np.uint8),
         chosen=np.zeros(TILE, np.uint16),
@@ -157,10 +162,14 @@ def _search(operands: Operands, rows: Rows, k: int, job: _Job) -> tuple[int, lis
         for start in range(row_range.start, row_range.stop, 2 * BATCH):
             end = min(start + 2 * BATCH, row_range.stop)
             earlier = matrix[tile.start : min(tile.stop, end)]
-            add_block(candidates, rows, start, matrix[start:end] @ earlier.T)
+            add_block(
+                candidates, rows, start, matrix[start:end] @ earlier.T, np.zeros(len(earlier))
+            )
     else:
         share = DENSE_SHARE if measure.term in SIMD_TERMS else np.inf
-        search_sparse(rows, matrix.shape[1], measure.term, share, candidates, row_range)
+        search_sparse(
+            rows, matrix.shape[1], measure.term, share, operands.single, candidates, row_range
+        )
     own = collect(candidates.best)
     return job.number, [
         (row_range.start, candidates.lengths, candidates.found[: candidates.filled[0]]),

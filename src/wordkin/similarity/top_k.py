@@ -6,7 +6,6 @@ same in whatever order they arrive. Scores are summed in double precision and ke
 that scores which differ only by rounding tie.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +24,8 @@ ROW_MASK = (1 << 29) - 1
 SCORE_MASK = (1 << 63) - 1 - ROW_MASK
 # Every candidate beats this, except one with a score of 0.
 NO_THRESHOLD = ROW_MASK
-_SORTED_AT_ONCE = 1 << 18
+_SIGNED_ZERO = 1 << 62
+_SORTED_AT_ONCE = 1 << 16
 
 
 class TopK(NamedTuple):
@@ -42,17 +42,23 @@ class TopK(NamedTuple):
         keys = np.zeros((len(thresholds), room), np.int64)
         return cls(keys, np.zeros(len(thresholds), np.int64), thresholds, k)
 
-    def ranked(self, distance: bool) -> Iterator[Ranked]:
-        """Sort the keys into lists, for a few words at a time so as to need little memory."""
+    def blocks(self) -> list[slice]:
+        """Split the words into runs that need little memory to sort."""
         step = max(1, _SORTED_AT_ONCE // self.k)
-        for first in range(0, len(self.lengths), step):
-            keys, lengths = -self.keys[first : first + step], self.lengths[first : first + step]
-            keys[np.arange(self.k) >= lengths[:, None]] = 0
-            keys.sort(axis=1)
-            listed = -keys[keys < 0]
-            rows = ROW_MASK - (listed & ROW_MASK)
-            listed &= SCORE_MASK
-            yield lengths, rows, (SCORE_MASK - listed if distance else listed).view(np.float64)
+        return [slice(first, first + step) for first in range(0, len(self.lengths), step)]
+
+    def ranked(self, distance: bool, signed: bool, words: slice) -> Ranked:
+        """Sort some words' keys into lists."""
+        keys, lengths = -self.keys[words], self.lengths[words]
+        keys[np.arange(self.k) >= lengths[:, None]] = 0
+        keys.sort(axis=1)
+        listed = -keys[keys < 0]
+        rows = ROW_MASK - (listed & ROW_MASK)
+        listed &= SCORE_MASK
+        if signed:
+            listed -= _SIGNED_ZERO
+            return lengths, rows, np.sign(listed) * (abs(listed) << 1).view(np.float64)
+        return lengths, rows, (SCORE_MASK - listed if distance else listed).view(np.float64)
 
 
 @inline
@@ -60,6 +66,13 @@ def score_key(score: float, distance: bool) -> int:
     """The score's part of a key. The bits of a double that is not negative sort as it does."""
     rounded = (np.float64(score).view(np.int64) + (1 << 28)) & SCORE_MASK
     return SCORE_MASK - rounded if distance else rounded  # type: ignore[return-value]
+
+
+@inline
+def signed_key(score: float) -> int:
+    """The part of a key for a score of either sign, which takes the place of its last bit."""
+    size = (score_key(abs(score), False) >> 1) & SCORE_MASK
+    return _SIGNED_ZERO + (size if score > 0 else -size)
 
 
 @leaf
