@@ -44,9 +44,9 @@ class Candidates(NamedTuple):
 
     The tile starts at row `first`, and `best` is for its words. The rows compared with it start at
     `start`: each gets `lengths` of the `found` keys, all above its threshold. `filled[0]` is their
-    sum, and `filled[1]` how many of the last row's pairs passed. `include_disjoint` also ranks pairs
-    that share no context, and with them a similarity's negative scores. Unless `power` is 0, a
-    distance that has cancelled is computed again as Σ|x - y|^power. The last three arrays are
+    sum, and `filled[1]` how many of the last row's pairs passed. `include_disjoint` also ranks
+    pairs that share no context, and with them a similarity's negative scores. Unless `power` is 0,
+    a distance that has cancelled is computed again as Σ|x - y|^power. The last three arrays are
     scratch space.
     """
 
