@@ -3,6 +3,7 @@ import gzip
 import openpyxl
 import pytest
 from corpora import write_prose
+from esperanto import write_treebank
 
 import wordkin as wk
 
@@ -25,4 +26,5 @@ def users_files(tmp_path_factory):
     (folder / "novels.csv").write_text("file,year\n0-0.txt,1850\n0-1.txt,1910\n")
     (folder / "SimLex-999.txt").write_text("car\tvan\t8\ncar\tsoup\t1\nsoup\tbroth\t9\n")
     (folder / "terms.txt").write_text("car\nsoup\n")
+    write_treebank(folder / "treebank.conllu", 100)
     return folder

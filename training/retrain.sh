@@ -1,16 +1,22 @@
 #!/bin/sh
-# Retrains the five built-in models: retrain.sh TREEBANKS WIKI_CONLLU NOVELS_CONLLU
+# Retrains the built-in models: retrain.sh TREEBANKS WIKI_CONLLU NOVELS_CONLLU
 #
 # TREEBANKS holds the *-train.conllu.xz files, WIKI_CONLLU the Wikipedia parts as spaCy labelled
-# them, and NOVELS_CONLLU is silver.py's output for the novels that docs/parsing.md lists.
+# them, and NOVELS_CONLLU is the output of silver.py label for the novels that docs/parsing.md lists.
 set -eu
 here=$(dirname "$0")
 models=$here/../src/wordkin/annotation/languages
 
-python "$here/train.py" "$1"/en_*-train.conllu.xz -o "$models/en.npz" \
-    --silver "$2"/part-0[0-3].conllu "$3" --bits 18 --epochs 5 --min-count 3 --dictionary en
+python "$here/silver.py" train "$models/en.npz" "$1/en_ewt-train.conllu.xz" \
+    "$2"/part-0[0-3].conllu "$3"
 # TreeGal's licence is not the models', so it only measures.
-python "$here/train.py" "$1/gl_pud-train.conllu.xz" -o "$models/gl.npz" --dictionary gl
+wordkin train "$1/gl_pud-train.conllu.xz" --lang gl -o "$models/gl.npz" --grammar "$models/gl.rules"
 for lang in es fr pt; do
-    python "$here/train.py" "$1/$lang"_*-train.conllu.xz -o "$models/$lang.npz" --dictionary $lang
+    wordkin train "$1/$lang"_*-train.conllu.xz --lang $lang -o "$models/$lang.npz" \
+        --grammar "$models/$lang.rules"
+done
+for lang in de it nl ru; do
+    rm -f "$models/$lang.rules"
+    wordkin train "$1/$lang"_*-train.conllu.xz --lang $lang -o "$models/$lang.npz" \
+        --write-grammar "$models/$lang.rules"
 done

@@ -3,18 +3,33 @@
 spaCy's lemmas are not used, because its lemmatiser draws on WordNet, which judges thesauri. An
 inflected word's lemma is instead the base form that the same text shows most often.
 
-To label raw text: silver.py OUTPUT.conllu TEXT...
+To label raw text: silver.py label OUTPUT.conllu TEXT...
+To make the English model: silver.py train MODEL.npz TREEBANK LABELLED.conllu...
 """
 
 import re
 import sys
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
-import numpy as np
 import polars as pl
-from endings import Examples
 
+from wordkin.annotation.language import language
+from wordkin.annotation.model import Header, Model
+from wordkin.annotation.tagger import BASIC
+from wordkin.corpus.notes import Notes
+from wordkin.training.endings import Examples, learn_endings, treebank_examples
+from wordkin.training.perceptron import TaggedWords, learn_lexicon
+from wordkin.training.treebank import (
+    joined,
+    open_treebanks,
+    read_words,
+    with_fine_tags,
+    with_hyphenated_whole,
+)
+
+TREEBANK_TIMES = 3  # people's labels are visited this much more often than spaCy's
 FEATURES = {
     "VB": "VerbForm=Inf", "VBG": "VerbForm=Ger", "VBN": "VerbForm=Part", "PRP$": "Poss=Yes",
     "WP$": "Poss=Yes", "WDT": "PronType=Rel", "WP": "PronType=Rel",
@@ -80,38 +95,8 @@ def conform(words: pl.DataFrame) -> pl.DataFrame:
         .otherwise(upos)
     )  # fmt: skip
     features = xpos.replace_strict(FEATURES, default="_")
-    return _join_hyphenated(
+    return with_hyphenated_whole(
         words.with_columns(upos=tag.cast(words["upos"].dtype), feats=features, lemma=pl.lit("_"))
-    )
-
-
-def _join_hyphenated(words: pl.DataFrame) -> pl.DataFrame:
-    form, glued = words["form"], ~words["space"]
-    wordlike = form.str.contains(r"^\w")
-    hyphen = (form == "-") & glued & (glued & wordlike).shift(1) & wordlike.shift(-1)
-    hyphen = (hyphen & (words["sentence"].shift(1) == words["sentence"].shift(-1))).fill_null(False)
-    group = np.cumsum(~(hyphen | hyphen.shift(1, fill_value=False)).to_numpy()) - 1
-    above = group[np.arange(len(group)) + words["head"].to_numpy()]
-    words = words.with_columns(group=group, head=(above - group).astype(np.int32))
-    several = pl.Series(np.bincount(group)[group] > 1)
-    # The part whose head lies outside the word speaks for it.
-    speaker = ((pl.col("head") != 0).cast(pl.Int8) + (pl.col("upos") != "PUNCT")).arg_max()
-    upos, relation = pl.col("upos"), pl.col("relation")
-    nouns_only = upos.is_in(["NOUN", "PUNCT"]).all()
-    attributive = relation.is_in(["amod", "compound"]).get(speaker) & ~nouns_only
-    modifies = attributive & (upos.get(speaker) != "PROPN")
-    joined = (
-        words.filter(several)
-        .group_by("group")
-        .agg(pl.exclude("form").get(speaker), pl.col("form").str.join(""), modifies=modifies)
-        .with_columns(
-            upos=pl.when("modifies").then(pl.lit("ADJ", words["upos"].dtype)).otherwise("upos")
-        )
-    )
-    return (
-        pl.concat([words.filter(~several), joined.select(words.columns)])
-        .sort("group")
-        .drop("group")
     )
 
 
@@ -175,6 +160,21 @@ def irregular_examples() -> Examples:
     }
 
 
+def train(output: Path, files: list[Path]) -> None:
+    """Learn from a treebank, and from the labelled text in the other files."""
+    english = language("en")
+    gold, *others = (read_words(open_treebanks([str(f)]), Notes(), english) for f in files)
+    labelled = [with_fine_tags(conform(words), BASIC).with_columns(times=1) for words in others]
+    gold = with_fine_tags(gold, BASIC).with_columns(times=TREEBANK_TIMES)
+    examples = silver_examples(pl.concat(labelled)) | treebank_examples(gold, english)
+    endings = learn_endings(examples | irregular_examples())
+    # The lexicon is so large that parsing need not wait for a dictionary.
+    lexicon_of = partial(learn_lexicon, min_count=3, helped_by="", capitals=False)
+    words = TaggedWords(joined([gold, *labelled]), endings, lexicon_of)
+    model = Model(words.lexicon, words.weights((1 << 18, BASIC), epochs=5), endings, "en")
+    output.write_bytes(model.packed(Header()))
+
+
 def label(output: Path, texts: list[Path]) -> None:
     import spacy
 
@@ -193,6 +193,6 @@ def label(output: Path, texts: list[Path]) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 3:
+    if len(sys.argv) < 4 or not (command := {"label": label, "train": train}.get(sys.argv[1])):
         sys.exit(__doc__)
-    label(Path(sys.argv[1]), [Path(name) for name in sys.argv[2:]])
+    command(Path(sys.argv[2]), [Path(name) for name in sys.argv[3:]])

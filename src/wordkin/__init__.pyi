@@ -90,6 +90,8 @@ from .thesaurus.filters import Filter as Filter
 from .thesaurus.relations import Relation as Relation
 from .thesaurus.relations import Relations as Relations
 from .thesaurus.thesaurus import Thesaurus as Thesaurus
+from .training.train import Training as Training
+from .training.train import train as train
 
 __version__: str
 from .corpus.input_file import InputFile as InputFile

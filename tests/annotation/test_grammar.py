@@ -52,6 +52,15 @@ def parse(file, grammar, text):
             "a1 d a2 n",
             "amod(n,a1) amod(n,a2) det(n,d)",
         ),
+        ("NOUN NOUN -> nmod(1,2)\nVERB NOUN -> obj(1,2)", "v n1 n2", "nmod(n1,n2) obj(v,n1)"),
+        ("VERB NOUN -> obj(1,2)\nNOUN ADJ -> amod(1,2)", "v n a", "amod(n,a) obj(v,n)"),
+        ("ADJ keep* NOUN -> amod(3,1)", "a1 a2 n", "amod(n,a1) amod(n,a2)"),
+        ('VERB (NOUN|ADJ)-"a2" => obj(1,2)', "v n a1 a2", "obj(v,a1) obj(v,n)"),
+        (
+            'DET NOUN => det(2,1)\nVERB ["d1"|ADJ] => obj(1,2)',
+            "v1 d1 n1 v2 d2 n2",
+            "det(n1,d1) det(n2,d2) obj(v1,n1)",
+        ),
         ("# nothing", "n , v", "punct(n,,)"),
     ],
 )
@@ -88,6 +97,7 @@ def test_a_grammar_can_extend_a_built_in_one(file):
         ("ADJ* NOUN => amod(2,1)", "first term"),
         ("ADJ NOUN? => amod(2,1)", "A head must"),
         ("noun = NOUN", "A class has a name"),
+        ("ADJ [det] => amod(2,1)", "Only tags"),
         ("repeat", "no end"),
         ("end", "Each repeat"),
         ("include mine.rules", "Cannot include"),

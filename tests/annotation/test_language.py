@@ -158,7 +158,7 @@ def test_a_respelled_word_is_shown_as_it_was_written(tmp_path):
 
 def test_a_code_without_a_model_is_refused_for_text_that_has_one():
     spanish = f"{PROSE['es']} {language('es').function_words}"
-    for typo in ("sp", "esp", "it"):
+    for typo in ("sp", "esp", "ro"):
         with pytest.raises(InputError, match="pass --lang es"):
             rules(typo).check_language(spanish)
         none(typo).check_language(spanish)

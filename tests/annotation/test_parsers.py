@@ -7,11 +7,12 @@ from annotation.tables import assert_contract, links, plain
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import wordkin as wk
 from wordkin.annotation.parsers import PARSERS, none, rules
 from wordkin.core.errors import InputError
 from wordkin.core.tokens import RELATION, UPOS
 
-LANGUAGES = ("en", "es", "fr", "gl", "pt")
+LANGUAGES = ("de", "en", "es", "fr", "gl", "it", "nl", "pt", "ru")
 PARSES = {
     "en": {
         "The co-author sent an e-mail.": "nsubj(send,co-author) obj(send,e-mail)",
@@ -35,6 +36,20 @@ PARSES = {
         "Le roi est arrivé à Paris.": "nsubj(arriver,roi) obl(arriver,Paris)",
         "La loi a été votée par le peuple.": "nsubj:pass(voter,loi) obl:agent(voter,peuple)",
     },
+    "de": {
+        "Der Lehrer hat die alten Häuser verkauft.": "obj(verkaufen,Haus) nsubj(verkaufen,Lehrer)",
+        "Die Firma stellt im Sommer einen Plan vor.": "compound:prt(stellen,vor) case(Sommer,in)",
+        "Er sagt, dass der Mann den Brief schreibt.": "obj(schreiben,Brief) nsubj(schreiben,Mann)",
+    },
+    "it": {
+        "Il governo ha approvato la riforma dell'ambiente.": "nmod(riforma,ambiente)",
+        "Il governo vuole cambiarla.": "nsubj(cambiare,governo)",
+    },
+    "nl": {"De minister heeft nieuwe wetten ingediend.": "obj(indienen,wet) amod(wet,nieuw)"},
+    "ru": {
+        "Новую книгу написал известный писатель.": "obj(написать,книга) nsubj(написать,писатель)",
+        "Жители Москвы построили мост.": "nmod(житель,Москва) obj(построить,мост)",
+    },
     "gl": {
         "O goberno aprobou unha nova lei.": "nsubj(aprobar,goberno) amod(lei,novo)",
         "A casa do mestre é grande.": "nmod(casa,mestre) cop(grande,ser) nsubj(grande,casa)",
@@ -51,6 +66,14 @@ def test_dependencies(lang, text):
     table = rules(lang).annotate([text])
     assert set(PARSES[lang][text].split()) <= links(table)
     assert_contract(table)
+
+
+def test_a_separable_verb_is_one_word_whether_it_is_split_or_not():
+    texts = ["Die Regierung stellt einen Plan vor.", "Die Firma hat einen Plan vorgestellt."]
+    counts = wk.count(wk.read_corpus(texts=texts, lang="de"), "syntax").to_frame()
+    assert counts.filter(pos="VERB", context="Plan").select("word", "count").rows() == [
+        ("vorstellen", 2)
+    ]
 
 
 def tagged(text):
@@ -149,8 +172,9 @@ _PIECES = st.sampled_from([*_WORDS, *"\n\n,;()\"'-", "des", "nos", "İ", "\xad",
 DOCUMENTS = st.lists(st.lists(_PIECES | st.text(max_size=4), max_size=90).map(" ".join), max_size=3)
 
 
-@settings(derandomize=True, deadline=None, max_examples=100)
-@given(st.sampled_from(LANGUAGES), DOCUMENTS)
+@pytest.mark.parametrize("lang", LANGUAGES)
+@settings(derandomize=True, deadline=None, max_examples=12)
+@given(documents=DOCUMENTS)
 def test_any_text_gives_trees_whatever_else_is_in_the_shard(lang, documents):
     parser = rules(lang)
     table = parser.annotate(documents)

@@ -14,15 +14,17 @@ from wordkin.core.strings import normalize
 from wordkin.core.text import read_text
 from wordkin.core.tokens import RELATIONS
 
-# A test is a mark's name, or a set of tags and quoted words. A condition holds if all the tests
-# of one of its alternatives give the stated answer.
+# A test is a mark's name, or a set of tags and quoted words; those after `BELOW` are a dependent's.
+# A condition holds if all the tests of one of its alternatives give the stated answer.
 Test = str | frozenset[str]
 Condition = list[tuple[tuple[Test, bool], ...]]
 
-EDGE, ROOT, KEPT = "EDGE", "root", "keep"
+EDGE, ROOT, KEPT, BELOW = "EDGE", "root", "keep", "["
 
 _QUOTED = r'"(?:[^\s"]+|")"'
-_ATOM = rf"{_QUOTED}|[A-Za-z][\w.:]*"
+_NAME = rf"{_QUOTED}|[A-Za-z][\w.:]*"
+_CHOICE = rf"(?:{_NAME})(?:\|(?:{_NAME}))*"
+_ATOM = rf"{_NAME}|\({_CHOICE}\)|\[{_CHOICE}\]"
 _PRODUCT = rf"(?:{_ATOM})(?:[+-](?:{_ATOM}))*"
 _TERM = re.compile(rf"(!?)({_PRODUCT}(?:\|{_PRODUCT})*)([?*]?)")
 _ACTION = re.compile(r"([a-z][\w:]*)\((\d+)(?:,(\d+))?\)")
@@ -46,16 +48,19 @@ class Rule(NamedTuple):
 
 @dataclass
 class Grammar:
-    """The rules in order, and the text that they came from."""
+    """The rules in order, and their statements, with those of included files in place."""
 
     rules: list[Rule] = field(default_factory=list)
     text: list[str] = field(default_factory=list)
 
 
-def read_grammar(path: Path) -> Grammar:
-    """Read a file and those that it includes. A fault is reported with its file and line."""
+def read_grammar(path: Path, text: str | None = None) -> Grammar:
+    """Read a file, or the `text` that it holds, and those that it includes.
+
+    A fault is reported with its file and line.
+    """
     reader = _Reader()
-    reader.read(path, ())
+    reader.read(path, (), text)
     return reader.grammar
 
 
@@ -69,14 +74,15 @@ class _Reader:
         }
         self.names |= {EDGE: _one_of(EDGE), "ANY": _one_of(*FINE_TAGS)}
 
-    def read(self, path: Path, including: tuple[Path, ...]) -> None:
+    def read(self, path: Path, including: tuple[Path, ...], text: str | None = None) -> None:
         block: tuple[int, int] | None = None  # the line and the first rule of an open repeat
         rules = self.grammar.rules
-        for number, words in _statements(path):
-            self.grammar.text.append(" ".join(words))
+        for number, words in _statements(read_text(path) if text is None else text):
+            if words[0] != "include":
+                self.grammar.text.append(" ".join(words))
             try:
                 match words:
-                    case ["include", name]:
+                    case ["include", name] if text is None:
                         self.read(_included(name, path, including), (*including, path))
                     case ["repeat"] if block is None:
                         block = number, len(rules)
@@ -103,9 +109,9 @@ class _Reader:
         self.names[name] = _either([term.condition for term in terms])
 
     def _rule(self, words: list[str]) -> Rule:
-        if "=>" not in words[1:-1]:
+        arrow = next((i for i, word in enumerate(words) if word in ("=>", "->")), 0)
+        if not 0 < arrow < len(words) - 1:
             raise OptionError("Write a rule as terms => actions, such as ADJ NOUN => amod(2,1).")
-        arrow = words.index("=>")
         links, marks = [], []
         for action in re.sub(r",\s+", ",", " ".join(words[arrow + 1 :])).split():
             match = _ACTION.fullmatch(action)
@@ -126,6 +132,10 @@ class _Reader:
             raise OptionError("The first term cannot have ? or *.")
         if any(head == dependent or terms[head].quantity for _, head, dependent in links):
             raise OptionError("A head must be another term than its dependent, without ? or *.")
+        for dependent in {link[2] for link in links} if words[arrow] == "->" else ():
+            unlinked = _all([terms[dependent].condition, _not(self._atom(KEPT))])
+            terms[dependent] = terms[dependent]._replace(condition=unlinked)
+            marks.append((KEPT, dependent))
         dropped = [place for name, place in marks if name == "drop"]
         removed = [place for _, _, place in links if (KEPT, place) not in marks]
         return Rule(terms, links, marks, removed + dropped, len(self.grammar.rules) + 1)
@@ -143,6 +153,9 @@ class _Reader:
         return RuleTerm(_not(condition) if match[1] else condition, match[3])
 
     def _atom(self, text: str) -> Condition:
+        if text[0] in "([":
+            choice = _either([self._atom(name) for name in re.findall(_NAME, text[1:-1])])
+            return _of_dependent(choice) if text[0] == BELOW else choice
         if text.startswith('"'):
             return _one_of(text.lower())
         if text in self.marks:
@@ -154,11 +167,10 @@ class _Reader:
         raise unknown("tag or class", text, self.names)
 
 
-def _statements(path: Path) -> Iterator[tuple[int, list[str]]]:
+def _statements(text: str) -> Iterator[tuple[int, list[str]]]:
     """Each statement's line and words. A line that starts with ``...`` continues the last."""
-    text = normalize(read_text(path))
     statements: list[tuple[int, list[str]]] = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(normalize(text).split("\n"), 1):
         words = re.split(r"(?:^|\s)#", line)[0].split()
         if statements and words[:1] == ["..."]:
             statements[-1][1].extend(words[1:])
@@ -178,6 +190,13 @@ def _included(name: str, path: Path, including: tuple[Path, ...]) -> Path:
 
 def _one_of(*members: str) -> Condition:
     return [((frozenset(members), True),)]
+
+
+def _of_dependent(condition: Condition) -> Condition:
+    match condition:
+        case [[(frozenset() as members, True)]] if not any(m[0] == BELOW for m in members):
+            return _one_of(*(BELOW + member for member in members))
+    raise OptionError("Only tags, words and classes of them can stand between [ and ].")
 
 
 def _all(conditions: list[Condition]) -> Condition:

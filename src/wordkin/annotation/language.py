@@ -102,6 +102,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     contractions: dict[str, str] = {}
     whole_after: dict[str, str] = {}  # contractions that are a word of their own after these tags
     lower_case: dict[str, str] = {}  # the capitals whose small letters are not Unicode's usual ones
+    particle_first: bool = False  # whether "fängt ... an" is "anfangen", not "fangen an"
     inflections: Inflections = Inflections()
     # Unless more is known, a term may have either order, and the trees say which words belong.
     terms: TermShape = TermShape("[ANP]*(N)A*(?:L[AN]*NA*)?", joined=True)
@@ -134,6 +135,17 @@ def language(code: str, changes: Mapping[str, Any] | None = None) -> Language:
     """Give a language's data, with any fields replaced. An unlisted one has only the defaults."""
     known = languages().get(code, Language(code))
     return msgspec.convert(msgspec.to_builtins(known) | {**changes}, Language) if changes else known
+
+
+def with_learnt(code: str, learnt: Mapping[str, Any]) -> Language:
+    """Give a language's data, with what a treebank has taught wherever none is built in."""
+    known, blank = language(code), Language()
+    written = {name for name in learnt if getattr(known, name) != getattr(blank, name)}
+    # The ways of splitting a word depend on each other.
+    splitting = {"clitics", "enclitics", "contractions"}
+    if any(getattr(known, name) for name in splitting):
+        written |= splitting
+    return language(code, {name: learnt[name] for name in learnt.keys() - written})
 
 
 @cache

@@ -1,17 +1,24 @@
-"""Lemmas from endings: the longest ending known for a word's tag says how to change it."""
+"""Lemmas from endings: the longest ending known for a word's tag says how to change it.
+
+A model from a small treebank asks the dictionary first, about the words that it has not seen.
+"""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from wordkin.annotation.characters import Bytes, packed
+from wordkin.annotation.dictionary import look_up
 from wordkin.annotation.language import Language
+from wordkin.annotation.lexicon import Lexicon
 from wordkin.core.jit import kernel
 from wordkin.core.strings import from_codes
 from wordkin.core.tokens import TAGS
 
+_NOUN, _NAME = TAGS.index("NOUN"), TAGS.index("PROPN")
 WORD_START = 0  # the letter on a branch that only a whole word takes
 
 
@@ -28,6 +35,7 @@ class Endings:
     cut: Bytes  # how many characters to take off the end
     add: NDArray[np.int32]  # and which of `additions` to put there
     additions: pl.Series
+    trusted: pl.Series | None = None  # the kinds of answer in which the dictionary does better
 
     def kinds(self, lower: pl.Series) -> NDArray[np.int32]:
         """A number for what a dictionary takes each word to be, such as a form of a verb."""
@@ -35,9 +43,14 @@ class Endings:
         return self.add[_descend(self.children, self.letter, *packed(lower), roots)]
 
     def lemmas(
-        self, spellings: pl.Series, word: NDArray[np.uint32], tag: Bytes, language: Language
+        self,
+        spellings: pl.Series,
+        word: NDArray[np.uint32],
+        tag: Bytes,
+        language: Language,
+        lexicon: Lexicon,
     ) -> pl.Series:
-        """The coded lemmas of tokens. A name keeps its spelling; the rest are in lower case."""
+        """Give tokens their coded lemmas. Only names, and German's nouns, have capitals."""
         pair = word * np.uint32(len(TAGS)) + tag
         used = np.zeros(len(spellings) * len(TAGS), np.bool_)
         used[pair] = True
@@ -48,12 +61,57 @@ class Endings:
 
         forms = spellings.gather(words)
         lower = language.lower(forms)
+        lemmas = self.edited(lower, tags)
+        if self.trusted is not None:
+            seen = lexicon.tags[lexicon.rows(pl.concat([forms, lower])).reshape(2, -1)]
+            new = np.flatnonzero((seen[0] | seen[1]) >> tags & 1 == 0)
+            listed, kinds = listed_lemmas(lower[new], tags[new], language, lexicon)
+            good = kinds.is_in(self.trusted.implode()).fill_null(False).to_numpy()
+            lemmas = lemmas.scatter(new[good], listed.filter(good))
+        if lexicon.capitals:
+            nouns = np.flatnonzero(tags == _NOUN)
+            lemmas = lemmas.scatter(nouns, _capitalised(lemmas[nouns]))
+        names = np.flatnonzero(tags == _NAME)
+        lemmas = lemmas.scatter(names, _cased(lemmas[names], lower[names], forms[names]))
+        return from_codes(number[pair], lemmas)
+
+    def edited(self, lower: pl.Series, tags: NDArray[np.int64]) -> pl.Series:
+        """Change the endings of words in lower case."""
         node = _descend(self.children, self.letter, *packed(lower), tags)
         kept = lower.str.len_chars().cast(pl.Int64) - pl.Series(self.cut[node])
         edited = lower.str.slice(0, kept) + self.additions.gather(self.add[node])
-        edited = lower.zip_with(edited == "", edited)
-        lemmas = forms.zip_with(pl.Series(tags == TAGS.index("PROPN")), edited)
-        return from_codes(number[pair], lemmas)
+        return lower.zip_with(edited == "", edited)
+
+
+def listed_lemmas(
+    lower: pl.Series, tags: NDArray[np.int64], language: Language, lexicon: Lexicon
+) -> tuple[pl.Series, pl.Series]:
+    """Give the dictionary's lemmas in lower case, or null, and the kind of each answer.
+
+    The dictionary has no parts of speech, so a kind is the tag, with how the lemma ends and whether
+    it is the word itself. An adjective should not get an infinitive, for one.
+    """
+    capital = np.flatnonzero((tags == _NAME) | ((tags == _NOUN) & lexicon.capitals))
+    spelled = lower.clone().scatter(capital, _capitalised(lower[capital]))
+    listed = language.lower(look_up(spelled, lexicon.helped_by))
+    same = pl.Series([">", "="]).gather((listed == lower).fill_null(False).cast(pl.UInt8))
+    return listed, pl.Series(TAGS).gather(tags) + same + listed.str.tail(1)
+
+
+def shared_start(first: str, second: str) -> int:
+    """Count the letters with which two words both begin."""
+    return sum(1 for _ in takewhile(bool, map(str.__eq__, first, second)))
+
+
+def _capitalised(words: pl.Series) -> pl.Series:
+    return words.str.head(1).str.to_uppercase() + words.str.slice(1)
+
+
+def _cased(lemmas: pl.Series, lower: pl.Series, names: pl.Series) -> pl.Series:
+    """Give names' lemmas the capitals of their forms. An acronym is not inflected."""
+    at = ((lemmas != lower) & names.str.contains(r"\p{Ll}$")).arg_true()
+    shared = pl.Series(map(shared_start, lemmas[at], lower[at]), dtype=pl.Int64)
+    return names.clone().scatter(at, names[at].str.head(shared) + lemmas[at].str.slice(shared))
 
 
 @kernel

@@ -25,6 +25,7 @@ class Lexicon:
     sure: NDArray[np.uint8]  # the tag that the word has in every context, or 0
     names: NDArray[np.bool_] | None = None  # whether it outnumbers its lower-case spelling
     helped_by: str = ""
+    capitals: bool = False  # whether every noun has a capital, as in German
 
     @classmethod
     def empty(cls) -> "Lexicon":

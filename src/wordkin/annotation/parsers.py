@@ -13,14 +13,14 @@ from wordkin.annotation.cascade import Cascade
 from wordkin.annotation.dictionary import dictionary_version, guess_lemmas, has_dictionary
 from wordkin.annotation.external import Spacy, Stanza, passages
 from wordkin.annotation.grammar import read_grammar
-from wordkin.annotation.language import FOLDER, has_model, language, language_code
+from wordkin.annotation.language import FOLDER, has_model, language_code, with_learnt
 from wordkin.annotation.lexicon import Lexicon
-from wordkin.annotation.model import Model, check_model, load_model
+from wordkin.annotation.model import Header, Model, ModelFile, load_model, open_model, read_header
 from wordkin.annotation.recognition import check_language, check_no_model_fits, check_segmented
 from wordkin.annotation.repair import repair_text
 from wordkin.annotation.segmenting import SEGMENTERS, segment
 from wordkin.annotation.tokenizer import respelled, tokenize, tokenized
-from wordkin.core.errors import InputError
+from wordkin.core.errors import OptionError
 from wordkin.core.files import fingerprint
 from wordkin.core.registry import Registry
 from wordkin.core.strings import codes, map_distinct
@@ -28,7 +28,7 @@ from wordkin.core.tokens import COLUMNS, DICTIONARY, NONE, RELATION, UPOS
 
 PARSERS: "Registry[Parser]" = Registry("parser")
 
-_VERSION = 4  # raised with any change to the code that changes a parse
+_VERSION = 5  # raised with any change to the code that changes a parse
 _LOADING = threading.Lock()
 _EXTERNAL = threading.Lock()  # neither spaCy's pipelines nor Stanza's are safe in several threads
 
@@ -46,20 +46,29 @@ class Parser:
     def __init__(
         self,
         lang: str,
-        model: Path | None = None,
+        model: ModelFile | None = None,
         grammar: Path | None = None,
         correct: bool = True,
     ) -> None:
-        self._correct = correct
+        """Without a `grammar`, use the model's own, or else the language's built-in one."""
+        self._correct, self._model_file = correct, model
+        header = read_header(model) if model else Header()
         self.lang = language_code(lang)
-        self.language = language(self.lang)
-        self._model_bytes = _read_model(model) if model else b""
-        rules = read_grammar(grammar) if grammar else None
+        # English is only the default, and a model knows better.
+        if header.lang and self.lang not in (header.lang, "en"):
+            raise OptionError(f"This model is for --lang {header.lang}, not {self.lang}.")
+        self.lang = header.lang or self.lang
+        self.language = with_learnt(self.lang, header.learnt)
+        rules = None
+        if model and header.rules and not grammar:
+            rules = read_grammar(model.path, header.rules)
+        elif path := grammar or (model and _built_in(self.lang, ".rules")):
+            rules = read_grammar(path)
         self._cascade = Cascade(rules) if rules else None
         self.fingerprint = fingerprint(
             _VERSION,
             self.language,
-            self._model_bytes,
+            model.data if model else b"",
             rules and rules.text,
             correct,
             dictionary_version(),
@@ -81,7 +90,7 @@ class Parser:
 
     def check_language(self, sample: str) -> None:
         """Refuse text of which this parser would make nonsense."""
-        check_language(sample, self.lang if self._model_bytes else "und")
+        check_language(sample, self.lang if self._model_file else "und")
 
     def annotate(self, documents: Sequence[str]) -> pl.DataFrame:
         """The token table of raw texts. Its `document` column indexes `documents`."""
@@ -107,7 +116,7 @@ class Parser:
 
     def _model(self) -> Model | None:
         with _LOADING:
-            return load_model(self._model_bytes) if self._model_bytes else None
+            return load_model(self._model_file) if self._model_file else None
 
     def _untagged_lemmas(self, forms: pl.Series) -> pl.Series:
         return self.language.lower(forms)
@@ -159,7 +168,7 @@ class _External(Parser):
     segments = False
 
     def __init__(self, lang: str, library: Spacy | Stanza) -> None:
-        super().__init__(lang, _built_in(lang, ".npz"), _built_in(lang, ".rules"))
+        super().__init__(lang, *_built_in_files(lang))
         self._library, self.why_no_trees = library, library.why_no_trees
         self.fingerprint = fingerprint(self.fingerprint, library.fingerprint)
 
@@ -187,26 +196,23 @@ def _built_in(lang: str, suffix: str) -> Path | None:
     return FOLDER / f"{code}{suffix}" if has_model(code) else None
 
 
-def _read_model(path: Path) -> bytes:
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read the model {path}: {error.strerror}.") from None
-    check_model(data, path)
-    return data
+def _built_in_files(lang: str) -> tuple[ModelFile | None, Path | None]:
+    model = _built_in(lang, ".npz")
+    return model and open_model(model), _built_in(lang, ".rules")
 
 
 @PARSERS.register("rules")
 def rules(lang: str, *, grammar: str = "", model: str = "", correct: bool = True) -> Parser:
-    """The built-in tagger and rules for en, es, fr, gl and pt, or your own files."""
+    """The built-in tagger and rules of nine languages, or your own files."""
     if not (grammar or model or has_model(language_code(lang))):
         return _Fallback(lang)
-    return Parser(
-        lang,
-        Path(model).expanduser() if model else _built_in(lang, ".npz"),
-        Path(grammar).expanduser() if grammar else _built_in(lang, ".rules"),
-        correct,
-    )
+    rules = Path(grammar).expanduser() if grammar else None
+    if not model:
+        tagger, built_in = _built_in_files(lang)
+        return Parser(lang, tagger, rules or built_in, correct)
+    parser = Parser(lang, file := open_model(Path(model).expanduser()), rules, correct)
+    load_model(file)  # so that a damaged one is refused before any work
+    return parser
 
 
 @PARSERS.register("spacy")

@@ -30,8 +30,13 @@ from wordkin.core.tokens import TAGS
 SUBTYPES = (
     "VERB.Fin", "VERB.Inf", "VERB.Part", "VERB.Ger", "VERB.Mod", "AUX.Fin", "ADP.Prt", "ADP.Noun",
     "PRON.Poss", "PRON.Rel", "CCONJ.Clause", "CCONJ.Near", "ADV.Mod", "PART.Poss",
+    "NOUN.Nom", "NOUN.Acc", "NOUN.Gen", "NOUN.Dat", "NOUN.Ins", "PROPN.Nom", "PROPN.Acc",
+    "PROPN.Gen", "PROPN.Dat", "PROPN.Ins", "PRON.Nom", "PRON.Acc", "PRON.Dat", "ADJ.Mod",
+    "NOUN.Mod", "PROPN.Mod",
 )  # fmt: skip
 FINE_TAGS = (*TAGS, *SUBTYPES)
+# A model may have weights for only so many of them. The rest are no part of a word's history.
+BASIC = 32
 COARSE = np.array([TAGS.index(tag.split(".")[0]) for tag in FINE_TAGS], np.uint8)
 
 # A word's traits: the columns of `Words.traits`.
@@ -102,6 +107,7 @@ class Spellings(NamedTuple):
         minor = np.zeros(len(forms), np.bool_)
         minor[short] = MINOR[lexicon.usual[lexicon.rows(forms.gather(short))]]
         rows = capitals_in_titles(forms, minor.take(word), word, sentence)
+        rows = rows[:0] if lexicon.capitals else rows  # or every list of nouns would be a title
         used, numbers = np.unique(word[rows], return_inverse=True)
         strings = lexicon.recased(forms)
         written = strings.gather(used)
@@ -123,7 +129,8 @@ def describe(spellings: Spellings, lexicon: Lexicon, endings: Endings) -> Words:
     row, lower_row = lexicon.rows(pl.concat([strings, lower])).reshape(2, -1)
     traits = _spelling_traits(*packed(strings), *packed(lower), character_classes())
     helped_by = lexicon.helped_by
-    kind = (inflection_kinds(lower, helped_by) if helped_by else endings.kinds(lower)) << len(TAGS)
+    kind = inflection_kinds(lower, helped_by) if helped_by else endings.kinds(lower)
+    kind = kind << len(TAGS)
     tags = lexicon.tags[np.where(row > 0, row, lower_row)]
     traits[:, _TAGS] = np.where(tags > 0, tags, kind)
     traits[:, _LOWER_TAGS] = lexicon.tags[lower_row] | kind
@@ -201,7 +208,7 @@ def find_features(
 def remember(view: NDArray[np.int64], tag: int, word: int, last_of_sentence: bool) -> None:
     """Add a decision to the history that later tokens see."""
     bit = 1 << tag
-    view[_TAG2], view[_TAG1] = view[_TAG1], tag
+    view[_TAG2], view[_TAG1] = view[_TAG1], tag if tag < BASIC else COARSE[tag]
     view[_VERB] = word if bit & _VERBS else view[_VERB]
     view[_VERB_TAG] = tag if bit & _VERBS else view[_VERB_TAG]
     view[_NOUN] = word if bit & _NOUNS else 0 if bit & _VERBS else view[_NOUN]
@@ -227,8 +234,8 @@ def best_subtype(scores: NDArray[np.int16], tag: int) -> int:
     """The subtype of a part of speech that scores above zero, or else the part of speech."""
     best = 0
     for subtype in range(_PLAIN, len(FINE_TAGS)):
-        best = max(best, (scores[subtype] * 32 + subtype) * (COARSE[subtype] == tag))
-    return best & 31 if best >= 32 else tag
+        best = max(best, (scores[subtype] * 64 + subtype) * (COARSE[subtype] == tag))
+    return best & 63 if best >= 64 else tag
 
 
 @kernel

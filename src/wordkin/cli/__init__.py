@@ -30,6 +30,7 @@ VERBS = (
     "expand",
     "timeline",
     "parse",
+    "train",
     "evaluate",
     "compare",
     "grid",

@@ -56,7 +56,7 @@ class Words:
     ) -> "Words":
         tokens = shard.tokens
         joined = _Joined(tokens)
-        joined.particles()
+        joined.particles(shard.language.particle_first)
         joined.names()
         joined.drop(np.flatnonzero(tokens.relation == RELATIONS.index("goeswith")))
         uses = joined.terms(terms or Terms.none())
@@ -197,15 +197,20 @@ class _Joined:
         self.head = np.arange(len(tokens), dtype=np.int32) + tokens.head
         self._standing_for = np.arange(len(tokens), dtype=np.int32)
 
-    def particles(self) -> None:
-        """Join verbs and their particles: "picked the parcel up" has the word "pick up"."""
+    def particles(self, prefixed: bool) -> None:
+        """Join verbs and their particles: "picked the parcel up" has the word "pick up".
+
+        If they are `prefixed`, "fängt heute an" has "anfangen", which its lemma may be already.
+        """
         rows = np.flatnonzero(self.tokens.relation == RELATIONS.index("compound:prt"))
         rows = rows[
             (self.tokens.tag[self.head[rows]] == TAGS.index("VERB")) & (self.head[rows] != rows)
         ]
         verbs, first = np.unique(self.head[rows], return_index=True)
         particles = rows[first]
-        self._rename(verbs, self._spell(verbs) + " " + self._spell(particles).str.to_lowercase())
+        verb, particle = self._spell(verbs), self._spell(particles).str.to_lowercase()
+        whole = particle + verb.str.strip_prefix(particle).str.strip_prefix("_")
+        self._rename(verbs, whole if prefixed else verb + " " + particle)
         self.drop(particles)
 
     def names(self) -> None:

@@ -30,7 +30,8 @@ def learn_corrections(usage: Usage, language: Language) -> pl.DataFrame:
     words = usage.uses.with_columns(lower=lower, was="upos", guess="lemma")
     acronyms, words = entries.split_acronyms(words, language.code)
     words = entries.without_plain_names(words)
-    words = entries.without_false_verbs(checked_lemmas(words, language))
+    if language.inflections.endings:  # or else the model's lemmas cannot be bettered
+        words = entries.without_false_verbs(checked_lemmas(words, language))
     words = entries.without_case_splits(words, language.code)
     parts = [entries.without_slips(words), entries.joined_acronyms(acronyms, usage.company)]
     changed = (pl.col("lemma") != pl.col("guess")) | (pl.col("upos") != pl.col("was"))

@@ -66,11 +66,18 @@ class Conllu(Format):
         return last_line(data, _NEW_DOCUMENT.encode())
 
     def read(self, pieces: Sequence[Piece], options: ParseOptions) -> Shard:
+        table, documents, notes = self.words(pieces, options.skip_bad)
+        return Shard(completed(table, options), documents, notes)
+
+    def words(
+        self, pieces: Sequence[Piece], skip_bad: bool, *extra: str
+    ) -> tuple[pl.DataFrame, pl.DataFrame, Notes]:
+        """Give the token table as the file has it, with any `extra` columns, and the documents."""
         lines = JoinedPieces(pieces)
         names = self._names()
         wanted = ("ID", "FORM", "LEMMA", "UPOS", "HEAD", "DEPREL", "MISC")
         (ids, *fields), widths = _named_columns(lines, names, wanted)
-        words = _Words(lines, ids, widths, fields, options.skip_bad, self.universal, len(names))
+        words = _Words(lines, ids, widths, fields, skip_bad, self.universal, len(names))
         rows = words.rows
         form, lemma, tag, _, relation, misc = (field[rows] for field in fields)
         marks = np.flatnonzero(ids.each(lambda s: s.str.starts_with(_NEW_DOCUMENT))).tolist()
@@ -100,7 +107,10 @@ class Conllu(Format):
             }
         )
         table = to_universal(table.select(COLUMNS), notes.counts)
-        return Shard(completed(table, options), documents, notes)
+        for name in extra:
+            (column,), _ = _named_columns(lines, names, [name])
+            table = table.with_columns(column[rows].coded().alias(name))
+        return table, documents, notes
 
     def _names(self) -> Sequence[str]:
         return _STANDARD

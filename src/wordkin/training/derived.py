@@ -7,6 +7,7 @@ import polars as pl
 
 from wordkin.annotation.tagger import FINE_TAGS
 from wordkin.annotation.titles import MINOR
+from wordkin.training.treebank import joined
 
 # The shares of noun phrases that become headings, of short sentences that become titles, and of
 # nouns that become codes.
@@ -28,12 +29,12 @@ def with_derived(words: pl.DataFrame, seed: int) -> pl.DataFrame:
         _title_case(_sample(_short_sentences(words), TITLES, random)),
         _with_codes(words, random),
     ]
-    joined = pl.concat(part.with_columns(part=i, derived=i > 0) for i, part in enumerate(parts))
-    return joined.with_columns(sentence=pl.struct("part", "sentence").rle_id().cast(pl.UInt32))
+    return joined([part.with_columns(derived=i > 0) for i, part in enumerate(parts)])
 
 
 def _tagged(*tags: str) -> pl.Expr:
-    return pl.col("tag").is_in([FINE_TAGS.index(tag) for tag in tags])
+    named = [i for i, tag in enumerate(FINE_TAGS) if {tag, tag.split(".")[0]} & set(tags)]
+    return pl.col("tag").is_in(named)
 
 
 def _sample(words: pl.DataFrame, share: float, random: np.random.Generator) -> pl.DataFrame:

@@ -1,0 +1,1 @@
+"""Learning a language from a treebank: its spelling, tags, lemmas and syntax."""
