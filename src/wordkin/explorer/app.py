@@ -35,6 +35,7 @@ from wordkin.explorer import (
 from wordkin.explorer.builds import BuildCache, LoadedBuild
 from wordkin.explorer.guard import Access, Guard, is_api
 from wordkin.explorer.pages import Address, render
+from wordkin.explorer.parameters import Parameters
 
 View = Callable[..., Any]
 
@@ -79,9 +80,14 @@ def create_app(folders: Iterable[str | PathLike[str]], access: Access | None = N
     app.add_middleware(Guard, access=access or Access())
 
     def add(path: str, view: View, page: str | None = None, method: str = "GET") -> None:
+        endpoint, described = _endpoint(builds, view, page), None
+        if method == "GET":
+            parameters = Parameters(endpoint)
+            endpoint, described = parameters.endpoint, {"parameters": parameters.openapi}
         app.add_api_route(
             path,
-            _endpoint(builds, view, page),
+            endpoint,
+            openapi_extra=described,
             methods=[method],
             name=view.__name__,
             description=inspect.getdoc(view),

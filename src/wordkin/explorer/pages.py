@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from wordkin.core.layout import cell_text
+from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.explorer import drawing, wording
 from wordkin.queries.sentences.passages import Parts, sides
 from wordkin.queries.sentences.patterns import is_plain
@@ -141,5 +142,5 @@ _TEMPLATES.filters.update(
     state=describe,
     gloss=wording.gloss,
 )
-_TEMPLATES.tests.update(plain_words=is_plain)
+_TEMPLATES.tests.update(plain_words=is_plain, content_tag=lambda tag: tag in CONTENT_TAGS)
 _TEMPLATES.globals.update(ring=drawing.ring, share=drawing.share)

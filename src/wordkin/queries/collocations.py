@@ -40,9 +40,12 @@ def collocations(build: Build, reading: Reading) -> Located:
     """Find a word's uses, and its links; or in a corpus without trees, the words near it."""
     finder = Finder(build)
     context = _AllLinks() if build.manifest.corpus.annotation == "parsed" else OrderedWindow()
-    return finder.index.remember(
-        reading, lambda: finder.locate(finder.sentences_with(reading.word), {reading}, [context])
-    )
+
+    def find() -> Located:
+        return finder.locate(finder.sentences_with(reading.word), {reading}, [context])
+
+    # A sketch's counts lead to its lines, and a difference has two words.
+    return finder.index.remember("collocations", reading, find, most=2)
 
 
 def word_counts(build: Build) -> pl.DataFrame:
@@ -54,7 +57,7 @@ def word_counts(build: Build) -> pl.DataFrame:
         columns = "word", pl.col("pos").cast(pl.String), pl.col("count").cast(pl.Int64)
         return pl.concat([t.select(columns) for t in (thesaurus.words.lazy(), others)]).collect()
 
-    return index_of(build).remember("word counts", load)
+    return index_of(build).remember("word counts", None, load)
 
 
 def reading_of(build: Build, typed: str, pos: str | None = None) -> Reading:

@@ -31,7 +31,6 @@ from wordkin.pipeline.folder import Build
 # With more keys than this, looking each token up in a table is quicker than comparing.
 _MOST_COMPARED = 12
 _BLOCK = 1 << 17  # keys that stay in the processor's cache while they are compared
-_REMEMBERED = 16
 
 T = TypeVar("T")
 _OPEN: "WeakKeyDictionary[Build, Index]" = WeakKeyDictionary()
@@ -144,7 +143,7 @@ class Index:
 
     def __init__(self, shards: list[ShardIndex], files: Sequence[str]) -> None:
         self.shards, self.language, self._root = shards, shards[0].language, _common_folder(files)
-        self._recent, self._lock = dict[Hashable, Any](), threading.Lock()
+        self._recent, self._lock = dict[str, dict[Hashable, Any]](), threading.Lock()
         self.starts = np.cumsum([0, *(len(shard.tokens) for shard in shards)])
         sentences, documents, tables = [], [], []
         for shard, start in zip(shards, self.starts, strict=False):
@@ -161,14 +160,15 @@ class Index:
         self.documents = table.filter(begins).rechunk()
         self.document_starts = np.append(np.concatenate(documents)[begins], self.starts[-1])
 
-    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
-        """Make a result unless it is among the last few, as one page often leads to the next."""
-        result: T = known if (known := self._recent.get(key)) is not None else make()
+    def remember(self, kind: str, key: Hashable, make: Callable[[], T], most: int = 1) -> T:
+        """Make a result, unless it is among the `most` of its kind that were last asked for."""
+        recent = self._recent.setdefault(kind, {})
+        result: T = known if (known := recent.get(key)) is not None else make()
         with self._lock:
-            self._recent.pop(key, None)
-            self._recent[key] = result
-            if len(self._recent) > _REMEMBERED:
-                del self._recent[next(iter(self._recent))]
+            recent.pop(key, None)
+            recent[key] = result
+            if len(recent) > most:
+                del recent[next(iter(recent))]
         return result
 
     @cached_property

@@ -189,7 +189,9 @@ class Pattern:
             [list(map(ShardIndex.total, index.shards, masks)) for masks in self._openings]
         )
         totals = self._totals.sum(axis=1)
-        self._rarest = int(totals.argmin())
+        # After a word that may be several tokens, a word's place in the match is not known.
+        placed = next((at for at, word in enumerate(self._words) if word.split), len(words))
+        self._rarest = int(totals[: placed + 1].argmin())
         checks = totals.min() * (len(words) - 1)
         if checks > MOST_CHECKS and all(word.has_wildcard for word in words):
             raise OptionError(
@@ -233,15 +235,11 @@ class Pattern:
 
     def _runs(self, shard: ShardIndex, masks: list[Array]) -> tuple[Array, Array]:
         """Find the first and last token of each match, by looking around the rarest word."""
-        rarest, before = self._rarest, self._words[: self._rarest]
+        rarest, varies = self._rarest, any(word.split for word in self._words)
         first = shard.scan(masks[rarest]) - rarest
-        varies = any(word.split for word in self._words)
-        # A contraction has up to three tokens, and any other split word one for each character.
-        if further := sum(len(word.text) + 2 for word in before if word.split):
-            first = np.unique(first[:, None] - np.arange(further + 1))
         first = at = first[first.searchsorted(0) :]
         for place, (word, openings) in enumerate(zip(self._words, masks, strict=True)):
-            if place == rarest and not varies:
+            if place == rarest and not word.split:
                 at = at + 1
             else:
                 first, at = word.follow(shard, openings, first, at)

@@ -76,7 +76,7 @@ class Finder:
             phrases = {word.lower(), *table["key"].filter(table["word"] == word)}
             return sorted_distinct(np.concatenate(list(map(self._with_lemmas, phrases))))
 
-        return self.index.remember(("sentences", word), find)
+        return self.index.remember("sentences", word, find, most=16)
 
     def _with_lemmas(self, phrase: str) -> Array:
         index, parts, found = self.index, _parts(phrase), []
@@ -131,7 +131,7 @@ class Finder:
         if self._build.manifest.corpus.annotation != "untagged":
             return None
         find = partial(function_words, self._build.corpus, Executor())
-        return self.index.remember("function words", find)
+        return self.index.remember("function words", None, find)
 
 
 def _parts(phrase: str) -> list[Array]:
