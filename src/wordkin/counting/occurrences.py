@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterable, Iterator
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -10,8 +11,9 @@ from scipy import sparse
 
 from wordkin.core.arrays import Array, sorted_distinct
 from wordkin.core.executor import Executor
-from wordkin.core.store import Store
-from wordkin.corpus.corpus import Corpus
+from wordkin.core.files import load_arrays, save_arrays
+from wordkin.core.store import Store, part_name
+from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.counting.passes import map_words
 from wordkin.counting.words import Words
 from wordkin.terminology.terms import Terms
@@ -49,6 +51,36 @@ def find_occurrences(
     found = sparse.csc_array(cells, (words.height, len(starts) - 1)).tocsr()
     found.sum_duplicates()
     return found
+
+
+def stored_occurrences(
+    corpus: Corpus,
+    tokens: int,
+    terms: Terms,
+    store: Store,
+    executor: Executor,
+    words: pl.DataFrame,
+    held: int,
+) -> sparse.csr_array:
+    """Do as `find_occurrences`, but only once in a build, as ranking and relating both need it."""
+
+    def save(folder: Path) -> None:
+        found = find_occurrences(corpus, tokens, terms, executor, words, held, store)
+        save_arrays(
+            folder,
+            bits=found.data,
+            sections=found.indices,
+            offsets=found.indptr,
+            shape=np.array(found.shape),
+        )
+
+    keys = [source.key for source in shard_sources(corpus)]
+    rows = words.select("word", "pos").hash_rows().to_numpy().tobytes()
+    folder = store.get_or_create(
+        part_name("passages", keys, terms.key, rows), save, intermediate=True
+    )
+    *cells, shape = load_arrays(folder, "bits", "sections", "offsets", "shape")
+    return sparse.csr_array(tuple(cells), tuple(shape))
 
 
 def _sentences(wanted: pl.DataFrame, words: Words) -> tuple[sparse.csr_array, pl.DataFrame]:

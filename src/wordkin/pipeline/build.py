@@ -23,7 +23,7 @@ from wordkin.pipeline.manifest import holds_grid
 from wordkin.pipeline.options import BuildOptions, RecipeOptions
 from wordkin.pipeline.recipe import Recipe, fit_to_corpus, recipe_inputs
 from wordkin.pipeline.shards import store_corpus
-from wordkin.pipeline.stages import store_thesaurus
+from wordkin.pipeline.stages import store_relations, store_thesaurus
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 
@@ -80,9 +80,10 @@ def build(
         language = language_of(stored) if chosen.blend else None
         chosen = pin_blend(chosen, language, executor)
 
-        # Count, weigh, search and blend.
+        # Count, weigh, search, blend and relate.
         manifest = store_thesaurus(stored, summary, corpus_side(chosen), store, executor)
         manifest = store_blend(manifest, chosen, language, store, executor)
+        manifest = store_relations(manifest, stored, store, executor)
         if stored.corrections:
             manifest.parts["corrections"] = stored.corrections.name
         named = inputs if isinstance(inputs, list | tuple) else [inputs]

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import polars as pl
+from msgspec import structs
 
 from wordkin.core.executor import Executor
 from wordkin.core.store import Store, part_name
@@ -15,11 +16,11 @@ from wordkin.counting.count_cache import cached_counts
 from wordkin.counting.count_corpus import resolve_terms
 from wordkin.counting.counts import Counts, view_of
 from wordkin.counting.mix import parse_mix
-from wordkin.counting.occurrences import find_occurrences
+from wordkin.counting.occurrences import stored_occurrences
 from wordkin.counting.view import CountView
 from wordkin.pipeline.manifest import Manifest
 from wordkin.pipeline.recipe import Recipe, search_key, space_key
-from wordkin.relations.find import find_relations
+from wordkin.relations.network import weights_file
 from wordkin.similarity.measures import MEASURES
 from wordkin.similarity.reranking import FindOccurrences
 from wordkin.similarity.search import resumable_search
@@ -69,16 +70,16 @@ def thesaurus_of(
 def occurrence_finder(
     corpus: Corpus, summary: CorpusSummary, terms: Terms, store: Store, executor: Executor
 ) -> FindOccurrences | None:
-    """Give the ranker a way to the corpus's passages. Triples have none."""
+    """Give a way to the corpus's passages. Triples have none."""
     if summary.annotation == "triples":
         return None
-    return partial(find_occurrences, corpus, summary.tokens, terms, executor, store=store)
+    return partial(stored_occurrences, corpus, summary.tokens, terms, store, executor)
 
 
 def store_thesaurus(
     corpus: Corpus, summary: CorpusSummary, recipe: Recipe, store: Store, executor: Executor
 ) -> Manifest:
-    """Count, weigh, search and find relations."""
+    """Count, weigh and search."""
     weighed = part_name("space", _terms_part(corpus, recipe), space_key(recipe))
     is_weighed = store.has(weighed)
     counts, parts = store_counts(corpus, recipe, store, executor, with_pairs=not is_weighed)
@@ -97,10 +98,6 @@ def store_thesaurus(
         find = occurrence_finder(corpus, summary, view.files.terms, store, executor)
         thesaurus = thesaurus_of(space, recipe, executor, (store, name), find)
         store.put(name, partial(save_thesaurus, thesaurus))
-    parts["relations"] = part_name("relations", name)
-    if not store.has(parts["relations"]):
-        stored = load_thesaurus(store.path(name), is_distance)
-        store.put(parts["relations"], find_relations(corpus, stored, store, executor).save)
     removed = view.removed_words(listed).filter(pl.col("pos").is_in(CONTENT_TAGS))
     reasons = removed.group_by("reason").len().sort("len", "reason", descending=True)
     words_removed = reasons.collect().rows()
@@ -113,6 +110,23 @@ def store_thesaurus(
         is_distance=is_distance,
         terms_not_found=_terms_not_found(listed_terms(recipe.terms), view, listed),
     )
+
+
+def store_relations(
+    manifest: Manifest, corpus: Corpus, store: Store, executor: Executor
+) -> Manifest:
+    """Find the kinds of pairs in a finished thesaurus, blended or not."""
+    from wordkin.relations.find import find_relations  # it loads Numba
+
+    parts = manifest.parts
+    weights = weights_file(blended=bool(manifest.recipe.blend)).read_bytes()
+    name = part_name("relations", parts["thesaurus"], weights)
+    if not store.has(name):
+        thesaurus = load_thesaurus(store.path(parts["thesaurus"]), manifest.is_distance)
+        terms = Terms.load(store.path(parts["terms"]))
+        find = occurrence_finder(corpus, manifest.corpus, terms, store, executor)
+        store.put(name, find_relations(corpus, thesaurus, terms, find, store, executor).save)
+    return structs.replace(manifest, parts=parts | {"relations": name})
 
 
 def _terms_not_found(terms: list[str], view: CountView, entries: pl.DataFrame) -> dict[str, str]:

@@ -6,6 +6,8 @@ from wordkin.core.tokens import NONE
 from wordkin.thesaurus.relations import form_keys
 from wordkin.thesaurus.thesaurus import Thesaurus
 
+# WordNet confirms so many of the variants that it has among tuning words, however sure they seem.
+_SUREST_VARIANT = 0.98
 _WORD = (pl.col("word"), pl.col("pos").cast(pl.String), pl.col("count").cast(pl.Int64))
 
 
@@ -64,7 +66,10 @@ def variant_rows(variants: pl.DataFrame, thesaurus: Thesaurus) -> tuple[pl.DataF
     """Turn the result of `variants.judge` into pairs, and the rare spellings into forms."""
     assert thesaurus.corpus_words
     pairs = variants.with_columns(
-        kind=pl.lit("variant"), entry=pl.when("listed").then("word"), other_entry="other"
+        confidence=_SUREST_VARIANT * pl.col("confidence"),
+        kind=pl.lit("variant"),
+        entry=pl.when("listed").then("word"),
+        other_entry="other",
     )
     rare = variants.filter(~pl.col("listed")).select("word", entry="other")
     every = pl.concat([thesaurus.corpus_words.spellings, thesaurus.corpus_words.others])

@@ -1,44 +1,78 @@
-"""Finding a build's relations: one pass over the corpus, and then the rows of each kind."""
+"""Finding a build's relations: abbreviations and variants first, and then the other kinds."""
 
 from functools import partial
 
 import polars as pl
 
-from wordkin.annotation.language import language
+from wordkin.annotation.language import Language, VariantPatterns, language
 from wordkin.core.executor import Executor
 from wordkin.core.store import Store
 from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.corpus.shard import Annotation
 from wordkin.corpus.sources import Source
 from wordkin.relations.equivalents import abbreviation_rows, variant_rows, vocabulary
+from wordkin.relations.kinds import kind_rows
+from wordkin.relations.survey import Survey
+from wordkin.similarity.reranking import FindOccurrences
 from wordkin.terminology import abbreviations, variants
-from wordkin.thesaurus.relations import RelationTable
+from wordkin.terminology.function_words import likeliest_language
+from wordkin.terminology.terms import Terms
+from wordkin.thesaurus.relations import PAIRS, RelationTable
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 # The shards' results are added up whenever so many are waiting, which bounds their memory.
 _WAITING = 16
+_TELLING_FORMS = 2000
 
 
 def find_relations(
-    corpus: Corpus, thesaurus: Thesaurus, store: Store, executor: Executor
+    corpus: Corpus,
+    thesaurus: Thesaurus,
+    terms: Terms,
+    find_occurrences: FindOccurrences | None,
+    store: Store,
+    executor: Executor,
 ) -> RelationTable:
     """Find the relations among a corpus's words, given the thesaurus that was built from it."""
-    # Text is read as English unless another language is named.
-    patterns = (corpus.language or language("en")).variants
+    own = corpus.language or _likeliest_language(thesaurus)
+    pairs, forms = _spelled_otherwise(corpus, thesaurus, own.variants, store, executor)
+    occurrences = find_occurrences(thesaurus.words, 0) if find_occurrences else None
+    survey = Survey.of(corpus, thesaurus.lists, terms, occurrences, own.relations, executor, store)
+    spelled = pl.concat([PAIRS.to_frame(), *pairs], how="diagonal_relaxed")
+    return RelationTable.of([spelled, kind_rows(survey, corpus, spelled, executor)], forms)
+
+
+def _likeliest_language(thesaurus: Thesaurus) -> Language:
+    """Tell a corpus's language by its function words, or else take it for English."""
+    assert thesaurus.corpus_words
+    every = pl.concat([thesaurus.corpus_words.spellings, thesaurus.corpus_words.others])
+    common = every.select("count", word="form").top_k(_TELLING_FORMS, by=["count", "word"])
+    likeliest = likeliest_language(common.collect())
+    return likeliest if likeliest.code else language("en")
+
+
+def _spelled_otherwise(
+    corpus: Corpus,
+    thesaurus: Thesaurus,
+    patterns: VariantPatterns,
+    store: Store,
+    executor: Executor,
+) -> tuple[list[pl.DataFrame], list[pl.DataFrame]]:
+    """Find the pairs and forms of abbreviations and variants."""
     spellings = variants.propose(vocabulary(thesaurus), patterns)
     task = partial(_search, store, spellings["spelling"])
-    found = executor.map(task, shard_sources(corpus), "Finding relations", corpus.shard_count)
+    found = executor.map(task, shard_sources(corpus), "Finding variants", corpus.shard_count)
     results: list[tuple[pl.DataFrame, pl.DataFrame]] = []
     for result in filter(None, found):
         results = [_added(results), result] if len(results) == _WAITING else [*results, result]
     if not results:
-        return RelationTable.of([], [])
+        return [], []
     definitions, contexts = _added(results)
     rows = [
         abbreviation_rows(abbreviations.meanings(definitions), thesaurus),
         variant_rows(variants.judge(spellings, contexts, patterns), thesaurus),
     ]
-    return RelationTable.of([pairs for pairs, _ in rows], [forms for _, forms in rows])
+    return [pairs for pairs, _ in rows], [forms for _, forms in rows]
 
 
 def _search(

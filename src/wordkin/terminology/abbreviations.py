@@ -31,10 +31,10 @@ _ITEM = re.compile(r"(?:[^,;:]|[,:](?! ))+")
 _NO_NAME = re.compile(r"[=<>%±]|\d\.\d|^[\d-]+ |^\w[a-z]{2,}\.? \d|^[a-z]\.[a-z]\.")
 _PADDING = " \"'«»*_"
 _ACRONYM = r"\p{L}.*\p{Lu}|\p{Lu}.*\d|\d.*\p{Lu}"
-# The score at which a pair is as likely right as wrong, and how fast the odds rise from there.
-_EVEN_SCORE, _SLOPE = 0.5, 0.9
-# Even where the letters fit perfectly, the long form may be cut in the wrong place.
-_MOST_CONFIDENT = 0.98
+_LEAST_SCORE = 0.5
+# The confidence is a logistic curve of the score, fitted on the development half of Ab3P's records.
+# It stays below 1: even where the letters fit perfectly, the long form may be cut wrongly.
+_EVEN_SCORE, _SLOPE, _MOST_CONFIDENT = -0.47, 1.09, 0.98
 
 
 def stored_definitions(store: Store, shard_key: str, tokens: Tokens) -> pl.DataFrame:
@@ -96,7 +96,7 @@ def find_definitions(tokens: Tokens) -> pl.DataFrame:
         if whole:  # a bracket that holds more than the long form is probably a remark
             score -= 1.5 * len(text[first : begins[at]].split())
         score -= 3.0 * is_minor[end - 1] * long[-1:].islower()
-        if score > _EVEN_SCORE:
+        if score > _LEAST_SCORE:
             ends = rows[np.searchsorted(offsets, [begins[at], end - 1], "right") - 1].tolist()
             quoted = text[bounds[passage] : bounds[passage + 1] - 1]
             confidence = _MOST_CONFIDENT / (1 + np.exp(_SLOPE * (_EVEN_SCORE - score)))
@@ -215,7 +215,8 @@ def summarize(definitions: pl.DataFrame) -> pl.DataFrame:
 def meanings(written: pl.DataFrame) -> pl.DataFrame:
     """Unite the rows of `summarize` that differ only in number, case, hyphens or full stops.
 
-    Each meaning is spelled in its commonest way, and lists all its `shorts` and `longs`.
+    Each meaning is spelled in its commonest way, and lists all its `shorts` and `longs`. Each
+    further definition lessens the doubt about it.
     """
     short = pl.col("short").str.replace(r"([\p{Lu}\d]|\p{Lu}\p{Ll})'?s$", "$1")
     long = folded(pl.col("long")).str.replace_all(r"(\w{3})(?:ies|es|[esy]|'s)\b", "$1")
@@ -227,7 +228,7 @@ def meanings(written: pl.DataFrame) -> pl.DataFrame:
     united = ordered.group_by(a=keys[0], b=keys[1], maintain_order=True).agg(
         pl.col("short", "long", "sentence", "document").first(),
         pl.col("count").sum(),
-        pl.col("confidence").max(),
+        confidence=_MOST_CONFIDENT - (_MOST_CONFIDENT - pl.max("confidence")) / pl.sum("count"),
         shorts=pl.col("short").unique(maintain_order=True),
         longs=pl.col("long").unique(maintain_order=True),
     )

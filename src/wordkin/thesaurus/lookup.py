@@ -121,9 +121,11 @@ class Resolver:
         words, tags, _ = self._lists.columns
         word, tag = _tidied(typed), self._tag(pos)
         entries = [(words[row], tags[row]) for row in self._counted(word, tag)]
+        table = self._relations
+        table = table if self._lists.few_lookups else table.near(word, dict(entries))
         # "Cat" means the animal if that has an entry, and only "CAT" the abbreviation.
-        sides = [side for side in self._relations.named(word) if side == word or not entries]
-        pairs = self._relations.about(entries, sides)
+        sides = [side for side in table.named(word) if side == word or not entries]
+        pairs = table.about(entries, sides)
         if not entries and pairs.is_empty():
             raise self._missing(typed, tag)
         return pairs

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -159,6 +160,9 @@ class RelationTable:
         )
         order = [-pl.col("confidence"), -pl.col("count"), *list(PAIRS)[:5]]
         every = every.with_columns(pl.col("confidence").round(2)).sort(order)
+        # Each kind counts something else, so the kinds of one confidence take turns.
+        turn = pl.int_range(pl.len()).over("confidence", "kind")
+        every = every.sort(-pl.col("confidence"), turn, "kind")
         return cls(every.lazy(), keys.unique().sort(pl.all()).lazy())
 
     @classmethod
@@ -166,8 +170,8 @@ class RelationTable:
         return cls(scan_table(folder / "pairs.parquet"), scan_table(folder / "forms.parquet"))
 
     def save(self, folder: Path) -> None:
-        for name, table in vars(self).items():
-            save_table(table.collect(), folder / f"{name}.parquet")
+        save_table(self.pairs.collect(), folder / "pairs.parquet")
+        save_table(self.forms.collect(), folder / "forms.parquet")
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the rows themselves, as their files may be gone when they are next read."""
@@ -183,11 +187,32 @@ class RelationTable:
         def holds(word: str, pos: str, entry: str) -> pl.Expr:
             any_tag = pl.col("kind").is_in(OF_SPELLING)
             each = ((pl.col(entry) == w) & (any_tag | (pl.col(pos) == tag)) for w, tag in entries)
-            return pl.any_horizontal(pl.col(word).is_in(list(sides)), *each).fill_null(False)
+            spelled = any_tag & pl.col(word).is_in(list(sides))
+            return pl.any_horizontal(spelled, *each).fill_null(False)
 
         first, second = holds(*_SIDES), holds(*_SIDES.values())
         found = self.pairs.filter(first | second).collect()
         return turned(found, ~first & (pl.col("kind") != "abbreviation"))
+
+    def near(self, typed: str, entries: Iterable[str]) -> "RelationTable":
+        """Keep the rows that `named` and `about` can find for a word, by an index of all."""
+        (pairs, by_name), (forms, by_key) = self._indexes
+        forms = forms[by_key.get(form_key(typed), [])]
+        rows = {row for name in (*entries, *forms["word"]) for row in by_name.get(name, ())}
+        return RelationTable(pairs[sorted(rows)].lazy(), forms.lazy())
+
+    @cached_property
+    def _indexes(self) -> list[tuple[pl.DataFrame, dict[str, list[int]]]]:
+        """Each table, with the rows that have each name or key."""
+        found = []
+        for lazy, columns in (
+            (self.pairs, ["word", "other", "entry", "other_entry"]),
+            (self.forms, ["key"]),
+        ):
+            table = lazy.collect().rechunk()
+            cells = table.with_row_index().unpivot(columns, index="index")
+            found.append((table, dict(cells.group_by("value").agg("index").rows())))
+        return found
 
     def for_sharing(self) -> "RelationTable":
         """Keep only the pairs of two entries, spelled as those are, and quote nothing."""
