@@ -4,6 +4,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 import pytest
 from corpora import conllu, write_prose
@@ -13,6 +14,7 @@ import wordkin as wk
 from wordkin.cli import app
 from wordkin.core.store import Store
 from wordkin.corpus.corpus import Corpus
+from wordkin.pipeline.stages import occurrence_finder
 from wordkin.relations.find import find_relations
 from wordkin.thesaurus.relations import RelationTable
 
@@ -89,7 +91,7 @@ def test_a_rare_variant_leads_to_the_common_entry(folder):
     assert thesaurus.similar("Anaemia").word == "anemia"
     assert "re-cover" not in thesaurus
     assert "is a variant of 'anemia'" in run("similar", folder, "anaemia")
-    assert pairs(thesaurus.relations("anemia")) == [("anemia", "anaemia")]
+    assert pairs(thesaurus.relations("anemia", kind="variant")) == [("anemia", "anaemia")]
 
 
 def test_an_accent_may_tell_words_apart(tmp_path):
@@ -110,7 +112,7 @@ def test_the_commands(folder):
     assert list(row)[:6] == ["word", "pos", "other", "other_pos", "kind", "confidence"]
     assert DEFINED in run("relations", folder, "heart rates")
     similar = json.loads(run("similar", folder, "DEX", "--json"))
-    assert [r["other"] for r in similar["relations"]] == ["dexamethasone"]
+    assert {r["other"] for r in similar["relations"]} == {"dexamethasone", "dry extract"}
     assert "DEX stands for dexamethasone" in run("similar", folder, "dexamethasone")
     with pytest.raises(wk.OptionError, match="Did you mean 'variant'"):
         run("relations", folder, "--kind", "variants")
@@ -129,27 +131,28 @@ def test_the_export_quotes_only_when_asked_and_obeys_the_review(folder, tmp_path
 
 def test_a_shared_build_names_only_entries(folder, tmp_path):
     wk.export(folder, tmp_path / "shared", "share")
-    shared = set(pairs(wk.load(tmp_path / "shared").relations()))
+    shared = set(pairs(wk.load(tmp_path / "shared").relations(kind="variant abbreviation")))
     assert shared == {("DEX", "dexamethasone"), ("tumour", "tumor")}
     files = (tmp_path / "shared").glob("data/relations-*/*.parquet")
     stored = "".join(pl.read_parquet(file).write_csv() for file in files)
     assert "DEX" in stored
-    assert not [w for w in ("Qzvault", "xyzzy", "anaemia", "notes.txt") if w in stored]
+    assert not [w for w in ("Qzvault", "xyzzy", "anaemia", "notes.txt", "with iron") if w in stored]
 
 
-def test_shards_and_their_order_change_nothing(folder):
+def test_shards_and_threads_change_nothing(folder):
     class Part:
-        def __init__(self, rows):
-            self.rows, self.key = rows, str(rows)
+        def __init__(self, numbers):
+            self.numbers, self.key = numbers, str(numbers)
 
         def load(self):
-            return replace(shard, table=shard.table.filter(self.rows))
+            return replace(shard, content=shard.tokens.of_sentences(self.numbers))
 
-    build = wk.open_build(folder)
+    build, store, executor = wk.open_build(folder), Store.temporary(), wk.Executor(2)
     (shard,) = build.corpus
-    parts = [Part(pl.col("sentence") % 20 == number) for number in reversed(range(20))]
+    parts = list(map(Part, np.array_split(np.arange(len(shard.tokens.sentence_documents)), 20)))
     corpus = Corpus(lambda *_: parts)
-    table = find_relations(corpus, build.thesaurus, Store.temporary(), wk.Executor(1))
+    find = occurrence_finder(corpus, build.manifest.corpus, build.terms, store, executor)
+    table = find_relations(corpus, build.thesaurus, build.terms, find, store, executor)
     assert table.pairs.collect().equals(build.relations().to_frame())
 
 
