@@ -64,7 +64,7 @@ def tokenize(documents: Sequence[str], language: Language, lexicon: Lexicon) -> 
     glued = widened(pieces.gap == GLUED, np.ones(len(added), np.bool_))
     return pl.DataFrame(
         {
-            "form": from_codes(number, forms),
+            "form": from_codes(number, forms, ordered=False),
             "sentence": widened(sentence, sentence[places - 1]),
             "document": widened(pieces.document, pieces.document[places - 1]),
             "space": np.append(~glued[1:], True)[: len(number)],

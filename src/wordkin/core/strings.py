@@ -121,12 +121,15 @@ def encode(strings: pl.Series) -> pl.Series:
     return from_codes((np.cumsum(used) - 1)[physical], strings.gather(row_of[used]).cast(pl.String))
 
 
-def from_codes(numbers: NDArray[np.integer], strings: pl.Series) -> pl.Series:
+def from_codes(
+    numbers: NDArray[np.integer], strings: pl.Series, *, ordered: bool = True
+) -> pl.Series:
     """Make the coded column ``strings[numbers]``. `strings` may repeat itself.
 
-    The distinct strings are kept in code point order, so codes compare as their strings do.
+    If `ordered`, the distinct strings are sorted, so codes compare as their strings do.
     """
-    return strings.cast(pl.Enum(strings.unique().sort())).gather(numbers)
+    kinds = strings.unique().sort() if ordered else strings.unique(maintain_order=True)
+    return strings.cast(pl.Enum(kinds)).gather(numbers)
 
 
 def codes(column: pl.Series) -> NDArray[np.unsignedinteger]:

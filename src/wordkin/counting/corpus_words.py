@@ -54,14 +54,14 @@ class CorpusWords:
         removed = pl.LazyFrame(schema=_REMOVED) if removed is None else _plain(removed)
         table = _lemmas_and_forms(pl.concat([listed, removed], how="diagonal"), _plain(forms))
         if tokens is not None:
-            seen = _with_reasons(_plain(tokens), listed, removed)
+            seen = _with_reasons(_plain(tokens), listed, removed).cache()
             unseen = table.join(seen, _COLUMNS[:4], "anti", nulls_equal=True, maintain_order="left")
             # Only a phrase can have been written without being a token.
             table = pl.concat([seen, unseen.with_columns(pl.col("count") * _IS_PHRASE)])
-        table = table.with_columns(key=folded(pl.col("form")))
-        leading = table.filter(pl.col("reason").is_null())
-        spellings = table.join(leading, "key", "semi", maintain_order="left")
-        others = table.join(leading, "key", "anti", maintain_order="left")
+        table, key = table.with_columns(key=folded(pl.col("form"))), pl.col("key")
+        leads = key.is_in(key.filter(pl.col("reason").is_null()).implode())
+        table = table.with_columns(leads=leads).cache()
+        spellings, others = (table.filter(leads=value).drop("leads") for value in (True, False))
         return cls(forms, removed, spellings, others, complete=tokens is not None)
 
     def for_sharing(self, least: int) -> "CorpusWords":

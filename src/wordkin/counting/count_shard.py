@@ -99,14 +99,15 @@ def _count_cooccurrences(words: Words, contexts: Context) -> ShardPairs:
     others = size if found.labels is None else len(found.labels)
     # One number for each co-occurrence: a plain sort is much faster than any grouping.
     packing = _Packing(others, len(relations), size)
-    keys = packing.context_keys(found.other, relation_rank.take(found.relation))
+    context_keys = packing.context_keys(found.other, relation_rank.take(found.relation))
     word_keys = packing.keys(codes(words.vocabulary["pos"]), np.arange(size))
-    of_terms = []
-    if len(words.terms.word):
-        use, number = contexts.of_terms(words, found)
-        of_terms.append(word_keys.take(words.terms.word).take(use) + keys.take(number))
-    keys += word_keys.take(words.word).take(found.tokens)
-    keys = np.concatenate([keys, *of_terms]) if of_terms else keys
+    use, number = (
+        contexts.of_terms(words, found) if len(words.terms.word) else np.zeros((2, 0), int)
+    )
+    keys = np.empty(len(found.tokens) + len(use), np.int64)
+    of_words, of_terms = np.split(keys, [len(found.tokens)])
+    np.add(context_keys, word_keys.take(words.word.take(found.tokens)), out=of_words)
+    np.add(context_keys.take(number), word_keys.take(words.terms.word).take(use), out=of_terms)
     keys.sort()
     runs = _run_edges(keys)
     postings = packing.postings(keys.take(runs[:-1]), np.diff(runs))
@@ -167,7 +168,9 @@ class _Packing:
 
     def postings(self, keys: Array, counts: Array) -> Postings:
         def field(of: Array, low: int, high: int) -> Array:
-            return ((of >> low) & ((1 << (high - low)) - 1)).astype(np.int32)
+            bits = (of >> low if low else of).astype(np.int32)
+            bits &= (1 << (high - low)) - 1
+            return bits
 
         offsets = _run_edges(keys >> self._relation)
         contexts = keys.take(offsets[:-1])

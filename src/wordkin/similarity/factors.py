@@ -57,7 +57,8 @@ class Model(msgspec.Struct, omit_defaults=True):
         names = list(dict.fromkeys(name for factor in factors for name in factor.inputs))
         inputs = np.empty((len(names), pairs), np.float32)
         for row, name in zip(inputs, names, strict=True):
-            row[:] = self.scaled(name, evidence[name].astype(np.float32, copy=False))
+            row[:] = evidence[name]
+            self._scale(name, row)
         logarithms, sums = np.empty((len(factors), pairs)), np.empty(_PAIRS_AT_ONCE, np.float32)
         for total, factor in zip(logarithms, factors, strict=True):
             total[:] = factor.constant
@@ -82,7 +83,11 @@ class Model(msgspec.Struct, omit_defaults=True):
         return logarithms
 
     def scaled(self, name: str, fact: Array) -> Array:
-        if (scale := self.scales.get(name)) is None:
-            return fact
-        logarithm: Array = np.log(fact + scale.shift)
-        return logarithm.clip(scale.low, scale.high, out=logarithm)
+        scaled = fact.astype(np.result_type(fact, 1.0))
+        self._scale(name, scaled)
+        return scaled
+
+    def _scale(self, name: str, fact: Array) -> None:
+        if scale := self.scales.get(name):
+            fact += scale.shift
+            np.log(fact, out=fact).clip(scale.low, scale.high, out=fact)

@@ -240,7 +240,14 @@ def _in_range(chosen: _Range) -> pl.DataFrame:
 def _best_in_range(most: int, chosen: _Range) -> pl.DataFrame:
     count = pl.col("count")
     is_phrase = (count >= LEAST_COUNT) & (pl.col("ends") >= LEAST_ENDING * count)
-    totals = _in_range(chosen).group_by("hash").agg(_TOTALS)
+    uses = _in_range(chosen)
+    # Most candidates are seen once. Sorting their hashes finds them far sooner than grouping does.
+    hashes = np.sort(uses["hash"].to_numpy())
+    again = pl.Series(hashes[1:][hashes[1:] == hashes[:-1]]).implode()
+    uses = uses.filter(
+        pl.col("hash").is_in(again) | (count >= LEAST_COUNT) | (pl.col("defined") > 0)
+    )
+    totals = uses.group_by("hash").agg(_TOTALS)
     return _first(totals.filter(is_phrase | (pl.col("defined") > 0)), most)
 
 

@@ -12,7 +12,8 @@ from wordkin.core.tokens import CONTENT_TAGS, NONE, TAGS, among
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 # Few hashes pass a table of the wanted ones' first bits, which is quicker than any search.
-_FILTER_BITS = 20
+_FILTER_BITS = 19
+_BLOCK = 1 << 15  # tokens whose hashes stay in the cache
 _HEAD_RANK = 2 * among(TAGS, *CONTENT_TAGS) + 2 * among(TAGS, "NOUN", "PROPN", NONE)
 
 
@@ -88,20 +89,30 @@ def find_phrases(
         np.uint64(64 - _FILTER_BITS),
     )
     wanted, lengths = phrases["hash"].to_numpy()[order], set(phrases["length"].unique())
-    opens, is_wanted = np.zeros((2, 1 << _FILTER_BITS), np.bool_)
-    opens[phrases["opening"].to_numpy() >> shift] = is_wanted[wanted >> shift] = True
+    longest, is_wanted = np.zeros(1 << _FILTER_BITS, np.uint8), np.zeros(1 << _FILTER_BITS, bool)
+    np.maximum.at(
+        longest,
+        phrases["opening"].to_numpy() >> shift,
+        phrases["length"].to_numpy().clip(max=255).astype(np.uint8),
+    )
+    is_wanted[wanted >> shift] = True
 
     def passes(table: Array, hashes: Array) -> Array:
         return table.take((hashes >> shift).view(np.int64))
 
-    begins = passes(opens, extended(first[:-1], inner[1:]))
-    if last is not inner:
-        begins |= passes(opens, extended(first[:-1], last[1:]))
-    starts = np.flatnonzero(begins)
+    def reaches(second: Array) -> Array:
+        """Give the most words that a phrase may have which starts at each token."""
+        edges = range(0, len(first) - 1, _BLOCK)
+        pairs = ((first[:-1][at : at + _BLOCK], second[1:][at : at + _BLOCK]) for at in edges)
+        return np.concatenate([longest[:0], *(passes(longest, extended(*pair)) for pair in pairs)])
+
+    reach = reaches(inner) if last is inner else np.maximum(reaches(inner), reaches(last))
+    starts = np.flatnonzero(reach)
     found, begun = [], first.take(starts)
     for length in range(2, max(lengths) + 1):
-        starts = starts[: np.searchsorted(starts, len(first) - length, "right")]
-        begun, ends = begun[: len(starts)], starts + (length - 1)
+        going = (reach.take(starts) >= min(length, 255)) & (starts <= len(first) - length)
+        starts, begun = starts[going], begun[going]
+        ends = starts + (length - 1)
         hashes = extended(begun, last.take(ends))
         begun = hashes if last is inner else extended(begun, inner.take(ends))
         if length in lengths:

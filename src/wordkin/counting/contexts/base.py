@@ -34,13 +34,18 @@ class Cooccurrences:
 
     def of_tokens(self, tokens: Array) -> tuple[Array, Array]:
         """Pair each of some tokens, which may repeat, with its co-occurrences, both by number."""
-        times = np.bincount(tokens, minlength=int(self.tokens.max(initial=0)) + 1)
-        numbers = np.flatnonzero((times > 0).take(self.tokens))
-        own = self.tokens.take(numbers)
-        repeats = times.take(own)
-        starts = times.cumsum().take(own) - repeats.cumsum()
+        if not len(tokens):
+            return np.zeros(0, np.intp), np.zeros(0, np.intp)
+        order = np.argsort(tokens, kind="stable")
+        firsts = np.flatnonzero(np.diff(tokens.take(order), prepend=-1))
+        run = np.full(int(max(tokens.max(), self.tokens.max(initial=0))) + 1, -1, np.int32)
+        run[tokens.take(order.take(firsts))] = np.arange(len(firsts))
+        numbers = np.flatnonzero((run >= 0).take(self.tokens))
+        own = run.take(self.tokens.take(numbers))
+        repeats = np.diff(firsts, append=len(tokens)).take(own)
+        starts = firsts.take(own) + repeats - repeats.cumsum()
         places = np.repeat(starts, repeats) + np.arange(repeats.sum())
-        return np.argsort(tokens, kind="stable").take(places), np.repeat(numbers, repeats)
+        return order.take(places), np.repeat(numbers, repeats)
 
 
 class Context(ABC):
