@@ -1,6 +1,6 @@
 """Is a timeline quicker than building each period, and does it tell shifts from chance?
 
-    python benchmarks/timeline.py planted FOLDER_OF_TEXT_FILES
+    python benchmarks/timeline.py planted FOLDER_OF_TEXT_FILES [WORD...]
     python benchmarks/timeline.py real BUILD WORD... [--step N]
 
 `planted` cuts the text into 96 documents and deals them at random to six decades. In the last
@@ -28,7 +28,7 @@ DOCUMENTS, DECADES, TURN = 96, range(1900, 1960, 10), 1930
 TRADED = ["river", "player", "weapon", "language", "island", "film"]
 
 
-def planted_build(texts, scratch):
+def planted_build(texts, scratch, folder):
     partner = dict(zip(TRADED, reversed(TRADED), strict=True))
     pattern = re.compile(rf"\b({'|'.join(TRADED)})(s?)\b")
     files = sorted(texts.glob("*.txt"))
@@ -39,8 +39,8 @@ def planted_build(texts, scratch):
         text = "".join(lines[at * len(lines) // DOCUMENTS : (at + 1) * len(lines) // DOCUMENTS])
         text = pattern.sub(lambda m: partner[m[1]] + m[2], text) if year >= TURN else text
         (scratch / "texts" / f"{year}_{at}.txt").write_text(text, "utf-8")
-    watch("build", scratch / "texts", "-o", scratch / "build", "--name-pattern", "{year}_*")
-    return wk.open_build(scratch / "build")
+    watch("build", scratch / "texts", "-o", folder, "--name-pattern", "{year}_*")
+    return wk.open_build(folder)
 
 
 def cost(*arguments):
@@ -65,8 +65,14 @@ def speed(build, found, step, scratch):
 
 def main(options, scratch):
     is_planted = options.mode == "planted"
-    build = planted_build(options.folder, scratch) if is_planted else wk.open_build(options.folder)
-    words, step = (TRADED, 10) if is_planted else (options.words, options.step)
+    keep = options.keep or scratch / "build"
+    build = (
+        planted_build(options.folder, scratch, keep)
+        if is_planted
+        else wk.open_build(options.folder)
+    )
+    words = options.words or (TRADED if is_planted else ["energy"])
+    step = 10 if is_planted else options.step
     documents = build.corpus.documents()
     across = (pl.col("first") < str(TURN)) & (pl.col("second") >= str(TURN))
 
@@ -88,8 +94,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("mode", choices=["planted", "real"])
     parser.add_argument("folder", type=Path)
-    parser.add_argument("words", nargs="*", default=["energy"])
+    parser.add_argument("words", nargs="*")
     parser.add_argument("--step", type=int)
+    parser.add_argument("--keep", type=Path, help="a folder for the planted build")
     parser.add_argument("--untimed", action="store_true", help="do not build each period")
     with tempfile.TemporaryDirectory() as scratch:
         main(parser.parse_args(), Path(scratch))
