@@ -6,7 +6,7 @@ from zipfile import ZipFile
 
 import pytest
 from consumers import library, lucene_search, mythes_lookup
-from lists import thesaurus_of, with_relations
+from lists import joined, thesaurus_of, with_relations
 
 import wordkin as wk
 from wordkin.exchange.wordnet.files import read_wordnet
@@ -104,6 +104,12 @@ def test_skos_has_labels_and_a_hierarchy(export):
     assert skos(export("skos"))["broader"] == {("animal", "poodle"), ("poodle", "dog")}
     found = skos(export("skos(reviewed=true)"))
     assert (found["broader"], found["altLabel"]) == ({("animal", "poodle")}, set())
+
+
+def test_a_name_keeps_its_own_concept_under_a_noun(export):
+    both = joined(thesaurus_of({"city": "town"}), thesaurus_of({"Paris": "Rome"}, "PROPN"))
+    export.review.decide("Paris", "city", "broader", pos="PROPN")
+    assert ":PROPN-Paris skos:broader :NOUN-city ." in export("skos", both).read_text()
 
 
 def tangled(seed):

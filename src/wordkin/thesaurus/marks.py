@@ -44,11 +44,11 @@ def marks(
     if rows is not None:
         asked = pl.col("entry", "other_entry").is_in(own["word"].implode())
         pairs = pairs.filter(pl.any_horizontal(asked))
-    found = pairs.collect().with_row_index()
+    found, any_tag = pairs.collect().with_row_index(), pl.col("kind").is_in(OF_SPELLING)
     return (
         pl.concat([found, turned(found, pl.lit(True))])
         .join(own, left_on="entry", right_on="word")
-        .filter((pl.col("pos") == pl.col("tag")) | pl.col("kind").is_in(OF_SPELLING))
+        .filter(pl.all_horizontal(pl.col("pos", "other_pos") == pl.col("tag")) | any_tag)
         .join(entries, left_on=["other_entry", "tag"], right_on=["word", "tag"])
         .sort("index")
         .select("row", pl.col("row_right").alias("neighbor_row"), "kind", "confidence")
@@ -74,6 +74,7 @@ class MarkedLists:
             return None
         found = self.table.about([(words[row], tags[row])], []).filter(
             pl.any_horizontal(pl.col("entry", "other_entry") == words[other]),
+            (pl.col("other_pos") == tags[other]) | pl.col("kind").is_in(OF_SPELLING),
             pl.col("confidence") >= MARKED,
         )
         return next(iter(Relations(found)), None) if row != other else None

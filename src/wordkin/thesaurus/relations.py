@@ -121,23 +121,6 @@ class Relations:
         """
         return {"relations": self._pairs.to_dicts()}
 
-    def kinds(self, word: str) -> dict[str, str]:
-        """Tell what kind of neighbor each related entry is to a word.
-
-        Args:
-            word: An entry's exact spelling.
-
-        Returns:
-            The most confident kind, by the other entry's spelling. Doubtful pairs are left out.
-
-        Example:
-            >>> thesaurus.relations("car").kinds("car").get("soup") is None
-            True
-        """
-        marked = (relation for relation in self if relation.confidence >= MARKED)
-        sides = ((r.other_entry if r.entry == word else r.entry, r.kind) for r in marked)
-        return {other: kind for other, kind in reversed(list(sides)) if other}
-
 
 @dataclass(frozen=True, eq=False)
 class RelationTable:

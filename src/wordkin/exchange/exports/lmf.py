@@ -111,7 +111,8 @@ class Lmf(Export):
 def _pairs(links: pl.DataFrame, kinds: tuple[str, ...]) -> WordPairs:
     """List the pairs of some kinds once each, best first. A broader word comes second."""
     pairs: WordPairs = {}
-    for word, pos, neighbor, kind, confidence in links.filter(pl.col("kind").is_in(kinds)).rows():
+    chosen = links.filter(pl.col("kind").is_in(kinds)).drop("neighbor_pos")
+    for word, pos, neighbor, kind, confidence in chosen.rows():
         letter = _LETTERS.get(pos, "u")
         a, b = (word, letter), (neighbor, letter)
         if a != b and (b, a) not in pairs:

@@ -41,15 +41,15 @@ class Skos(Export):
         links = thesaurus_links(data, self.reviewed)
         is_label = pl.col("kind").is_in(EQUIVALENTS)
         labels, links = _labels(links.filter(is_label), data), links.filter(~is_label)
-        ends = [labels, links, links.with_columns(word="neighbor")]
+        ends = [labels, links, links.with_columns(word="neighbor", pos="neighbor_pos")]
         entries = data.thesaurus.words.select("word", pl.col("pos").cast(pl.String))
         # Entries keep their row numbers, and the words that only a link has follow them.
         words = pl.concat([entries, *(end.select("word", "pos") for end in ends)])
         words = words.unique(maintain_order=True).with_row_index("row").cast({"row": pl.Int32})
         labels = labels.join(words, ["word", "pos"], maintain_order="left")
         links = links.join(words, ["word", "pos"], maintain_order="left").join(
-            words.select("pos", neighbor="word", neighbor_row="row"),
-            ["neighbor", "pos"],
+            words.select(neighbor="word", neighbor_pos="pos", neighbor_row="row"),
+            ["neighbor", "neighbor_pos"],
             maintain_order="left",
         )
         broader, related = _links(links, data.pairs)

@@ -39,7 +39,7 @@ class Solr(Export):
     inflect: bool = False
 
     def write(self, data: ExportData, path: Path) -> None:
-        pairs = synonym_links(data, _FOUND).select("word", "pos", "neighbor")
+        pairs = synonym_links(data, _FOUND).drop("kind", "confidence")
         if self.inflect:
             pairs = _inflected(data, pairs)
         pairs = pairs.filter(pl.col("word") != pl.col("neighbor"))
@@ -60,12 +60,14 @@ def _inflected(data: ExportData, pairs: pl.DataFrame) -> pl.DataFrame:
     # A typed "Sofa" has the forms of "sofa", unless it is an entry itself. "NO" has none of "no".
     typed = pl.concat([seen.with_columns(form="word"), seen]).with_columns(capitalized("word"))
     seen = pl.concat([seen, typed.join(data.thesaurus.words, on="word", how="anti")])
-    itself = pairs.select("word", "pos", neighbor="word").unique(maintain_order=True)
+    itself = pairs.select("word", "pos", neighbor="word", neighbor_pos="pos").unique(
+        maintain_order=True
+    )
     pairs = pl.concat([itself, pairs])
-    for side in ("neighbor", "word"):
-        lemmas = pairs.select(word=side, pos="pos", form=side).unique()
-        forms = pl.concat([lemmas, seen.select(lemmas.columns)]).rename({"word": side})
-        pairs = pairs.join(forms, on=[side, "pos"], maintain_order="left_right")
+    for side, tag in (("neighbor", "neighbor_pos"), ("word", "pos")):
+        lemmas = pairs.select(word=side, pos=tag, form=side).unique()
+        forms = pl.concat([lemmas, seen.select(lemmas.columns)]).rename({"word": side, "pos": tag})
+        pairs = pairs.join(forms, on=[side, tag], maintain_order="left_right")
         pairs = pairs.with_columns(pl.col("form").alias(side)).drop("form")
     # A form may be another word's spelling too, as "saw" is, and so bring a rejected pair back.
     rejected = [

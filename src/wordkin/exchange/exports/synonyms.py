@@ -22,8 +22,10 @@ from wordkin.thesaurus.relations import CONFIDENT, CONVERSES, EQUIVALENTS, KINDS
 
 # `kind` is what the neighbor is to the word, or `ONE_WAY`. An accepted pair has no `confidence`.
 LINKS = pl.Schema(
-    dict.fromkeys(["word", "pos", "neighbor", "kind"], pl.String()) | {"confidence": pl.Float64()}
+    dict.fromkeys(["word", "pos", "neighbor", "neighbor_pos", "kind"], pl.String())
+    | {"confidence": pl.Float64()}
 )
+_NOMINALS = {"NOUN": "PROPN", "PROPN": "NOUN"}
 _log = logging.getLogger("wordkin")
 
 
@@ -90,7 +92,11 @@ def _confident(data: ExportData, wanted: Filter) -> pl.DataFrame:
     least = CONFIDENT if wanted.min_confidence is None else wanted.min_confidence
     pairs = _undecided(data, with_kinds(data.thesaurus, replace(wanted, min_confidence=least)))
     back = pairs.with_columns(
-        pl.col("kind").replace(CONVERSES), word="neighbor", pos="neighbor_pos", neighbor="word"
+        pl.col("kind").replace(CONVERSES),
+        word="neighbor",
+        pos="neighbor_pos",
+        neighbor="word",
+        neighbor_pos="pos",
     )
     links = pl.concat([pairs, back]).select(*LINKS)
     return links.sort("confidence", descending=True, maintain_order=True)
@@ -126,12 +132,18 @@ def _accepted(data: ExportData) -> pl.DataFrame:
         own, others = (tags_of.get(word_key(each), []) for each in (word, other))
         return [tag for tag in dict.fromkeys(own) if tag in others] or [*own, *others, NONE][:1]
 
+    def own_tag(word: str, tag: str) -> str:
+        """A row has one part of speech, but a name may be paired with a noun: Paris, city."""
+        known, other = tags_of.get(word_key(word), []), _NOMINALS.get(tag, tag)
+        return other if other in known and tag not in known else tag
+
     rows = []
     for row in (d for d in data.decisions if d.decision in (ACCEPT, ONE_WAY)):
         kind = ONE_WAY if row.decision == ONE_WAY else row.kind or "synonym"
         ways = [(row.word, row.neighbor, kind), (row.neighbor, row.word, CONVERSES.get(kind, kind))]
         for word, neighbor, seen in ways[:1] if kind == ONE_WAY else ways:
-            rows += [
-                (word, tag, neighbor, seen, None) for tag in tags(word, neighbor, row.pos.upper())
-            ]
+            for tag in tags(word, neighbor, row.pos.upper()):
+                rows.append(
+                    (word, own_tag(word, tag), neighbor, own_tag(neighbor, tag), seen, None)
+                )
     return pl.DataFrame(rows, schema=LINKS, orient="row")
