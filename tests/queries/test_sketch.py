@@ -174,3 +174,29 @@ def test_the_command(parsed):
     _, collocate, _, count, score = sketch.to_frame().row(0)
     assert f"{collocate} {count} {score:.1f}" in " ".join(run("cat").split())
     assert run("cat", "dogs").startswith(f"cat (NOUN, seen {sketch.count} times) and dog (NOUN")
+
+
+def test_a_separable_verb_is_one_word_everywhere(tmp_path):
+    text = conllu(
+        "fangen/VERB/0/root Arbeit/NOUN/1/obj an/ADP/1/compound:prt",
+        "Arbeit/NOUN/2/obj anfangen/VERB/0/root",
+        "Spiel/NOUN/2/nsubj fangen/VERB/0/root an/ADP/2/compound:prt",
+        "fangen/VERB/0/root Ball/NOUN/1/obj an/ADP/4/case Wand/NOUN/1/obl",
+    )
+    (tmp_path / "a.conllu").write_text(text)
+    wk.build(
+        tmp_path / "a.conllu",
+        tmp_path / "build",
+        lang="de",
+        contexts="syntax",
+        recipe="plain",
+        min_count=1,
+    )
+    build = wk.open_build(tmp_path / "build")
+    lines = wk.concordance(build, "anfangen")
+    assert [line.match for line in lines] == ["fangen Arbeit an", "anfangen", "fangen an"]
+    found = whole(build, "anfangen").to_frame().select("relation", "collocate", "count")
+    assert found.rows() == [("object", "Arbeit", 2), ("subject", "Spiel", 1)]
+    use = wk.Use("Spiel", "NOUN", "subject-of", "anfangen", "VERB")
+    quote = wk.Quoter(build).examples([use])[use]
+    assert quote.parts[-1] == ("fangen an", "context")

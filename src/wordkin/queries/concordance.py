@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Unpack
 import numpy as np
 import polars as pl
 
-from wordkin.core.arrays import Array
+from wordkin.core.coded_tokens import Array
 from wordkin.core.errors import OptionError
 from wordkin.core.options import checked, flag
 from wordkin.core.spreadsheets import guarded, guarded_cell
@@ -17,7 +17,6 @@ from wordkin.core.strings import normalize
 from wordkin.corpus.conditions import Condition
 from wordkin.pipeline.folder import Build, BuildSource, opened
 from wordkin.queries import hit_order
-from wordkin.queries.collocations import collocations, reading_of
 from wordkin.queries.options import ConcordanceOptions, SearchOptions
 from wordkin.queries.sentences.index import Index, index_of
 from wordkin.queries.sentences.passages import Parts, extent, joined, passages, plain, sides
@@ -276,6 +275,8 @@ def _chosen_documents(index: Index, options: SearchOptions) -> Array | None:
 
 def _of_sketch(build: Build, word: str, options: SearchOptions) -> Array:
     """Find the lines behind one of a sketch's counts."""
+    from wordkin.queries.collocations import collocations, reading_of
+
     found = collocations(build, reading_of(build, word, options.get("pos")))
     relation, collocate, tag = map(options.get, ("relation", "collocate", "collocate_pos"))
     table = found.table.with_row_index("row")

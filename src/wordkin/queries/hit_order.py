@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
-from wordkin.core.arrays import Array
+from wordkin.core.coded_tokens import Array
 from wordkin.core.strings import folded
 from wordkin.queries.sentences.index import Index
 from wordkin.queries.sentences.passages import HIT, joined

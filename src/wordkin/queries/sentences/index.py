@@ -91,6 +91,12 @@ class ShardIndex:
     def sentence_at(self, rows: Array) -> Array:
         return self.sentence_starts.searchsorted(rows, "right") - 1
 
+    def particles(self, rows: Array) -> tuple[Array, Array]:
+        """Find the verbs' particles among some tokens, and the verb of each."""
+        arcs, numbers = self.tokens.arcs, self.tokens.arc_codes.take(rows)
+        found = (arcs["relation"] == "compound:prt").to_numpy().take(numbers).nonzero()[0]
+        return rows[found], rows[found] + arcs["head"].to_numpy().take(numbers[found])
+
     def total(self, wanted: Array) -> int:
         """Count the tokens of the types that a mask marks."""
         return int(self.count[wanted].sum())
@@ -175,6 +181,25 @@ class Index:
     def citations(self) -> pl.DataFrame:
         """The `documents`, without the folder that all their files are in."""
         return self.documents.with_columns(pl.col("name", "file").str.strip_prefix(self._root))
+
+    def separated(self, verb: str) -> list[tuple[str, str]]:
+        """List the lemmas and particles that may make a separable verb, such as "anfangen"."""
+        particles = self._particles if self.language.particle_first else ()
+        splits = ((verb[at:], verb[:at].lower()) for at in range(1, len(verb)))
+        return [
+            (lemma, particle)
+            for rest, particle in splits
+            if particle in particles
+            for lemma in (rest, f"{particle}_{rest}")
+        ]
+
+    @cached_property
+    def _particles(self) -> set[str]:
+        found = set[str]()
+        for shard in self.shards:
+            types = np.unique(shard.types_at(shard.particles(np.arange(len(shard.tokens)))[0]))
+            found.update(shard.tokens.types["lemma"][types].str.to_lowercase())
+        return found
 
     def named(self, names: Collection[str]) -> Array:
         """Mask the documents that have some names, in full or as they are cited."""

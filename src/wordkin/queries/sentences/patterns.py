@@ -15,12 +15,12 @@ import numpy as np
 import polars as pl
 
 from wordkin.annotation.language import Language
-from wordkin.core.arrays import Array, sorted_distinct
+from wordkin.core.coded_tokens import Array
 from wordkin.core.errors import OptionError, unknown
 from wordkin.core.strings import normalize, repair
 from wordkin.core.tokens import TAGS
 from wordkin.queries.sentences.index import Index, ShardIndex, hashes, ranges
-from wordkin.queries.sentences.passages import hits_of
+from wordkin.queries.sentences.passages import hits_of, joined
 
 LONGEST_QUERY, MOST_WORDS = 300, 20
 # A phrase of wildcards may check so many tokens, which takes about a second.
@@ -29,7 +29,10 @@ MOST_CHECKS = 30_000_000
 _TAG = rf"(?:/(X|(?i:{'|'.join(tag for tag in TAGS if len(tag) > 1)})))?(?!\S)"
 _WORDS = re.compile(rf'"(\s*[^"\s][^"]*)"{_TAG}|(\S+?){_TAG}')
 _WILDCARDS = {"*": ".*", "?": "."}
-_VERB, _PARTICLES = TAGS.index("VERB"), [TAGS.index(tag) for tag in ("ADP", "ADV", "PART")]
+_VERB = TAGS.index("VERB")
+_NO_PARTICLES = {
+    TAGS.index(tag) for tag in ("AUX", "DET", "NOUN", "PRON", "PROPN", "PUNCT", "VERB")
+}
 
 
 def tag_named(name: str) -> str:
@@ -181,7 +184,8 @@ class Pattern:
                 masks = [word.openings(shard) for shard in index.shards]
             self._words.append(word)
             self._openings.append(masks)
-        self.is_one_token = len(words) == 1 and not self._words[0].split
+        self._phrasal = self._phrasal_verbs()
+        self.is_one_token = len(words) == 1 and not self._words[0].split and not self._phrasal
         if self.is_one_token and pos:
             each = zip(index.shards, self._openings[0], strict=True)
             self._openings = [[mask & (shard.tag == TAGS.index(pos)) for shard, mask in each]]
@@ -202,7 +206,8 @@ class Pattern:
     def count(self, shard: int) -> int | None:
         """Count a shard's hits, if that needs no search."""
         least = int(self._totals[:, shard].min())
-        return least if self.is_one_token or not least else None
+        separable = self._phrasal and len(self._words) == 1
+        return least if self.is_one_token or not (least or separable) else None
 
     def hits(self, number: int, most: int | None = None) -> Array:
         """Find a shard's hits in order: all of them, or at least the first `most`."""
@@ -220,10 +225,8 @@ class Pattern:
             kept = np.logical_or.reduceat(tagged, lengths.cumsum() - lengths)
             first, last = first[kept], last[kept]
         hits = hits_of(first + start, last + start)
-        if (ends := self._verbs_apart(shard, masks)) is None or not ends.size:
-            return hits
-        hits = np.append(hits, hits_of(ends.min(axis=0) + start, ends.max(axis=0) + start, True))
-        return hits[np.argsort(hits["first"], kind="stable")]
+        apart = [found for pair in self._phrasal if len(found := self._apart(number, *pair))]
+        return np.sort(joined([hits, *apart]), order="first") if apart else hits
 
     def _may_be_split(self, word: Word, masks: list[Array]) -> bool:
         """Tell whether the corpus may hold a word as several tokens, as with "don't" or "del"."""
@@ -251,23 +254,34 @@ class Pattern:
             first, at = first[order], at[order]
         return first, at - 1
 
-    def _verbs_apart(self, shard: ShardIndex, masks: list[Array]) -> Array | None:
-        """Find the two tokens of each phrasal verb whose particle does not come next to it."""
-        plain = not any(w.quoted or w.split or w.has_wildcard for w in self._words)
-        if len(masks) != 2 or not plain or self._pos not in (None, "VERB"):
-            return None
-        tokens, is_verb = shard.tokens, masks[0] & (shard.tag == _VERB)
-        if not is_verb.any() or set(_PARTICLES).isdisjoint(shard.tag[masks[1]].tolist()):
-            return None
-        sentences = sorted_distinct(shard.sentence_at(shard.scan(is_verb)))
-        rows = ranges(shard.sentence_starts[sentences], shard.sentence_starts[sentences + 1])
-        arcs = tokens.arc_codes.take(rows)
-        particle = (tokens.arcs["relation"] == "compound:prt").to_numpy().take(arcs)
-        rows = rows[particle]
-        heads = rows + tokens.arcs["head"].to_numpy().take(arcs[particle])
-        kept = (
-            masks[1].take(shard.types_at(rows))
-            & is_verb.take(shard.types_at(heads))
-            & (heads + 1 != rows)
+    def _phrasal_verbs(self) -> list[tuple[Word, Word]]:
+        """List the verbs and particles that the query may mean, as "pick up" and "anfangen" do."""
+        first, words = self._words[0], self._words
+        if len(words) > 2 or self._pos not in (None, "VERB"):
+            return []
+        if any(word.quoted or word.has_wildcard for word in words):
+            return []
+        if len(words) == 2:
+            return [] if first.split or words[1].split else [(first, words[1])]
+        return [
+            (replace(first, text=lemma), replace(first, text=particle, tag=None))
+            for lemma, particle in self._index.separated(first.text)
+        ]
+
+    def _apart(self, number: int, verb: Word, particle: Word) -> Array:
+        """Find a phrasal verb's uses that are no run of the query's words."""
+        shard, start = self._index.shards[number], self._index.starts[number]
+        masks = [each[number] for each in self._openings]
+        is_phrase = len(masks) == 2
+        verbs, particles = (
+            masks if is_phrase else (verb.whole(shard) & ~masks[0], particle.whole(shard))
         )
-        return np.array([heads[kept], rows[kept]])
+        verbs = verbs & (shard.tag == _VERB)
+        if not verbs.any() or _NO_PARTICLES.issuperset(shard.tag[particles].tolist()):
+            return joined([])
+        sentences, starts = np.unique(shard.sentence_at(shard.scan(verbs))), shard.sentence_starts
+        rows, heads = shard.particles(ranges(starts[sentences], starts[sentences + 1]))
+        kept = particles.take(shard.types_at(rows)) & verbs.take(shard.types_at(heads))
+        ends = np.array([heads, rows])[:, kept & ~(is_phrase & (heads + 1 == rows))] + start
+        first, last = ends.min(axis=0), ends.max(axis=0)
+        return hits_of(first, last, last > first + 1)

@@ -228,7 +228,7 @@ class Quoter:
         candidates: dict[Use, Array] = {}
         for word in {use.word for use in uses}:
             own, pool = [use for use in uses if use.word == word], pools[word]
-            held = self._finder.holding(pool, [use.context for use in own])
+            held = self._finder.holding_words(pool, [use.context for use in own])
             for use, likely in zip(own, held, strict=True):
                 others = (
                     self._for_label(pool[~likely], use.context) if self._has_labels else pool[:0]

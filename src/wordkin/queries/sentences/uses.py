@@ -74,6 +74,7 @@ class Finder:
         def find() -> Array:
             table = self._build.terms.table
             phrases = {word.lower(), *table["key"].filter(table["word"] == word)}
+            phrases.update(map(" ".join, self.index.separated(word)))
             return sorted_distinct(np.concatenate(list(map(self._with_lemmas, phrases))))
 
         return self.index.remember("sentences", word, find, most=16)
@@ -84,9 +85,15 @@ class Finder:
             rarest = min((_among(shard.lemma, part) for part in parts), key=shard.total)
             found.append(shard.sentence_at(shard.scan(rarest)) + first)
         near = sorted_distinct(np.concatenate(found))
-        return near[self.holding(near, [phrase])[0]] if len(parts) > 1 else near
+        return near[self._holding(near, [phrase])[0]] if len(parts) > 1 else near
 
-    def holding(self, sentences: Array, phrases: Sequence[str]) -> Array:
+    def holding_words(self, sentences: Array, words: Sequence[str]) -> list[Array]:
+        """Tell, for each word, which of some sorted sentences may have it."""
+        each = [[word, *map(" ".join, self.index.separated(word))] for word in words]
+        held = self._holding(sentences, [phrase for phrases in each for phrase in phrases])
+        return [rows.any(axis=0) for rows in np.split(held, np.cumsum(list(map(len, each)))[:-1])]
+
+    def _holding(self, sentences: Array, phrases: Sequence[str]) -> Array:
         """Tell, for each phrase, which of some sorted sentences have all its lemmas."""
         index, held = self.index, [np.zeros((len(phrases), 0), np.bool_)]
         for batch in self._batches(sentences):
@@ -104,6 +111,7 @@ class Finder:
         terms = self._build.terms.table.filter(pl.col("word").is_in(list(words)))
         single = set(words) - set(terms["word"])
         lemmas = [*terms["head"], *words, *(part for word in single for part in word.split(" "))]
+        lemmas += [lemma for word in single for lemma, _ in self.index.separated(word)]
         return sorted_distinct(shard.sentence_at(shard.scan(np.isin(shard.lemma, hashes(lemmas)))))
 
     def locate(
