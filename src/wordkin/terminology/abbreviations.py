@@ -35,6 +35,8 @@ _LEAST_SCORE = 0.5
 # The confidence is a logistic curve of the score, fitted on the development half of Ab3P's records.
 # It stays below 1: even where the letters fit perfectly, the long form may be cut wrongly.
 _EVEN_SCORE, _SLOPE, _MOST_CONFIDENT = -0.47, 1.09, 0.98
+# The most for one definition, which in whole articles may be a slip or a table's row.
+_DEFINED_ONCE = 0.95
 
 
 def stored_definitions(store: Store, shard_key: str, tokens: Tokens) -> pl.DataFrame:
@@ -225,10 +227,11 @@ def meanings(written: pl.DataFrame) -> pl.DataFrame:
         -pl.col("count"), pl.col("short").str.len_chars(), "short", "long",
         descending=[False, False, False, True],  # lower case before a sentence's capital
     )  # fmt: skip
+    doubt = _MOST_CONFIDENT - pl.max("confidence").clip(upper_bound=_DEFINED_ONCE)
     united = ordered.group_by(a=keys[0], b=keys[1], maintain_order=True).agg(
         pl.col("short", "long", "sentence", "document").first(),
         pl.col("count").sum(),
-        confidence=_MOST_CONFIDENT - (_MOST_CONFIDENT - pl.max("confidence")) / pl.sum("count"),
+        confidence=_MOST_CONFIDENT - doubt / pl.sum("count"),
         shorts=pl.col("short").unique(maintain_order=True),
         longs=pl.col("long").unique(maintain_order=True),
     )
