@@ -11,9 +11,9 @@ from .core.executor import Executor as Executor
 from .core.registry import Registry as Registry
 from .core.registry import Variant as Variant
 from .corpus.corpus import Corpus as Corpus
-from .corpus.corpus import read_corpus as read_corpus
 from .corpus.formats import FORMATS as FORMATS
 from .corpus.options import ReadingOptions as ReadingOptions
+from .corpus.reading import read_corpus as read_corpus
 from .corpus.summary import CorpusSummary as CorpusSummary
 from .counting.contexts import CONTEXTS as CONTEXTS
 from .counting.counts import Counts as Counts

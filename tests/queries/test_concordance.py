@@ -1,5 +1,7 @@
 import csv
 import json
+import subprocess
+import sys
 from copy import copy
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -285,3 +287,11 @@ def test_case_follows_the_language(tmp_path):
     corpus = wk.read_corpus(texts, lang="tr", parser="none")
     wk.build(corpus, tmp_path, contexts="window", rerank="none", min_count=1)
     assert matches(tmp_path, '"insan ışık"') == ["İnsan Işık", "insan ışık"]
+
+
+def test_a_search_loads_neither_numba_nor_scipy(parsed):
+    script = (
+        "import sys, wordkin as wk; wk.concordance(sys.argv[1], 'the cat').lines;"
+        "print(*{'numba', 'scipy'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script, parsed.folder]).strip() == b""

@@ -6,28 +6,20 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING
 
 import polars as pl
 
-from wordkin.annotation.language import Language, language_code
-from wordkin.annotation.parsers import PARSERS
+from wordkin.annotation.language import Language
 from wordkin.core.errors import InputError, OptionError
 from wordkin.core.executor import Executor
-from wordkin.core.options import checked, pick
 from wordkin.core.streams import is_remote
-from wordkin.corpus.batches import sources_of
 from wordkin.corpus.conditions import Condition
 from wordkin.corpus.document_index import DocumentIndex, joined_documents, without_duplicates
-from wordkin.corpus.file_set import FileSet
-from wordkin.corpus.formats import ParseOptions
-from wordkin.corpus.metadata import SideTable
 from wordkin.corpus.name_pattern import NamePattern
 from wordkin.corpus.names import real_name
 from wordkin.corpus.notes import Notes
-from wordkin.corpus.objects import as_paths, object_sample, object_sources
-from wordkin.corpus.options import DocumentOptions, ReadingOptions
-from wordkin.corpus.sampling import check_sample
+from wordkin.corpus.options import DocumentOptions
 from wordkin.corpus.shard import Annotation, Shard, ShardSummary
 from wordkin.corpus.sources import (
     Corrected,
@@ -40,7 +32,10 @@ from wordkin.corpus.sources import (
 )
 from wordkin.corpus.summary import CorpusSummary, notes_of
 
-__all__ = ["Corpus", "Paths", "Source", "Stored", "read_corpus", "shard_sources"]
+if TYPE_CHECKING:
+    from wordkin.corpus.metadata import SideTable
+
+__all__ = ["Corpus", "Paths", "Source", "Stored", "shard_sources"]
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 # Gives a corpus's sources before any selection, and adds to the notes as it goes. It may put stored
@@ -112,7 +107,7 @@ class Corpus:
         return summarize(self, notes, ((s.summary(), s.documents["name"]) for s in shards))
 
     def with_metadata(
-        self, table: str | PathLike[str] | pl.DataFrame, key: str | None = None
+        self, table: "str | PathLike[str] | pl.DataFrame | SideTable", key: str | None = None
     ) -> "Corpus":
         """Add the columns of a table that has a row for each file or document.
 
@@ -127,7 +122,12 @@ class Corpus:
             >>> wk.read_corpus("novels").with_metadata("novels.csv").documents()["year"].to_list()
             ['1850', '1910']
         """
-        return self._joined(SideTable.of(table), key)
+        from wordkin.corpus.metadata import SideTable
+
+        side_table = SideTable.of(table)
+        join = partial(side_table.join, key=key)
+        described = self._then(f"with metadata from {side_table.name}", join)
+        return replace(described, inputs=(*self.inputs, *filter(None, [side_table.identity])))
 
     def with_name_pattern(self, pattern: str) -> "Corpus":
         """Add the metadata that the files' names hold.
@@ -211,34 +211,9 @@ class Corpus:
         # Selecting needs every shard's index, so a corpus that is not stored is read twice.
         return SentenceSelection(self._read(Notes(), ()), self._steps, Executor())
 
-    def _joined(self, side_table: SideTable, key: str | None) -> "Corpus":
-        join = partial(side_table.join, key=key)
-        described = self._then(f"with metadata from {side_table.name}", join)
-        return replace(described, inputs=(*self.inputs, *filter(None, [side_table.identity])))
-
     def _then(self, description: str, step: Step) -> "Corpus":
         selection, steps = (*self.selection, description), (*self._steps, step)
         return replace(self, selection=selection, shard_count=None, _steps=steps)
-
-
-@checked
-def read_corpus(inputs: Any = None, **options: Unpack[ReadingOptions]) -> Corpus:
-    """Open a corpus. The files' starts and language are checked now; the rest is read on demand.
-
-    Args:
-        inputs: Files, folders, globs, archives or URLs; or else token lists, spaCy Docs or a data
-            frame. A string here is always a path.
-
-    Returns:
-        The corpus, for `build` or `count`.
-
-    Example:
-        >>> wk.read_corpus("novels", metadata="novels.csv", where="year < 1900")
-        <Corpus of 2 files, with metadata from novels.csv, where year < 1900>
-    """
-    if options.get("metadata") is not None:
-        options["metadata"] = SideTable.of(options["metadata"])
-    return select(read_whole(inputs, options), pick(DocumentOptions, options))
 
 
 def shard_sources(corpus: Corpus, notes: Notes | None = None) -> Iterable[Source]:
@@ -255,54 +230,12 @@ def shard_sources(corpus: Corpus, notes: Notes | None = None) -> Iterable[Source
     return sources
 
 
-def read_whole(inputs: Any, options: ReadingOptions) -> Corpus:
-    """Open a corpus and select nothing. A `SideTable` in the options is kept out of its files."""
-    stated, texts, size = options.get("lang"), options.get("texts"), options.get("shard_bytes")
-    lang = language_code(stated or "en")
-    parser = PARSERS.parse(options.get("parser") or "rules")
-    parsing = ParseOptions(parser(lang), lang, bool(options.get("skip_bad")), parser.key)
-    if texts is not None and inputs is not None:
-        raise OptionError("Give either inputs or texts=, not both.")
-    paths, objects = as_paths(inputs)
-    if (objects := texts if objects is None else objects) is not None:
-        notes = Notes()
-        sources = object_sources(objects, options.get("column") or "", parsing, size, notes)
-        corpus = from_sources(sources, notes)
-        sample: Callable[[], str] = partial(object_sample, sources)
-    else:
-        table = options.get("metadata")
-        files = FileSet(paths, options, table.identity if isinstance(table, SideTable) else "")
-        names, sample = tuple(file.name for file in files.files), files.sample
-        corpus = Corpus(
-            lambda notes, stored: sources_of(partial(files.split, notes), parsing, stored),
-            names,
-            inputs=(*names, *dict.fromkeys(file.identity for file in files.files)),
-            _digests=files.digests,
-        )
-    if text := sample():
-        check_sample(text, stated or "", parsing)
-    choices = parsing.parser.choices() if text else {}
-
-    def read(notes: Notes, stored: Sequence[Stored]) -> Iterable[Source]:
-        if reason := parsing.parser.why_no_trees:
-            notes.chose("trees", f"set aside: {reason}", str(parser))
-        for option, value in choices.items():
-            notes.chose(option, value, f"--lang {parsing.parser.lang}")
-        return corpus._read(notes, stored)
-
-    # A model that names its own language has stated it.
-    language = parsing.parser.language
-    return replace(
-        corpus, _read=read, language=language if stated or language.code != lang else None
-    )
-
-
 def select(corpus: Corpus, options: DocumentOptions) -> Corpus:
     """Add the metadata, apply the condition and drop duplicates, as far as the options ask."""
     if pattern := options.get("name_pattern"):
         corpus = corpus.with_name_pattern(pattern)
     if (table := options.get("metadata")) is not None:
-        corpus = corpus._joined(SideTable.of(table), options.get("metadata_key"))
+        corpus = corpus.with_metadata(table, options.get("metadata_key"))
     elif options.get("metadata_key"):
         raise OptionError("--metadata-key needs a table. Name one with --metadata.")
     if condition := options.get("where"):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 import polars as pl
@@ -17,9 +17,11 @@ from wordkin.core.files import fingerprint, load_table
 from wordkin.core.registry import Variant
 from wordkin.core.store import Store
 from wordkin.corpus.document_index import DocumentIndex, without_duplicates
-from wordkin.corpus.formats import Format, ParseOptions
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.shard import Annotation, Piece, Shard
+
+if TYPE_CHECKING:
+    from wordkin.corpus.formats import Format, ParseOptions
 
 _VERSION = 7  # raised with any change to a reader that changes its shards
 
@@ -39,8 +41,8 @@ class Unread:
     """Pieces of input in one format."""
 
     pieces: list[Piece]
-    format: Variant[Format]
-    options: ParseOptions
+    format: "Variant[Format]"
+    options: "ParseOptions"
 
     @cached_property
     def piece_keys(self) -> tuple[str, ...]:
@@ -59,7 +61,7 @@ class Unread:
         return replace(shard, pieces=self.piece_keys) if len(self.pieces) > 1 else shard
 
 
-def piece_key(piece: Piece, format: Variant[Format], options: ParseOptions) -> str:
+def piece_key(piece: Piece, format: "Variant[Format]", options: "ParseOptions") -> str:
     method = (
         _VERSION,
         format.key,

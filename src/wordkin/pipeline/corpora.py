@@ -13,10 +13,11 @@ from wordkin.core.errors import OptionError
 from wordkin.core.files import BUILD_MARK
 from wordkin.core.options import flag, pick
 from wordkin.core.streams import public_name
-from wordkin.corpus.corpus import Corpus, concat, read_whole, select, shard_sources, stored_corpus
+from wordkin.corpus.corpus import Corpus, concat, select, shard_sources, stored_corpus
 from wordkin.corpus.metadata import SideTable
 from wordkin.corpus.objects import as_paths
 from wordkin.corpus.options import DocumentOptions, FileOptions, ReadingOptions
+from wordkin.corpus.reading import read_whole
 from wordkin.corpus.sources import Prefixed, index_of
 from wordkin.corpus.summary import notes_of
 from wordkin.pipeline.folder import Build, open_build

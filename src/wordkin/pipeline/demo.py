@@ -6,8 +6,9 @@ from typing import Unpack
 
 from wordkin.core.errors import InputError
 from wordkin.core.options import checked
-from wordkin.corpus.corpus import Corpus, read_corpus
+from wordkin.corpus.corpus import Corpus
 from wordkin.corpus.options import ReadingOptions
+from wordkin.corpus.reading import read_corpus
 
 
 @checked
