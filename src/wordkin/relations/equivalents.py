@@ -46,7 +46,9 @@ def abbreviation_rows(
     same_letters = pl.col("long").str.to_lowercase() == long["word"]
     noun = NONE if (thesaurus.words["pos"] == NONE).all() else "NOUN"
     pairs = meanings.select(
-        *("confidence", "count", "sentence", "document"),
+        *("count", "sentence", "document"),
+        # A single letter keeps its meaning only in the passage that defines it.
+        confidence=pl.col("confidence") / (1 + (pl.col("short").str.len_chars() == 1)),
         word="short",
         pos=short["pos"].fill_null(noun),
         # A capital may only be that of a sentence's first word.

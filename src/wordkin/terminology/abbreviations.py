@@ -188,7 +188,9 @@ def _doubt(short: str, long: str) -> float:
     letters, words = sum(map(str.isalnum, short)), long.split()
     unpaired = long.count("(") != long.count(")") or long.count("[") != long.count("]")
     unpaired |= bool(re.search(r"^[(\[].*[)\]],? |, \d+\b(?![-,])", long))
-    repeated = short in long and (_is_acronym(short) or (letters > 1 and short in words))
+    repeated = short in long and (
+        _is_acronym(short) or (letters > 1 and f" {short} " in f" {long} ")
+    )
     if unpaired or repeated or sum(map(str.isalnum, long)) < letters + 3:
         return np.inf
     if len(words) > min(letters + 5, 2 * letters + 1):

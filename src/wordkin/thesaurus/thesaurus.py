@@ -197,12 +197,12 @@ class Thesaurus:
         kind: str | Collection[str] | None = None,
         n: int | None = None,
     ) -> Relations:
-        """Find pairs of words with their kinds, such as abbreviations and spelling variants.
+        """Find pairs of words with their kinds, such as synonyms, opposites and abbreviations.
 
         Args:
             word: As typed. It needs no entry. Without one, every word's pairs are given, each once.
             pos: Only those of this part of speech.
-            kind: Only these kinds, such as "abbreviation" or "variant".
+            kind: Only these kinds, such as "synonym" or "broader".
             n: The most pairs to give.
 
         Returns:
