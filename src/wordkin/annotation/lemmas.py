@@ -73,7 +73,7 @@ class Endings:
             lemmas = lemmas.scatter(nouns, _capitalised(lemmas[nouns]))
         names = np.flatnonzero(tags == _NAME)
         lemmas = lemmas.scatter(names, _cased(lemmas[names], lower[names], forms[names]))
-        return from_codes(number[pair], lemmas)
+        return from_codes(number[pair], lemmas, ordered=False)
 
     def edited(self, lower: pl.Series, tags: NDArray[np.int64]) -> pl.Series:
         """Change the endings of words in lower case."""

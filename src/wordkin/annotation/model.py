@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,6 +23,7 @@ from wordkin.annotation.lemmas import Endings
 from wordkin.annotation.lexicon import Lexicon
 from wordkin.core.errors import InputError
 from wordkin.core.files import fingerprint
+from wordkin.core.jit import aligned
 from wordkin.core.strings import codes
 from wordkin.core.tokens import TAGS, UPOS
 
@@ -113,8 +114,8 @@ class Model:
                 for array, kind, shape, stop in arrays
             )
             and (len(nodes), self.weights.dtype, size.bit_count()) == (1, np.int8, 1)
-            and len(TAGS) <= min(nodes[0], width)
-            and width <= len(tagger.FINE_TAGS)
+            and len(TAGS) <= nodes[0]
+            and width in (tagger.BASIC, len(tagger.FINE_TAGS))
             and not lexicon.words.is_duplicated().any()
             and (endings.trusted is None or bool(lexicon.helped_by))
             and all(map(has_dictionary, filter(None, (self.dictionary, lexicon.helped_by))))
@@ -161,7 +162,7 @@ def load_model(file: ModelFile) -> Model:
         arrays = np.load(io.BytesIO(file.data))
         model: Model = part(Model, lexicon=part(Lexicon), endings=part(Endings))
         if model.is_sound():
-            return model
+            return replace(model, weights=aligned(model.weights))
     except _DAMAGE:
         pass
     raise _damaged(file)

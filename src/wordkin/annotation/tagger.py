@@ -23,7 +23,7 @@ from wordkin.annotation.dictionary import inflection_kinds
 from wordkin.annotation.lemmas import Endings
 from wordkin.annotation.lexicon import Lexicon
 from wordkin.annotation.titles import MINOR, capitals_in_titles
-from wordkin.core.jit import helper, kernel
+from wordkin.core.jit import helper, kernel, leaf, prefetch, sum_rows
 from wordkin.core.strings import codes, distinct, is_code
 from wordkin.core.tokens import TAGS
 
@@ -48,7 +48,7 @@ _HISTORY = ("tag-1", "tag-2", "verb", "verb_tag", "noun", "function", "tensed")
 _TAG1, _TAG2, _VERB, _VERB_TAG, _NOUN, _FUNCTION, _TENSED = range(len(_HISTORY))
 _VIEW = (*_HISTORY, *_TRAITS, *(f"{t}{o:+}" for o in _OFFSETS for t in _TRAITS[:_NEAR]), "nothing")
 
-# Trained weights are valid for exactly these features, in this order. They come in fours.
+# Trained weights are valid for exactly these features, in this order.
 _FEATURES = """
     word  tags,shape  end1  end2  end3  end4  end5  start  shape,lower_tags,tag-1
     tag-1,tag-2  tags,tag-1,tag-2  word,tag-1  end2,tag-1  word-1  end3-1  word-2  word,word-1
@@ -78,6 +78,7 @@ _FUNCTIONS = _bits("ADP", "SCONJ", "CCONJ", "PUNCT", "PART", "AUX")
 _WITHOUT_LETTERS = _bits("PUNCT", "SYM", "NUM", "PART", "CCONJ", "ADP", "X")
 _WITH_LETTERS = _bits(*TAGS[1:]) & ~_bits("PUNCT")
 _LONGEST_MINOR = 5  # bytes; a title capitalises longer words
+_LANES = 4
 _PLAIN, _FORBIDDEN = len(TAGS), -(1 << 40)
 
 
@@ -238,7 +239,6 @@ def best_subtype(scores: NDArray[np.int16], tag: int) -> int:
     return best & 63 if best >= 64 else tag
 
 
-@kernel
 def tag(
     words: Words,
     weights: NDArray[np.int8],
@@ -246,24 +246,63 @@ def tag(
     sentence: NDArray[np.uint32],
     given: Bytes,
 ) -> Bytes:
-    """Each token's index into `FINE_TAGS`. A part of speech that is `given` is only refined."""
-    traits, allowed, sure = words
-    tags = np.empty(len(word), np.uint8)
-    view = np.zeros(VIEW_SIZE, np.int64)
-    rows, scores = np.empty(len(TEMPLATES), np.uint32), np.empty(len(FINE_TAGS), np.int16)
-    for at in range(len(word)):
-        choice = sure[word[at]]
-        if not choice or (given[at] and COARSE[choice] != given[at]):
-            find_features(view, traits, word, sentence, at, len(weights), rows)
-            for column in range(len(FINE_TAGS)):
-                scores[column] = 0
-            for i in range(0, len(TEMPLATES), 4):  # four at once, to wait less for `scores`
-                a, b, c, d = rows[i], rows[i + 1], rows[i + 2], rows[i + 3]
-                for k in range(weights.shape[1]):
-                    scores[k] += weights[a, k] + weights[b, k] + weights[c, k] + weights[d, k]
-            coarse = given[at] if given[at] else best_tag(scores, allowed[word[at]])
-            choice = best_subtype(scores, coarse)
-        tags[at] = choice
-        last = at + 1 == len(word) or sentence[at + 1] != sentence[at]
-        remember(view, choice, traits[word[at], _WORD], last)
+    """Give each token's index into `FINE_TAGS`. A `given` part of speech is only refined."""
+    tags, scores = np.empty(len(word), np.uint8), np.zeros(len(FINE_TAGS), np.int16)
+    starts = np.append(0, np.flatnonzero(sentence[1:] != sentence[:-1]) + 1)
+    starts = starts[:: len(starts) // _LANES + 1].copy()
+    lanes = _Lanes(
+        starts,
+        np.append(starts[1:], len(word)),
+        np.zeros((len(starts), VIEW_SIZE), np.int64),
+        np.empty((len(starts), len(TEMPLATES)), np.uint32),
+        np.zeros(len(starts), np.bool_),
+    )
+    _tag(words, weights, word, sentence, given, lanes, scores, tags)
     return tags
+
+
+class _Lanes(NamedTuple):
+    """Runs of sentences that are tagged in turns, each while the others' weights are fetched."""
+
+    places: NDArray[np.int64]
+    ends: NDArray[np.int64]
+    views: NDArray[np.int64]
+    rows: NDArray[np.uint32]
+    waiting: NDArray[np.bool_]  # whether the rows are those of the token at the lane's place
+
+
+@leaf
+def _tag(
+    words: Words,
+    weights: NDArray[np.int8],
+    word: NDArray[np.uint32],
+    sentence: NDArray[np.uint32],
+    given: Bytes,
+    lanes: _Lanes,
+    scores: NDArray[np.int16],
+    tags: Bytes,
+) -> None:
+    traits, allowed, sure = words
+    left, (size, width) = len(word), weights.shape
+    while left:
+        for lane in range(len(lanes.places)):
+            at, view, rows = lanes.places[lane], lanes.views[lane], lanes.rows[lane]
+            while at < lanes.ends[lane]:
+                choice = sure[word[at]]
+                if lanes.waiting[lane]:
+                    for column in range(0, width, 16):
+                        sum_rows(weights, rows, column, scores)
+                    coarse = given[at] if given[at] else best_tag(scores, allowed[word[at]])
+                    choice, lanes.waiting[lane] = best_subtype(scores, coarse), False
+                elif not choice or (given[at] and COARSE[choice] != given[at]):
+                    find_features(view, traits, word, sentence, at, size, rows)
+                    for i in range(len(TEMPLATES)):
+                        prefetch(weights, rows[i] * width)
+                        prefetch(weights, rows[i] * width + width - 1)
+                    lanes.waiting[lane] = True
+                    break
+                tags[at] = choice
+                last = at + 1 == len(word) or sentence[at + 1] != sentence[at]
+                remember(view, choice, traits[word[at], _WORD], last)
+                at, left = at + 1, left - 1
+            lanes.places[lane] = at

@@ -16,6 +16,7 @@ from numba import types
 from numba.core import cgutils, event
 from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic, register_jitable
+from numpy.typing import NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -60,6 +61,14 @@ def helper(function: Function) -> Function:
     return register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function)
 
 
+def aligned(array: NDArray[Any]) -> NDArray[Any]:
+    """Copy an array to the start of a cache line, so that its rows straddle as few as can be."""
+    room = np.empty(array.nbytes + 64, np.uint8)
+    copy = np.ndarray(array.shape, array.dtype, room, -room.ctypes.data & 63)
+    copy[:] = array
+    return copy
+
+
 def _prefetch(_: Any, array: Any, place: Any) -> Any:
     """Ask the cache for ``array[place]``, without waiting for it."""
 
@@ -75,6 +84,34 @@ def _prefetch(_: Any, array: Any, place: Any) -> Any:
 
 
 prefetch: Any = intrinsic(_prefetch)
+
+
+def _sum_rows(_: Any, table: Any, rows: Any, column: Any, sums: Any) -> Any:
+    """Add up some rows of a table of bytes into 16-bit `sums`, for 16 columns from `column` on."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        values, chosen, result = (
+            context.make_array(signature.args[at])(context, builder, arguments[at])
+            for at in (0, 1, 3)
+        )
+        narrow, wide = (ir.VectorType(ir.IntType(bits), 16) for bits in (8, 16))
+        first, width = (
+            builder.gep(values.data, [arguments[2]]),
+            builder.extract_value(values.shape, 1),
+        )
+        total = cgutils.alloca_once_value(builder, wide(0))
+        with cgutils.for_range(builder, chosen.nitems) as loop:
+            row = builder.zext(builder.load(builder.gep(chosen.data, [loop.index])), cgutils.intp_t)
+            address = builder.gep(first, [builder.mul(row, width)])
+            added = builder.load(builder.bitcast(address, narrow.as_pointer()), align=1)
+            builder.store(builder.add(builder.load(total), builder.sext(added, wide)), total)
+        address = builder.bitcast(builder.gep(result.data, [arguments[2]]), wide.as_pointer())
+        builder.store(builder.load(total), address, align=2)
+
+    return types.void(table, rows, types.intp, sums), generate
+
+
+sum_rows: Any = intrinsic(_sum_rows)
 
 
 @dataclass(frozen=True)
