@@ -16,7 +16,7 @@ from wordkin.explorer.app import create_app
 RELATIONS = (
     "van broader car 0.9",
     "car opposite kettle 0.8",
-    "car synonym truck 0.7",
+    "car synonym truck 0.45",
     "boat sibling car 0.6",
     "CR abbreviation car 0.5",
     "car synonym soup 0.01",
@@ -52,7 +52,7 @@ def test_neighbors_have_their_kinds_from_either_side(tmp_path):
 def test_the_commands_show_kinds(folder):
     assert run("similar", folder, "cars").splitlines()[1:5] == [
         "  CR stands for car",
-        "  synonyms: truck",
+        "  synonyms: truck?",
         "  opposites: kettle",
         "  narrower: van",
     ]

@@ -21,6 +21,7 @@ def similar(
     json: options.Json = False,
 ) -> None:
     """Show a word's neighbors, with their kinds."""
+    from wordkin.thesaurus.entry import hedged
     from wordkin.thesaurus.marks import SPELLINGS, by_kind
 
     build = wk.open_build(folder)
@@ -46,18 +47,19 @@ def similar(
     for relation in related.pop(SPELLINGS, [])[:_RELATIONS_SHOWN]:
         print_line(f"  {relation}")
     for heading, group in related.items():
+        shown = (hedged(r.other, r.confidence) for r in group[:_RELATIONS_SHOWN])
         more = f" and {len(group) - _RELATIONS_SHOWN:,} more" * (len(group) > _RELATIONS_SHOWN)
-        print_line(f"  {heading}: {', '.join(r.other for r in group[:_RELATIONS_SHOWN])}{more}")
+        print_line(f"  {heading}: {', '.join(shown)}{more}")
     if entry.thin:
         print_line("  Little evidence: treat these neighbors as guesses.")
     for number, sense in enumerate(groups, 1):
-        members = (f"{n.word} ({n.kind})" if n.kind else n.word for n in sense.neighbors[:k])
+        members = (f"{n.word} ({n.mark})" if n.kind else n.word for n in sense.neighbors[:k])
         print_line(f"  {number}. {', '.join(members)}")
         typical = sense.contexts.head(4).select("relation", "context").rows()
         print_line(f"     typically: {', '.join(map(' '.join, typical))}")
     if not senses:
         header = ("neighbor", "distance" if build.manifest.is_distance else "score", "count")
-        rows = [(n.word, n.score, n.count, n.kind or "") for n in entry]
+        rows = [(n.word, n.score, n.count, n.mark) for n in entry]
         print_table(rows, (*header, "kind" if any(row[-1] for row in rows) else ""))
     if not entry.neighbors:
         print_line("  No other word shares a telling context with it. More text would help.")

@@ -65,10 +65,11 @@ def evaluate_kinds(
     figures = pl.DataFrame(rows, _FIGURES, orient="row").fill_nan(None)
     summary: dict[str, Any] = {"gold": name, "pos": pos, "k": k, "n": items["right"].count()}
     summary["coverage"] = 100 * summary["n"] / items.height
-    cells = []
+    cells, is_mixed = [], items["pos"].n_unique() > 1
     for (label,), group in figures.group_by("group", maintain_order=True):
         summary[str(label)] = dict(group.select("metric", "value").rows())
-        for row in group.to_dicts():
+        # With one part of speech, its rows would repeat those for all.
+        for row in group.to_dicts() if is_mixed or str(label).startswith(OVERALL) else ():
             shown = [with_interval(row, 1), f"{row['n']:,}", figure(row["by_score"], 1)]
             cells.append([str(label), row["metric"], *shown][: 5 if depths else 4])
     header = ["group", "metric", "value [95% interval]", "n", "by_score"][: 5 if depths else 4]

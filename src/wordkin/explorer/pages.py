@@ -15,6 +15,7 @@ from wordkin.explorer import drawing, wording
 from wordkin.queries.sentences.passages import Parts, sides
 from wordkin.queries.sentences.patterns import is_plain
 from wordkin.review.decisions import describe
+from wordkin.thesaurus.entry import hedged
 
 _COMPARING = ("compare", "changes")
 # A place in one build's list means nothing in another's.
@@ -140,6 +141,7 @@ _TEMPLATES.filters.update(
     number=lambda value, digits=3: cell_text(value, digits),
     tag=wording.tag,
     state=describe,
+    hedged=hedged,
     gloss=wording.gloss,
 )
 _TEMPLATES.tests.update(plain_words=is_plain, content_tag=lambda tag: tag in CONTENT_TAGS)

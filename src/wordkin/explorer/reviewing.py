@@ -25,7 +25,7 @@ from wordkin.review.decisions import (
 )
 from wordkin.review.tracker import tracker_of
 from wordkin.thesaurus.filters import Filter, find_words
-from wordkin.thesaurus.relations import KINDS
+from wordkin.thesaurus.relations import CONFIDENT, KINDS
 
 State = Literal["accept", "reject", "one-way", "inverse", "undecided"]
 Word = Annotated[str, Body(max_length=300)]
@@ -106,6 +106,7 @@ def review(
         "missing": queue.missing,
         "tags": list(build.opened.manifest.entries),
         "kinds": KINDS,
+        "confident": CONFIDENT,
         "has_kinds": bool(build.thesaurus.relation_table),
         "candidates": len(queue),
         "file": file.name,

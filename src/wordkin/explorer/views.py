@@ -49,7 +49,9 @@ def word(build: LoadedBuild, word: Text, pos: Text = "", k: Listed = 24) -> Data
         "readings": [{"word": e.word, "pos": e.pos, "count": e.count} for e in readings],
         "is_distance": thesaurus.is_distance,
         "listed": int(thesaurus.lists.offsets[row + 1] - thesaurus.lists.offsets[row]),
-        "neighbors": [n._asdict() | {"sense": sense_of[at]} for at, n in enumerate(entry)],
+        "neighbors": [
+            n._asdict() | {"sense": sense_of[at], "mark": n.mark} for at, n in enumerate(entry)
+        ],
         "relations": [_said(r) | {"heading": h} for h, group in related.items() for r in group],
         "senses": groups,
         "graphed": min(k, _GRAPH_WORDS),

@@ -7,15 +7,21 @@ from typing import NamedTuple
 import polars as pl
 
 from wordkin.thesaurus.display import table_html
+from wordkin.thesaurus.relations import CONFIDENT
 
 # An entry for a word seen less often than this is marked as resting on little evidence.
 THIN_COUNT = 20
+
+
+def hedged(text: str, confidence: float) -> str:
+    return text if confidence >= CONFIDENT else f"{text}?"
 
 
 class Neighbor(NamedTuple):
     """A word in another's list, with its score there and its count in the corpus.
 
     `kind` is what it is to the other word, such as "synonym" or "broader", or None if unknown.
+    `confidence` estimates the chance that this kind is right.
     """
 
     word: str
@@ -23,6 +29,12 @@ class Neighbor(NamedTuple):
     score: float
     count: int  # type: ignore[assignment]
     kind: str | None = None
+    confidence: float | None = None
+
+    @property
+    def mark(self) -> str:
+        """The kind as it is shown, with a question mark if it needs review."""
+        return hedged(self.kind, self.confidence or 0) if self.kind else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +88,7 @@ class Entry:
 
     def _repr_html_(self) -> str:
         title = f"{self.word} ({self.pos}, seen {self.count:,} times)"
-        rows = [(n.word, n.kind or "", n.count, n.score) for n in self]
+        rows = [(n.word, n.mark, n.count, n.score) for n in self]
         return table_html(title, ("neighbor", "kind", "count", "score"), rows)
 
     def to_dict(self) -> dict[str, object]:

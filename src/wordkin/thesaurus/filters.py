@@ -154,7 +154,7 @@ def chosen_relations(thesaurus: Thesaurus, wanted: Filter) -> pl.DataFrame:
     """
 
     def passes(pairs: pl.DataFrame) -> pl.Series:
-        sides = pairs.select(word=entry_spelling("word", "entry"), pos="pos")
+        sides = pairs.select(word=pl.coalesce("entry", "word"), pos="pos")
         return wanted.entries(sides) & pairs["kind"].is_in(wanted.kinds)
 
     pairs = thesaurus.relations().to_frame()
@@ -166,8 +166,9 @@ def chosen_relations(thesaurus: Thesaurus, wanted: Filter) -> pl.DataFrame:
 
 
 def entry_spelling(side: str, entry: str) -> pl.Expr:
-    """Spell a side of a relation as its entry does, but in its own letter case."""
+    """Spell a side of a relation as its entry does, unless that just adds letters or capitals."""
     differs = pl.col(entry).str.to_lowercase() != pl.col(side).str.to_lowercase()
+    differs &= ~pl.col(entry).str.starts_with(pl.col(side))
     return pl.when(differs).then(entry).otherwise(side).alias(side)
 
 

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from wordkin.space.space import Space
 
 Rows = NDArray[np.integer]
+# A neighbor's kind, and the confidence in it.
+Mark = tuple[str | None, float | None]
+_UNMARKED: Mark = None, None
 
 NO_CONTEXTS = "This thesaurus has only lists of neighbors, with no contexts."
 # Senses are made of so many of a word's first neighbors.
@@ -72,8 +75,8 @@ class Lists:
         columns: Any = self.words.select("word", "pos", "count")
         return tuple(column if self.few_lookups else column.to_list() for column in columns)
 
-    def entry(self, row: int, k: int, kinds: Mapping[int, str] | None = None) -> Entry:
-        """Make a row's entry, with its first `k` neighbors, and the `kinds` of some by row."""
+    def entry(self, row: int, k: int, marks: Mapping[int, Mark] | None = None) -> Entry:
+        """Make a row's entry, with its first `k` neighbors, and the `marks` of some by row."""
         if k < 1:
             raise OptionError(f"k must be at least 1, not {k}.")
         start, end = self.offsets[row : row + 2].tolist()
@@ -81,8 +84,10 @@ class Lists:
         words, tags, counts = self.columns
         pairs = zip(self.neighbors[listed].tolist(), self.scores[listed].tolist(), strict=True)
         new = tuple.__new__  # twice as quick as calling the class
-        kind = (kinds or {}).get
-        neighbors = [new(Neighbor, (words[i], tags[i], s, counts[i], kind(i))) for i, s in pairs]
+        mark = (marks or {}).get
+        neighbors = [
+            new(Neighbor, (words[i], tags[i], s, counts[i], *mark(i, _UNMARKED))) for i, s in pairs
+        ]
         return Entry(words[row], tags[row], counts[row], neighbors)
 
     def sense_groups(self, row: int) -> list[Rows]:

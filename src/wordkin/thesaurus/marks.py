@@ -6,7 +6,7 @@ from functools import cached_property
 import polars as pl
 
 from wordkin.thesaurus.entry import Entry
-from wordkin.thesaurus.lists import Lists
+from wordkin.thesaurus.lists import Lists, Mark
 from wordkin.thesaurus.relations import (
     MARKED,
     OF_SPELLING,
@@ -80,14 +80,15 @@ class MarkedLists:
         return next(iter(Relations(found)), None) if row != other else None
 
     @cached_property
-    def _every_kind(self) -> dict[int, dict[int, str]]:
+    def _every_kind(self) -> dict[int, dict[int, Mark]]:
         return self._kinds(None)
 
-    def _kinds(self, rows: list[int] | None) -> dict[int, dict[int, str]]:
+    def _kinds(self, rows: list[int] | None) -> dict[int, dict[int, Mark]]:
         """Index the `marks` by row, and then by the neighbor's row."""
-        index: dict[int, dict[int, str]] = {}
-        for row, neighbor_row, kind, _ in marks(self.table, self.lists.words, MARKED, rows).rows():
-            index.setdefault(row, {})[neighbor_row] = kind
+        index: dict[int, dict[int, Mark]] = {}
+        marked = marks(self.table, self.lists.words, MARKED, rows)
+        for row, neighbor_row, kind, confidence in marked.rows():
+            index.setdefault(row, {})[neighbor_row] = kind, confidence
         return index
 
 

@@ -65,10 +65,10 @@ class JsonLines(Export):
         marked = marks(data.thesaurus.relation_table, data.thesaurus.words, MARKED)
         pairs = pairs.join(marked, ["row", "neighbor_row"], "left", maintain_order="left")
         neighbors = words[pairs["neighbor_row"]].with_columns(
-            pairs["row"], pairs["score"], pairs["kind"]
+            pairs["row", "score", "kind", "confidence"]
         )
         lists = neighbors.group_by("row", maintain_order=True).agg(
-            neighbors=pl.struct("word", "pos", "score", "count", "kind")
+            neighbors=pl.struct("word", "pos", "score", "count", "kind", "confidence")
         )
         thin = pl.col("count").is_between(0, THIN_COUNT, closed="none")
         with path.open("wb") as file:
