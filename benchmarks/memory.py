@@ -2,7 +2,7 @@
 
     python benchmarks/memory.py BUILD --scratch FOLDER [--limits 2000:2.3GB 2000:1.5GB ...]
 
-BUILD is a finished build, whose corpus and counts are reused. Each limit is a -k and a --memory.
+BUILD is a finished build, whose corpus and vectors are reused. Each limit is a -k and a --memory.
 """
 
 import argparse

@@ -25,11 +25,13 @@ import wordkin as wk
 WORD = re.compile(r"([^\W\d_]+)")
 RARE = 30
 STAGES = {
-    "Parsing": ("Starting", "Reading"),
-    "Counting": ("Counting", "Merging", "Numbering"),
+    "Parsing": ("Starting", "Reading", "Correcting"),
+    "Terms": ("Finding terms", "Merging terms", "Choosing terms", "Spelling terms"),
+    "Counting": ("Counting", "Merging words", "Merging counts", "Numbering"),
     "Weighing": ("Weighing",),
     "Search": ("Searching",),
-    "Re-ranking and storing": ("Re-ranking",),
+    "Re-ranking and storing": ("Finding passages", "Re-ranking"),
+    "Relations": ("Finding variants", "Finding patterns", "Judging pairs", "Quoting"),
 }
 
 
@@ -65,6 +67,15 @@ def staged(texts, folder, *options):
     return stages | {"All": whole}
 
 
+def report_size(texts, folder):
+    text, sizes = sum(file.stat().st_size for file in texts.rglob("*.txt")), Counter()
+    for file in folder.glob("data/*/**/*.*"):
+        sizes[file.relative_to(folder).parts[1].split("-")[0]] += file.stat().st_size
+    heading("Part", "MB", "Over the text")
+    for kind, size in [*sizes.most_common(), ("All", sizes.total())]:
+        row(kind, size / 1e6, size / text)
+
+
 def on_a_cluster(texts, scratch):
     file = scratch / "scheduler.json"
     file.unlink(missing_ok=True)
@@ -90,6 +101,7 @@ def main():
     scratch, usual = options.scratch.absolute(), options.texts[0]
     staged(usual, scratch / "small")  # compiles
     small = staged(usual, scratch / "small")
+    report_size(usual, scratch / "small")
     heading("Where", "Seconds", "Over local")
     local = small["All"][0]
     row("2 local threads", local, "")

@@ -16,8 +16,8 @@ _SENTENCE = {"document": pl.UInt32, "length": pl.UInt32, "digest": pl.UInt64}
 MOST_COLUMNS = 2000
 # Tokens. A shorter run, such as "Yes." or "Thank you very much.", recurs by nature.
 SHORTEST_PASSAGE = 10
-# What the steps of a selection hold at their peak, as `benchmarks/memory.py` measures it.
-_CELL_BYTES, _COPIES, _SENTENCE_BYTES = 16, 3, 200
+# What the steps of a selection hold at their peak, as `benchmarks/choosing.py` measures it.
+_CELL_BYTES, _COPIES, _SENTENCE_BYTES = 16, 3, 150
 
 
 @dataclass(frozen=True, eq=False)
