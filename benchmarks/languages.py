@@ -3,9 +3,10 @@
     python benchmarks/languages.py TEXTS LANG WORDNET --old PYTHON
 
 PYTHON is a command that runs a Python with wordkin 0.1.0, and WORDNET a table of the Open
-Multilingual Wordnet. Quality is Gamallo's mean AP among the words that are entries of both versions
-and are in the wordnet, so no inflected form or function word counts against 0.1.0. Besides its
-default, it is given those words and several choices of contexts, and the best result stands.
+Multilingual Wordnet. Quality is Gamallo's mean AP, over the words that are entries of both versions
+and are in the wordnet. It is measured on whole lists, as users see them, and again among only those
+words, where no inflected form or function word counts against 0.1.0. For each figure, 0.1.0 has the
+best of several choices of contexts, and for the second it is also given the words.
 """
 
 import argparse
@@ -14,6 +15,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 from timing import heading, row
 
@@ -29,6 +31,7 @@ CONTEXTS = (
 )
 # The lists must be long enough to leave ten words of each part of speech.
 DEPTH = 500
+FEWEST_WORDS = 100
 
 
 def wordnet_words(path, letter):
@@ -42,9 +45,17 @@ def compare(options, scratch):
         subprocess.run([*command, "-k", str(DEPTH), *arguments], check=True, capture_output=True)
         return wk.load(scratch / name)
 
-    def mean_ap(thesaurus, tag):
+    def mean_ap(thesaurus, tag, among):
         gold = f"wordnet({options.wordnet})"
-        return wk.evaluate(thesaurus, gold, pos=tag, words=lists[tag])["mean_ap"]
+        if among:
+            return wk.evaluate(thesaurus, gold, pos=tag, words=lists[tag])["mean_ap"]
+        # Either version's neighbors of another part of speech are skipped, as far as ours knows.
+        others = set(new.words["word"]) - set(
+            new.words.filter(pl.col("pos").is_in([tag, "_"]))["word"]
+        )
+        own = thesaurus.words.filter(pl.col("pos").is_in([tag, "_"]))["word"]
+        items = wk.evaluate(thesaurus, gold, pos=tag, words=sorted(set(own) - others)).items
+        return items.filter(pl.col("word").is_in(lists[tag]))["mean_ap"].mean()
 
     new = wk.build(options.texts, scratch / "new", lang=options.lang, k=DEPTH)
     default = old("default", options.texts, "--lang", options.lang)
@@ -55,16 +66,22 @@ def compare(options, scratch):
         lists[tag] = sorted(shared)
     listed = scratch / "words.txt"
     listed.write_text("\n".join(sorted(set().union(*lists.values()))), encoding="utf-8")
-    tuned = [
-        old(str(number), scratch / "default", "--words", listed, "--contexts", contexts)
-        for number, contexts in enumerate(CONTEXTS)
-    ]
-    heading("Language", "Words", "0.1.0", "0.1.0 at its best", "Now", "Ratio")
-    for tag in TAGS:
-        before = [mean_ap(thesaurus, tag) for thesaurus in (default, *tuned)]
-        now = mean_ap(new, tag)
-        words = f"{len(lists[tag]):,} {tag}"
-        row(options.lang, words, before[0], max(before), now, now / max(before))
+    lists = {tag: words for tag, words in lists.items() if len(words) >= FEWEST_WORDS}
+    heading("Language", "Neighbors", "Words", "0.1.0", "At its best", "Now", "Ratio")
+    for name, among, given in (("all", False, ()), ("those words", True, ("--words", listed))):
+        others = [
+            old(f"{among}{number}", scratch / "default", *given, "--contexts", contexts)
+            for number, contexts in enumerate(CONTEXTS)
+        ]
+        figures = {}
+        for tag in lists:
+            before = [mean_ap(thesaurus, tag, among) for thesaurus in (default, *others)]
+            figures[tag] = before[0], max(before), mean_ap(new, tag, among)
+        sizes = {tag: len(words) for tag, words in lists.items()}
+        figures["in all"] = np.average(list(figures.values()), 0, list(sizes.values()))
+        for tag, (first, best, now) in figures.items():
+            words = f"{sizes.get(tag, sum(sizes.values())):,} {tag}"
+            row(options.lang, name, words, first, best, now, now / best)
 
 
 def main():

@@ -1,4 +1,6 @@
 import json
+import pickle
+from dataclasses import replace
 
 import conllu
 import polars as pl
@@ -10,6 +12,7 @@ from wordkin.annotation.language import Language, language, language_code, langu
 from wordkin.annotation.parsers import none, rules
 from wordkin.annotation.recognition import check_language
 from wordkin.core.errors import InputError, OptionError
+from wordkin.corpus.corpus import shard_sources
 
 PROSE = {
     "en": "The miller and his wife lived in a house by the river, and they had no children.",
@@ -69,7 +72,7 @@ def test_english_that_quotes_chinese_passes():
 
 
 def test_turkish_capitals():
-    lemmas = rules("tr").annotate(["İnsan insan IŞIK Işık ışık"])["lemma"]
+    lemmas = none("tr").annotate(["İnsan insan IŞIK Işık ışık"])["lemma"]
     assert lemmas.to_list() == ["insan"] * 2 + ["ışık"] * 3
 
 
@@ -180,3 +183,22 @@ def test_changed_data_survives_as_plain_values():
     assert changed.function_words == language("nl").function_words
     assert language("nl", json.loads(json.dumps(changed.changes()))) == changed
     assert language("nl").changes() == {}
+
+
+def test_a_models_own_data_reaches_the_counts_of_a_moved_build(tmp_path):
+    words = ["{} NOUN 0 root", "ti PRON 3 nsubj", "lo VERB 1 acl:relcl"]
+    line = "{0}\t{1}\t{1}\t{2}\t_\t_\t{3}\t{4}\t_\t_\n"
+    sentence = "".join(line.format(n, *word.split()) for n, word in enumerate(words, 1)) + "\n"
+    (tmp_path / "a.conllu").write_text((sentence.format("ada") + sentence.format("eja")) * 5)
+    plain = wk.read_corpus(tmp_path / "a.conllu", lang="yo")
+    own = language("yo", {"relative_pronouns": "ti"})
+    wk.build(replace(plain, language=own), tmp_path / "first", recipe="plain")
+    wk.build((tmp_path / "first").rename(tmp_path / "moved"), tmp_path / "again", recipe="plain")
+    stored = wk.open_build(tmp_path / "again").corpus
+
+    def subjects(corpus):
+        return wk.count(corpus, "syntax").to_frame().filter(relation="subject")["context"].to_list()
+
+    assert (subjects(plain), subjects(stored)) == (["ti"], ["ada", "eja"])
+    (source,) = shard_sources(stored)
+    assert pickle.loads(pickle.dumps(source)).load().language == own  # as on a cluster

@@ -79,6 +79,29 @@ def test_french_terms_have_their_own_order_and_spelling(tmp_path):
     assert discovered(tmp_path, text, terms=listed, lang="fr") == dict.fromkeys(listed, 3)
 
 
+@pytest.mark.parametrize(
+    ("lang", "adjective", "noun", "written", "expected"),
+    [
+        ("de", "europäisch", "Parlament", "Europäischen Europäische Europäisches", "Europäisches"),
+        ("de", "europäisch", "Ebene", "europäischer europäischen europäische", "europäische"),
+        ("de", "ländlich", "Raum", "ländlichen ländliche ländlicher", "ländlicher"),
+        ("de", "ländlich", "Raum", "ländlichen ländlichem", "ländlichen"),
+        ("ru", "локальный", "сеть", "локальную локальная", "локальная"),
+    ],
+)
+def test_a_term_is_named_by_its_citation_form_if_the_corpus_has_that(
+    tmp_path, lang, adjective, noun, written, expected
+):
+    sentences = [
+        f"1\t{form}\t{adjective}\tADJ\t_\t_\t2\tamod\t_\t_\n"
+        f"2\t{noun}\t{noun}\tNOUN\t_\t_\t0\troot\t_\t_\n\n" * (9 - 3 * place)
+        for place, form in enumerate(written.split())
+    ]
+    (tmp_path / "a.conllu").write_text("".join(sentences), encoding="utf-8")
+    counts = wk.count(wk.read_corpus(tmp_path, lang=lang), terms="discover")
+    assert list(phrases(counts)) == [f"{expected} {noun}"]
+
+
 def test_in_an_unlisted_language_the_tree_says_what_belongs_together(tmp_path):
     joined = "lihat/VERB/0/root rumah/NOUN/1/obj sakit/ADJ/2/amod"
     apart = "beri/VERB/0/root anak/NOUN/1/iobj buku/NOUN/1/obj"

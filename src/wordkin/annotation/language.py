@@ -42,9 +42,9 @@ class TermShape(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     articles: str = ""  # the determiners that may, as lemmas
     pointing: str = ""  # words that count or point as determiners do, and so are in no term
     joined: bool = False  # whether a tree, if there is one, must join the words and name the head
-    oblique: str = (
-        "^$"  # the inflected spellings, by which a term is named only for want of another
-    )
+    # Patterns for the forms by which a term is cited, the best first. One that occurs names it.
+    cited: tuple[str, ...] = ()
+    capitals: bool = False  # whether a word may have a capital in a term that it lacks elsewhere
 
 
 class VariantPatterns(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

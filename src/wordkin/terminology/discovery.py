@@ -101,7 +101,7 @@ def find_terms(
         chosen, forms = _no_candidates(), form_counts(corpus, executor)
     language = _language_of(corpus, forms)
     own = _listed_phrases(listed, language)
-    task = partial(_count_spellings, chosen, own)
+    task = partial(_count_spellings, chosen, own, language.terms.capitals)
     seen = summed(executor.map(task, shard_sources(corpus), "Spelling terms", corpus.shard_count))
     return _terms_of(seen, chosen, own, forms.filter("untagged"), language.terms)
 
@@ -251,7 +251,9 @@ def _best_in_range(most: int, chosen: _Range) -> pl.DataFrame:
     return _first(totals.filter(is_phrase | (pl.col("defined") > 0)), most)
 
 
-def _count_spellings(chosen: pl.DataFrame, own: pl.DataFrame, source: Source) -> pl.DataFrame:
+def _count_spellings(
+    chosen: pl.DataFrame, own: pl.DataFrame, capitals: bool, source: Source
+) -> pl.DataFrame:
     """Count how the candidates and the user's terms are written, by their rows in those tables."""
     shard, counted = source.load(), [pl.DataFrame(schema=_SPELLINGS)]
     if shard.annotation is Annotation.TRIPLES:
@@ -261,7 +263,7 @@ def _count_spellings(chosen: pl.DataFrame, own: pl.DataFrame, source: Source) ->
     found = find_phrases(chosen, sentence, lemma, lemma, lemma)
     if len(found.first):
         place = chosen["place"].to_numpy()[found.phrase].astype(np.int64)
-        counted.append(_spelled(tokens, found, place).with_columns(listed=False))
+        counted.append(_spelled(tokens, found, place, capitals).with_columns(listed=False))
     # A listed term is found as written, as lemmas, or with its first or its last word inflected.
     form = word_hashes(tokens, "form") if own.height else lemma
     ways = (form, form, form), (lemma, form, form), (form, form, lemma), (lemma, lemma, lemma)
@@ -269,11 +271,11 @@ def _count_spellings(chosen: pl.DataFrame, own: pl.DataFrame, source: Source) ->
     if len(found.first):
         found = found.take(np.unique(np.stack(found[1:]), axis=1, return_index=True)[1])
         place = np.full(len(found.first), -1)
-        counted.append(_spelled(tokens, found, place).with_columns(listed=True))
+        counted.append(_spelled(tokens, found, place, capitals).with_columns(listed=True))
     return pl.concat(counted, how="diagonal")
 
 
-def _spelled(tokens: Tokens, spans: Spans, place: Array) -> pl.DataFrame:
+def _spelled(tokens: Tokens, spans: Spans, place: Array, capitals: bool) -> pl.DataFrame:
     """Count spans by their spellings, each of which is put together only once.
 
     Where the head's `place` is -1, the tree gives it. A `plain` head is written as its lemma.
@@ -295,7 +297,7 @@ def _spelled(tokens: Tokens, spans: Spans, place: Array) -> pl.DataFrame:
     counted = once.select(
         "row", "place", pl.col("count").cast(pl.Int64), pos=heads["upos"], plain=plain
     )
-    return counted.hstack(spellings(tokens, examples))
+    return counted.hstack(spellings(tokens, examples, capitals))
 
 
 def _terms_of(
@@ -326,11 +328,10 @@ def _terms_of(
 
     # "Interest rate" is spelled so even if it is mostly plural, but not "human rights".
     is_plain = (count * pl.col("plain")).sum().over("key") >= _PLAIN_SHARE * count.sum().over("key")
-    named, oblique = (
-        found.filter(pl.col("plain") | ~is_plain),
-        pl.col("written").str.contains(shape.oblique),
-    )
-    spelled = commonest(named.filter(~oblique | oblique.all().over("key")), "written")
+    fits = (pl.when(pl.col("written").str.contains(p)).then(n) for n, p in enumerate(shape.cited))
+    named = found.filter(pl.col("plain") | ~is_plain)
+    named = named.with_columns(rank=pl.coalesce(*fits, len(shape.cited)))
+    spelled = commonest(named.filter(pl.col("rank") == pl.min("rank").over("key")), "written")
     words = pl.concat([commonest(listed, "word"), spelled.rename({"written": "word"})])
     uses = pl.concat([listed, found.join(listed, "key", "anti")], how="diagonal")
     table = (

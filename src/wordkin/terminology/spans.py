@@ -135,17 +135,17 @@ def tree_heads(tokens: Tokens, members: Array) -> tuple[Array, Array]:
     return len(members) - 1 - rank[::-1].argmax(axis=0), outside.sum(axis=0) == 1
 
 
-def spellings(tokens: Tokens, spans: Spans) -> pl.DataFrame:
+def spellings(tokens: Tokens, spans: Spans, capitals: bool) -> pl.DataFrame:
     """Spell each span: as the `key` of its lemmas, and as it is `written`.
 
-    A first capital that the lemma lacks, as at the start of a sentence, is not kept.
+    A first capital that the lemma lacks, as at the start of a sentence, needs `capitals` to stay.
     """
     span = np.repeat(np.arange(len(spans.first)), spans.length)
     rows = (spans.first + spans.length - spans.length.cumsum())[span] + np.arange(len(span))
     types, numbers = np.unique(tokens.type[rows], return_inverse=True)
     form, lower = pl.coalesce("surface", "form"), pl.col("lemma").str.to_lowercase()
     by_place = (pl.col("lemma") == lower) & ~form.str.contains(r".\p{Lu}")
-    cased = pl.when(by_place).then(form.str.to_lowercase()).otherwise(form)
+    cased = pl.when(by_place & (not capitals)).then(form.str.to_lowercase()).otherwise(form)
     words = tokens.types[types].select(key=lower, written=cased)[numbers]
     gap = pl.Series(["", " "]).gather(tokens.space[rows].view(np.uint8))
     parts = words.with_columns(pl.col("written") + gap, span=span)
