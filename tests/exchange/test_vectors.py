@@ -2,15 +2,18 @@
 
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 import pytest
 from consumers import library
 from corpora import contents
 from lists import thesaurus_of
-from scipy import io
+from scipy import io, sparse
 from typer.testing import CliRunner
 
 import wordkin as wk
+from wordkin.space import reduction
+from wordkin.space.quick_svd import QuickSvd
 
 
 def gensim_vectors(path):
@@ -112,3 +115,15 @@ def test_vectors_need_a_build_and_words_and_take_no_filter_on_pairs(built, tmp_p
         wk.export(built, tmp_path / "out", to, pos="ADV")
     with pytest.raises(wk.OptionError, match="no pairs to filter"):
         wk.export(built, tmp_path / "out", to, mutual=True)
+
+
+@pytest.mark.parametrize("rank", [3, 40])
+def test_the_quick_svd_is_close_to_numpys(monkeypatch, rank):
+    monkeypatch.setattr(reduction, "_DIRECT", 0)
+    random = np.random.default_rng(0)
+    matrix = (random.random((200, rank)) * 0.7 ** np.arange(rank)) @ random.normal(size=(rank, 60))
+    left, values, _ = np.linalg.svd(matrix)
+    exact = left[:, :5] * values[:5]
+    quick = QuickSvd(dimensions=5).reduce(sparse.csr_array(matrix))
+    assert quick.shape == (200, min(rank, 5))
+    np.testing.assert_allclose(quick @ quick.T, exact @ exact.T, atol=0.01)

@@ -37,7 +37,6 @@ class Svd(Reduction):
 
     def reduce(self, weights: sparse.csr_array) -> Floats:
         from scipy.linalg import eigh
-        from scipy.sparse.linalg import LinearOperator, eigsh
 
         words, wanted = weights.shape[0], self.dimensions + self.skip
         if not weights.nnz:
@@ -48,12 +47,7 @@ class Svd(Reduction):
             largest = (max(words - wanted, 0), words - 1)
             squares, vectors = eigh((weights @ weights.T).toarray(), subset_by_index=largest)
         else:
-            transposed = weights.T.tocsr()
-            gram = LinearOperator(
-                (words, words), lambda x: weights @ (transposed @ x), dtype=np.float64
-            )
-            start = np.random.default_rng(0).standard_normal(words)
-            squares, vectors = eigsh(gram, wanted, v0=start, tol=1e-9)
+            squares, vectors = self.iterate(weights, wanted)
         order = np.argsort(-squares, kind="stable")[self.skip : wanted]
         order = order[squares[order] > 1e-14 * squares.max()]
         reduced: Floats = vectors[:, order] * squares[order] ** (self.exponent / 2)
@@ -62,3 +56,14 @@ class Svd(Reduction):
         # Rounding noise would give a word that lies outside these dimensions a direction.
         reduced[np.linalg.norm(vectors[:, order], axis=1) < 1e-12] = 0
         return np.ascontiguousarray(reduced)
+
+    def iterate(self, weights: sparse.csr_array, wanted: int) -> tuple[Floats, Floats]:
+        """Find the largest eigenvalues of A·Aᵀ and their vectors, without forming it."""
+        from scipy.sparse.linalg import LinearOperator, eigsh
+
+        words, by_context = weights.shape[0], weights.T.tocsr()
+        gram = LinearOperator(
+            (words, words), lambda x: by_context.T @ (by_context @ x), dtype=np.float64
+        )
+        start = np.random.default_rng(0).standard_normal(words)
+        return eigsh(gram, wanted, v0=start, tol=1e-9)

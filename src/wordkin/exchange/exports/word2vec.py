@@ -60,11 +60,11 @@ class Word2Vec(Export):
             lines.write_csv(file, include_header=False, quote_style="never")
 
     def _dense(self, vectors: "Vectors") -> NDArray[np.floating]:
-        from wordkin.space.reduction import Svd
+        from wordkin.space.quick_svd import QuickSvd
 
         if isinstance(vectors.matrix, np.ndarray):
             return vectors.matrix
-        return Svd(dimensions=self.dimensions).reduce(vectors.matrix)
+        return QuickSvd(dimensions=self.dimensions).reduce(vectors.matrix)
 
     def _keys(self, words: pl.DataFrame) -> pl.Series:
         """Replace spaces with underscores, repeated where another key is spelled that way."""
