@@ -186,7 +186,7 @@ def test_changed_data_survives_as_plain_values():
 
 
 def test_a_models_own_data_reaches_the_counts_of_a_moved_build(tmp_path):
-    words = ["{} NOUN 0 root", "ti PRON 3 nsubj", "lo VERB 1 acl:relcl"]
+    words = ["{0} NOUN 0 root", "ti PRON 3 nsubj", "lo VERB 1 acl:relcl"]
     line = "{0}\t{1}\t{1}\t{2}\t_\t_\t{3}\t{4}\t_\t_\n"
     sentence = "".join(line.format(n, *word.split()) for n, word in enumerate(words, 1)) + "\n"
     (tmp_path / "a.conllu").write_text((sentence.format("ada") + sentence.format("eja")) * 5)
