@@ -21,6 +21,7 @@ INTERNAL = {
     *("Filter.entries", "Filter.pairs", "Origin.with_choices"),
     "InputFile.decoding",
     "Thesaurus.relation_table",
+    "Thesaurus.marked",
     *("Thesaurus.lists", "Thesaurus.resolver", "Thesaurus.corpus_words", "Space.corpus_words"),
 }
 # What an argument may also be once it has been read. Users give a file or a name.

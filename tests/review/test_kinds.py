@@ -70,6 +70,7 @@ def test_many_are_accepted_with_their_kinds_and_undone_at_once(review):
     with pytest.raises(wk.ConflictError, match="HR and heart rate"):
         review.decide_all(offered, "reject")
     assert (review.revert(write), review.decisions()) == ([], [])
+    assert review.revert(review.decide_all(offered.clear())) == []
 
 
 @pytest.mark.parametrize("header", [9, 6, 0], ids=["its own", "that of 0.1.0", "none"])

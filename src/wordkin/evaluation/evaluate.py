@@ -26,7 +26,7 @@ DIFFERENCE = ("first", "second", "difference [95% interval]", "n", "p")
 @checked
 def evaluate(
     thesaurus: ThesaurusSource,
-    gold: str | Variant[Gold] = "wordnet",
+    gold: str | Variant[Any] = "wordnet",
     *,
     against: ThesaurusSource | None = None,
     **options: Unpack[EvaluateOptions],

@@ -236,7 +236,7 @@ class Review:
                 edits.append(Edit(*change[:2], before, after, change.note, shown))
             return Write(edits)
 
-        return self._tracker.write(plan).id
+        return self._tracker.write(plan).id if checked else ""
 
     def revert(self, write: str) -> list[tuple[str, str]]:
         """Take back a write, except for the pairs that anyone has decided since. Notes stay.
@@ -267,7 +267,8 @@ class Review:
                     left.append((word, neighbor))
             return Write(edits, undoes=write)
 
-        self._tracker.write(plan)
+        if write:  # no changes make no write
+            self._tracker.write(plan)
         return left
 
     def lost(self) -> list[Change]:
