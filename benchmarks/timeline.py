@@ -79,13 +79,21 @@ def main(options, scratch):
     def share(shifts):
         return f"{shifts['confident'].sum()} of {shifts.height}"
 
-    heading("Word", *(["Planted shifts", "Others"] if is_planted else ["Shifts"]), "Shuffled")
+    heading(
+        "Word",
+        "Uses",
+        "Turns at",
+        *(["Planted", "Others"] if is_planted else ["Shifts"]),
+        "Shuffled",
+    )
     for seed, word in enumerate(words):
         found = wk.timeline(build, word, step=step, sentences=0)
         years = documents.select("name", shuffled=documents["year"].shuffle(seed))
         quiet = wk.timeline(build, word, by="shuffled", step=step, sentences=0, metadata=years)
         kinds = [across, ~across] if is_planted else [True]
-        row(word, *(share(found.shifts.filter(kind)) for kind in kinds), share(quiet.shifts))
+        turn = "".join(found.shifts.filter("pooled", "confident")["period"]) or "nothing"
+        single, uses = found.shifts.filter(~pl.col("pooled")), sum(p.count for p in found)
+        row(word, uses, turn, *(share(single.filter(kind)) for kind in kinds), share(quiet.shifts))
     if not options.untimed:
         speed(build, found, step, scratch)
 

@@ -124,7 +124,11 @@ def test_a_timeline_leads_to_its_lines(tab):
     page.get_by_label("Years in a period").fill("10")
     page.keyboard.press("Enter")
     expect(page.locator(".periods .notice b")).to_have_text(
-        ["Differs from 1900–1909", "Differs from 1910–1919"]
+        [
+            "Differs from 1900–1909",
+            "Differs from 1910–1919",
+            re.compile("whole differs from 1900–1919"),
+        ]
     )
     expect(page.locator(".periods .thin")).to_have_count(2)
     assert (

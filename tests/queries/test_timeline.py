@@ -57,7 +57,13 @@ def test_counts_equal_a_naive_scan(moved, texts):
 
 
 def test_a_planted_shift_is_found_where_it_was_planted(moved, build):
-    assert [p.differs_from for p in moved] == [[], [], ["1900–1909", "1910–1919"], [], []]
+    assert [p.differs_from for p in moved] == [
+        [],
+        [],
+        ["1900–1909", "1910–1919", "1900–1919"],
+        [],
+        [],
+    ]
     for period, around in zip(moved, (0, 0, 60), strict=False):
         assert len(period.neighbors) == 10
         assert {n.word for n in period.neighbors} < ring(around)
@@ -65,7 +71,7 @@ def test_a_planted_shift_is_found_where_it_was_planted(moved, build):
     assert set(shift["lost"]) < ring(0)
     assert set(shift["gained"]) < ring(60)
     steady = wk.timeline(build, STEADY, step=10).shifts
-    assert steady["confident"].to_list() == [False] * 3
+    assert steady["confident"].to_list() == [False] * 4
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -73,7 +79,16 @@ def test_shuffled_years_show_no_shift(build, seed):
     documents = build.corpus.documents()
     shuffled = documents.select("name", mixed=documents["year"].shuffle(seed))
     shifts = wk.timeline(build, STEADY, by="mixed", step=10, metadata=shuffled, sentences=0).shifts
-    assert shifts["confident"].to_list() == [False] * 3
+    assert shifts["confident"].to_list() == [False] * 4
+
+
+def test_thin_periods_are_judged_together(build):
+    found = wk.timeline(build, MOVED, step=2, sentences=0)
+    assert all(period.thin for period in found)
+    assert found.shifts.select("first", "second", "pooled", "confident").rows() == [
+        ("1900–1917", "1920–1927", True, True)
+    ]
+    assert not wk.timeline(build, STEADY, step=2, sentences=0).shifts["confident"].item()
 
 
 def test_thin_periods_are_marked_and_not_judged(moved, build):
@@ -243,8 +258,8 @@ def test_the_command_prints_and_writes(build, moved, tmp_path):
     printed = json.loads(run("--json", "-k", "10", "--sentences", "2"))
     assert printed == json.loads(json.dumps(moved.to_dict()))
     shown = run("-o", str(tmp_path / "t.svg"), "-o", str(tmp_path / "t.csv"))
-    assert "more than chance in 2 of 3 comparisons" in shown
-    assert "? Too little text to judge (under 20 uses): 1940–1945" in shown
+    assert "more than chance in 3 of 4 comparisons" in shown
+    assert "? Too little text to judge alone (under 20 uses): 1940–1945" in shown
     with (tmp_path / "t.csv").open(encoding="utf-8-sig", newline="") as file:
         assert [int(row["count"]) for row in csv.DictReader(file)] == [p.count for p in moved]
     bars = ElementTree.parse(tmp_path / "t.svg").findall("{*}rect")[:5]

@@ -61,7 +61,7 @@ def _show(found: "wk.Timeline") -> None:
             period.count,
             round(period.per_million or 0),
             _bar((period.per_million or 0) / most),
-            "?" if period.thin else "*" * bool(period.differs_from),
+            "*" * bool(period.differs_from) + "?" * bool(period.thin),
             ", ".join(neighbor.word for neighbor in period.neighbors),
         )
         for period in found
@@ -69,7 +69,7 @@ def _show(found: "wk.Timeline") -> None:
     print_table(rows, (found.by, "count", "per million", "", "", "neighbors"))
     for reason in dict.fromkeys(period.thin for period in found if period.thin):
         thin = ", ".join(period.period for period in found if period.thin == reason)
-        print_line(f"? Too little text to judge ({reason}): {thin}")
+        print_line(f"? Too little text to judge alone ({reason}): {thin}")
     if found.left_out:
         print_line(f"Documents left out for lack of a {found.by}: {found.left_out:,}")
 
@@ -83,7 +83,7 @@ def _show(found: "wk.Timeline") -> None:
     print_table(
         [
             (first, second, f"{change:.2f}", f"{z:.1f}", ", ".join(lost[:3]), ", ".join(gained[:3]))
-            for first, second, change, z, _, lost, gained in confident.rows()
+            for first, second, _, _, lost, gained, change, z, _ in confident.rows()
         ],
         ("from", "to", "change", "z", "lost", "gained"),
     )

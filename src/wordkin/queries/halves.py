@@ -51,7 +51,8 @@ def random_halves(documents: pl.DataFrame, splits: int) -> Array:
     for seed in range(splits):
         # The groups of each subcorpus, and those that several share, are each dealt out in turn.
         order = np.random.default_rng(seed).permutation(groups.height)
-        dealt = groups[order].with_columns(half=pl.int_range(pl.len()).over("kind") % 2)
+        turn = pl.int_range(pl.len()) + pl.first("index")  # from a random start
+        dealt = groups[order].with_row_index().with_columns(half=turn.over("kind") % 2)
         halves.append(documents.join(dealt, "group", maintain_order="left")["half"].to_numpy())
     return np.column_stack(halves).astype(np.uint8)
 

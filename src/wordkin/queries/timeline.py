@@ -3,14 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import pairwise, starmap
+from itertools import starmap
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 import polars as pl
-from scipy import sparse
 
-from wordkin.core.arrays import Array
 from wordkin.core.errors import BuildError, OptionError
 from wordkin.core.executor import Executor
 from wordkin.core.options import checked
@@ -25,33 +23,23 @@ from wordkin.pipeline.blend import without_blend
 from wordkin.pipeline.folder import Build, BuildSource, opened
 from wordkin.queries import noise
 from wordkin.queries.halves import group_copies, random_halves
+from wordkin.queries.period_shifts import PeriodVectors
 from wordkin.queries.periods import periods_of
 from wordkin.queries.sentences.quoter import Quote, Quoter
-from wordkin.queries.shift import lost_and_gained
-from wordkin.queries.subcorpora import Subcorpus, count_subcorpora
+from wordkin.queries.subcorpora import count_subcorpora
 from wordkin.queries.timeline_plot import timeline_svg
 from wordkin.terminology.terms import Terms
 from wordkin.thesaurus.entry import Neighbor
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 _FREQUENT = 1500  # so many of the commonest words are candidates, beside the word's own neighbors
-_PANEL = 32  # the word, and others about as frequent, from which its noise is estimated
-_LEAST_LISTED = 5  # the uses in a period that a word needs to have neighbors, or to be one
-_REFERENCES = 5  # each category is compared with so many, which use the word most
-_DIFFERENCES = 5
-_SHIFTS = {
-    **dict.fromkeys(("first", "second"), pl.String),
-    **dict.fromkeys(("change", "z"), pl.Float64),
-    "confident": pl.Boolean,
-    **dict.fromkeys(("lost", "gained"), pl.List(pl.String)),
-}
 
 
 class Period(NamedTuple):
     """A word in one period or category, whose name is `period` and whose documents `where` selects.
 
     The period has so many `documents` and `tokens`, and the word's `count` uses are spread over
-    `documents_with_word`. `thin` says why there is too little text to judge a shift, or is None.
+    `documents_with_word`. `thin` says why there is too little text to judge it alone, or is None.
     `differs_from` names the periods from which the neighbors differ by more than chance.
     """
 
@@ -78,8 +66,9 @@ class Timeline:
         by: The column of metadata.
         in_order: Whether the periods follow each other, rather than being categories.
         periods: In order of time, or of name.
-        shifts: A row for each pair of periods that was compared: first, second, change, z, whether
-            that is `confident`, and the neighbors that were lost and gained.
+        shifts: A row for each comparison, from `first` to `second`, with the neighbors `lost` and
+            `gained`, the `change`, its `z`, and whether that is `confident`. The `pooled` row
+            compares all before a `period` with the rest, where that differs most.
         left_out: How many documents have no value in the column.
     """
 
@@ -204,8 +193,9 @@ def timeline(
 ) -> Timeline:
     """Trace a word's frequency and neighbors through the periods or categories of one build.
 
-    Each period is compared with the one before and with the first, as far as they have enough
-    text, and each category with those that use the word most. Shifts are judged as by `changes`.
+    Each period with enough text is compared with the one before and with the first, and all before
+    it with the rest. Each category is compared with those that use the word most. Shifts are
+    judged as by `changes`.
 
     Args:
         build: An open build that holds its text, or its folder.
@@ -246,15 +236,9 @@ def timeline(
     masks = [(placed["subcorpus"] == at).to_numpy() for at in range(len(periods.labels))]
     members = [placed.filter(mask) for mask in masks]
     uses = np.array([counted.uses[mask].sum(axis=0) for mask in masks])
-    thin = [_why_thin(*each) for each in zip(members, uses, strict=True)]
-    distance = np.abs(np.log1p(uses.sum(axis=0)) - np.log1p(uses[:, 0].sum()))
-    panel = np.argsort(distance, kind="stable")[:_PANEL]
-    listed = np.flatnonzero(uses[:, 0] >= _LEAST_LISTED).tolist()
-    jobs = [(counted.subcorpora[at], thin[at] is None) for at in listed]
-    found = executor.map(partial(_similarities, panel), jobs, "Comparing periods")
-    scores = dict(zip(listed, found, strict=True))
-    pairs = _pairs([at for at in listed if not thin[at]], uses[:, 0], periods.in_order)
-    shifts = _shifts(pairs, scores, uses, panel, words["word"], periods.labels)
+    different = np.array([each["group"].n_unique() for each in members])
+    vectors = PeriodVectors.of(periods.labels, words, uses, different, counted.subcorpora, executor)
+    shifts = vectors.shifts(in_order=periods.in_order)
     quote = partial(Quoter(own).sentences_in, word, tag, most=sentences)
 
     def period(at: int, label: str) -> Period:
@@ -268,9 +252,9 @@ def timeline(
             count=count,
             per_million=1e6 * count / tokens if tokens else None,
             documents_with_word=len(using),
-            thin=thin[at],
-            differs_from=shifts.filter("confident", second=label)["first"].to_list(),
-            neighbors=_neighbors(scores[at][0], uses[at], words, k) if at in scores else [],
+            thin=vectors.why_thin(at),
+            differs_from=shifts.filter("confident", period=label)["first"].to_list(),
+            neighbors=vectors.neighbors(at, k),
             sentences=quote(using) if using and sentences else [],
         )
 
@@ -297,88 +281,3 @@ def _candidates(thesaurus: Thesaurus, row: int) -> pl.DataFrame:
     frequent = words.filter(pos=words[row, "pos"])["index"].head(_FREQUENT).to_list()
     rows = dict.fromkeys([row, *frequent, *thesaurus.lists.listed(row, 100).tolist()])
     return thesaurus.words.select("word", "pos", "count")[list(rows)]
-
-
-def _why_thin(documents: pl.DataFrame, uses: Array) -> str | None:
-    if documents.is_empty():
-        return "no text"
-    if uses[0] < noise.LEAST_COUNT:
-        return f"under {noise.LEAST_COUNT} uses"
-    if documents["group"].n_unique() < noise.LEAST_DOCUMENTS:
-        return f"under {noise.LEAST_DOCUMENTS} different documents"
-    return "too few other words" if (uses >= noise.LEAST_COUNT).sum() < noise.LEAST_WORDS else None
-
-
-def _similarities(panel: Array, job: tuple[Subcorpus, bool]) -> list[Array]:
-    """Give the cosines of the panel with every word: in a whole period, then in its halves."""
-    subcorpus, with_halves = job
-    vectors = subcorpus.vectors(whole=True)
-    whole = _cosines(next(vectors), panel[:1])
-    return [whole, *(_cosines(half, panel) for half in (vectors if with_halves else ()))]
-
-
-def _cosines(vectors: sparse.csc_array, rows: Array) -> Array:
-    lengths = np.sqrt(np.bincount(vectors.indices, vectors.data**2, vectors.shape[0])).clip(1e-12)
-    own = vectors[rows]
-    columns = np.flatnonzero(np.diff(own.indptr))
-    products = vectors[:, columns] @ own[:, columns].T.toarray()
-    cosines: Array = products.T / lengths / lengths[rows, None]
-    cosines[np.arange(len(rows)), rows] = 0
-    return cosines.astype(np.float32)
-
-
-def _nearest(scores: Array, allowed: Array, k: int) -> Array:
-    """List the `k` best allowed words for each row of scores, with -1 where there are no more."""
-    places = np.flatnonzero(allowed)
-    best = places[np.argsort(-scores[:, places], axis=1, kind="stable")[:, :k]]
-    return np.where(np.take_along_axis(scores, best, 1) > 0, best, -1)
-
-
-def _neighbors(scores: Array, uses: Array, words: pl.DataFrame, k: int) -> list[Neighbor]:
-    rows = _nearest(scores, uses >= _LEAST_LISTED, k)[0]
-    return [
-        Neighbor(words[row, "word"], words[row, "pos"], float(scores[0, row]), int(uses[row]))
-        for row in rows[rows >= 0].tolist()
-    ]
-
-
-def _pairs(judged: list[int], counts: Array, in_order: bool) -> list[tuple[int, int]]:
-    """Choose the periods to compare. A slow drift shows only against the first."""
-    if in_order:
-        pairs = {*pairwise(judged), *((judged[0], later) for later in judged[1:])}
-    else:
-        ranked = sorted(judged, key=lambda at: -counts[at])
-        pairs = {(a, b) for n, a in enumerate(ranked[:_REFERENCES]) for b in ranked[n + 1 :]}
-    return sorted(pairs, key=lambda pair: pair[::-1])
-
-
-def _shifts(
-    pairs: list[tuple[int, int]],
-    scores: dict[int, list[Array]],
-    uses: Array,
-    panel: Array,
-    words: pl.Series,
-    labels: list[str],
-) -> pl.DataFrame:
-    """Judge the whole panel between each pair of periods, and keep the word's own rows."""
-    tables, described = [], []
-    for pair in pairs:
-        # A word that one period lacks would make all its neighbors seem to change.
-        counts = uses[list(pair)].min(axis=0)
-        shared = counts >= noise.LEAST_COUNT
-        if shared.sum() < noise.LEAST_WORDS:
-            continue
-        judged = shared[panel]
-        first, second = (
-            [_nearest(half[judged], shared, noise.DEPTH) for half in scores[at][1:]] for at in pair
-        )
-        tables.append(noise.judge(first, second, counts[panel[judged]]).with_row_index())
-        rows = (_nearest(scores[at][0], shared, noise.DEPTH)[0] for at in pair)
-        lost, gained = lost_and_gained(*(words.gather(r[r >= 0]).to_list() for r in rows))
-        described.append((*(labels[at] for at in pair), lost[:_DIFFERENCES], gained[:_DIFFERENCES]))
-    if not tables:
-        return pl.DataFrame(schema=_SHIFTS)
-    every = pl.concat(tables)
-    own = every.with_columns(noise.confident(every["z"])).filter(index=0)
-    names = {name: _SHIFTS[name] for name in ("first", "second", "lost", "gained")}
-    return own.hstack(pl.DataFrame(described, names, orient="row")).select(*_SHIFTS)
