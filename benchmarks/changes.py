@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from timing import best_of
 
 import wordkin as wk
 
@@ -44,8 +45,9 @@ def with_copies(files: list[Path], folder: Path) -> list[Path]:
 def trial(files: list[Path], seed: int, scratch: Path) -> None:
     random = np.random.default_rng(seed)
     files = [files[at] for at in random.permutation(len(files))]
-    first, second = built(files[::2], scratch / "a"), built(files[1::2], scratch / "b")
-    quiet = wk.changes(first, second)
+    first = built(files[::2], scratch / "a")
+    building, second = best_of(1, lambda: built(files[1::2], scratch / "b"))
+    judging, quiet = best_of(1, lambda: wk.changes(first, second))
     nouns = quiet.items.filter(pl.col("count") >= 200, pos="NOUN")["word"].sort()
     words = random.choice(nouns.to_list(), PLANTED, replace=False).tolist()
     planted = built(swapped(files[1::2], words, scratch / "texts"), scratch / "c")
@@ -57,7 +59,8 @@ def trial(files: list[Path], seed: int, scratch: Path) -> None:
         f"seed {seed}: random halves, {quiet['confident']} of {quiet['judged']:,} words confident; "
         f"of {PLANTED} planted, {report.items.filter(is_planted, 'confident').height} confident "
         f"and {report.items.head(PLANTED).filter(is_planted).height} in the top {PLANTED}, "
-        f"among {report['confident']} confident in all; with copies, {repeated['confident']}",
+        f"among {report['confident']} confident in all; with copies, {repeated['confident']}; "
+        f"judging took {judging:.1f} s, and building one half from raw text {building:.1f} s",
         flush=True,
     )
 
