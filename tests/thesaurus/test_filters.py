@@ -1,10 +1,11 @@
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lists import thesaurus_of
 
 from wordkin.core.errors import OptionError
-from wordkin.thesaurus.filters import Filter
+from wordkin.thesaurus.filters import Filter, word_key, word_keys
 
 words = st.sampled_from("abcde")
 scores = st.sampled_from([0.1, 0.3, 0.7])
@@ -44,3 +45,9 @@ def test_distances_take_a_ceiling_and_not_a_floor():
 def test_a_faulty_filter_is_refused(choice):
     with pytest.raises(OptionError):
         Filter(**choice).pairs(thesaurus_of({"a": "b"}))
+
+
+@settings(derandomize=True, deadline=None, max_examples=50)
+@given(st.lists(st.text("aZ`'-~ \n\té’İΣ\u00ad\u00a0")))
+def test_a_column_has_the_keys_of_its_words(words):
+    assert word_keys(pl.Series(words, dtype=pl.String)).to_list() == list(map(word_key, words))

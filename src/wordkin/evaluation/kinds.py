@@ -10,7 +10,7 @@ from wordkin.core.errors import OptionError
 from wordkin.core.tokens import NONE, content_tags
 from wordkin.counting.options import Tags
 from wordkin.evaluation.gold import KindGold
-from wordkin.evaluation.gold.kinds import GROUPS
+from wordkin.evaluation.gold.kinds import EQUIVALENT, GROUPS
 from wordkin.evaluation.report import Report, Table, figure, with_interval
 from wordkin.evaluation.statistics import OVERALL, wilson_interval
 from wordkin.thesaurus.filters import Filter, word_key, word_keys
@@ -58,7 +58,7 @@ def evaluate_kinds(
             f"The gold standard {name} can judge none of these {items.height:,} pairs. "
             "Check the language and the part of speech, or use a larger corpus."
         )
-    baseline = judged(_by_score(thesaurus)) if depths else items.clear()
+    baseline = judged(_by_score(thesaurus, gold)) if gold.depths else items.clear()
     rows = []
     for label, chosen in _groups(items.drop_nulls("right")):
         rows += _figures(label, items.filter(chosen), baseline.filter(chosen), depths)
@@ -71,8 +71,8 @@ def evaluate_kinds(
         # With one part of speech, its rows would repeat those for all.
         for row in group.to_dicts() if is_mixed or str(label).startswith(OVERALL) else ():
             shown = [with_interval(row, 1), f"{row['n']:,}", figure(row["by_score"], 1)]
-            cells.append([str(label), row["metric"], *shown][: 5 if depths else 4])
-    header = ["group", "metric", "value [95% interval]", "n", "by_score"][: 5 if depths else 4]
+            cells.append([str(label), row["metric"], *shown][: 5 if gold.depths else 4])
+    header = ["group", "metric", "value [95% interval]", "n", "by_score"][: 5 if gold.depths else 4]
     return Report(summary, figures, items, [Table(name, header, cells, gold.note)])
 
 
@@ -84,9 +84,14 @@ def _distinct(pairs: pl.DataFrame) -> pl.DataFrame:
     return pairs.filter(pl.struct(first, last, "pos", "other_pos", "group").is_first_distinct())
 
 
-def _by_score(thesaurus: Thesaurus) -> pl.DataFrame:
+def _by_score(thesaurus: Thesaurus, gold: KindGold) -> pl.DataFrame:
     """Offer the best-scoring neighbors for every group."""
+    # A wordnet has few of the words, and judges a word beside itself only if it has it.
+    words = thesaurus.words.select("word", pl.col("pos").cast(pl.String))
+    alone = words.with_columns(other="word", other_pos="pos", group=pl.lit(EQUIVALENT))
+    known = gold.judge(thesaurus, alone).is_not_null()
     pairs = Filter(k=_LISTED).pairs(thesaurus)
+    pairs = pairs.filter(known.gather(pairs["row"]) & known.gather(pairs["neighbor_row"]))
     pairs = pairs.sort("score", descending=not thesaurus.is_distance, maintain_order=True)
     named = thesaurus.lists.to_frame(pairs).drop("score").cast(pl.String)
     named.columns = list(_SIDES)
@@ -113,11 +118,12 @@ def _figures(
         return label, metric, value, *wilson_interval(hits, n), n, by_score
 
     right, others = items["right"].drop_nulls(), baseline["right"].drop_nulls()
+    scale = 100 if len(others) else math.nan
     confident = items.filter(pl.col("confidence") >= CONFIDENT)["right"]
     # A list that is shorter than a depth counts its missing pairs as wrong.
     return [
         *(
-            share(f"precision_at_{n}", right[:n].sum(), n, 100 * int(others[:n].sum()) / n)
+            share(f"precision_at_{n}", right[:n].sum(), n, scale * int(others[:n].sum()) / n)
             for n in depths
         ),
         share("precision", right.sum(), len(right)),

@@ -27,7 +27,7 @@ def candidates(thesaurus: Thesaurus, wanted: Filter) -> pl.DataFrame:
     """
     tables = [CANDIDATES.to_frame()]
     if thesaurus.relation_table:
-        tables.append(with_kinds(thesaurus, wanted))
+        tables.append(with_kinds(thesaurus, wanted, scored=True).select(*CANDIDATES))
     if not (thesaurus.relation_table and (wanted.kind or wanted.min_confidence)):
         pairs = replace(wanted, k=wanted.k or CANDIDATES_PER_WORD).pairs(thesaurus)
         pairs = pairs.with_columns(count=thesaurus.words["count"].gather(pairs["row"]))
@@ -48,27 +48,37 @@ def undecided(thesaurus: Thesaurus, wanted: Filter, decisions: Iterable[Decision
     return candidates(thesaurus, wanted).filter(~is_among(pl.col("key"), decisions)).drop("key")
 
 
-def with_kinds(thesaurus: Thesaurus, wanted: Filter) -> pl.DataFrame:
+def with_kinds(thesaurus: Thesaurus, wanted: Filter, *, scored: bool) -> pl.DataFrame:
     """List the relations that pass a filter. Any limit on the lists keeps only listed pairs."""
     least = MARKED if wanted.min_confidence is None else wanted.min_confidence
     pairs = chosen_relations(thesaurus, replace(wanted, min_confidence=least))
+    limits = replace(wanted, kind=None, min_confidence=None)
+    if replace(limits, words=None, pos=None) != Filter():
+        pairs = _with_scores(pairs, thesaurus, limits).drop_nulls("score")
+    elif scored:
+        pairs = _with_scores(pairs, thesaurus, limits)
+    return pairs.with_columns(
+        entry_spelling("word", "entry"),
+        neighbor=entry_spelling("other", "other_entry"),
+        neighbor_pos="other_pos",
+    )
+
+
+def _with_scores(pairs: pl.DataFrame, thesaurus: Thesaurus, limits: Filter) -> pl.DataFrame:
+    """Add each relation's rank and score in its word's list, or else its score in the other's."""
     entries = thesaurus.words.select("word", pl.col("pos").cast(pl.String)).with_row_index("row")
     for side in ("", "other_"):
         named = entries.rename({"word": "entry"}).select(pl.all().name.prefix(side))
         pairs = pairs.join(named, [f"{side}entry", f"{side}pos"], "left", maintain_order="left")
-    limits = replace(wanted, kind=None, min_confidence=None)
-    listed = limits.pairs(thesaurus).select("score", "rank", id=pair_id("row", "neighbor_row"))
-    for way, ends in (("", ("row", "other_row")), ("_back", ("other_row", "row"))):
-        pairs = pairs.with_columns(id=pair_id(*ends))
-        pairs = pairs.join(listed, "id", "left", suffix=way, maintain_order="left")
-    pairs = pairs.with_columns(
-        entry_spelling("word", "entry"),
-        neighbor=entry_spelling("other", "other_entry"),
-        neighbor_pos="other_pos",
-        score=pl.coalesce("score", "score_back"),
+    pairs = pairs.with_columns(there=pair_id("row", "other_row"), back=pair_id("other_row", "row"))
+    listed = limits.pairs(thesaurus).select("score", "rank", there=pair_id("row", "neighbor_row"))
+    asked = pl.concat([pairs["there"], pairs["back"]]).drop_nulls().implode()
+    listed = listed.filter(pl.col("there").is_in(asked))
+    pairs = pairs.join(listed, "there", "left", maintain_order="left")
+    pairs = pairs.join(
+        listed.select(back="there", other_score="score"), "back", "left", maintain_order="left"
     )
-    is_limited = replace(limits, words=None, pos=None) != Filter()
-    return (pairs.drop_nulls("score") if is_limited else pairs).select(*CANDIDATES)
+    return pairs.with_columns(pl.coalesce("score", "other_score"))
 
 
 def pair_keys(words: pl.Series, neighbors: pl.Series) -> pl.Expr:

@@ -23,9 +23,10 @@ def word_key(word: str) -> str:
 
 
 def word_keys(words: pl.Series) -> pl.Series:
-    distinct = words.unique()
-    keys = pl.Series([word_key(word) for word in distinct], dtype=pl.String)
-    return words.replace_strict(distinct, keys, return_dtype=pl.String)
+    """Apply `word_key` to a column. Most words are plain ASCII, and need only lower case."""
+    odd = words.filter(~words.str.contains(r"^[!-~]+( [!-~]+)*$")).unique()
+    keys = pl.Series([word_key(word) for word in odd], dtype=pl.String)
+    return words.replace_strict(odd, keys, default=words.str.to_lowercase(), return_dtype=pl.String)
 
 
 def find_words(
@@ -159,7 +160,8 @@ def chosen_relations(thesaurus: Thesaurus, wanted: Filter) -> pl.DataFrame:
 
     pairs = thesaurus.relations().to_frame()
     pairs = pairs.filter(pl.col("confidence") >= (wanted.min_confidence or 0))
-    pairs = pairs.with_columns(forward=passes(pairs), backward=passes(turned(pairs, pl.lit(True))))
+    back = turned(pairs.drop("reasons", "sentence", "document"), pl.lit(True))
+    pairs = pairs.with_columns(forward=passes(pairs), backward=passes(back))
     pairs = pairs.filter(pl.col("forward") | pl.col("backward"))
     turn = ~pl.col("forward") & (pl.col("kind") != "abbreviation")
     return turned(pairs, turn).drop("forward", "backward")

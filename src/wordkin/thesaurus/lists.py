@@ -76,7 +76,10 @@ class Lists:
         return tuple(column if self.few_lookups else column.to_list() for column in columns)
 
     def entry(self, row: int, k: int, marks: Mapping[int, Mark] | None = None) -> Entry:
-        """Make a row's entry, with its first `k` neighbors, and the `marks` of some by row."""
+        """Make a row's entry, with its first `k` neighbors.
+
+        `marks` has the kinds of some pairs, each under ``row * len(self) + neighbor's row``.
+        """
         if k < 1:
             raise OptionError(f"k must be at least 1, not {k}.")
         start, end = self.offsets[row : row + 2].tolist()
@@ -84,9 +87,10 @@ class Lists:
         words, tags, counts = self.columns
         pairs = zip(self.neighbors[listed].tolist(), self.scores[listed].tolist(), strict=True)
         new = tuple.__new__  # twice as quick as calling the class
-        mark = (marks or {}).get
+        mark, first = (marks or {}).get, int(row) * len(words)
         neighbors = [
-            new(Neighbor, (words[i], tags[i], s, counts[i], *mark(i, _UNMARKED))) for i, s in pairs
+            new(Neighbor, (words[i], tags[i], score, counts[i]) + mark(first + i, _UNMARKED))  # noqa: RUF005
+            for i, score in pairs
         ]
         return Entry(words[row], tags[row], counts[row], neighbors)
 

@@ -45,9 +45,10 @@ def marks(
         asked = pl.col("entry", "other_entry").is_in(own["word"].implode())
         pairs = pairs.filter(pl.any_horizontal(asked))
     found, any_tag = pairs.collect().with_row_index(), pl.col("kind").is_in(OF_SPELLING)
+    found = pl.concat([found, turned(found, pl.lit(True))])
+    entries = entries.filter(pl.col("word").is_in(found["entry"].implode()))
     return (
-        pl.concat([found, turned(found, pl.lit(True))])
-        .join(own, left_on="entry", right_on="word")
+        found.join(own, left_on="entry", right_on="word")
         .filter(pl.all_horizontal(pl.col("pos", "other_pos") == pl.col("tag")) | any_tag)
         .join(entries, left_on=["other_entry", "tag"], right_on=["word", "tag"])
         .sort("index")
@@ -64,8 +65,8 @@ class MarkedLists:
     table: RelationTable | None
 
     def entries(self, rows: list[int], k: int) -> list[Entry]:
-        kinds = self._kinds(rows) if self.lists.few_lookups else self._every_kind
-        return [self.lists.entry(row, k, kinds.get(row)) for row in rows]
+        marked = self._marks(rows) if self.lists.few_lookups else self._every_mark
+        return [self.lists.entry(row, k, marked) for row in rows]
 
     def relation(self, row: int, other: int) -> Relation | None:
         """Find the relation that marks two entries, starting from the first if it can."""
@@ -80,16 +81,17 @@ class MarkedLists:
         return next(iter(Relations(found)), None) if row != other else None
 
     @cached_property
-    def _every_kind(self) -> dict[int, dict[int, Mark]]:
-        return self._kinds(None)
+    def _every_mark(self) -> dict[int, Mark]:
+        return self._marks(None)
 
-    def _kinds(self, rows: list[int] | None) -> dict[int, dict[int, Mark]]:
-        """Index the `marks` by row, and then by the neighbor's row."""
-        index: dict[int, dict[int, Mark]] = {}
+    def _marks(self, rows: list[int] | None) -> dict[int, Mark]:
+        """Index the `marks` as `Lists.entry` takes them. Pairs that are marked alike share one."""
         marked = marks(self.table, self.lists.words, MARKED, rows)
-        for row, neighbor_row, kind, confidence in marked.rows():
-            index.setdefault(row, {})[neighbor_row] = kind, confidence
-        return index
+        distinct = marked.select("kind", "confidence").unique()
+        marked = marked.join(distinct.with_row_index(), distinct.columns)
+        ids = marked["row"].cast(pl.Int64) * len(self.lists) + marked["neighbor_row"]
+        shared = map(distinct.rows().__getitem__, marked["index"].to_list())
+        return dict(zip(ids.to_list(), shared, strict=True))
 
 
 def by_kind(relations: Relations, entry: str) -> dict[str, list[Relation]]:

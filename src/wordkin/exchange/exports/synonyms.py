@@ -90,7 +90,8 @@ def _unreviewed(data: ExportData) -> pl.DataFrame:
 
 def _confident(data: ExportData, wanted: Filter) -> pl.DataFrame:
     least = CONFIDENT if wanted.min_confidence is None else wanted.min_confidence
-    pairs = _undecided(data, with_kinds(data.thesaurus, replace(wanted, min_confidence=least)))
+    pairs = with_kinds(data.thesaurus, replace(wanted, min_confidence=least), scored=False)
+    pairs = _undecided(data, pairs.select(*LINKS))
     back = pairs.with_columns(
         pl.col("kind").replace(CONVERSES),
         word="neighbor",
@@ -98,7 +99,7 @@ def _confident(data: ExportData, wanted: Filter) -> pl.DataFrame:
         neighbor="word",
         neighbor_pos="pos",
     )
-    links = pl.concat([pairs, back]).select(*LINKS)
+    links = pl.concat([pairs, back])
     return links.sort("confidence", descending=True, maintain_order=True)
 
 
