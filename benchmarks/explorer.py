@@ -23,13 +23,13 @@ import numpy as np
 
 import wordkin as wk
 
-CLIENTS, ROUNDS, EACH = 8, 5, 200
+CLIENTS, ROUNDS, EACH = 8, 5, 40
 # The quickest of these is the yardstick.
 SIMPLE = {"home": "/", "about": "/about"}
 
 
 def addresses(thesaurus: "wk.Thesaurus") -> dict[str, list[str]]:
-    """Pages for the 1,000 most frequent words and the 1,000 rarest, and for their best pairs."""
+    """Pages for the 200 most frequent words and the 200 rarest, and for their best pairs."""
     listed = np.flatnonzero(np.diff(thesaurus.lists.offsets))
     ranked = listed[np.argsort(-thesaurus.words["count"].to_numpy()[listed], kind="stable")]
     size, random = ROUNDS * EACH, np.random.default_rng(0)
@@ -61,10 +61,10 @@ def measure(folder: str, port: int) -> None:
     start, build = time.perf_counter(), wk.open_build(folder)
     while not json.loads(fetch(port, ["/api/home"])[0][2])["indexed"]:
         if time.perf_counter() - start > 1800:
-            sys.exit(f"The sentences of {folder} were not indexed.")
+            sys.exit(f"The sentences of {folder} could not be opened.")
         time.sleep(0.5)
     print(f"{folder}: {build.manifest.corpus.tokens:,} tokens,", end=" ")
-    print(f"indexed after {time.perf_counter() - start:.0f} s")
+    print(f"open after {time.perf_counter() - start:.1f} s")
     pages, results = addresses(build.thesaurus), defaultdict(list)
     with ThreadPoolExecutor(CLIENTS) as clients:
         for turn in range(ROUNDS):

@@ -216,7 +216,8 @@ class Pattern:
         if self.is_one_token:
             rows = shard.scan(masks[0], most) + start
             return hits_of(rows, rows)
-        first, last = self._runs(shard, masks)
+        rarest = shard.scan(masks[self._rarest])
+        first, last = self._runs(shard, masks, rarest - self._rarest)
         if self._pos and len(first):
             tagged = shard.tag.take(shard.types_at(ranges(first, last + 1))) == TAGS.index(
                 self._pos
@@ -225,7 +226,9 @@ class Pattern:
             kept = np.logical_or.reduceat(tagged, lengths.cumsum() - lengths)
             first, last = first[kept], last[kept]
         hits = hits_of(first + start, last + start)
-        apart = [found for pair in self._phrasal if len(found := self._apart(number, *pair))]
+        apart = [
+            found for pair in self._phrasal if len(found := self._apart(number, rarest, *pair))
+        ]
         return np.sort(joined([hits, *apart]), order="first") if apart else hits
 
     def _may_be_split(self, word: Word, masks: list[Array]) -> bool:
@@ -236,10 +239,9 @@ class Pattern:
             return True
         return len(word.text) > 1 and not (word.text.isalnum() and any(m.any() for m in masks))
 
-    def _runs(self, shard: ShardIndex, masks: list[Array]) -> tuple[Array, Array]:
-        """Find the first and last token of each match, by looking around the rarest word."""
+    def _runs(self, shard: ShardIndex, masks: list[Array], first: Array) -> tuple[Array, Array]:
+        """Find each match's first and last token, given the `first` that the rarest word allows."""
         rarest, varies = self._rarest, any(word.split for word in self._words)
-        first = shard.scan(masks[rarest]) - rarest
         first = at = first[first.searchsorted(0) :]
         for place, (word, openings) in enumerate(zip(self._words, masks, strict=True)):
             if place == rarest and not word.split:
@@ -268,8 +270,11 @@ class Pattern:
             for lemma, particle in self._index.separated(first.text)
         ]
 
-    def _apart(self, number: int, verb: Word, particle: Word) -> Array:
-        """Find a phrasal verb's uses that are no run of the query's words."""
+    def _apart(self, number: int, rarest: Array, verb: Word, particle: Word) -> Array:
+        """Find a phrasal verb's uses that are no run of the query's words.
+
+        `rarest` are the tokens of its rarest word.
+        """
         shard, start = self._index.shards[number], self._index.starts[number]
         masks = [each[number] for each in self._openings]
         is_phrase = len(masks) == 2
@@ -279,7 +284,8 @@ class Pattern:
         verbs = verbs & (shard.tag == _VERB)
         if not verbs.any() or _NO_PARTICLES.issuperset(shard.tag[particles].tolist()):
             return joined([])
-        sentences, starts = np.unique(shard.sentence_at(shard.scan(verbs))), shard.sentence_starts
+        near = rarest if is_phrase else shard.scan(verbs)
+        sentences, starts = np.unique(shard.sentence_at(near)), shard.sentence_starts
         rows, heads = shard.particles(ranges(starts[sentences], starts[sentences + 1]))
         kept = particles.take(shard.types_at(rows)) & verbs.take(shard.types_at(heads))
         ends = np.array([heads, rows])[:, kept & ~(is_phrase & (heads + 1 == rows))] + start
