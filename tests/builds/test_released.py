@@ -41,6 +41,11 @@ def test_its_terms_are_quoted_and_listed(build):
     assert ("hot soup", "soup") in [(t.term, t.head) for t in wk.terms(build, multiword=True)]
 
 
+def test_it_has_concordances_and_sketches(build):
+    count = build.thesaurus.similar("hot soup").count
+    assert wk.concordance(build, "hot soup").count == wk.sketch(build, "hot soup").count == count
+
+
 def test_its_review_still_holds(build, tmp_path):
     wk.export(build.thesaurus, tmp_path / "synonyms.txt", "solr")
     assert "car => car, van" in (tmp_path / "synonyms.txt").read_text(encoding="utf-8")

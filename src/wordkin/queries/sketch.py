@@ -70,7 +70,9 @@ class Sketch:
             >>> sorted(group["relation"] for group in groups)
             ['adjective', 'determiner', 'object-of']
         """
-        groups = {row["relation"]: row | {"collocations": []} for row in self._relations.to_dicts()}
+        groups: dict[str, dict[str, Any]] = {
+            row["relation"]: row | {"collocations": []} for row in self._relations.to_dicts()
+        }
         for row in self._collocations.to_dicts():
             groups[row.pop("relation")]["collocations"].append(row)
         about = {name: value for name, value in vars(self).items() if name[0] != "_"}
@@ -130,8 +132,8 @@ def sketch(
     place = pl.col("relation").cast(pl.Enum(relations["relation"]))
     score = pl.col("difference" if other else "logdice")
     listed = listed.sort(place, ~_IS_CONTENT, -score, -pl.col("count"), *_KEY)
-    second = (*readings[1], counts[1]) if other else (None, None, None)
-    return Sketch(*readings[0], counts[0], *second, least, relations, listed)
+    second, tag, count = (*readings[1], counts[1]) if other else (None, None, None)
+    return Sketch(*readings[0], counts[0], second, tag, count, least, relations, listed)
 
 
 def _pair(build: Build, word: str, other: str, pos: str | None) -> list[Reading]:

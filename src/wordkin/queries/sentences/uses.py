@@ -91,7 +91,9 @@ class Finder:
         """Tell, for each word, which of some sorted sentences may have it."""
         each = [[word, *map(" ".join, self.index.separated(word))] for word in words]
         held = self._holding(sentences, [phrase for phrases in each for phrase in phrases])
-        return [rows.any(axis=0) for rows in np.split(held, np.cumsum(list(map(len, each)))[:-1])]
+        return [
+            np.max(rows, axis=0) for rows in np.split(held, np.cumsum(list(map(len, each)))[:-1])
+        ]
 
     def _holding(self, sentences: Array, phrases: Sequence[str]) -> Array:
         """Tell, for each phrase, which of some sorted sentences have all its lemmas."""
@@ -128,7 +130,7 @@ class Finder:
 
     def misfit(self, sentences: Array) -> Array:
         """Say how far each sentence's length is from that of a good example."""
-        return np.abs(self.index.lengths(sentences) - _IDEAL_LENGTH)
+        return abs(self.index.lengths(sentences) - _IDEAL_LENGTH)
 
     def _batches(self, sentences: Array) -> Iterator[Array]:
         batch = self.index.lengths(sentences).cumsum() // _BATCH
