@@ -126,17 +126,3 @@ def test_svd_of_low_rank_keeps_the_cosines_and_the_explanation(counted):
     reduced = wk.search(wk.weigh(counts, "count", reduce="svd(300)"))
     assert reduced.lists.scores == pytest.approx(wk.search(wk.weigh(counts, "count")).lists.scores)
     assert reduced.explain("a", "b").shared["context"].to_list() == ["x", "y"]
-
-
-def test_only_a_windows_light_pairs_are_dropped(tmp_path):
-    rows = [
-        ("a", "near", "x", 1),
-        ("a", "near", "y", 3),
-        ("a", "of", "x", 1),
-        ("b", "near", "x", 2),
-    ]
-    (tmp_path / "a.triples").write_text("".join("\t".join(map(str, row)) + "\n" for row in rows))
-    counts = wk.count(wk.read_corpus(tmp_path / "a.triples"))
-    space = wk.weigh(counts, "count", select="shared(1, min_near=2)")
-    assert space.parts["_"].matrix.toarray().tolist() == [[0, 1, 3], [2, 0, 0]]
-    assert space.removed == {"pairs not selected": 1}

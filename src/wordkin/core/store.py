@@ -22,7 +22,7 @@ from wordkin.core.errors import BuildError
 from wordkin.core.files import BUILD_MARK, PARTIAL, files_in, fingerprint, remove, replacing
 
 # Raised with any change to the code that changes a stage's result, so that none is reused.
-METHODS_VERSION = 15
+METHODS_VERSION = 16
 DATA = "data"
 MANIFEST = "manifest.json"
 BLOCK = 1 << 20

@@ -115,7 +115,7 @@ class Recipe(Cuts, frozen=True, kw_only=True):
 
         Example:
             >>> [wk.Recipe.load().for_size(tokens).select for tokens in (10**6, 10**8)]
-            [None, 'shared(min_words=3, min_near=1.3)']
+            [None, 'shared(min_words=3)']
         """
         changes = {name: value for limit, name, value in self.under if tokens < limit}
         return msgspec.structs.replace(self, under=(), **changes).changed()

@@ -1,9 +1,8 @@
 """Context selection: which of a word's weighted contexts it keeps."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Literal
 
-import msgspec
 import numpy as np
 from scipy import sparse
 
@@ -14,14 +13,13 @@ from wordkin.core.registry import Positive, Registry
 @dataclass(frozen=True, kw_only=True)
 class Selection:
     """Keeps the contexts that from `min_words` to `max_words` words have, and of those each word's
-    `n` strongest. A pair with the relation "near" must weigh `min_near`.
+    `n` strongest.
     """
 
     n: int | None = None
     by: str = "weight"
     min_words: int = 1
     max_words: int | None = None
-    min_near: float = 0
 
     def contexts(self, words: Array) -> Array:
         """Mask the contexts to keep, given how many words have each."""
@@ -57,11 +55,6 @@ def top(
 
 
 @SELECTIONS.register("shared")
-def shared(
-    *, min_words: Positive = 2, min_near: Annotated[float, msgspec.Meta(ge=0)] = 0
-) -> Selection:
-    """The contexts that at least so many words have. The others only lengthen a vector.
-
-    `min_near` also drops a window's pairs of less weight, which are many and tell little.
-    """
-    return Selection(min_words=min_words, min_near=min_near)
+def shared(*, min_words: Positive = 2) -> Selection:
+    """The contexts that at least so many words have. The others only lengthen a vector."""
+    return Selection(min_words=min_words)

@@ -17,7 +17,6 @@ from wordkin.core.arrays import Array, Floats, by_row, masked, row_sums, with_da
 from wordkin.core.errors import InputError
 from wordkin.core.executor import TASK_MEMORY, Executor
 from wordkin.core.options import checked
-from wordkin.counting.contexts.windows import Window
 from wordkin.counting.count_shard import Postings
 from wordkin.counting.counts import Counts, view_of
 from wordkin.counting.mix import spell_mix
@@ -32,7 +31,6 @@ from wordkin.space.weighting import WEIGHTINGS, Weighting
 T = TypeVar("T")
 # At the peak, a pair's weight and column are held in its slice and in the whole matrix.
 _BYTES_PER_PAIR = 24
-_NEAR = Window().relation(0)
 
 
 @checked
@@ -196,15 +194,12 @@ class Weigher:
             frequency = row_sums(by_context, by_context.data * single)[chosen]
             counts = by_context[chosen].T.tocsr()
             weights = marginals.weights(number, counts, chosen)
-            named, wanted = block.contexts(piece, chosen), weights != 0
-            nonzero = int(np.count_nonzero(wanted))
-            if self.selection.min_near and (near := (named["relation"] == _NEAR).to_numpy()).any():
-                wanted &= (weights >= self.selection.min_near) | ~near.take(counts.indices)
-            kept = masked(with_data(counts, weights), wanted)
-            removed["pairs not selected"] += by_context.nnz - counts.nnz + nonzero - kept.nnz
-            removed["pairs of weight 0"] += counts.nnz - nonzero
-            strength = masked(counts, wanted) if self.selection.by == "count" else None
-            yield kept, strength, frequency, named
+            nonzero = weights != 0
+            kept = masked(with_data(counts, weights), nonzero)
+            removed["pairs not selected"] += by_context.nnz - counts.nnz
+            removed["pairs of weight 0"] += counts.nnz - kept.nnz
+            strength = masked(counts, nonzero) if self.selection.by == "count" else None
+            yield kept, strength, frequency, block.contexts(piece, chosen)
 
 
 def _scale(pieces: list[sparse.csr_array], length: float) -> Floats:
