@@ -22,7 +22,7 @@ from wordkin.counting.count_shard import count_triples, tagged_words
 from wordkin.counting.mix import parse_mix
 from wordkin.terminology.terms import Terms
 
-PAIRS = 1000
+PAIRS = 500
 
 
 def write_shards(store, number):

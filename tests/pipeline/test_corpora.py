@@ -56,3 +56,10 @@ def test_builds_of_texts_keep_their_documents_apart(tmp_path):
     for folder, text in zip(builds, ("Dogs bark.", "Cats sleep."), strict=True):
         wk.build(texts=[text], output=folder, **QUICK)
     assert open_corpus(builds)[0].summary().documents == 2
+
+
+def test_metadata_does_not_store_the_tokens_twice(users_files, tmp_path):
+    wk.build(users_files / "novels", tmp_path, metadata=users_files / "novels.csv", min_count=1)
+    assert wk.open_build(tmp_path).corpus.documents()["year"].to_list() == ["1850", "1910"]
+    first, second = tmp_path.glob("data/tokens-*/type.npy")
+    assert first.samefile(second)

@@ -92,6 +92,16 @@ def files_in(path: Path) -> list[Path]:
     return sorted(p for p in path.rglob("*") if p.is_file()) if path.is_dir() else [path]
 
 
+def link_copies(folder: Path, other: Path) -> None:
+    """Let each file that has a copy in the `other` folder share its space, where links exist."""
+    for file in files_in(folder):
+        with suppress(OSError):
+            if file.read_bytes() == (other / file.name).read_bytes():
+                link = file.with_suffix(PARTIAL)
+                link.hardlink_to(other / file.name)
+                link.replace(file)
+
+
 def remove(path: Path) -> None:
     if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)

@@ -40,7 +40,7 @@ def _limits(name: str) -> list[int]:
 def keep_freed_memory() -> None:
     """Have glibc reuse freed arrays, rather than give them back and fault their pages in again.
 
-    That is a tenth of a build's time. It holds for the whole process, so only the command asks.
+    It holds for the whole process, so only the command asks.
     """
     if _LIBC and hasattr(_LIBC, "malloc_trim"):
         _LIBC.mallopt(_M_MMAP_THRESHOLD, 32 << 20)

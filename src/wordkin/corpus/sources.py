@@ -13,7 +13,7 @@ from wordkin.annotation.correction.table import apply_corrections
 from wordkin.annotation.language import Language
 from wordkin.core.errors import InputError
 from wordkin.core.executor import TASK_MEMORY, Executor
-from wordkin.core.files import fingerprint, load_table
+from wordkin.core.files import fingerprint, link_copies, load_table
 from wordkin.core.registry import Variant
 from wordkin.core.store import Store
 from wordkin.corpus.document_index import DocumentIndex, without_duplicates
@@ -90,7 +90,14 @@ def store_shard(store: Store, source: Source, *, copy: bool = False) -> Stored:
     """Parse and store a shard. One that another build holds stays there, unless told to `copy`."""
     if isinstance(source, Stored) and not copy:
         return source
-    return Stored(store.get_or_create(f"tokens-{source.key}", lambda to: source.load().save(to)))
+
+    def save(folder: Path) -> None:
+        source.load().save(folder)
+        # New metadata leaves the tokens as they are, and the build keeps both shards.
+        if isinstance(source, Revised):
+            link_copies(folder, store.path(f"tokens-{source.source.key}"))
+
+    return Stored(store.get_or_create(f"tokens-{source.key}", save))
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +115,9 @@ class Revised:
 
     def load(self) -> Shard:
         shard = self.source.load()
-        tokens = shard.tokens.of_sentences(self.sentences.to_numpy())
+        tokens = shard.tokens
+        if len(self.sentences) < len(tokens.sentence_documents):
+            tokens = tokens.of_sentences(self.sentences.to_numpy())
         used, numbers = np.unique(tokens.sentence_documents, return_inverse=True)
         tokens = replace(tokens, sentence_documents=numbers.astype(np.uint32))
         return Shard(tokens, self.documents[used], shard.notes)

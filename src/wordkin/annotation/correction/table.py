@@ -48,7 +48,8 @@ def apply_corrections(tokens: Tokens, corrections: pl.DataFrame) -> Tokens:
     """Give the types their corrected lemmas and tags. The result is not to be corrected again."""
     before, packed = tokens.types, tokens.type_codes
     keys = before.select("form", was="upos").with_row_index("type")
-    own = keys.join(corrections, ["form", "was"])
+    listed = pl.col("form").hash().is_in(corrections["form"].hash().implode())  # few are
+    own = keys.filter(listed).join(corrections, ["form", "was"])
     changed, name = own["type"].to_numpy(), (before["upos"] == "PROPN").to_numpy()
 
     # The names that stay as they are move to copies of their types.
