@@ -42,8 +42,17 @@ def timeline(
 
         for name in names:
             output_kind(name)
-        asked = {"by": by, "step": step, "k": k, "sentences": sentences}
-        found = wk.timeline(folder, word, pos, threads=executor, **asked, **documents)
+        found = wk.timeline(
+            folder,
+            word,
+            pos,
+            threads=executor,
+            by=by,
+            step=step,
+            k=k,
+            sentences=sentences,
+            **documents,
+        )
     for name in names:
         found.write(name)
     if json:

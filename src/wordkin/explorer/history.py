@@ -38,7 +38,7 @@ def timeline(
     """
     by = by or next(iter(build.columns), "")
     unavailable = timelines.why_no_timeline(build.opened) or (None if by else _NO_COLUMNS)
-    asked = {"word": word, "pos": pos, "by": by, "step": step, "where": where}
+    asked: Data = {"word": word, "pos": pos, "by": by, "step": step, "where": where}
     asked |= {
         "columns": build.columns,
         "unavailable": unavailable,

@@ -4,10 +4,11 @@ import polars as pl
 
 from wordkin.explorer.builds import LoadedBuild
 from wordkin.explorer.views import Data
+from wordkin.queries.options import TermOptions
 from wordkin.queries.terms import chosen_terms
 
 _SHOWN = 14
-_TOPICS = {
+_TOPICS: dict[str, TermOptions] = {
     "words": {"pos": ["NOUN", "_"], "multiword": False},
     "terms": {"pos": ["NOUN", "_"], "multiword": True},
     "names": {"pos": ["PROPN"], "multiword": None},

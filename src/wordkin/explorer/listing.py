@@ -1,6 +1,7 @@
 """The views that grow and save word lists. The docstrings are those of the JSON API."""
 
 import re
+from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import Body, Query, Response
@@ -89,7 +90,7 @@ def _grown(
 
 def _split(build: LoadedBuild, text: str) -> list[str]:
     """Split at commas, and at spaces where they part words of the build rather than a term."""
-    words = []
+    words: list[str] = []
     for piece in [text] if text in build.thesaurus else re.split(r"[,;\n]", text):
         is_several = piece not in build.thesaurus and all(
             w in build.thesaurus for w in piece.split()
@@ -114,4 +115,8 @@ def revert(build: LoadedBuild, write: Annotated[str, Body(embed=True, max_length
     return {"left": [word for word, _ in build.opened.word_lists.rows.revert(write)]}
 
 
-WRITES = {"list-decisions": decide, "list-dismiss": dismiss, "list-undo": revert}
+WRITES: dict[str, Callable[..., Data]] = {
+    "list-decisions": decide,
+    "list-dismiss": dismiss,
+    "list-undo": revert,
+}

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -25,12 +25,12 @@ _PANEL = 32
 _LEAST_LISTED = 5  # the uses in a period that a word needs to have neighbors, or to be one
 _REFERENCES = 5  # each category is compared with so many, which use the word most
 _DIFFERENCES = 5
-_DESCRIBED = {
+_DESCRIBED: dict[str, Any] = {
     **dict.fromkeys(("first", "second", "period"), pl.String),
     "pooled": pl.Boolean,
     **dict.fromkeys(("lost", "gained"), pl.List(pl.String)),
 }
-_JUDGED = {"change": pl.Float64, "z": pl.Float64, "confident": pl.Boolean}
+_JUDGED: dict[str, Any] = {"change": pl.Float64, "z": pl.Float64, "confident": pl.Boolean}
 
 
 class _Side(NamedTuple):

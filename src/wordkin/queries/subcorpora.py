@@ -95,8 +95,8 @@ class Subcorpus:
         """
         seen = np.flatnonzero(counts > 0)
         word, block, column, group, row = (a.take(seen) for a in (word, block, column, group, row))
-        weights = counts.take(seen).astype(np.float64)
-        rows, columns, totals = (np.bincount(each, weights) for each in (row, column, group))
+        weights: Array = counts.take(seen).astype(np.float64)
+        rows, columns, totals = (_totals(each, weights) for each in (row, column, group))
         if self.weighting.smoothing != 1:
             group_of = np.zeros(len(columns), np.intp)
             group_of[column] = group
@@ -150,7 +150,7 @@ def count_subcorpora(
     others = contexts.select(word="context", pos="context_pos").unique().cast({"pos": UPOS})
     shape = _Shape(
         int(documents["subcorpus"].to_numpy().max()) + 1,
-        *map(len, (mix, relations, others, words, patterns)),
+        *(len(mix), relations.height, others.height, words.height, len(patterns)),
     )
     if math.prod(shape) >= 1 << 63:
         raise InputError(
@@ -168,7 +168,7 @@ def count_subcorpora(
     def tables() -> Iterator[Keyed]:
         nonlocal uses
         for table, used, places, sizes in map_words(counter, corpus, terms, executor, "Counting"):
-            uses += used.tocsr()
+            uses = uses + used.tocsr()
             np.add.at(tokens, places, sizes)
             yield table
 
@@ -245,6 +245,10 @@ def _merged(tables: list[Keyed]) -> Keyed:
 def _firsts(ordered: Array) -> Array:
     """Find where each run of equal values starts."""
     return np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)])
+
+
+def _totals(places: Array, values: Array) -> Array:
+    return np.bincount(places, values).astype(np.float64, copy=False)
 
 
 def _numbered(ordered: Array) -> Array:

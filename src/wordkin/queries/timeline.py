@@ -110,7 +110,7 @@ class Timeline:
             for p in self.periods
         ]
         numbers, texts = [pl.Int64] * 3, [pl.List(pl.String)] * 3
-        kinds = [pl.String, pl.String, *numbers, pl.Float64, pl.Int64, pl.String, *texts]
+        kinds: list[Any] = [pl.String, pl.String, *numbers, pl.Float64, pl.Int64, pl.String, *texts]
         return pl.DataFrame(rows, dict(zip(Period._fields, kinds, strict=True)), orient="row")
 
     def to_dict(self) -> dict[str, Any]:
