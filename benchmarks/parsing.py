@@ -1,7 +1,8 @@
-"""Raw text to a parsed token table, beside spaCy's small pipeline: parsing.py TEXT_FILE
+"""Raw text to a parsed token table, beside spaCy: parsing.py TEXT_FILE [--lang L] [--train ...]
 
 Both run on one thread, after loading, and are timed in CPU seconds. We parse the whole file, which
-should hold several megabytes of English; spaCy, without its entity recogniser, parses its start.
+should hold several megabytes; spaCy, without its entity recogniser, parses its start. With --train,
+a model is first made from a treebank, beside spaCy's time for ten times as many words.
 """
 
 # ruff: noqa: E402 (the thread limits must be set before the libraries load)
@@ -18,9 +19,10 @@ from pathlib import Path
 
 import spacy
 
-from wordkin.annotation.parsers import PARSERS
+import wordkin as wk
+from wordkin.annotation.parsers import none, rules
 
-SPACY_CHARACTERS = 300_000
+SPACY_CHARACTERS = 100_000
 
 
 def tokens_per_second(parse: Callable[[], int], rounds: int) -> float:
@@ -34,17 +36,27 @@ def tokens_per_second(parse: Callable[[], int], rounds: int) -> float:
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("text", type=Path)
-    text = arguments.parse_args().text.read_text(encoding="utf-8")
+    arguments.add_argument("--lang", default="en")
+    arguments.add_argument("--spacy", default="en_core_web_sm", metavar="PIPELINE")
+    arguments.add_argument("--train", nargs=2, metavar=("TREEBANK", "MODEL"))
+    options = arguments.parse_args()
+    text = options.text.read_text(encoding="utf-8")
     paragraphs = [line for line in text[:SPACY_CHARACTERS].splitlines() if line.strip()]
 
-    pipeline = spacy.load("en_core_web_sm", exclude=["ner"])
+    pipeline = spacy.load(options.spacy, exclude=["ner"])
     pipeline(paragraphs[0])
     peer = tokens_per_second(lambda: sum(map(len, pipeline.pipe(paragraphs))), rounds=3)
     print(f"{'spaCy':<8}{peer:>12,.0f} tokens/s")
-    for name in ("rules", "none"):
-        parser = PARSERS.parse(name)("en")
+    parsers = {"rules": rules(options.lang), "none": none(options.lang)}
+    if options.train:
+        start = time.process_time()
+        made = wk.train(*options.train, lang=options.lang, threads=1)
+        seconds, theirs = time.process_time() - start, 10 * made.words / peer
+        print(f"{made}: {seconds:.0f} s; spaCy parses ten times as many in {theirs:.0f} s")
+        parsers["trained"] = rules(options.lang, model=made.model)
+    for name, parser in parsers.items():
         parser.annotate(paragraphs)
-        speed = tokens_per_second(lambda parser=parser: len(parser.annotate([text])), rounds=7)
+        speed = tokens_per_second(lambda parser=parser: len(parser.annotate([text])), rounds=5)
         print(f"{name:<8}{speed:>12,.0f} tokens/s  {speed / peer:.0f} times spaCy")
 
 

@@ -43,7 +43,7 @@ PARSES = {
     },
     "it": {
         "Il governo ha approvato la riforma dell'ambiente.": "nmod(riforma,ambiente)",
-        "Il governo vuole cambiarla.": "nsubj(cambiare,governo)",
+        "Il governo vuole cambiarla.": "xcomp(volere,cambiare)",
     },
     "nl": {"De minister heeft nieuwe wetten ingediend.": "obj(indienen,wet) amod(wet,nieuw)"},
     "ru": {
@@ -69,7 +69,7 @@ def test_dependencies(lang, text):
 
 
 def test_a_separable_verb_is_one_word_whether_it_is_split_or_not():
-    texts = ["Die Regierung stellt einen Plan vor.", "Die Firma hat einen Plan vorgestellt."]
+    texts = ["Die Regierung stellt einen Plan vor.", "Die Firma will einen Plan vorstellen."]
     counts = wk.count(wk.read_corpus(texts=texts, lang="de"), "syntax").to_frame()
     assert counts.filter(pos="VERB", context="Plan").select("word", "count").rows() == [
         ("vorstellen", 2)

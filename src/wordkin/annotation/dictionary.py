@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from wordkin.annotation.language import Language, language
 from wordkin.core.errors import OptionError
+from wordkin.core.strings import codes, distinct, encode
 
 _LOADING = threading.Lock()
 
@@ -38,20 +39,20 @@ class _Respelled(Mapping[str, str]):
     """A dictionary whose lemmas are spelled as the language's tokens are."""
 
     def __init__(self, lemmas: Mapping[str, str], known: Language) -> None:
-        self._lemmas = lemmas
+        self.listed = lemmas
         self._changes = [(re.compile(pattern), text) for pattern, text in known.respell]
 
     def __getitem__(self, form: str) -> str:
-        lemma = self._lemmas[form]
+        lemma = self.listed[form]
         for pattern, text in self._changes:
             lemma = pattern.sub(text, lemma)
         return lemma
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._lemmas)
+        return iter(self.listed)
 
     def __len__(self) -> int:
-        return len(self._lemmas)
+        return len(self.listed)
 
 
 def has_dictionary(lang: str) -> bool:
@@ -80,7 +81,18 @@ def guess_lemmas(forms: pl.Series, known: Language) -> pl.Series:
 
 def look_up(forms: pl.Series, lang: str) -> pl.Series:
     """Give each form's lemma, or null."""
-    return pl.Series(list(map(dictionary(lang).get, forms.to_list())), dtype=pl.String)
+    lemmas = dictionary(lang)
+    listed = lemmas.listed if isinstance(lemmas, _Respelled) else lemmas  # a column respells faster
+    found = pl.Series(list(map(listed.get, forms.to_list())), dtype=pl.String)
+    return language(lang).spelled(found)
+
+
+def plain_lemmas(forms: pl.Series, lang: str) -> pl.Series:
+    """Look up lemmas, and mend two slips: "uit_leggen", and "außetzen" for "aussetzt"."""
+    lemmas = look_up(forms, lang).str.replace_all("_", "", literal=True)
+    at = (lemmas.str.contains("ß") & ~forms.str.contains("ß")).arg_true()
+    plain = lemmas[at].str.replace_all("ß", "ss")
+    return lemmas.scatter(at, plain.zip_with(look_up(plain, lang).eq_missing(plain), lemmas[at]))
 
 
 @cache
@@ -90,15 +102,17 @@ def dictionary_version() -> str:
 
 def inflection_kinds(forms: pl.Series, lang: str) -> NDArray[np.int32]:
     """Number each form by how it relates to its lemma, which hints at its part of speech."""
-    lemma_of = dictionary(lang).get
-
-    def kind(form: str) -> int:
-        lemma = lemma_of(form)
-        if lemma is None:
-            return 0
-        if form in (lemma, lemma + "s", lemma + "es"):
-            return 1 + (form != lemma)
-        # The lemma's end shows an infinitive. A form that has a plural is a noun as well.
-        return 4 + 2 * (zlib.crc32(lemma[-1:].encode()) % 500) + (lemma_of(form + "s") == form)
-
-    return np.fromiter(map(kind, forms.to_list()), np.int32, len(forms))
+    coded = encode(forms)
+    form = distinct(coded)
+    lemma = look_up(form, lang)
+    plural = (form == lemma + "s") | (form == lemma + "es")
+    kinds = np.select(
+        [form.eq_missing(lemma).to_numpy(), plural.fill_null(False).to_numpy()], [1, 2]
+    )
+    at = ((form != lemma) & ~plural).arg_true().to_numpy()
+    # The lemma's end shows an infinitive. A form that has a plural is a noun as well.
+    ends = encode(lemma[at].str.tail(1))
+    numbers = np.array([zlib.crc32(end.encode()) % 500 for end in distinct(ends)], np.int64)
+    is_noun = look_up(form[at] + "s", lang).eq_missing(form[at]).to_numpy()
+    kinds[at] = 4 + 2 * numbers[codes(ends)] + is_noun
+    return kinds.astype(np.int32)[codes(coded)]

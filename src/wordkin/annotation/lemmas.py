@@ -11,14 +11,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from wordkin.annotation.characters import Bytes, packed
-from wordkin.annotation.dictionary import look_up
+from wordkin.annotation.dictionary import plain_lemmas
 from wordkin.annotation.language import Language
 from wordkin.annotation.lexicon import Lexicon
 from wordkin.core.jit import kernel
 from wordkin.core.strings import from_codes
 from wordkin.core.tokens import TAGS
 
-_NOUN, _NAME = TAGS.index("NOUN"), TAGS.index("PROPN")
+_NOUN, _NAME, _VERB = map(TAGS.index, ("NOUN", "PROPN", "VERB"))
 WORD_START = 0  # the letter on a branch that only a whole word takes
 
 
@@ -64,15 +64,16 @@ class Endings:
         lemmas = self.edited(lower, tags)
         if self.trusted is not None:
             seen = lexicon.tags[lexicon.rows(pl.concat([forms, lower])).reshape(2, -1)]
-            new = np.flatnonzero((seen[0] | seen[1]) >> tags & 1 == 0)
+            asked = np.array([self.trusted.str.starts_with(tag).any() for tag in TAGS])
+            new = np.flatnonzero(((seen[0] | seen[1]) >> tags & 1 == 0) & asked[tags])
             listed, kinds = listed_lemmas(lower[new], tags[new], language, lexicon)
             good = kinds.is_in(self.trusted.implode()).fill_null(False).to_numpy()
             lemmas = lemmas.scatter(new[good], listed.filter(good))
+        cased = np.flatnonzero(_has_capital(tags, lexicon))
+        lemmas = lemmas.scatter(cased, _cased(lemmas[cased], lower[cased], forms[cased]))
         if lexicon.capitals:
             nouns = np.flatnonzero(tags == _NOUN)
             lemmas = lemmas.scatter(nouns, _capitalised(lemmas[nouns]))
-        names = np.flatnonzero(tags == _NAME)
-        lemmas = lemmas.scatter(names, _cased(lemmas[names], lower[names], forms[names]))
         return from_codes(number[pair], lemmas, ordered=False)
 
     def edited(self, lower: pl.Series, tags: NDArray[np.int64]) -> pl.Series:
@@ -91,11 +92,17 @@ def listed_lemmas(
     The dictionary has no parts of speech, so a kind is the tag, with how the lemma ends and whether
     it is the word itself. An adjective should not get an infinitive, for one.
     """
-    capital = np.flatnonzero((tags == _NAME) | ((tags == _NOUN) & lexicon.capitals))
+    capital = np.flatnonzero(_has_capital(tags, lexicon))
     spelled = lower.clone().scatter(capital, _capitalised(lower[capital]))
-    listed = language.lower(look_up(spelled, lexicon.helped_by))
+    listed = language.lower(plain_lemmas(spelled, lexicon.helped_by))
     same = pl.Series([">", "="]).gather((listed == lower).fill_null(False).cast(pl.UInt8))
-    return listed, pl.Series(TAGS).gather(tags) + same + listed.str.tail(1)
+    ending = listed.str.tail(pl.Series(1 + (tags == _VERB)))
+    return listed, pl.Series(TAGS).gather(tags) + same + ending
+
+
+def _has_capital(tags: NDArray[np.int64], lexicon: Lexicon) -> NDArray[np.bool_]:
+    mask: NDArray[np.bool_] = (tags == _NAME) | ((tags == _NOUN) & lexicon.capitals)
+    return mask
 
 
 def shared_start(first: str, second: str) -> int:
@@ -107,11 +114,11 @@ def _capitalised(words: pl.Series) -> pl.Series:
     return words.str.head(1).str.to_uppercase() + words.str.slice(1)
 
 
-def _cased(lemmas: pl.Series, lower: pl.Series, names: pl.Series) -> pl.Series:
-    """Give names' lemmas the capitals of their forms. An acronym is not inflected."""
-    at = ((lemmas != lower) & names.str.contains(r"\p{Ll}$")).arg_true()
+def _cased(lemmas: pl.Series, lower: pl.Series, forms: pl.Series) -> pl.Series:
+    """Give lemmas the capitals of their forms. An acronym is not inflected."""
+    at = ((lemmas != lower) & forms.str.contains(r"\p{Ll}$")).arg_true()
     shared = pl.Series(map(shared_start, lemmas[at], lower[at]), dtype=pl.Int64)
-    return names.clone().scatter(at, names[at].str.head(shared) + lemmas[at].str.slice(shared))
+    return forms.clone().scatter(at, forms[at].str.head(shared) + lemmas[at].str.slice(shared))
 
 
 @kernel

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from wordkin.annotation.dictionary import dictionary
+from wordkin.annotation.dictionary import dictionary, look_up
 from wordkin.core.tokens import TAGS
 
 _NAMING = [TAGS.index("PROPN"), TAGS.index("NOUN")]
@@ -53,7 +53,12 @@ class Lexicon:
         names = self.usual == TAGS.index("PROPN") if self.names is None else self.names
         names = names & (self.sure > 0)
         common = plain & pl.Series(~names[self.rows(spellings)])
-        return spellings.str.to_lowercase().zip_with(common, spellings)
+        lower = spellings.str.to_lowercase()
+        if self.helped_by:  # few names are listed, so the dictionary tells them from other words
+            is_word = look_up(lower, self.helped_by).str.contains(r"^\p{Ll}").fill_null(False)
+            is_name = look_up(spellings, self.helped_by).eq_missing(spellings)
+            common &= self.knows(lower) | (is_word & ~is_name)
+        return lower.zip_with(common, spellings)
 
     def recased(self, spellings: pl.Series) -> pl.Series:
         """Give words in capitals their usual case ("THE", "LONDON"), but not acronyms ("US")."""

@@ -1,4 +1,4 @@
-"""Finds the conditions under which pairs of words are worth linking."""
+"""Finds the conditions under which pairs of words are worth linking, by FOIL's greedy measure."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,7 +16,7 @@ Mask = NDArray[np.bool_]
 # Last come those between that have no head yet.
 BEFORE, LEFT, BETWEEN, RIGHT, AFTER, UNLINKED = range(6)
 MOST_CONDITIONS = 8
-PENALTY = 0.5  # what each condition costs, as a share of the least that a rule must gain
+PENALTY = 0.7  # what each condition costs, as a share of the least that a rule must gain
 DOUBT = 0.5  # the errors that a rule is expected to make beyond those that are seen
 
 

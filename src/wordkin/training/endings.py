@@ -21,6 +21,7 @@ OPEN_TAGS = ("NOUN", "ADJ", "VERB")
 INFLECTED_NAMES = 0.05  # the share of names that must differ from their lemmas
 _LISTED_TAGS = (*OPEN_TAGS, "ADV", "AUX", "DET", "PRON", "PROPN")
 _PARTS = 4
+_TIE = 10  # with so many answers of a kind, the dictionary need only do as well
 
 
 def edit(form: str, lemma: str) -> Edit:
@@ -72,8 +73,8 @@ def learn_trust(examples: Examples, language: Language, lexicon: Lexicon) -> pl.
     right = listed == table["lemma"]
     lead = right.cast(pl.Int8) - (guess == table["lemma"]).cast(pl.Int8)
     sums = pl.DataFrame({"kind": kind, "lead": lead, "right": right}).drop_nulls().group_by("kind")
-    good = sums.agg(pl.col("lead").sum(), pl.col("right").mean())
-    return good.filter(pl.col("lead") >= 0, pl.col("right") >= 0.5)["kind"].sort()
+    good = sums.agg(pl.col("lead").sum() + (pl.len() >= _TIE), pl.col("right").mean())
+    return good.filter(pl.col("lead") > 0, pl.col("right") >= 0.5)["kind"].sort()
 
 
 def learn_endings(examples: Examples) -> Endings:

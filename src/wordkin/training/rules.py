@@ -7,8 +7,7 @@ get its head before its own dependents have theirs.
 """
 
 import heapq
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -25,8 +24,6 @@ from wordkin.core.arrays import Array
 from wordkin.core.strings import codes
 from wordkin.core.tokens import RELATIONS, TAGS, among
 from wordkin.training.conditions import (
-    AFTER,
-    BEFORE,
     BETWEEN,
     LEFT,
     RIGHT,
@@ -37,10 +34,22 @@ from wordkin.training.conditions import (
     describe_pairs,
     having,
 )
+from wordkin.training.notation import CLASSES, DEFINITIONS, names_of, with_classes, write_rule
+from wordkin.training.treebank import with_flat_names
 
-PRECISIONS = (0.9, 0.8, 0.67, 0.55, 0.42, 0.3)
-LEAST_GAIN, GAIN_SHARE = 3.0, 6e-5  # what a rule must gain, in links and as a share of all links
-SWEEPS = 2
+_CLOSE = ("amod", "aux", "aux:pass", "clf", "compound", "compound:prt", "fixed", "flat", "nummod")
+_MARKERS = (*_CLOSE, "case", "cc", "cop", "det", "mark", "nmod:poss")
+_UNLINKED = ("_", "root", "dep", "punct")
+# What is learnt in turn, and the precision that each of its rounds asks for. Once phrases are
+# whole, a few rules serve for clauses of any length. Punctuation is left unlinked, and so goes on
+# showing where clauses end.
+STAGES = (
+    ("Modifiers and auxiliaries", among(RELATIONS, *_CLOSE), (0.82, 0.6)),
+    ("Function words", among(RELATIONS, *_MARKERS), (0.82, 0.6)),
+    ("Phrases", among(RELATIONS, *_MARKERS, "nmod"), (0.7, 0.5)),
+    ("Clauses", ~among(RELATIONS, *_UNLINKED), (0.82, 0.68, 0.55, 0.45, 0.35, 0.28)),
+)
+LEAST_GAIN, GAIN_SHARE = 3.0, 4e-5  # what a rule must gain, in links and as a share of all links
 USUAL = 0.03  # the share of a relation's dependents that a part of speech must have, to be tried
 SAMPLE = (1500, 2500)  # the most right and wrong pairs among which conditions are sought
 WORDS, FUNCTION_WORDS = 190, 64  # how many a rule may name, as themselves and as dependents
@@ -49,20 +58,8 @@ _HEADING = """# Learnt from a treebank. Rules run from top to bottom, and a word
 # After ->, relation(head,dependent) links two of a rule's terms. A word with a head is marked keep.
 # [X] is a word with the dependent X. Each comment says how many of the rule's links were right.
 """
-_CLASSES = {
-    "Noun": "NOUN PROPN",
-    "Verb": "VERB AUX",
-    "Finite": "VERB.Fin AUX.Fin",
-    "Nominative": "NOUN.Nom PROPN.Nom PRON.Nom",
-    "Accusative": "NOUN.Acc PROPN.Acc PRON.Acc",
-    "Genitive": "NOUN.Gen PROPN.Gen",
-    "Dative": "NOUN.Dat PROPN.Dat PRON.Dat",
-}
-_DEFINITIONS = [f"{name:<10} = {members}" for name, members in _CLASSES.items()]
 _LINKS = RELATIONS[2:]
 _FUNCTIONAL = among(TAGS, "ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ")
-# Punctuation is left unlinked, and so goes on showing where clauses end.
-_LEARNT = ~among(RELATIONS, "_", "root", "dep", "punct")
 _CONJ = RELATIONS.index("conj")
 
 
@@ -76,8 +73,8 @@ class _Reach(NamedTuple):
 
 
 _HEADS = [
-    *product(("ANY", "Noun", "VERB"), (True, False)),
-    *product(("ADJ", "NOUN", "cop"), [True]),
+    *product(("ANY", "Noun", "VERB", "Predicate"), (True, False)),
+    *product(("ADJ", "NOUN", "Tensed"), [True]),
 ]
 _REACHES = [_Reach(*head, *way) for head in _HEADS for way in product((-1, 1), (False, True))]
 
@@ -104,25 +101,19 @@ class _Rule(NamedTuple):
 
 def learn_grammar(gold: pl.DataFrame, tags: Bytes) -> str:
     """Write a grammar that gives the `gold` trees to words with a tagger's guesses as `tags`."""
-    state = _State(gold, tags)
+    state = _State(with_flat_names(gold), tags)
     least = max(LEAST_GAIN, GAIN_SHARE * gold.height)
     lines = []
-    for precision in PRECISIONS:
-        odds = precision / (1 - precision)
-        found: list[str] = []
-        for _ in range(SWEEPS):
-            found += _sweep(state, odds, least)
-        lines += (
-            ["", f"# Sought to be right in {precision:.0%} of cases or more", *found]
-            if found
-            else []
-        )
-    return "\n".join([_HEADING, *_DEFINITIONS, *lines, "", "VERB|cop => root(1)", ""])
+    for name, relations, precisions in STAGES:
+        for precision in precisions:
+            if found := list(_sweep(state, relations, precision / (1 - precision), least)):
+                lines += ["", f"# {name}: sought to be right in {precision:.0%} of cases", *found]
+    return "\n".join([_HEADING, *DEFINITIONS, *lines, "", "VERB|cop => root(1)", ""])
 
 
-def _sweep(state: "_State", odds: float, least: float) -> Iterator[str]:
+def _sweep(state: "_State", relations: Array, odds: float, least: float) -> Iterator[str]:
     """Apply the best rule, again and again. A seed's last gain stands for it until it is next."""
-    queue = [(-np.inf, seed) for seed in state.seeds(least)]
+    queue = [(-np.inf, seed) for seed in state.seeds(relations, least)]
     heapq.heapify(queue)
     rules: dict[_Seed, _Rule] = {}
     while queue:
@@ -159,30 +150,30 @@ class _State:
         heads = np.flatnonzero(~self._is_edge)[np.arange(gold.height) + gold["head"].to_numpy()]
         self._gold_head = np.insert(heads, edges, 0)
         self._gold_relation = np.insert(codes(gold["relation"]).astype(np.uint8), edges, 0)
-        self._conjunct, self._coarse = (
-            self._gold_relation == _CONJ,
-            np.insert(COARSE[tags], edges, 0),
-        )
+        self._conjunct = self._gold_relation == _CONJ
+        self._coarse = np.insert(COARSE[tags], edges, 0)
         self._comma = np.insert((gold["form"] == ",").to_numpy(), edges, False)
         self._wanted = ~self._is_edge & (self._coarse != TAGS.index("PUNCT"))
-        self._head, self._relation = (
-            np.zeros(len(symbols), np.int32),
-            np.zeros(len(symbols), np.uint8),
-        )
+        self._head = np.zeros(len(symbols), np.int32)
+        self._relation = np.zeros(len(symbols), np.uint8)
         self._linked = self._head != 0
         self._pairs: dict[_Reach, _Pairs] = {}
 
+        self._list_features(cascade.symbols, function_words)
+
+    def _list_features(self, known: Sequence[str], function_words: list[str]) -> None:
+        """Name the features, and find those of each word and those that it gives its head."""
+        kinds, symbols = [*CLASSES, *FINE_TAGS[1:]], self._tagged.symbols
+        plain = [kind for kind in kinds if "[" not in CLASSES.get(kind, "")]
+        below = [*plain, *(f'"{word}"' for word in function_words)]
         # On a tie the earlier feature is chosen, so the more general come first.
-        kinds = [*_CLASSES, *FINE_TAGS[1:]]
-        own = ["ANY", EDGE, *kinds, *(f'"{word}"' for word in self._words)]
-        below = [*kinds, *(f'"{word}"' for word in function_words)]
-        self._names = [*own[: 2 + len(kinds)], KEPT, *_LINKS, *(f"[{name}]" for name in below)]
-        self._names += own[2 + len(kinds) :]
+        self._names = ["ANY", EDGE, *kinds, KEPT, *_LINKS, *(f"[{name}]" for name in below)]
+        self._names += [f'"{word}"' for word in self._words]
         self._sorts = np.array([_sort(name) for name in self._names])
         self._number = {name: i for i, name in enumerate(self._names)}
-        named = [_names_of(symbol) for symbol in cascade.symbols]
+        named = [names_of(symbol) for symbol in known]
         self._bits = np.bitwise_or.reduce(self._packed(named)[symbols], axis=1)
-        as_dependent = self._packed([[f"[{name}]" for name in names] for names in named])
+        as_dependent = self._packed([with_classes([f"[{n}]" for n in names]) for names in named])
         self._for_head = np.bitwise_or.reduce(as_dependent[symbols], axis=1)
         self._for_relation = self._packed([[name] for name in RELATIONS])
 
@@ -219,10 +210,10 @@ class _State:
         found: NDArray[np.bool_] = (heads == due) | (chained & (heads < rows))
         return found
 
-    def seeds(self, least: float) -> Iterator[_Seed]:
+    def seeds(self, relations: Array, least: float) -> Iterator[_Seed]:
         for reach in _REACHES:
             right = np.bincount(self._pairs_of(reach).right, minlength=len(RELATIONS))
-            yield from (_Seed(reach, int(r)) for r in np.flatnonzero(right * _LEARNT > 2 * least))
+            yield from (_Seed(reach, int(r)) for r in np.flatnonzero(right * relations > 2 * least))
 
     def best_rule(self, seed: _Seed, odds: float, least: float) -> _Rule:
         rows, heads, starts, right = self._pairs_of(seed.reach)
@@ -240,12 +231,15 @@ class _State:
         kind = (self._number[seed.reach.head],)
         given = [Condition(dependent, tags), Condition(head, kind)]
         given.append(Condition(UNLINKED if seed.reach.unlinked else BETWEEN, kind, False))
-        return _Rule(gain, seed, given + conditions)
+        unlinked = [Condition(head, (self._number[KEPT],), False)] * seed.reach.unlinked
+        return _Rule(gain, seed, given + conditions + unlinked)
 
     def apply(self, rule: _Rule, odds: float, least: float) -> str:
         """Run a rule. If it gains enough, keep its links and give its line of the grammar."""
-        text, head, relation = self._written(rule), self._head.copy(), self._relation.copy()
-        grammar = read_grammar(Path(), "\n".join([*_DEFINITIONS, text]))
+        reach, name = rule.seed.reach, RELATIONS[rule.seed.relation]
+        text = write_rule(rule.conditions, self._names, name, reach.side, reach.comma)
+        head, relation = self._head.copy(), self._relation.copy()
+        grammar = read_grammar(Path(), "\n".join([*DEFINITIONS, text]))
         Cascade(grammar, self._words).link(self._tagged, head, relation)
         rows = np.flatnonzero(head != self._head)
         heads, labels = rows + head[rows], relation[rows]
@@ -258,25 +252,6 @@ class _State:
         self._pairs.clear()
         return f"{text:<76}  # {right} of {len(rows)}"
 
-    def _written(self, rule: _Rule) -> str:
-        (_, unlinked, side, comma), relation = rule.seed
-        wanted, unwanted = (
-            defaultdict[int, list[list[str]]](list),
-            defaultdict[int, list[str]](list),
-        )
-        for slot, features, holds in rule.conditions:
-            names = [self._names[feature] for feature in features]
-            wanted[slot] += [names] * holds
-            unwanted[slot] += [] if holds else names
-        unwanted[LEFT if side < 0 else RIGHT] += [KEPT] * unlinked
-        terms = {slot: _term(wanted[slot], unwanted[slot]) for slot in (BEFORE, LEFT, RIGHT, AFTER)}
-        between = [*[f"{KEPT}*", '","'] * comma, _gap(unwanted[BETWEEN], unwanted[UNLINKED])]
-        inner = [terms[LEFT], *filter(None, between[::side]), terms[RIGHT]]
-        first = 1 + bool(terms[BEFORE])
-        below, above = (first, first + len(inner) - 1)[::side]
-        pattern = " ".join([terms[BEFORE], *inner, terms[AFTER]]).strip()
-        return f"{pattern:<59} -> {RELATIONS[relation]}({above},{below})"
-
 
 def _commonest(words: pl.Series, most: int) -> list[str]:
     """List the commonest words that a grammar can quote."""
@@ -288,48 +263,3 @@ def _commonest(words: pl.Series, most: int) -> list[str]:
 def _sort(name: str) -> int:
     """Give tags, words, and each of those in a dependent, a number. A mark has 0."""
     return 0 if name in (KEPT, *_LINKS) else 1 + ('"' in name) + 2 * name.startswith("[")
-
-
-def _names_of(symbol: str) -> list[str]:
-    """List what a rule may call a tag, a word or the edge."""
-    if symbol not in FINE_TAGS:
-        return [symbol]
-    tags = {symbol, symbol.split(".")[0]}
-    return ["ANY", *tags, *(name for name in _CLASSES if tags & set(_CLASSES[name].split()))]
-
-
-def _term(wanted: list[list[str]], unwanted: list[str]) -> str:
-    """Write a term that has one name of each of the `wanted` lists, and none of the `unwanted`."""
-    unwanted = list(dict.fromkeys(unwanted))
-    if not wanted:
-        return f"!{'|'.join(unwanted)}" if unwanted else ""
-
-    def tags(names: list[str]) -> set[str]:
-        return {tag for tag in FINE_TAGS if set(names) & set(_names_of(tag))}
-
-    # "Noun+NOUN" is "NOUN", "(ADJ|ADV)-ADJ" is "ADV", and "ANY+obj" is "obj".
-    needed = [
-        [name for name in names if name not in unwanted]
-        for i, names in enumerate(wanted)
-        if not any(set() < tags(later) <= tags(names) for later in wanted[i + 1 :])
-    ]
-    needed = [names for names in needed if names != ["ANY"]] or [["ANY"]]
-    for names in filter(tags, needed):
-        unwanted = [name for name in unwanted if not tags([name]) or tags([name]) & tags(names)]
-    alone = len(needed) == 1 and not unwanted
-
-    def choice(names: list[str]) -> str:
-        if names[0].startswith("["):
-            return f"[{'|'.join(name[1:-1] for name in names)}]"
-        return "|".join(names) if alone or len(names) == 1 else f"({'|'.join(names)})"
-
-    return "-".join(["+".join(map(choice, needed)), *unwanted])
-
-
-def _gap(never: list[str], unless_kept: list[str]) -> str:
-    """Write the term for the words between two others, from what they may not be."""
-    choices = [["ANY", *never, *unless_kept]]
-    if unless_kept:
-        choices.append([KEPT, *never])
-    possible = ["-".join(names) for names in choices if not {"ANY", names[0]} & set(names[1:])]
-    return "|".join(possible) + "*" * bool(possible)

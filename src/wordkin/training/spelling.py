@@ -77,10 +77,12 @@ def _abbreviations(words: pl.DataFrame) -> list[str]:
 
 
 def _has_particle_first(words: pl.DataFrame, lang: str) -> bool:
-    joined = words.select((_FORM + _above(_LEMMA)).filter(_RELATION == "compound:prt")).to_series()
+    """Tell whether most verbs with a separate particle are also words with it as a prefix."""
+    joined = words.select((_FORM + _above(_LEMMA)).filter(_RELATION == "compound:prt").unique())
     verbs = set(words.filter(upos="VERB")["lemma"])
     listed = dictionary(lang) if len(joined) and has_dictionary(lang) else {}
-    return sum(verb in verbs or verb in listed for verb in joined) > max(LEAST, len(joined) / 3)
+    found = sum(verb in verbs or verb in listed for verb in joined.to_series())
+    return found >= max(LEAST, len(joined) * (SHARE if listed else SHARE / 3))
 
 
 def _terms(words: pl.DataFrame) -> dict[str, Any]:
@@ -137,7 +139,10 @@ def _splitting(words: pl.DataFrame) -> dict[str, Any]:
         and whole.endswith(tail := "".join(p[1:]))
         and fold(whole) == fold(p[0] + tail)
     }
+    hyphenated = (p[1] for whole, p in rest.items() if whole == "-".join(p) and len(p) == 2)
     enclitics = _enclitics(attached, unsplit)
+    if pronouns := _commonest(hyphenated, LEAST):
+        enclitics.append((f"([^-]+)-({_any_of(pronouns)})", r"\1 \2"))
     # A spelling that is listed is split even where the tagger knows it as one word.
     contractions = {whole: " ".join(p) for whole, p in sorted(rest.items())}
     return {"clitics": clitics, "enclitics": enclitics, "contractions": contractions}
@@ -178,7 +183,7 @@ def _enclitics(splits: Splits, unsplit: set[str]) -> list[tuple[str, str]]:
             for ending in accumulate(host[:0:-1][:4], lambda end, letter: letter + end):
                 counts[ending][whole not in splits] += 1
     # Half will do, since a word that the tagger or the dictionary knows stays whole.
-    good = {end for end, (yes, no) in counts.items() if yes >= max(LEAST, no)}
+    good = {end for end, (yes, no) in counts.items() if yes >= max(2 * LEAST, no)}
     endings = [end for end in good if not any(end[i:] in good for i in range(1, len(end)))]
     patterns = []
     for size in (3, 2) if endings else ():

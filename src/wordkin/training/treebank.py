@@ -121,6 +121,26 @@ def with_hyphenated_whole(words: pl.DataFrame) -> pl.DataFrame:
     return pl.concat(parts).sort("group").drop("group")
 
 
+def with_flat_names(words: pl.DataFrame) -> pl.DataFrame:
+    """Hang all the words of a name from its first, where a treebank makes some of them compounds.
+
+    Counting joins a name either way, and a rule could not tell which way a name is annotated.
+    """
+    rows, name = np.arange(words.height), (words["upos"] == "PROPN").to_numpy()
+    head, relation = rows + words["head"].to_numpy(), words["relation"]
+    run = np.cumsum(~(name & np.roll(name, 1)))
+    part = name & relation.is_in(["flat", "compound"]).to_numpy() & (run[head] == run)
+    owner = np.where(part, head, rows)
+    for _ in range(3):
+        owner = owner[owner]
+    first = rows.copy()
+    np.minimum.at(first, owner, rows)
+    first = first[owner]
+    head = np.where(first == rows, first[head[owner]], first)
+    relation = relation.gather(owner).scatter(np.flatnonzero(first != rows), "flat")
+    return words.with_columns(head=(head - rows).astype(np.int32), relation=relation)
+
+
 def with_fine_tags(words: pl.DataFrame, width: int) -> pl.DataFrame:
     """Add `tag`, one of the first `width` of `FINE_TAGS`, from the features and the trees."""
     row = pl.int_range(pl.len())

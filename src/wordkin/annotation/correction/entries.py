@@ -17,6 +17,7 @@ from wordkin.core.tokens import UPOS
 # to show otherwise or is as short as a function word.
 SLIP_SHARE, SLIP_COUNT = 0.02, 20
 _UNINFLECTED = 2.5  # both limits are so much higher for a word that is never seen inflected
+_FEW = 8  # uses of a name, among which another of its cases would be seen
 _RARE = 0.1  # the share under which one way of writing a word is the exception
 # An acronym is a name if names fill this share of its contexts, and more than they do on average.
 # A code needs the second share.
@@ -29,9 +30,19 @@ _IS_COMMON = _TAG.is_in(["NOUN", "ADJ", "VERB", "ADV"])
 _NAME, _NOUN = pl.lit("PROPN", UPOS), pl.lit("NOUN", UPOS)
 
 
+def without_false_inflections(words: pl.DataFrame) -> pl.DataFrame:
+    """Let a name be its own lemma if it is common, and no other form has the guessed one."""
+    inflected = _IS_NAME & (_LEMMA.str.to_lowercase() != _LOWER)
+    if not words.select(inflected.any()).item():
+        return words
+    others = _COUNT.sum().over("lemma") - _COUNT
+    return _changed(words, (inflected & (_COUNT >= _FEW) & (others == 0), _FORM, _NAME))
+
+
 def without_plain_names(words: pl.DataFrame) -> pl.DataFrame:
     """Leave out the rare names that nothing casts doubt on, which are much of a vocabulary."""
     plain = _IS_NAME & (_FORM != _LOWER) & (_INSIDE >= _RARE * _ALONE) & (_COUNT < SLIP_COUNT)
+    plain &= pl.col("guess") == _LEMMA
     return words.filter(~(plain & _LOWER.is_unique()))
 
 
@@ -40,9 +51,19 @@ def without_case_splits(words: pl.DataFrame, lang: str) -> pl.DataFrame:
     small = _FORM == _LOWER
     # In German every noun has a capital.
     if _share(words, _INSIDE * (_IS_NOUN & ~small), _INSIDE * _IS_NOUN) > 0.5:
-        return words
+        return _where_any(words, _IS_NAME & (_DETERMINED > 0), _nouns_among_names)
     doubtful = (_IS_NAME & (_ALONE > 0)) | (_IS_NOUN & ~small)
     return _where_any(words, doubtful, lambda some: _one_case(some, lang))
+
+
+def _nouns_among_names(words: pl.DataFrame) -> pl.DataFrame:
+    """Make nouns of the names that are often tagged as nouns, and take determiners as those do."""
+    nouns, names, determined, inside = (
+        value.sum().over("lower")
+        for value in (_COUNT * _IS_NOUN, _ALONE * _IS_NAME, _DETERMINED, _INSIDE)
+    )
+    is_noun = _IS_NAME & (nouns > _RARE * names) & (determined > 2 * _RARE * inside)
+    return _changed(_with_usual(words, _IS_NOUN, "noun"), (is_noun, pl.col("noun"), _NOUN))
 
 
 def _one_case(words: pl.DataFrame, lang: str) -> pl.DataFrame:

@@ -16,7 +16,7 @@ from wordkin.core.packed import Packed
 from wordkin.core.strings import codes
 from wordkin.core.tokens import RELATIONS, TAGS, UPOS, is_among
 
-VERSION = 4  # raised with any change to the code that changes a correction
+VERSION = 5  # raised with any change to the code that changes a correction
 
 
 def learn_corrections(usage: Usage, language: Language) -> pl.DataFrame:
@@ -29,7 +29,7 @@ def learn_corrections(usage: Usage, language: Language) -> pl.DataFrame:
     lower = pl.col("form").str.to_lowercase()
     words = usage.uses.with_columns(lower=lower, was="upos", guess="lemma")
     acronyms, words = entries.split_acronyms(words, language.code)
-    words = entries.without_plain_names(words)
+    words = entries.without_plain_names(entries.without_false_inflections(words))
     if language.inflections.endings:  # or else the model's lemmas cannot be bettered
         words = entries.without_false_verbs(checked_lemmas(words, language))
     words = entries.without_case_splits(words, language.code)
