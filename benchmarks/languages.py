@@ -1,6 +1,6 @@
 """A language's thesaurus beside the best that version 0.1.0 makes of the same text.
 
-    python benchmarks/languages.py TEXTS LANG WORDNET --old PYTHON
+    python benchmarks/languages.py TEXTS LANG WORDNET --old PYTHON [--keep FOLDER]
 
 PYTHON is a command that runs a Python with wordkin 0.1.0, and WORDNET a table of the Open
 Multilingual Wordnet. Quality is Gamallo's mean AP, over the words that are entries of both versions
@@ -90,8 +90,12 @@ def main():
     parser.add_argument("lang")
     parser.add_argument("wordnet", type=Path)
     parser.add_argument("--old", required=True)
+    parser.add_argument(
+        "--keep", type=Path, help="a folder for the builds, which a later run reuses"
+    )
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        compare(parser.parse_args(), Path(scratch))
+        compare(options, options.keep or Path(scratch))
 
 
 if __name__ == "__main__":
