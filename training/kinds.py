@@ -21,6 +21,7 @@ import wordkin as wk
 from wordkin.annotation.language import language
 from wordkin.core.arrays import Array
 from wordkin.evaluation.gold.kinds import kinds
+from wordkin.pipeline.blend import without_blend
 from wordkin.relations.candidates import pair_rows
 from wordkin.relations.network import OUTPUTS, Inputs, Network, weights_file
 from wordkin.relations.survey import Survey
@@ -47,7 +48,13 @@ def examples_of(build: wk.Build, passages: bool = True) -> pl.DataFrame:
     thesaurus, executor = build.thesaurus, wk.Executor()
     occurrences = occurrences_in(build, thesaurus.words) if passages else None
     patterns, tuning = language("en").relations, for_tuning(thesaurus.words["word"])
-    survey = Survey.of(build.corpus, thesaurus.lists, build.terms, occurrences, patterns, executor)
+    own, blended = (
+        without_blend(build).thesaurus.lists,
+        thesaurus.lists if build.manifest.recipe.blend else None,
+    )
+    survey = Survey.of(
+        build.corpus, own, build.terms, occurrences, patterns, executor, None, blended
+    )
 
     def table(pairs: Array, evidence: Evidence) -> pl.DataFrame:
         rows, others = pair_rows(pairs)
@@ -59,8 +66,8 @@ def examples_of(build: wk.Build, passages: bool = True) -> pl.DataFrame:
     facts = pl.concat(survey.map(table, executor))
     # WordNet files names among its nouns.
     words = thesaurus.words.select("word", pl.col("pos").cast(pl.String).replace("PROPN", "NOUN"))
-    own, other = words[facts["row"]], words[facts["other"]]
-    pairs = own.with_columns(other=other["word"], other_pos=other["pos"])
+    first, other = words[facts["row"]], words[facts["other"]]
+    pairs = first.with_columns(other=other["word"], other_pos=other["pos"])
     turned = pairs.with_columns(word="other", other="word")
     judge = kinds(held_out=False).judge
     synonym, opposite, broader, narrower, sibling = (

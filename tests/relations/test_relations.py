@@ -60,7 +60,7 @@ def test_meanings_are_counted_and_quoted(folder):
     found = {r.other: r for r in wk.load(folder).relations("HR")}
     assert {long: r.count for long, r in found.items()} == {"heart rate": 2, "human resources": 1}
     assert found["heart rate"].sentence == DEFINED
-    assert found["heart rate"].document.endswith("notes.txt")
+    assert found["heart rate"].document == "notes.txt"
 
 
 def test_either_side_shows_the_other_without_an_entry(folder):
@@ -153,7 +153,9 @@ def test_shards_and_threads_change_nothing(folder):
     corpus = Corpus(lambda *_: parts)
     find = occurrence_finder(corpus, build.manifest.corpus, build.terms, store, executor)
     table = find_relations(corpus, build.thesaurus, build.terms, find, store, executor)
-    assert table.pairs.collect().equals(build.relations().to_frame())
+    assert (
+        table.pairs.drop("document").collect().equals(build.relations().to_frame().drop("document"))
+    )
 
 
 def test_a_kind_with_a_converse_is_turned(folder):

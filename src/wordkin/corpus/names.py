@@ -1,6 +1,9 @@
 """What a file is called in shards, manifests and messages: valid text, and no secret."""
 
 import os
+import re
+from collections.abc import Iterable
+from itertools import takewhile
 from os import PathLike
 from urllib.parse import urlsplit
 
@@ -24,3 +27,11 @@ def local_files(*arguments: object) -> list[str]:
     """List the absolute paths of the arguments that name a file."""
     paths = (path for path in arguments if isinstance(path, str | PathLike))
     return sorted({real_name(path) for path in paths if os.path.isfile(path)})  # noqa: PTH113
+
+
+def common_folder(files: Iterable[str]) -> str:
+    """Find the folder that all the files are in, which says nothing about any one of them."""
+    ends = min(files, default=""), max(files, default="")
+    first, last = (re.findall(r".*?[/\\]", file) for file in ends)
+    pairs = takewhile(lambda pair: pair[0] == pair[1], zip(first, last, strict=False))
+    return "".join(folder for folder, _ in pairs)

@@ -11,6 +11,7 @@ from wordkin.core.store import Store, part_name
 from wordkin.core.strings import folded
 from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.corpus.corpus import Corpus, shard_sources
+from wordkin.corpus.names import common_folder
 from wordkin.corpus.summary import CorpusSummary
 from wordkin.counting.count_cache import cached_counts
 from wordkin.counting.count_corpus import resolve_terms
@@ -120,12 +121,21 @@ def store_relations(
 
     parts = manifest.parts
     weights = weights_file(blended=bool(manifest.recipe.blend)).read_bytes()
-    name = part_name("relations", parts["thesaurus"], weights)
+    root = common_folder(manifest.corpus.files)
+    name = part_name("relations", parts["thesaurus"], weights, root)
     if not store.has(name):
-        thesaurus = load_thesaurus(store.path(parts["thesaurus"]), manifest.is_distance)
+        thesaurus, blended = (
+            load_thesaurus(store.path(parts["thesaurus"]), manifest.is_distance),
+            None,
+        )
+        if "unblended" in parts:
+            blended = thesaurus.lists
+            thesaurus = load_thesaurus(store.path(parts["unblended"]), manifest.is_distance)
         terms = Terms.load(store.path(parts["terms"]))
         find = occurrence_finder(corpus, manifest.corpus, terms, store, executor)
-        store.put(name, find_relations(corpus, thesaurus, terms, find, store, executor).save)
+        table = find_relations(corpus, thesaurus, terms, find, store, executor, blended)
+        cited = table.pairs.with_columns(pl.col("document").str.strip_prefix(root))
+        store.put(name, replace(table, pairs=cited).save)
     return structs.replace(manifest, parts=parts | {"relations": name})
 
 

@@ -1,5 +1,7 @@
 """The pairs that may have a kind. A pair is one number, made of its two rows."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
@@ -21,13 +23,17 @@ def pair_rows(keys: Array) -> tuple[Array, Array]:
     return keys >> 32, keys & 0xFFFFFFFF
 
 
-def listed_pairs(lists: Lists, spellings: pl.DataFrame) -> Array:
+def listed_pairs(lists: Sequence[Lists], spellings: pl.DataFrame) -> Array:
     """Pair each word with its first neighbors, and with those that its spelling points to."""
+    keys = list(map(_first_neighbors, lists))
+    for others in spellings.select("head", "positive", "opposite").to_numpy().T:
+        keys.append(pair_keys(np.flatnonzero(others >= 0), others[others >= 0]))
+    return sorted_distinct(np.concatenate(keys))
+
+
+def _first_neighbors(lists: Lists) -> Array:
     depths = _DEPTHS[np.searchsorted(_COUNTS, lists.words["count"].to_numpy(), "right") - 1]
     depths = np.minimum(depths, np.diff(lists.offsets))
     rows = np.repeat(np.arange(len(lists)), depths)
     places = np.arange(len(rows)) + (lists.offsets[:-1] - (np.cumsum(depths) - depths))[rows]
-    keys = [pair_keys(rows, lists.neighbors[places])]
-    for others in spellings.select("head", "positive", "opposite").to_numpy().T:
-        keys.append(pair_keys(np.flatnonzero(others >= 0), others[others >= 0]))
-    return sorted_distinct(np.concatenate(keys))
+    return pair_keys(rows, lists.neighbors[places])

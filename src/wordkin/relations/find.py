@@ -17,6 +17,7 @@ from wordkin.similarity.reranking import FindOccurrences
 from wordkin.terminology import abbreviations, variants
 from wordkin.terminology.function_words import likeliest_language
 from wordkin.terminology.terms import Terms
+from wordkin.thesaurus.lists import Lists
 from wordkin.thesaurus.relations import PAIRS, RelationTable
 from wordkin.thesaurus.thesaurus import Thesaurus
 
@@ -32,12 +33,15 @@ def find_relations(
     find_occurrences: FindOccurrences | None,
     store: Store,
     executor: Executor,
+    blended: Lists | None = None,
 ) -> RelationTable:
-    """Find the relations among a corpus's words, given the thesaurus that was built from it."""
+    """Find the relations among a corpus's words, given its own thesaurus and any blend of that."""
     own = corpus.language or _likeliest_language(thesaurus)
     pairs, forms = _spelled_otherwise(corpus, thesaurus, own.variants, store, executor)
     occurrences = find_occurrences(thesaurus.words, 0) if find_occurrences else None
-    survey = Survey.of(corpus, thesaurus.lists, terms, occurrences, own.relations, executor, store)
+    survey = Survey.of(
+        corpus, thesaurus.lists, terms, occurrences, own.relations, executor, store, blended
+    )
     spelled = pl.concat([PAIRS.to_frame(), *pairs], how="diagonal_relaxed")
     return RelationTable.of([spelled, kind_rows(survey, corpus, spelled, executor)], forms)
 

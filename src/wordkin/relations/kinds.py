@@ -22,6 +22,7 @@ from wordkin.similarity.evidence import Evidence
 # opposite that is taken for a synonym does the most harm.
 LEAST = np.array([0.1, 0.1, 0.2, 0.2, 0.2])
 _PREFERENCE = np.array([2.0, 4.0, 1.0, 1.0, 0.7])
+_SURE_OPPOSITE = 0.3
 _SYNONYM, _BROADER, _NARROWER = map(OUTPUTS.index, ("synonym", "broader", "narrower"))
 
 
@@ -38,19 +39,23 @@ def kind_rows(
     pairs = pairs.with_columns(
         word=own["word"], pos=own["pos"], other=other["word"], other_pos=other["pos"]
     )
-    pairs = _consistent(pairs, spelled).with_columns(entry="word", other_entry="other")
+    pairs = consistent(pairs, spelled).with_columns(entry="word", other_entry="other")
     return pairs.join(_quoted(pairs, survey.mentions, corpus, executor), "pair", "left")
 
 
 def choose(chances: Array, evidence: Evidence) -> tuple[Array, Array]:
     """Give each pair's place in `OUTPUTS`, or -1 for no kind, and that kind's chance."""
-    chances = chances.copy()
+
+    def has(*names: str) -> Array:
+        found: Array = np.any([evidence[name] > 0 for name in names], axis=0)
+        return found
+
     # WordNet has only set phrases and famous names, which have synonyms far more often than others.
-    marked = (evidence[side + name] > 0 for side in ("", "other_") for name in ("gaps", "capitals"))
-    chances[_SYNONYM, np.any(list(marked), axis=0)] /= 2
+    # It does have the phrasal verbs, and "clear out" may well mean "clear".
+    chances, no_verb = chances.copy(), ~has("is_VERB")
+    chances[_SYNONYM, no_verb & has("gaps", "other_gaps", "capitals", "other_capitals")] /= 2
     # "IL-6" is not "IL-8", nor "GFP-myosin" "myosin", however alike their uses are.
-    differing = ("negated", "opposed", "labels_differ", "has_part")
-    chances[_SYNONYM, np.any([evidence[name] for name in differing], axis=0)] = 0
+    chances[_SYNONYM, has("negated", "opposed", "labels_differ") | (no_verb & has("has_part"))] = 0
     merit = np.where(chances >= LEAST[:, None], chances * _PREFERENCE[:, None], 0)
     merit[_BROADER, evidence["has_head"]] = merit[_NARROWER, evidence["other_has_head"]] = np.inf
     kinds = merit.argmax(axis=0)
@@ -87,7 +92,7 @@ def judge(network: Network, pairs: Array, evidence: Evidence) -> pl.DataFrame:
     )
 
 
-def _consistent(pairs: pl.DataFrame, spelled: pl.DataFrame) -> pl.DataFrame:
+def consistent(pairs: pl.DataFrame, spelled: pl.DataFrame) -> pl.DataFrame:
     """Drop what contradicts a surer pair, whatever their parts of speech, and break cycles."""
 
     def unordered(first: str, second: str) -> list[pl.Expr]:
@@ -102,9 +107,29 @@ def _consistent(pairs: pl.DataFrame, spelled: pl.DataFrame) -> pl.DataFrame:
     pairs = pairs.join(same, ["a", "b"], "anti")
     opposed = pairs.filter(kind == "opposite").select("a", "b", kind=pl.lit("synonym"))
     pairs = pairs.join(opposed, ["a", "b", "kind"], "anti")
+    pairs = pairs.filter(~pl.col("pair").is_in(_across_opposites(pairs).implode()))
     links = pairs.filter(kind == "broader").sort("has_head", "confidence", "pair", descending=True)
     links = links.filter(acyclic(links["row"].to_numpy(), links["other_row"].to_numpy()))
     return pl.concat([pairs.filter(kind != "broader"), links])
+
+
+def _across_opposites(pairs: pl.DataFrame) -> pl.Series:
+    """Find the synonyms and broader links that join a word to a surer synonym of its opposite.
+
+    "Reduce" is used much as "increase" is, but it is nearer still to "decrease".
+    """
+    one_way = pairs.select("pair", "kind", "confidence", a="row", b="other_row").filter(
+        pairs["has_head"] == 0
+    )
+    both = pl.concat([one_way, one_way.with_columns(a="b", b="a")])
+    opposite = both.filter(pl.col("confidence") >= _SURE_OPPOSITE, kind="opposite").select(
+        "a", via="b"
+    )
+    synonym = both.filter(kind="synonym").select("b", via="a", surer="confidence")
+    found = both.filter(pl.col("kind").is_in(["synonym", "broader"])).join(
+        opposite.join(synonym, "via"), ["a", "b"]
+    )
+    return found.filter(pl.col("surer") >= pl.col("confidence"))["pair"]
 
 
 def _quoted(

@@ -126,7 +126,8 @@ def _longest_terms(words: Words, row_of: Array) -> tuple[Array, Array]:
     are only a part of a term, a name or a compound.
     """
     uses, term = words.terms, np.full(len(words.word), -1, np.int32)
-    inner = (words.word < 0) | words.related("compound")
+    inner = words.word < 0
+    inner[:-1] |= words.related("compound")[:-1] & words.tagged("NOUN", "PROPN")[1:]
     rows, lengths = row_of[uses.word], uses.last - uses.first + 1
     for length in np.unique(lengths):
         some = np.flatnonzero((lengths == length) & (rows >= 0))

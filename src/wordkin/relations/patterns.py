@@ -123,9 +123,9 @@ def _spelled_out(language: RelationPatterns) -> Iterator[tuple[int, str, str, li
     for name in PATTERNS:
         for text in (*getattr(language, name, ()), *_EVERYWHERE.get(name, ())):
             parts = text.split()
-            first = int(parts[0] not in "XY")
+            first = int(parts[:1] not in (["X"], ["Y"]))
             inside = parts[first + 1 : -1]
-            if {*parts[first : first + 1], parts[-1]} != {"X", "Y"} or len(inside) > _LONGEST - 2:
+            if {*parts[first : first + 1], *parts[-1:]} != {"X", "Y"} or len(inside) > _LONGEST - 2:
                 raise OptionError(
                     f"The pattern {text!r} should have X and Y, with at most one word before "
                     f"them, {_LONGEST - 2} between them and none after."

@@ -51,8 +51,10 @@ def reasons() -> pl.Expr:
     ]
     for name, text in _SAYS.items():
         shows = of(*(kind for kind, names in SHOWN_BY.items() if name in names))
-        often = said(shows & (fact[name] > 1), text + " {} times", fact[name])
-        parts.append(often.when(shows & (fact[name] == 1)).then(pl.lit(f"{text} once")))
+        few = fact[name].replace_strict({1: f"{text} once", 2: f"{text} twice"}, default=None)
+        parts.append(
+            said(shows & (fact[name] > 2), text + " {} times", fact[name]).when(shows).then(few)
+        )
     general = of("broader") & (fact["has_head"] == 0)
     parts += [
         said(farther == 1, "each is the other's first neighbor")

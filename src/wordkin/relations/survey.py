@@ -60,18 +60,25 @@ class Survey:
         language: RelationPatterns,
         executor: Executor,
         store: Store | None = None,
+        blended: Lists | None = None,
     ) -> "Survey":
-        """Take candidates from the lists, from spelling and from what the corpus says outright."""
+        """Take candidates from the lists, from spelling and from what the corpus says outright.
+
+        `lists` are the corpus's own, and any `blended` ones add to their candidates and evidence.
+        """
         if lists.is_distance and len(lists.scores):
             lists = replace(lists, scores=1 / (1 + lists.scores / (lists.scores.mean() + 1e-30)))
         spelled = spellings(lists.words, terms, language)
-        listed = listed_pairs(lists, spelled)
+        listed = listed_pairs([lists, blended] if blended else [lists], spelled)
         matcher = Matcher.of(language)
         mentions = find_mentions(corpus, terms, lists.words, listed, matcher, executor, store)
         pairs = sorted_distinct(np.append(listed, mentions["pair"].to_numpy()))
         table = _places(lists, pairs) | _pattern_counts(pairs, mentions)
         table |= _of_relatives(pairs, spelled["stem"].to_numpy(), table)
-        profiles = {**lists.profiles, **facts.list_profiles(lists)}
+        profiles = {**(blended or lists).profiles, **facts.list_profiles(lists)}
+        if blended:
+            places = _places(blended, pairs)
+            table |= {f"blended_{name}": places[name] for name in ("place", "other_place")}
         if occurrences is not None and "passages" not in profiles:
             profiles |= facts.passage_profiles(occurrences)
         own = _word_facts(lists.words, spelled, pairs, table)

@@ -5,12 +5,11 @@ types that it wants, and compares codes. Tokens, sentences and documents are num
 whole corpus.
 """
 
-import re
 import threading
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -25,6 +24,7 @@ from wordkin.core.packed import Packed
 from wordkin.core.strings import codes
 from wordkin.corpus.corpus import Source, shard_sources
 from wordkin.corpus.document_index import joined_documents
+from wordkin.corpus.names import common_folder
 from wordkin.corpus.shard import Shard
 from wordkin.pipeline.folder import Build
 
@@ -148,7 +148,7 @@ class Index:
     """
 
     def __init__(self, shards: list[ShardIndex], files: Sequence[str]) -> None:
-        self.shards, self.language, self._root = shards, shards[0].language, _common_folder(files)
+        self.shards, self.language, self._root = shards, shards[0].language, common_folder(files)
         self._recent, self._lock = dict[str, dict[Hashable, Any]](), threading.Lock()
         self.starts = np.cumsum([0, *(len(shard.tokens) for shard in shards)])
         sentences, documents, tables = [], [], []
@@ -289,11 +289,3 @@ def index_of(build: Build) -> Index:
 
 def is_open(build: Build) -> bool:
     return build in _OPEN
-
-
-def _common_folder(files: Iterable[str]) -> str:
-    """Find the folder that all the files are in, which says nothing about any one of them."""
-    ends = min(files, default=""), max(files, default="")
-    first, last = (re.findall(r".*?[/\\]", file) for file in ends)
-    pairs = takewhile(lambda pair: pair[0] == pair[1], zip(first, last, strict=False))
-    return "".join(folder for folder, _ in pairs)
