@@ -69,7 +69,7 @@ def test_dependencies(lang, text):
 
 
 def test_a_separable_verb_is_one_word_whether_it_is_split_or_not():
-    texts = ["Die Regierung stellt einen Plan vor.", "Die Firma will einen Plan vorstellen."]
+    texts = ["Die Regierung stellt einen Plan vor.", "Er sagt, dass sie einen Plan vorstellt."]
     counts = wk.count(wk.read_corpus(texts=texts, lang="de"), "syntax").to_frame()
     assert counts.filter(pos="VERB", context="Plan").select("word", "count").rows() == [
         ("vorstellen", 2)
