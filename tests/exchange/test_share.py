@@ -12,7 +12,7 @@ def everything_in(folder):
     return "\n".join(
         file.relative_to(folder).as_posix()
         + (
-            pl.read_parquet(file).write_csv() + repr(pl.read_parquet(file).schema)
+            str(pl.read_parquet(file).rows()) + repr(pl.read_parquet(file).schema)
             if file.suffix == ".parquet"
             else file.read_bytes().decode("latin-1")
         )

@@ -84,6 +84,7 @@ class Tokens:
     def load(cls, folder: Path, dictionary: str) -> Self:
         """Read the tables, and map the arrays into memory."""
         types = load_table(folder / "types.parquet")
+        starts, documents = load_arrays(folder, "sentence_starts", "sentence_documents")
         return cls(
             types.with_columns(
                 lemma=types["form"].zip_with(types["lemma"].is_null(), types["lemma"])
@@ -91,8 +92,9 @@ class Tokens:
             Packed.load(folder, "type"),
             load_table(folder / "arcs.parquet"),
             Packed.load(folder, "arc"),
-            *load_arrays(folder, "sentence_starts", "sentence_documents"),
-            dictionary=dictionary,
+            starts,
+            documents,
+            dictionary,
         )
 
     def save(self, folder: Path) -> None:

@@ -18,6 +18,9 @@ _TABLES = ("forms", "removed", "spellings", "others")
 # This empty file says that the tables have every spelling of the corpus.
 _COMPLETE = "complete"
 _PROFILES = "profiles/arrays.parquet"
+_ARRAYS = pl.Schema(
+    {"name": pl.String(), "dtype": pl.String(), "shape": pl.List(pl.Int64), "data": pl.Binary()}
+)
 
 
 def save_thesaurus(thesaurus: Thesaurus, folder: Path) -> None:
@@ -61,9 +64,8 @@ def _load_corpus_words(folder: Path, entries: pl.DataFrame) -> CorpusWords | Non
 def _save_profiles(profiles: Mapping[str, NDArray[Any]], path: Path) -> None:
     """Save arrays as the rows of a table, which compresses them to under half."""
     rows = [(name, a.dtype.str, a.shape, a.tobytes()) for name, a in sorted(profiles.items())]
-    schema = {"name": pl.String, "dtype": pl.String, "shape": pl.List(pl.Int64), "data": pl.Binary}
     path.parent.mkdir()
-    save_table(pl.DataFrame(rows, pl.Schema(schema), orient="row"), path)
+    save_table(pl.DataFrame(rows, _ARRAYS, orient="row"), path)
 
 
 class _Profiles(Mapping[str, NDArray[Any]]):
