@@ -1,4 +1,4 @@
-"""Time each export of a build, as a whole command: python benchmarks/exports.py BUILD"""
+"""Time each export of a build, as a whole command: python benchmarks/exports.py BUILD [FORMAT...]"""
 
 import subprocess
 import sys
@@ -10,10 +10,10 @@ from wordkin.core.files import files_in
 from wordkin.exchange.exports import EXPORTS
 
 
-def main(build: str) -> None:
+def main(build: str, *chosen: str) -> None:
     print("| `--to` | Seconds | MB |\n|---|--:|--:|")
     formats = {EXPORTS.parse(name).definition: name for name in reversed(list(EXPORTS))}
-    for name in sorted(formats.values()):
+    for name in chosen or sorted(formats.values()):
         with tempfile.TemporaryDirectory() as scratch:
             output = Path(scratch, "export")
             arguments = ["export", build, "--to", name, "--unreviewed", "-o", output]
@@ -25,4 +25,4 @@ def main(build: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])
