@@ -1,4 +1,4 @@
-"""Time each export of a build, as a whole command: python benchmarks/exports.py BUILD [FORMAT...]"""
+"""Time a build's exports, as whole commands: python benchmarks/exports.py BUILD [FORMAT...]"""
 
 import subprocess
 import sys
