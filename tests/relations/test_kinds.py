@@ -1,6 +1,8 @@
 import graphlib
 import random
+import re
 from collections import defaultdict
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -18,7 +20,7 @@ from wordkin.relations.mentions import SAME_SENTENCE, find_mentions, quote
 from wordkin.relations.network import OUTPUTS, Network, weights_file
 from wordkin.relations.patterns import Matcher
 from wordkin.relations.survey import UNLISTED, Survey
-from wordkin.thesaurus.relations import CONVERSES
+from wordkin.thesaurus.relations import CONVERSES, RelationTable
 
 FRUITS = ["pear", "plum", "peach", "lemon", "melon"]
 SAID = "The shop sells fruits such as pears, plums and peaches."
@@ -88,6 +90,29 @@ def test_a_pair_has_one_kind_and_both_directions_agree(build, pairs):
             assert found.to_frame().equals(build.relations(asked, pos).to_frame())
 
 
+def test_one_word_has_its_pairs_kind_by_kind(build):
+    links = (
+        "car sibling van 0.9",
+        "fast car broader car 0.8",
+        "car synonym boat 0.2",
+        "car variant truck 0.1",
+    )
+    sides = [re.fullmatch(r"(.+) (\w+) (\w+) (.+)", link).groups() for link in links]
+    rows = pl.DataFrame(sides, ["word", "kind", "other", "confidence"], orient="row").cast(
+        {"confidence": float}
+    )
+    rows = rows.with_columns(
+        entry="word", other_entry="other", pos=pl.lit("NOUN"), other_pos=pl.lit("NOUN")
+    )
+    thesaurus = replace(build.thesaurus, relation_table=RelationTable.of([rows], []))
+    assert [r.kind for r in thesaurus.relations("car")] == [
+        "synonym",
+        "variant",
+        "narrower",
+        "sibling",
+    ]
+
+
 def test_broader_links_have_no_cycle(pairs):
     sorter = graphlib.TopologicalSorter()
     for link in pairs.filter(kind="broader").rows():
@@ -117,9 +142,10 @@ def test_a_pair_has_a_sentence_just_where_the_corpus_has_one(build):
 
 def test_contradictions_are_dropped():
     links = [
-        "rise opposite fall 0.9", "fall synonym drop 0.6", "rise synonym drop 0.3",
+        "rise opposite fall 0.9", "fall synonym drop 0.6", "rise synonym drop 0.2",
         "rise synonym climb 0.5", "Rise synonym Fall 0.4", "gray synonym grey 0.5",
         "oak broader tree 0.9", "tree broader plant 0.8", "plant broader oak 0.3",
+        "rise synonym move 0.3", "fall synonym move 0.2",
     ]  # fmt: skip
     pairs = pl.DataFrame(
         [link.split() for link in links], ["word", "kind", "other", "confidence"], orient="row"
@@ -193,7 +219,9 @@ def test_other_recipes_get_kinds(build, options):
         ({"synonym": 0.9}, "has_part", None),
         ({"synonym": 0.9, "sibling": 0.3}, "labels_differ", ("sibling", 0.3)),
         ({"synonym": 0.9}, "other_gaps", ("synonym", 0.45)),
-        ({"opposite": 0.9}, "other_has_head", ("narrower", 0.2)),
+        ({"opposite": 0.9}, "other_has_head", ("narrower", 0.3)),
+        ({"synonym": 0.25, "opposite": 0.09}, None, None),
+        ({"synonym": 0.75}, "starts_with", ("synonym", 0.25)),
     ],
 )
 def test_choosing_a_kind(chances, fact, expected):

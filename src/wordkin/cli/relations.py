@@ -19,7 +19,7 @@ def relations(
     n: Annotated[int | None, Option("-n", help="The most pairs. The default is all.")] = None,
     json: options.Json = False,
 ) -> None:
-    """Show synonyms, opposites, broader words and other kinds of pair, most confident first."""
+    """Show synonyms, opposites, broader words and other kinds of pair, with a confidence."""
     found = wk.open_build(folder).relations(word, pos, kind=",".join(kind or ()) or None, n=n)
     if json:
         print_json(found.to_dict())

@@ -16,14 +16,14 @@ from wordkin.relations.patterns import PATTERNS
 from wordkin.relations.reasons import FACTS, SHOWN_BY, reasons
 from wordkin.relations.survey import Survey
 from wordkin.similarity.evidence import Evidence
+from wordkin.thesaurus.relations import MARKED
 
 # For each of `OUTPUTS`: the least chance at which a pair is kept, and what its chance is multiplied
-# by to choose among kinds. WordNet files many synonyms as siblings or under each other, and an
-# opposite that is taken for a synonym does the most harm.
+# by to choose among kinds. WordNet files many synonyms as siblings or under each other.
 LEAST = np.array([0.1, 0.1, 0.2, 0.2, 0.2])
 _PREFERENCE = np.array([2.0, 4.0, 1.0, 1.0, 0.7])
-_SURE_OPPOSITE = 0.3
-_SYNONYM, _BROADER, _NARROWER = map(OUTPUTS.index, ("synonym", "broader", "narrower"))
+_SAME_START = 4  # letters
+_SYNONYM, _OPPOSITE, _BROADER, _NARROWER, _ = range(len(OUTPUTS))
 
 
 def kind_rows(
@@ -50,17 +50,24 @@ def choose(chances: Array, evidence: Evidence) -> tuple[Array, Array]:
         found: Array = np.any([evidence[name] > 0 for name in names], axis=0)
         return found
 
-    # WordNet has only set phrases and famous names, which have synonyms far more often than others.
-    # It does have the phrasal verbs, and "clear out" may well mean "clear".
-    chances, no_verb = chances.copy(), ~has("is_VERB")
-    chances[_SYNONYM, no_verb & has("gaps", "other_gaps", "capitals", "other_capitals")] /= 2
+    chances, is_phrase = chances.copy(), has("gaps", "other_gaps")
+    # WordNet has the phrasal verbs, and "clear out" may well mean "clear".
+    synonym, plain = chances[_SYNONYM], ~(has("is_VERB") & is_phrase)
+    # It has only set phrases and famous names, which have synonyms far more often than others.
+    synonym[plain & (is_phrase | has("capitals", "other_capitals"))] /= 2
+    # Where it denies that two words with one start are synonyms, it is right ("moral", "morale").
+    # Where it denies that others are, it often just lacks the pair.
+    one_start = (evidence["prefix"] >= _SAME_START) | has("starts_with", "other_starts_with")
+    synonym[plain & one_start] /= 3
     # "IL-6" is not "IL-8", nor "GFP-myosin" "myosin", however alike their uses are.
-    chances[_SYNONYM, has("negated", "opposed", "labels_differ") | (no_verb & has("has_part"))] = 0
+    synonym[has("negated", "opposed", "labels_differ") | (plain & has("has_part"))] = 0
+    synonym[3 * chances[_OPPOSITE] > synonym] = 0
     merit = np.where(chances >= LEAST[:, None], chances * _PREFERENCE[:, None], 0)
-    merit[_BROADER, evidence["has_head"]] = merit[_NARROWER, evidence["other_has_head"]] = np.inf
+    for kind, name in ((_BROADER, "has_head"), (_NARROWER, "other_has_head")):
+        merit[kind, has(name)] = np.inf
+        chances[kind, has(name)] = chances[kind, has(name)].clip(min=MARKED)
     kinds = merit.argmax(axis=0)
-    chance = chances[kinds, np.arange(len(kinds))]
-    return np.where(merit.any(axis=0), kinds, -1), np.maximum(chance, LEAST[kinds])
+    return np.where(merit.any(axis=0), kinds, -1), chances[kinds, np.arange(len(kinds))]
 
 
 def judge(network: Network, pairs: Array, evidence: Evidence) -> pl.DataFrame:
@@ -114,22 +121,21 @@ def consistent(pairs: pl.DataFrame, spelled: pl.DataFrame) -> pl.DataFrame:
 
 
 def _across_opposites(pairs: pl.DataFrame) -> pl.Series:
-    """Find the synonyms and broader links that join a word to a surer synonym of its opposite.
+    """Find the synonyms and broader links that join a word to a likely synonym of its opposite.
 
-    "Reduce" is used much as "increase" is, but it is nearer still to "decrease".
+    "Reduce" is used much as "increase" is, but it is also a synonym of "decrease". Of two such
+    links, one stays only if it is over twice as sure as the other.
     """
     one_way = pairs.select("pair", "kind", "confidence", a="row", b="other_row").filter(
         pairs["has_head"] == 0
     )
     both = pl.concat([one_way, one_way.with_columns(a="b", b="a")])
-    opposite = both.filter(pl.col("confidence") >= _SURE_OPPOSITE, kind="opposite").select(
-        "a", via="b"
-    )
-    synonym = both.filter(kind="synonym").select("b", via="a", surer="confidence")
+    opposite = both.filter(pl.col("confidence") >= MARKED, kind="opposite").select("a", via="b")
+    synonym = both.filter(kind="synonym").select("b", via="a", sure="confidence")
     found = both.filter(pl.col("kind").is_in(["synonym", "broader"])).join(
         opposite.join(synonym, "via"), ["a", "b"]
     )
-    return found.filter(pl.col("surer") >= pl.col("confidence"))["pair"]
+    return found.filter(2 * pl.col("sure") >= pl.col("confidence"))["pair"]
 
 
 def _quoted(

@@ -28,7 +28,7 @@ EQUIVALENTS = ("variant", "abbreviation", "synonym")
 CONVERSES = {"broader": "narrower", "narrower": "broader"}
 # From the first confidence on, a neighbor is marked with its kind. From the second on, a pair may
 # be used without review.
-MARKED, CONFIDENT = 0.2, 0.7
+MARKED, CONFIDENT = 0.3, 0.7
 NO_RELATIONS = (
     "This thesaurus has no relations. Only `wordkin build` finds them, since version 0.2; "
     "`wordkin build DIR -o DIR` adds them to an earlier build that holds its text."
@@ -75,7 +75,7 @@ class Relation(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Relations:
-    """Pairs of words with their kinds, most confident first. Iterating gives each `Relation`."""
+    """Pairs of words with their kinds. Iterating gives each `Relation`."""
 
     _pairs: pl.DataFrame
 
@@ -225,6 +225,12 @@ def chosen(pairs: pl.DataFrame, kind: str | Collection[str] | None, n: int | Non
     if kind is not None:
         pairs = pairs.filter(pl.col("kind").is_in(kinds_named(kind)))
     return Relations(pairs if n is None else pairs.head(min(n, pairs.height)))
+
+
+def by_heading(pairs: pl.DataFrame) -> pl.DataFrame:
+    """Order one word's pairs as a thesaurus does: equivalents first, and then as in `KINDS`."""
+    places = {kind: max(place, len(EQUIVALENTS) - 1) for place, kind in enumerate(KINDS)}
+    return pairs.sort(pl.col("kind").replace_strict(places), maintain_order=True)
 
 
 def every_pair(table: RelationTable, kind: str | Collection[str] | None) -> pl.DataFrame:

@@ -21,7 +21,14 @@ from wordkin.thesaurus.explanation import Explanation
 from wordkin.thesaurus.lists import NO_CONTEXTS, SENSE_DEPTH, Lists, Scorer
 from wordkin.thesaurus.lookup import Resolver
 from wordkin.thesaurus.marks import MarkedLists
-from wordkin.thesaurus.relations import NO_RELATIONS, Relations, RelationTable, chosen, every_pair
+from wordkin.thesaurus.relations import (
+    NO_RELATIONS,
+    Relations,
+    RelationTable,
+    by_heading,
+    chosen,
+    every_pair,
+)
 
 if TYPE_CHECKING:
     from wordkin.space.space import Space
@@ -206,8 +213,9 @@ class Thesaurus:
             n: The most pairs to give.
 
         Returns:
-            The pairs, most confident first. `word` is the first side of each, unless it is an
-            abbreviation's long form. With no entry and no pair, it raises `UnknownWordError`.
+            The pairs, most confident first; one word's come kind by kind, with equivalents first.
+            `word` is the first side of each, unless it is an abbreviation's long form. With no
+            entry and no pair, it raises `UnknownWordError`.
 
         Example:
             >>> texts = ["The heart rate (HR) rose. The heart rate fell."] * 5
@@ -218,7 +226,7 @@ class Thesaurus:
         if not self.relation_table:
             raise OptionError(NO_RELATIONS)
         if word is not None:
-            return chosen(self.resolver.relations(word, pos), kind, n)
+            return chosen(by_heading(self.resolver.relations(word, pos)), kind, n)
         pairs = every_pair(self.relation_table, kind)
         tagged = pl.col("pos", "other_pos").is_in(content_tags(pos or ()))
         return chosen(pairs.filter(pl.any_horizontal(tagged)) if pos else pairs, kind, n)
