@@ -56,6 +56,11 @@ def test_a_planted_class_is_found_whole_and_the_stop_is_at_its_end(tmp_path, see
     assert errors[0] <= errors[1] / 2
 
 
+def test_a_small_class_is_not_outvoted(users_files):
+    thesaurus = wk.build(users_files / "my-thesaurus", recipe="sketch")
+    assert {word.word for word in wk.expand(thesaurus, ["car", "van"], n=2)} == {"truck", "boat"}
+
+
 def test_a_negative_seed_takes_its_own_kind_down(tmp_path):
     fish, music = ["bass", "pike", "carp", "trout"], ["bass", "cello", "viola", "harp"]
     pairs = [
@@ -73,7 +78,7 @@ def test_a_negative_seed_takes_its_own_kind_down(tmp_path):
 def test_seeds_are_resolved_and_the_class_has_its_contexts(build):
     found = wk.expand(build, ["Cars", "vans", "car"])
     assert (found.seeds, found.pos) == (["car", "van"], "NOUN")
-    assert {word.word for word in found.words[:2]} == {"truck", "boat"}
+    assert {word.word.split()[-1] for word in found.words[:4]} <= {"car", "van", "truck", "boat"}
     assert set(found.contexts["context"][:4]) < {"steer", "park", "repair", "wash", "fast", "rusty"}
     assert len(wk.expand(build.folder, "car", n=1)) == 1
 

@@ -186,7 +186,7 @@ def expand(
     graph, members = Graph.of(source.lists, tag), np.array(chosen)
     rows, scores = graph.grow(members, np.array(refused, int))
     if len(rows) and (found := _with_contexts(source, rows[0])):
-        rows, scores = by_syntax(*found, rows, scores)
+        rows, scores = by_syntax(*found, members, rows, scores)
     new = ~np.isin(rows, _spelled(source, (words[row] for row in chosen + refused), tag))
     rows, scores = rows[new], scores[new] / scores[new].max(initial=0)
     stop = graph.stop(members, rows)

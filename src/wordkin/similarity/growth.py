@@ -119,12 +119,14 @@ class Graph:
         return np.asarray(np.sqrt(np.exp(logs / len(seeds)) / (1 + 1 / _OUT_OF_REACH)))
 
 
-def by_syntax(vectors: Vectors, first: int, rows: Array, scores: Floats) -> tuple[Array, Floats]:
-    """Rank words again, by their cosine with the best of them in rare syntactic contexts.
+def by_syntax(
+    vectors: Vectors, first: int, seeds: Array, rows: Array, scores: Floats
+) -> tuple[Array, Floats]:
+    """Rank words again, by their cosine with the seeds and the best in rare syntactic contexts.
 
     The `vectors` are those of their part of speech, which begins at the row `first`.
     """
-    matrix, voters = sparse.csr_array(vectors.matrix[rows - first]), slice(_VOTERS[-1])
+    matrix = sparse.csr_array(vectors.matrix[np.append(seeds, rows) - first])
     relation = vectors.context_table["relation"]
     names = relation.unique()
     is_syntax = relation.is_in(
@@ -133,10 +135,14 @@ def by_syntax(vectors: Vectors, first: int, rows: Array, scores: Floats) -> tupl
     rarity = np.log(vectors.words.height / vectors.context_words.clip(min=1)) * is_syntax.to_numpy()
     matrix = with_data(matrix, matrix.data * rarity.take(matrix.indices))
     lengths = np.sqrt(row_sums(matrix, matrix.data**2)).clip(min=1e-12)
-    votes = scores[voters] / scores[voters].sum()
+    best = scores[: _VOTERS[-1]]
+    votes = np.append(
+        np.full(len(seeds), _SEEDS_SHARE / len(seeds)), (1 - _SEEDS_SHARE) * best / best.sum()
+    )
+    voters = slice(len(votes))
     cosines = matrix @ ((votes / lengths[voters]) @ matrix[voters]) / lengths
     cosines[voters] -= votes  # a voter's likeness to itself is no evidence
-    scores = scores * (cosines.clip(min=0) + _LEAST_COSINE) ** _SYNTAX_POWER
+    scores = scores * (cosines[len(seeds) :].clip(min=0) + _LEAST_COSINE) ** _SYNTAX_POWER
     order = _best(scores)
     return rows[order], scores[order]
 
