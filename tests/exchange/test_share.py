@@ -7,12 +7,16 @@ from corpora import write_prose
 import wordkin as wk
 
 
+def as_text(table):
+    return "".join(",".join(map(str, row)) + "\n" for row in table.rows()) + repr(table.schema)
+
+
 def everything_in(folder):
     """All the text in a folder's names and files, compressed or not."""
     return "\n".join(
         file.relative_to(folder).as_posix()
         + (
-            str(pl.read_parquet(file).rows()) + repr(pl.read_parquet(file).schema)
+            as_text(pl.read_parquet(file))
             if file.suffix == ".parquet"
             else file.read_bytes().decode("latin-1")
         )
