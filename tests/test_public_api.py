@@ -19,6 +19,7 @@ INTERNAL = {
     *("Executor.of", "Executor.within", "Executor.require", "Executor.check_shared"),
     *("Executor.map", "Executor.cluster", "Recipe.cuts", "Recipe.with_reasons", "Build.terms"),
     *("Filter.entries", "Filter.pairs", "Origin.with_choices"),
+    "Corpus.language",
     "InputFile.decoding",
     "Thesaurus.relation_table",
     "Thesaurus.marked",

@@ -52,7 +52,6 @@ class Corpus:
 
     Attributes:
         files: The names of its files.
-        language: The data of its language, if that was stated.
         selection: In words, how its documents were chosen from the files.
         inputs: Every name of a file that it is read from, which no output may replace.
     """
