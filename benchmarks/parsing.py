@@ -2,7 +2,7 @@
 
 Both run on one thread, after loading, and are timed in CPU seconds. We parse the whole file, which
 should hold several megabytes; spaCy, without its entity recogniser, parses its start. With --train,
-a model is first made from a treebank, beside spaCy's time for ten times as many words.
+--model is first made from a treebank, beside spaCy's time for ten times as many words.
 """
 
 # ruff: noqa: E402 (the thread limits must be set before the libraries load)
@@ -38,7 +38,8 @@ def main() -> None:
     arguments.add_argument("text", type=Path)
     arguments.add_argument("--lang", default="en")
     arguments.add_argument("--spacy", default="en_core_web_sm", metavar="PIPELINE")
-    arguments.add_argument("--train", nargs=2, metavar=("TREEBANK", "MODEL"))
+    arguments.add_argument("--model", help="a model to time too; --train writes it")
+    arguments.add_argument("--train", metavar="TREEBANK")
     options = arguments.parse_args()
     text = options.text.read_text(encoding="utf-8")
     paragraphs = [line for line in text[:SPACY_CHARACTERS].splitlines() if line.strip()]
@@ -50,10 +51,11 @@ def main() -> None:
     parsers = {"rules": rules(options.lang), "none": none(options.lang)}
     if options.train:
         start = time.process_time()
-        made = wk.train(*options.train, lang=options.lang, threads=1)
+        made = wk.train(options.train, options.model, lang=options.lang, threads=1)
         seconds, theirs = time.process_time() - start, 10 * made.words / peer
         print(f"{made}: {seconds:.0f} s; spaCy parses ten times as many in {theirs:.0f} s")
-        parsers["trained"] = rules(options.lang, model=made.model)
+    if options.model:
+        parsers["trained"] = rules(options.lang, model=options.model)
     for name, parser in parsers.items():
         parser.annotate(paragraphs)
         speed = tokens_per_second(lambda parser=parser: len(parser.annotate([text])), rounds=5)

@@ -26,9 +26,11 @@ def accuracy(parser: Parser, words: pl.DataFrame) -> dict[str, float | None]:
     triples are judged from each sentence's raw text. A triple is a link between two content words,
     as counting finds it, with their lemmas.
     """
-    words = words.with_columns(
-        sentence=pl.col("sentence").rle_id(), document=pl.col("sentence").rle_id()
-    )
+    # Some treebanks give every mark the lemma "[PUNCT]".
+    lemma = pl.when(upos="PUNCT").then("form").otherwise("lemma")
+    lemma = pl.when(lemma=NONE).then("lemma").otherwise(lemma)
+    number = pl.col("sentence").rle_id()
+    words = words.with_columns(lemma=lemma, sentence=number, document=number)
     language = parser.language
     space = pl.when("space").then(pl.lit(" ")).otherwise(pl.lit(""))
     text = (pl.coalesce("surface", "form") + space).str.join("").str.strip_chars()
