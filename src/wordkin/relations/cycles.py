@@ -18,7 +18,7 @@ def acyclic(sources: Array, targets: Array) -> Array:
     while len(links):
         nodes, own = np.unique(ends[:, links], return_inverse=True)
         own = own.reshape(2, -1)
-        graph = sparse.csr_array((np.ones(len(links)), tuple(own)), (len(nodes),) * 2)
+        graph = sparse.csr_array((np.ones(len(links)), (own[0], own[1])), (len(nodes),) * 2)
         source, target = connected_components(graph, connection="strong")[1][own]
         # Only links within a strong component are on a cycle.
         links, component = links[source == target][::-1], source[source == target][::-1]

@@ -199,10 +199,10 @@ def quote(job: tuple[Source, pl.DataFrame]) -> pl.DataFrame:
     written = tokens.types["surface"].fill_null(tokens.types["form"])
     spelled = pl.concat([written, written + " "], rechunk=True)
     words = spelled.gather(tokens.type[rows] + len(written) * tokens.space[rows])
-    texts = pl.DataFrame({"word": words, "own": own[rows]}).set_sorted("own")
-    texts = texts.group_by("own", maintain_order=True).agg("word")["word"].list.join("")
+    table = pl.DataFrame({"word": words, "own": own[rows]}).set_sorted("own")
+    texts = table.group_by("own", maintain_order=True).agg("word")["word"].list.join("")
     before, after = (
-        pl.Series(["", mark]).gather(np.int8(cut))
+        pl.Series(["", mark]).gather(cut.astype(np.int8))
         for mark, cut in (
             ("… ", place[bounds[:-1]] < first - _MARGIN),
             (" …", place[bounds[1:] - 1] > last + _MARGIN),

@@ -57,7 +57,7 @@ class Network:
 
     def save(self, file: Path) -> None:
         layers = {"hidden": self.hidden.astype(np.float16), "output": self.output}
-        np.savez_compressed(file, **vars(self.inputs), **layers)
+        np.savez_compressed(file, **(vars(self.inputs) | layers))
 
     def chances(self, evidence: Evidence) -> Array:
         """Give a row for each of `OUTPUTS`, with a chance for each pair. Kinds may overlap."""

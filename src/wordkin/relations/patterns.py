@@ -74,7 +74,9 @@ class Matcher:
         skipped = dict.fromkeys(f"{language.skipped} {_QUOTES}".split(), _SKIPPED)
         keys = sorted(found)
         patterns, y_first_of = zip(*map(found.__getitem__, keys), strict=True)
-        return cls(numbers | skipped, np.array(keys), np.int8(patterns), np.array(y_first_of))
+        return cls(
+            numbers | skipped, np.array(keys), np.array(patterns, np.int8), np.array(y_first_of)
+        )
 
     def find(self, words: Words, inner: Array) -> Matches:
         """Find the patterns in a shard. `inner` tokens are parts of another's name or term."""

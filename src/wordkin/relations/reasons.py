@@ -53,14 +53,18 @@ def reasons() -> pl.Expr:
         shows = of(*(kind for kind, names in SHOWN_BY.items() if name in names))
         few = fact[name].replace_strict({1: f"{text} once", 2: f"{text} twice"}, default=None)
         parts.append(
-            said(shows & (fact[name] > 2), text + " {} times", fact[name]).when(shows).then(few)
+            pl.coalesce(
+                said(shows & (fact[name] > 2), text + " {} times", fact[name]),
+                pl.when(shows).then(few),
+            )
         )
     general = of("broader") & (fact["has_head"] == 0)
     parts += [
-        said(farther == 1, "each is the other's first neighbor")
-        .when(farther <= _NEAR)
-        .then(said(farther <= _NEAR, "each is among the other's first {} neighbors", farther))
-        .otherwise(said(nearer < UNLISTED, "one is the other's neighbor no. {}", nearer)),
+        pl.coalesce(
+            said(farther == 1, "each is the other's first neighbor"),
+            said(farther <= _NEAR, "each is among the other's first {} neighbors", farther),
+            said(nearer < UNLISTED, "one is the other's neighbor no. {}", nearer),
+        ),
         said(
             of("synonym", "sibling") & (fact["overlap"] > _MUCH),
             "their neighbors are {}% the same",

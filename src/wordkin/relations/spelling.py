@@ -72,24 +72,28 @@ def _plain(words: pl.Expr) -> pl.Expr:
 
 def spelling_evidence(spelled: pl.DataFrame, rows: Array, others: Array) -> Evidence:
     """Compare the `spellings` of pairs."""
-    a, b = spelled["lower"].gather(rows), spelled["lower"].gather(others)
-    own, other = spelled["spaced"].gather(rows), spelled["spaced"].gather(others)
-    # The same words, with and without hyphens, are no part of each other.
-    has_part = (own.str.contains(other, literal=True) | other.str.contains(own, literal=True)) & (
-        own != other
+    pairs = spelled["lower", "spaced"][rows].with_columns(
+        spelled.select(other_lower="lower", other_spaced="spaced")[others]
     )
+    a, b, own, other = map(pl.col, ("lower", "other_lower", "spaced", "other_spaced"))
+    within = own.str.contains(other, literal=True) | other.str.contains(own, literal=True)
+    compared = pairs.select(
+        ends_with=a.str.ends_with(b),
+        other_ends_with=b.str.ends_with(a),
+        starts_with=a.str.starts_with(b),
+        other_starts_with=b.str.starts_with(a),
+        # The same words, with and without hyphens, are no part of each other.
+        has_part=within & (own != other),
+    )
+    sides = pairs["lower"].to_list(), pairs["other_lower"].to_list()
     alike = distance.Indel.normalized_similarity
     head, positive, opposite, labels, first_word = (
         spelled[name].to_numpy()
         for name in ("head", "positive", "opposite", "labels", "first_word")
     )
     return {
-        "spelled_alike": process.cpdist(a.to_list(), b.to_list(), scorer=alike),
-        "ends_with": a.str.ends_with(b).to_numpy(),
-        "other_ends_with": b.str.ends_with(a).to_numpy(),
-        "starts_with": a.str.starts_with(b).to_numpy(),
-        "other_starts_with": b.str.starts_with(a).to_numpy(),
-        "has_part": has_part.to_numpy(),
+        "spelled_alike": process.cpdist(*sides, scorer=alike),
+        **{fact.name: fact.to_numpy() for fact in compared},
         "negative": positive[rows] >= 0,
         "other_negative": positive[others] >= 0,
         "negated": (positive[rows] == others) | (positive[others] == rows),

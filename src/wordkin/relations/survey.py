@@ -185,7 +185,7 @@ def _of_relatives(pairs: Array, stems: Array, table: Evidence) -> Evidence:
         "relatives_listed": table["conjunction"] + table["list"],
     }
     return {
-        name: np.float32((np.bincount(family, fact)[family] - fact).clip(min=0) * counted)
+        name: ((np.bincount(family, fact)[family] - fact).clip(min=0) * counted).astype(np.float32)
         for name, fact in own.items()
     }
 
@@ -206,7 +206,7 @@ def _word_facts(
 
     def partners(as_own: str, as_other: str) -> Array:
         found = np.append(rows[table[as_own] > 0], others[table[as_other] > 0])
-        return np.float32(np.bincount(found, minlength=len(counts)) / counts)
+        return np.divide(np.bincount(found, minlength=len(counts)), counts).astype(np.float32)
 
     for name in PATTERNS:
         if name in DIRECTED:
