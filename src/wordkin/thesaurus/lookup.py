@@ -20,7 +20,7 @@ from wordkin.counting.corpus_words import JOINED, CorpusWords
 from wordkin.thesaurus.entry import THIN_COUNT
 from wordkin.thesaurus.lists import Lists
 from wordkin.thesaurus.reasons import abbreviations_of, main_use, why_missing
-from wordkin.thesaurus.relations import FORMS, PAIRS, RelationTable, form_key
+from wordkin.thesaurus.relations import FORMS, PAIRS, Relation, Relations, RelationTable, form_key
 
 # An elided word before a vowel (l'année, dell'anno), or an English possessive.
 _CLITICS = re.compile(r"^(?:[cdjlmnst]|un|\w*qu|\w*ll|quest)'(?=\w\w)|(?<=\w)'s?$", re.IGNORECASE)
@@ -116,17 +116,16 @@ class Resolver:
         uses = self._spellings.filter(form=form)
         return main_use(uses, form) if self._corpus_words.complete else ""
 
-    def relations(self, typed: str, pos: str | None = None) -> pl.DataFrame:
+    def relations(self, typed: str, pos: str | None = None) -> list[Relation]:
         """Find a word's pairs in the relation table, or raise `UnknownWordError`."""
         words, tags, _ = self._lists.columns
         word, tag = _tidied(typed), self._tag(pos)
         entries = [(words[row], tags[row]) for row in self._counted(word, tag)]
-        table = self._relations
-        table = table if self._lists.few_lookups else table.near(word, dict(entries))
+        table, scan = self._relations, self._lists.few_lookups
         # "Cat" means the animal if that has an entry, and only "CAT" the abbreviation.
-        sides = [side for side in table.named(word) if side == word or not entries]
-        pairs = table.about(entries, sides)
-        if not entries and pairs.is_empty():
+        sides = [side for side in table.named(word, scan) if side == word or not entries]
+        pairs = table.about(entries, sides, scan)
+        if not entries and not pairs:
             raise self._missing(typed, tag)
         return pairs
 
@@ -216,7 +215,7 @@ class Resolver:
     def _index(self) -> tuple[dict[str, int], list[int], Sequence[_Use]]:
         """A number for each key, where each number's uses start, and all the uses."""
         table = self._numbered(self._spellings)
-        starts = table["key"].is_first_distinct().arg_true()
+        starts = table["key"].ne_missing(table["key"].shift()).arg_true()
         numbers = dict(zip(table["key"].gather(starts).to_list(), itertools.count()))
         return numbers, [*starts.to_list(), table.height], table.drop("key").rows()
 
@@ -235,8 +234,9 @@ class Resolver:
         sentences = [f"No entry for {word!r}" + (f" as {pos}." if pos else "."), reason]
         if tags := dict.fromkeys(self._lists.columns[1][row] for row in self._counted(word, None)):
             sentences.append(f"It has one as {' and '.join(tags)}.")
-        defined = self._relations.about([], sides := self._relations.named(word))
-        said, suggestions = abbreviations_of(defined, sides)
+        sides = self._relations.named(word, scan=True)
+        defined = self._relations.about([], sides, scan=True) if sides else []
+        said, suggestions = abbreviations_of(Relations(defined).to_frame(), sides)
         sentences.append(said)
         if not (said or tags) and (suggestions := self._suggestions(word, pos, uses)):
             sentences.append(f"Did you mean {' or '.join(map(repr, suggestions))}?")

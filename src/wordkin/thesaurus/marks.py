@@ -8,13 +8,13 @@ import polars as pl
 from wordkin.thesaurus.entry import Entry
 from wordkin.thesaurus.lists import Lists, Mark
 from wordkin.thesaurus.relations import (
+    CONVERSES,
     MARKED,
     OF_SPELLING,
     PAIRS,
     Relation,
     Relations,
     RelationTable,
-    turned,
 )
 
 SPELLINGS = "also written"
@@ -25,7 +25,7 @@ HEADINGS = dict.fromkeys(OF_SPELLING, SPELLINGS) | {
     "broader": "broader",
     "narrower": "narrower",
 }
-_COLUMNS = ("word", "pos", "entry", "other", "other_pos", "other_entry", "kind", "confidence")
+_COLUMNS = ("pos", "entry", "other_pos", "other_entry", "kind", "confidence")
 
 
 def marks(
@@ -38,23 +38,27 @@ def marks(
     """
     entries = words.select("word", tag=pl.col("pos").cast(pl.String)).with_row_index("row")
     entries = entries.cast({"row": pl.Int32})
-    own = entries if rows is None else entries[rows]
     pairs = table.pairs if table else PAIRS.to_frame(eager=False)
     pairs = pairs.select(_COLUMNS).filter(pl.col("confidence") >= least)
     if rows is not None:
-        asked = pl.col("entry", "other_entry").is_in(own["word"].implode())
+        asked = pl.col("entry", "other_entry").is_in(words["word"][rows].implode())
         pairs = pairs.filter(pl.any_horizontal(asked))
-    found, any_tag = pairs.collect().with_row_index(), pl.col("kind").is_in(OF_SPELLING)
-    found = pl.concat([found, turned(found, pl.lit(True))])
-    entries = entries.filter(pl.col("word").is_in(found["entry"].implode()))
-    return (
-        found.join(own, left_on="entry", right_on="word")
-        .filter(pl.all_horizontal(pl.col("pos", "other_pos") == pl.col("tag")) | any_tag)
+    found = (
+        pairs.collect()
+        .with_row_index()
+        .join(entries, left_on="entry", right_on="word")
+        .filter(
+            pl.all_horizontal(pl.col("pos", "other_pos") == pl.col("tag"))
+            | pl.col("kind").is_in(OF_SPELLING)
+        )
+        .select("index", "row", "other_entry", "tag", "kind", "confidence")
         .join(entries, left_on=["other_entry", "tag"], right_on=["word", "tag"])
-        .sort("index")
-        .select("row", pl.col("row_right").alias("neighbor_row"), "kind", "confidence")
-        .unique(["row", "neighbor_row"], keep="first")
+        .select("index", "row", pl.col("row_right").alias("neighbor_row"), "kind", "confidence")
     )
+    converse = pl.col("kind").replace(CONVERSES)
+    found = found.vstack(found.with_columns(converse, row="neighbor_row", neighbor_row="row"))
+    found = found if rows is None else found.filter(pl.col("row").is_in(rows))
+    return found.sort("index").drop("index").unique(["row", "neighbor_row"], keep="first")
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,14 +75,13 @@ class MarkedLists:
     def relation(self, row: int, other: int) -> Relation | None:
         """Find the relation that marks two entries, starting from the first if it can."""
         words, tags, _ = self.lists.columns
-        if not self.table:
+        if not self.table or row == other:
             return None
-        found = self.table.about([(words[row], tags[row])], []).filter(
-            pl.any_horizontal(pl.col("entry", "other_entry") == words[other]),
-            (pl.col("other_pos") == tags[other]) | pl.col("kind").is_in(OF_SPELLING),
-            pl.col("confidence") >= MARKED,
-        )
-        return next(iter(Relations(found)), None) if row != other else None
+        for pair in self.table.about([(words[row], tags[row])], [], self.lists.few_lookups):
+            is_tagged = pair.other_pos == tags[other] or pair.kind in OF_SPELLING
+            if words[other] in (pair.entry, pair.other_entry) and is_tagged:
+                return pair if pair.confidence >= MARKED else None
+        return None
 
     @cached_property
     def _every_mark(self) -> dict[int, Mark]:

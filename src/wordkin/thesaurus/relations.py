@@ -1,8 +1,8 @@
 """What kind of pair two words are: the stored table, and what a look-up in it gives."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -43,7 +43,9 @@ FORMS = pl.Schema(dict.fromkeys(["key", "word", "entry"], pl.String()))
 # These hold between spellings, whatever their part of speech.
 OF_SPELLING = ("variant", "abbreviation")
 _SIDES = {"word": "other", "pos": "other_pos", "entry": "other_entry"}
-_IGNORED = (" ", "-", ".")
+_NAMES = ("word", "other", "entry", "other_entry")
+_IGNORED = " -."
+_WITHOUT_IGNORED = str.maketrans("", "", _IGNORED)
 
 
 class Relation(NamedTuple):
@@ -77,24 +79,26 @@ class Relation(NamedTuple):
 class Relations:
     """Pairs of words with their kinds. Iterating gives each `Relation`."""
 
-    _pairs: pl.DataFrame
+    _pairs: pl.DataFrame | list[Relation]  # one word's few pairs are quicker as a list
 
     def __iter__(self) -> Iterator[Relation]:
-        return map(Relation._make, self._pairs.iter_rows())
+        pairs = self._pairs
+        return iter(pairs) if isinstance(pairs, list) else map(Relation._make, pairs.iter_rows())
 
     def __len__(self) -> int:
-        return self._pairs.height
+        return len(self._pairs)
 
     def __getitem__(self, rank: int) -> Relation:
         if not -len(self) <= rank < len(self):
             raise IndexError(rank)
-        return Relation._make(self._pairs.row(rank))
+        pairs = self._pairs
+        return pairs[rank] if isinstance(pairs, list) else Relation._make(pairs.row(rank))
 
     def __repr__(self) -> str:
         return f"<Relations of {len(self):,} pairs>"
 
     def _repr_html_(self) -> str:
-        shown = self._pairs.select("word", "other", "kind", "confidence").head(ROWS_SHOWN)
+        shown = self.to_frame().select("word", "other", "kind", "confidence").head(ROWS_SHOWN)
         return table_html(repr(self).strip("<>"), shown.columns, shown.rows())
 
     def to_frame(self) -> pl.DataFrame:
@@ -107,7 +111,8 @@ class Relations:
             >>> thesaurus.relations().to_frame().columns[:6]
             ['word', 'pos', 'other', 'other_pos', 'kind', 'confidence']
         """
-        return self._pairs
+        pairs = self._pairs
+        return pl.DataFrame(pairs, PAIRS, orient="row") if isinstance(pairs, list) else pairs
 
     def to_dict(self) -> dict[str, Any]:
         """Convert the pairs to plain data.
@@ -119,7 +124,7 @@ class Relations:
             >>> list(thesaurus.relations().to_dict())
             ['relations']
         """
-        return {"relations": self._pairs.to_dicts()}
+        return {"relations": [relation._asdict() for relation in self]}
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,6 +134,8 @@ class RelationTable:
     `pairs` has each pair once, most confident first, as `PAIRS`. Its reasons name no third word, so
     that they can be shared. `forms` finds the sides that the resolver cannot: each `form_keys`
     key has such a word, and for a rare variant the entry that it leads to.
+
+    The first look-up makes an index, unless it is told to `scan`, which is quicker for a few.
     """
 
     pairs: pl.LazyFrame
@@ -160,42 +167,54 @@ class RelationTable:
         """Pickle the rows themselves, as their files may be gone when they are next read."""
         return RelationTable, (self.pairs.collect().lazy(), self.forms.collect().lazy())
 
-    def named(self, typed: str) -> list[str]:
+    def named(self, typed: str, scan: bool) -> list[str]:
         """Find the sides that a typed word is a form of."""
-        return self.forms.filter(key=form_key(typed)).collect()["word"].to_list()
+        if scan:
+            return self.forms.filter(key=form_key(typed)).collect()["word"].to_list()
+        return self._sides.get(form_key(typed), [])
 
-    def about(self, entries: Collection[tuple[str, str]], sides: Collection[str]) -> pl.DataFrame:
+    def about(
+        self, entries: Collection[tuple[str, str]], sides: Collection[str], scan: bool
+    ) -> list[Relation]:
         """Find the pairs of some entries (word and pos) or sides, turned to start from those."""
+        words, found = {word for word, _ in entries}, []
 
-        def holds(word: str, pos: str, entry: str) -> pl.Expr:
-            any_tag = pl.col("kind").is_in(OF_SPELLING)
-            each = ((pl.col(entry) == w) & (any_tag | (pl.col(pos) == tag)) for w, tag in entries)
-            spelled = any_tag & pl.col(word).is_in(list(sides))
-            return pl.any_horizontal(spelled, *each).fill_null(False)
+        def starts_there(pair: Relation) -> bool:
+            if pair.kind in OF_SPELLING:
+                return pair.entry in words or pair.word in sides
+            return (pair.entry, pair.pos) in entries
 
-        first, second = holds(*_SIDES), holds(*_SIDES.values())
-        found = self.pairs.filter(first | second).collect()
-        return turned(found, ~first & (pl.col("kind") != "abbreviation"))
+        for pair, back in self._naming([*words, *sides], scan):
+            if starts_there(pair):
+                found.append(pair)
+            elif starts_there(back):
+                found.append(pair if pair.kind == "abbreviation" else back)
+        return found
 
-    def near(self, typed: str, entries: Iterable[str]) -> "RelationTable":
-        """Keep the rows that `named` and `about` can find for a word, by an index of all."""
-        (pairs, by_name), (forms, by_key) = self._indexes
-        forms = forms[by_key.get(form_key(typed), [])]
-        rows = {row for name in (*entries, *forms["word"]) for row in by_name.get(name, ())}
-        return RelationTable(pairs[sorted(rows)].lazy(), forms.lazy())
+    def _naming(self, names: list[str], scan: bool) -> Iterable[tuple[Relation, Relation]]:
+        """Find the pairs that have any of some names on either side, each in `_both_ways`."""
+        if scan:
+            found = self.pairs.filter(pl.any_horizontal(pl.col(_NAMES).is_in(names))).collect()
+            return map(_both_ways, found.rows())
+        rows, pair_at = self._index
+        return map(pair_at, sorted({row for name in names for row in rows.get(name, ())}))
 
     @cached_property
-    def _indexes(self) -> list[tuple[pl.DataFrame, dict[str, list[int]]]]:
-        """Each table, with the rows that have each name or key."""
-        found = []
-        for lazy, columns in (
-            (self.pairs, ["word", "other", "entry", "other_entry"]),
-            (self.forms, ["key"]),
-        ):
-            table = lazy.collect().rechunk()
-            cells = table.with_row_index().unpivot(columns, index="index")
-            found.append((table, dict(cells.group_by("value").agg("index").rows())))
-        return found
+    def _index(self) -> tuple[dict[str, list[int]], Callable[[int], tuple[Relation, Relation]]]:
+        """The rows that have each name, and a function that reads a row when it is first needed."""
+        table = self.pairs.collect().rechunk()
+        numbered = table.lazy().with_row_index()
+        spellings = numbered.filter(pl.col("kind").is_in(OF_SPELLING))
+        names = pl.concat(
+            (numbered if name.endswith("entry") else spellings).select("index", name=name)
+            for name in _NAMES
+        )
+        rows = dict(zip(*_lists(names.group_by("name").agg("index")), strict=True))
+        return rows, cache(lambda row: _both_ways(table.row(row)))
+
+    @cached_property
+    def _sides(self) -> dict[str, list[str]]:
+        return dict(zip(*_lists(self.forms.group_by("key").agg("word")), strict=True))
 
     def for_sharing(self) -> "RelationTable":
         """Keep only the pairs of two entries, spelled as those are, and quote nothing."""
@@ -209,6 +228,17 @@ class RelationTable:
         return RelationTable(pairs, self.forms.clear())
 
 
+def _lists(table: pl.LazyFrame) -> list[list[Any]]:
+    return [column.to_list() for column in table.collect()]
+
+
+def _both_ways(row: tuple[Any, ...]) -> tuple[Relation, Relation]:
+    """Make a row's relation, and the same with its sides swapped."""
+    word, pos, other, other_pos, kind, *grounds, entry, other_entry = row
+    back = other, other_pos, word, pos, CONVERSES.get(kind, kind), *grounds, other_entry, entry
+    return Relation._make(row), Relation._make(back)
+
+
 def kinds_named(typed: str | Iterable[str]) -> list[str]:
     """Check the kinds that a user asks for. "equivalent" stands for all `EQUIVALENTS`."""
     names = (typed if isinstance(typed, str) else " ".join(typed)).lower().replace(",", " ").split()
@@ -218,13 +248,19 @@ def kinds_named(typed: str | Iterable[str]) -> list[str]:
     return [kind for name in names for kind in ([name] if name in KINDS else EQUIVALENTS)]
 
 
-def chosen(pairs: pl.DataFrame, kind: str | Collection[str] | None, n: int | None) -> Relations:
+def chosen(
+    pairs: pl.DataFrame | list[Relation], kind: str | Collection[str] | None, n: int | None
+) -> Relations:
     """Keep the first `n` pairs of some kinds."""
     if n is not None and n < 1:
         raise OptionError(f"n must be at least 1, not {n}.")
     if kind is not None:
-        pairs = pairs.filter(pl.col("kind").is_in(kinds_named(kind)))
-    return Relations(pairs if n is None else pairs.head(min(n, pairs.height)))
+        kinds = kinds_named(kind)
+        if isinstance(pairs, list):
+            pairs = [pair for pair in pairs if pair.kind in kinds]
+        else:
+            pairs = pairs.filter(pl.col("kind").is_in(kinds))
+    return Relations(pairs if n is None else pairs[: min(n, len(pairs))])
 
 
 def by_heading(pairs: pl.DataFrame) -> pl.DataFrame:
@@ -251,7 +287,7 @@ def turned(pairs: pl.DataFrame, where: pl.Expr) -> pl.DataFrame:
 
 def form_key(typed: str) -> str:
     """Spell a word without its case, accents, spaces, hyphens and full stops."""
-    return "".join(letter for letter in fold(typed) if letter not in _IGNORED)
+    return fold(typed).translate(_WITHOUT_IGNORED)
 
 
 def form_keys(forms: pl.Expr) -> pl.Expr:
