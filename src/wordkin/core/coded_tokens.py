@@ -135,7 +135,7 @@ class Tokens:
 
     def strings(self, column: str, rows: Array) -> pl.Series:
         """Give some tokens' form, lemma or surface."""
-        return self.types[column].gather(self.type[rows])
+        return self.types[column][self.type[rows]]  # for a few rows, far quicker than `gather`
 
     @cached_property
     def type(self) -> NDArray[np.intp]:

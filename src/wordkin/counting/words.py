@@ -59,7 +59,7 @@ class Words:
         joined.particles(shard.language.particle_first)
         joined.names()
         joined.drop(np.flatnonzero(tokens.relation == RELATIONS.index("goeswith")))
-        uses = joined.terms(terms or Terms.none())
+        uses = joined.terms(Terms.none() if terms is None else terms)
         vocabulary, rows = joined.vocabulary(uses.word)
         word, uses = rows.take(joined.lemma), uses._replace(word=rows.take(uses.word))
         is_joined = joined.lemma != tokens.type
@@ -230,7 +230,7 @@ class _Joined:
         owners = owner[starts]
         whole = (lengths > 1) & (lengths <= LONGEST_NAME)
         whole &= (starts <= owners) & (owners < starts + lengths)
-        for length in range(2, LONGEST_NAME + 1):
+        for length in np.flatnonzero(np.bincount(lengths[whole])):
             chosen = whole & (lengths == length)
             members = starts[chosen] + np.arange(length)[:, None]
             parts = pl.DataFrame(
@@ -247,7 +247,7 @@ class _Joined:
         head = self._standing_for[head]
         # A listed name or phrasal verb is a word already.
         known = self.lemma[head] >= self.tokens.types.height
-        same = self._spell(head[known]) == terms.table["word"].gather(spans.phrase[known])
+        same = self._spell(head[known]) == terms.table["word"][spans.phrase[known]]
         known[known] = same.to_numpy()
         term, first, length = spans.take(~known)
         rows = self._added(terms.table.select("word", "pos"))
@@ -275,10 +275,10 @@ class _Joined:
         self.lemma[rows] = -1
 
     def _spell(self, rows: Array) -> pl.Series:
-        return self.words["word"].gather(self.lemma[rows])
+        return self.words["word"][self.lemma[rows]]
 
     def _rename(self, rows: Array, strings: pl.Series) -> None:
-        tags = self.tokens.types["upos"].gather(self.tokens.type[rows])
+        tags = self.tokens.types["upos"][self.tokens.type[rows]]
         self.lemma[rows] = self._added(pl.DataFrame({"word": strings, "pos": tags}))
 
     def _added(self, words: pl.DataFrame) -> Array:

@@ -111,8 +111,8 @@ class ShardIndex:
         # Other types may have the same keys, so what they mark is checked.
         enough = most or total
         for start in range(0, len(self.tokens) if total else 0, _BLOCK):
-            block = self._keys[start : start + _BLOCK]
-            marked = _among(block, few) if len(few) <= _MOST_COMPARED else is_key.take(block)
+            block = self.keys[start : start + _BLOCK]
+            marked = among(block, few) if len(few) <= _MOST_COMPARED else is_key.take(block)
             found.append(marked.nonzero()[0] + start)
             if enough < total and sum(map(len, found)) >= enough:
                 found = [self._checked(np.concatenate(found), wanted)]
@@ -126,7 +126,7 @@ class ShardIndex:
         return checked
 
     @cached_property
-    def _keys(self) -> Array:
+    def keys(self) -> Array:
         """16 bits of each token's lemma. One comparison with them finds all of a word's types."""
         packed, keys = self.tokens.type_codes, self.lemma.astype(np.uint16)
         spread = keys.take(packed.codes, mode="clip")
@@ -134,7 +134,8 @@ class ShardIndex:
         return spread
 
 
-def _among(numbers: Array, few: list[int]) -> Array:
+def among(numbers: Array, few: Sequence[int] | Array) -> Array:
+    """Do as `np.isin`, which is slower for a few numbers."""
     marked: Array = numbers == few[0]
     for number in few[1:]:
         marked |= numbers == number

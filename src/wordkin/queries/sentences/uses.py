@@ -6,7 +6,7 @@ ran. So names, phrasal verbs, terms and links are here just what they were there
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from wordkin.core.tokens import NONE, RELATIONS
 from wordkin.counting.contexts.base import Context
 from wordkin.counting.words import Words
 from wordkin.pipeline.folder import Build
-from wordkin.queries.sentences.index import Index, ShardIndex, hashes, index_of
+from wordkin.queries.sentences.index import Index, ShardIndex, among, hashes, index_of
 from wordkin.queries.sentences.passages import hits_of, joined
 from wordkin.terminology.function_words import function_words
 
@@ -82,7 +82,7 @@ class Finder:
     def _with_lemmas(self, phrase: str) -> Array:
         index, parts, found = self.index, _parts(phrase), []
         for shard, first in zip(index.shards, index.first_sentences, strict=False):
-            rarest = min((_among(shard.lemma, part) for part in parts), key=shard.total)
+            rarest = min((among(shard.lemma, part) for part in parts), key=shard.total)
             found.append(shard.sentence_at(shard.scan(rarest)) + first)
         near = sorted_distinct(np.concatenate(found))
         return near[self._holding(near, [phrase])[0]] if len(parts) > 1 else near
@@ -96,16 +96,16 @@ class Finder:
         ]
 
     def _holding(self, sentences: Array, phrases: Sequence[str]) -> Array:
-        """Tell, for each phrase, which of some sorted sentences have all its lemmas."""
+        """Tell, for each phrase, which of some sorted sentences may have all its lemmas."""
         index, held = self.index, [np.zeros((len(phrases), 0), np.bool_)]
         for batch in self._batches(sentences):
             rows, lengths = index.rows_of(batch), index.lengths(batch)
-            lemmas = np.concatenate([s.lemma.take(s.types_at(r)) for s, r in index.by_shard(rows)])
-            sentence = np.repeat(np.arange(len(batch)), lengths)
+            keys = np.concatenate([shard.keys.take(own) for shard, own in index.by_shard(rows)])
+            starts = lengths.cumsum() - lengths
             held.append(np.ones((len(phrases), len(batch)), np.bool_))
             for row, phrase in zip(held[-1], phrases, strict=True):
                 for part in _parts(phrase):
-                    row &= np.bincount(sentence[_among(lemmas, part)], minlength=len(batch)) > 0
+                    row &= np.logical_or.reduceat(among(keys, part.astype(np.uint16)), starts)
         return np.hstack(held)
 
     def sentences_of_any(self, shard: ShardIndex, words: Collection[str]) -> Array:
@@ -144,16 +144,13 @@ class Finder:
         return self.index.remember("function words", None, find)
 
 
+@lru_cache(1024)
 def _parts(phrase: str) -> list[Array]:
     """For each word of a phrase, hash the lemmas that may hold it. A lemma may have spaces."""
     words = phrase.split(" ")
     runs = [(start, end) for end in range(1, len(words) + 1) for start in range(end)]
     hashed = hashes([" ".join(words[start:end]) for start, end in runs])
     return [hashed[[start <= at < end for start, end in runs]] for at in range(len(words))]
-
-
-def _among(hashed: Array, some: Array) -> Array:
-    return np.isin(hashed, some) if len(some) > 1 else hashed == some[0]
 
 
 class _Excerpt:
