@@ -3,8 +3,8 @@
     python benchmarks/explorer.py BUILD...
 
 Give builds of one corpus at several sizes to see how pages scale. Each build gets a server of its
-own on loopback. No word or pair is asked for twice, and the kinds of page take turns, so that other
-work on the machine slows them alike.
+own on loopback. No address is asked for twice, and the kinds of page take turns, so that other work
+on the machine slows them alike.
 """
 
 import argparse
@@ -42,6 +42,10 @@ def addresses(thesaurus: "wk.Thesaurus") -> dict[str, list[str]]:
             f"/pair?{query}&{urlencode({'other': entry[0].word})}"
             for query, entry in zip(queries, entries, strict=True)
         ]
+        for kind in ("word", "pair"):  # what a page's script fetches next
+            pages[f"{kind}, {band}, quoting"] = [
+                f"{p}&quote=true" for p in pages[f"{kind}, {band}"]
+            ]
     return pages
 
 
@@ -73,11 +77,11 @@ def measure(folder: str, port: int) -> None:
                 for answers in clients.map(fetch, [port] * CLIENTS, shares):
                     results[name] += [(s, code != 200, b"<q " in body) for s, code, body in answers]
     simplest = min(median(seconds for seconds, *_ in results[name]) for name in SIMPLE)
-    print(f"{'page':16}{'median ms':>10}{'95% ms':>8}{'ratio':>7}{'errors':>8}{'quoting':>9}")
+    print(f"{'page':25}{'median ms':>10}{'95% ms':>8}{'ratio':>7}{'errors':>8}{'quoting':>9}")
     for name, answers in results.items():
         seconds, errors, quoting = zip(*answers, strict=True)
         print(
-            f"{name:16}{1000 * median(seconds):10.1f}{1000 * quantiles(seconds, n=20)[-1]:8.1f}"
+            f"{name:25}{1000 * median(seconds):10.1f}{1000 * quantiles(seconds, n=20)[-1]:8.1f}"
             f"{median(seconds) / simplest:7.1f}{sum(errors):8}{np.mean(quoting):9.1%}"
         )
 

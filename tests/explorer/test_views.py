@@ -34,6 +34,16 @@ def test_each_view_is_a_page_and_json(client, view):
     assert f"/api/{view.partition('?')[0]}" in client.get("/api/openapi.json").json()["paths"]
 
 
+@pytest.mark.parametrize("view", ["word?word=tea", "pair?word=tea&other=coffee"])
+def test_a_page_links_to_its_sentences_rather_than_wait_for_them(client, view):
+    page = client.get(f"/{view}").text
+    (link,) = re.findall(r'href="([^"]*)">Show the sentences', page)
+    assert "<mark>" not in page
+    assert "<mark>" in client.get(html.unescape(link)).text
+    assert client.get(f"/api/{view}").json()["sentences"]
+    assert client.get(f"/api/{view}&quote=false").json()["sentences"] is None
+
+
 def test_a_word_has_the_thesaurus_s_neighbors_and_its_contexts(client, folders):
     data = client.get("/api/word", params={"word": "Cars", "k": 3}).json()
     entry = wk.load(folders[0]).similar("car", k=3)

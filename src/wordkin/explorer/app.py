@@ -132,8 +132,11 @@ def _endpoint(builds: BuildCache, view: View, page: str | None) -> View:
         return HTMLResponse(render(page, data | names, builds.names, address), status)
 
     named: dict[str, Any] = {"annotation": str | None, "default": None}
+    changed = dict.fromkeys(roles, named)
+    if page:  # sentences take longer than all the rest, so a page fetches them once it is shown
+        changed["quote"] = {"default": False}
     parameters = [
-        parameter.replace(kind=parameter.KEYWORD_ONLY, **(named if name in roles else {}))
+        parameter.replace(kind=parameter.KEYWORD_ONLY, **changed.get(name, {}))
         for name, parameter in inspect.signature(view).parameters.items()
     ]
     request = inspect.signature(endpoint).parameters["request"]

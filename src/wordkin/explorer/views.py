@@ -10,6 +10,7 @@ from wordkin.core.tokens import content_tags
 from wordkin.explorer.builds import LoadedBuild
 from wordkin.explorer.wording import tag
 from wordkin.queries.contexts import DEPTH, by_relation, sketch_difference, strongest_contexts
+from wordkin.queries.sentences.quoter import Quote
 from wordkin.queries.sentences.uses import Use
 from wordkin.queries.shift import OnlyInOneError, readings_in_either, shift
 from wordkin.thesaurus.entry import Entry
@@ -32,8 +33,10 @@ def complete(build: LoadedBuild, prefix: Text) -> Data:
     return {"completions": [entry.to_dict() | {"kind": tag(entry.pos)} for entry in entries]}
 
 
-def word(build: LoadedBuild, word: Text, pos: Text = "", k: Listed = 24) -> Data:
-    """A word's relations, neighbors, senses and strongest contexts, with sentences."""
+def word(
+    build: LoadedBuild, word: Text, pos: Text = "", k: Listed = 24, quote: bool = True
+) -> Data:
+    """A word's relations, neighbors, senses and strongest contexts; with `quote`, sentences."""
     thesaurus = build.thesaurus
     row = thesaurus.resolver.find(word, pos or None)
     (entry,), groups = thesaurus.marked.entries([row], k), senses_among(thesaurus, row, k)
@@ -57,7 +60,7 @@ def word(build: LoadedBuild, word: Text, pos: Text = "", k: Listed = 24) -> Data
         "graphed": min(k, _GRAPH_WORDS),
         "links": links_among(thesaurus, row, min(k, _GRAPH_WORDS)),
         "sketch": by_relation(contexts),
-        **_in_use(build, entry, contexts),
+        **_in_use(build, entry, contexts, quote),
     }
 
 
@@ -74,16 +77,20 @@ def senses(build: LoadedBuild, word: Text, pos: Text = "") -> Data:
     return {"word": entry.word, "pos": entry.pos, "senses": found}
 
 
-def _in_use(build: LoadedBuild, entry: Entry, contexts: pl.DataFrame) -> Data:
-    quotes = build.quoter.illustrations(entry, contexts)
+def _in_use(build: LoadedBuild, entry: Entry, contexts: pl.DataFrame, quote: bool = True) -> Data:
+    return _quoted(build, build.quoter.illustrations(entry, contexts) if quote else None)
+
+
+def _quoted(build: LoadedBuild, quotes: list[Quote] | None) -> Data:
+    """Give some sentences, or None if they were not asked for."""
     return {
-        "sentences": [quote.to_dict() for quote in quotes],
+        "sentences": quotes and [quote.to_dict() for quote in quotes],
         "no_sentences": build.quoter.unavailable_reason,
     }
 
 
-def pair(build: LoadedBuild, word: Text, other: Text, pos: Text = "") -> Data:
-    """Two words' kind and score, their shared and own contexts by relation, and sentences."""
+def pair(build: LoadedBuild, word: Text, other: Text, pos: Text = "", quote: bool = True) -> Data:
+    """Two words' kind, score, and shared and own contexts by relation; with `quote`, sentences."""
     thesaurus = build.thesaurus
     why = thesaurus.explain(word, other, pos or None, most=DEPTH)
     row, other_row = thesaurus.resolver.find_pair(why.word, why.other, why.pos)
@@ -102,8 +109,7 @@ def pair(build: LoadedBuild, word: Text, other: Text, pos: Text = "") -> Data:
         "shared_contexts": why.shared.height,
         "shared": why.shared.head(8).to_dicts(),
         "relations": sketch_difference(why),
-        "sentences": [quote.to_dict() for quote in build.quoter.evidence(why, 4)],
-        "no_sentences": build.quoter.unavailable_reason,
+        **_quoted(build, build.quoter.evidence(why, 4) if quote else None),
     }
 
 
@@ -126,8 +132,7 @@ def sentences(
     return uses[0]._asdict() | {
         "other": uses[1].word if other else None,
         "most": most,
-        "sentences": [quote.to_dict() for quotes in found.values() for quote in quotes],
-        "no_sentences": build.quoter.unavailable_reason,
+        **_quoted(build, [quote for quotes in found.values() for quote in quotes]),
     }
 
 
