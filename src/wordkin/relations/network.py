@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.special import expit
@@ -56,7 +57,7 @@ class Network:
         return cls(Inputs(**arrays), hidden, output)
 
     def save(self, file: Path) -> None:
-        layers = {"hidden": self.hidden.astype(np.float16), "output": self.output}
+        layers: dict[str, Any] = {"hidden": self.hidden.astype(np.float16), "output": self.output}
         np.savez_compressed(file, **(vars(self.inputs) | layers))
 
     def chances(self, evidence: Evidence) -> Array:

@@ -206,7 +206,8 @@ def _word_facts(
 
     def partners(as_own: str, as_other: str) -> Array:
         found = np.append(rows[table[as_own] > 0], others[table[as_other] > 0])
-        return np.divide(np.bincount(found, minlength=len(counts)), counts).astype(np.float32)
+        rates: Array = np.bincount(found, minlength=len(counts)) / counts
+        return rates.astype(np.float32)
 
     for name in PATTERNS:
         if name in DIRECTED:
