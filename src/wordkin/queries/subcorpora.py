@@ -103,9 +103,8 @@ class Subcorpus:
             columns **= self.weighting.smoothing
             columns *= (totals / np.bincount(group_of, columns).clip(min=1))[group_of]
         # Single precision is twice as quick, and only the order of neighbors depends on it.
-        weights, rows, columns, totals = (
-            a.astype(np.float32) for a in (weights, rows, columns, totals)
-        )
+        single: list[Array] = [a.astype(np.float32) for a in (weights, rows, columns, totals)]
+        weights, rows, columns, totals = single
         for start in range(0, len(weights), STEP):
             some = slice(start, start + STEP)
             margins = rows.take(row[some]), columns.take(column[some]), totals.take(group[some])
