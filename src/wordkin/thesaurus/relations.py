@@ -42,6 +42,7 @@ FORMS = pl.Schema(dict.fromkeys(["key", "word", "entry"], pl.String()))
 
 # These hold between spellings, whatever their part of speech.
 OF_SPELLING = ("variant", "abbreviation")
+_HEADING_OF = {kind: max(place, len(EQUIVALENTS) - 1) for place, kind in enumerate(KINDS)}
 _SIDES = {"word": "other", "pos": "other_pos", "entry": "other_entry"}
 _NAMES = ("word", "other", "entry", "other_entry")
 _IGNORED = " -."
@@ -263,10 +264,9 @@ def chosen(
     return Relations(pairs if n is None else pairs[: min(n, len(pairs))])
 
 
-def by_heading(pairs: pl.DataFrame) -> pl.DataFrame:
+def by_heading(pairs: list[Relation]) -> list[Relation]:
     """Order one word's pairs as a thesaurus does: equivalents first, and then as in `KINDS`."""
-    places = {kind: max(place, len(EQUIVALENTS) - 1) for place, kind in enumerate(KINDS)}
-    return pairs.sort(pl.col("kind").replace_strict(places), maintain_order=True)
+    return sorted(pairs, key=lambda pair: _HEADING_OF[pair.kind])
 
 
 def every_pair(table: RelationTable, kind: str | Collection[str] | None) -> pl.DataFrame:
