@@ -26,6 +26,8 @@ class Inflections(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     endings: dict[str, str] = {}  # for each tag, endings and what a lemma has instead: "ies>y"
     regular: str = ""  # the endings that are trusted in a word that no dictionary has
     infinitive: str = ""  # a pattern
+    plural: str = ""  # the endings that mark a rare word as inflected, if the dictionary agrees
+    participle: str = ""  # the ending that makes an adjective of a verb that has no other form
     lists_inflected: bool = False  # whether the dictionary often has such a form as a lemma
 
 
@@ -103,6 +105,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     whole_after: dict[str, str] = {}  # contractions that are a word of their own after these tags
     lower_case: dict[str, str] = {}  # the capitals whose small letters are not Unicode's usual ones
     particle_first: bool = False  # whether "fängt ... an" is "anfangen", not "fangen an"
+    verb_marker: str = ""  # what tells an encoder a verb from its noun: "to " in "to bank"
     inflections: Inflections = Inflections()
     # Unless more is known, a term may have either order, and the trees say which words belong.
     terms: TermShape = TermShape("[ANP]*(N)A*(?:L[AN]*NA*)?", joined=True)

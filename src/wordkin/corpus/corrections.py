@@ -10,9 +10,8 @@ from wordkin.annotation.correction.usage import Usage
 from wordkin.annotation.dictionary import dictionary_version
 from wordkin.annotation.language import Language, language
 from wordkin.core.executor import Executor
-from wordkin.core.files import save_table, scan_table
+from wordkin.core.files import save_table
 from wordkin.core.store import Store, part_name
-from wordkin.core.tokens import DICTIONARY
 from wordkin.corpus.corpus import Corpus, from_sources, shard_sources
 from wordkin.corpus.notes import Notes
 from wordkin.corpus.shard import ShardSummary
@@ -25,7 +24,7 @@ def store_corrections(
     """Store a table of corrections for each language that the built-in tagger has labelled."""
     by_language: dict[str, list[Stored]] = {}
     for shard in shards:
-        if lang := _language(shard):
+        if lang := ShardSummary.load(shard.folder).dictionary:
             by_language.setdefault(lang, []).append(shard)
     if not by_language:
         return None
@@ -57,10 +56,3 @@ def corrected(corpus: Corpus, store: Store, executor: Executor) -> Corpus:
 
 def _usage(shard: Stored) -> Usage:
     return Usage.of(shard.load().tokens)
-
-
-def _language(shard: Stored) -> str:
-    if (table := shard.folder / "table.parquet").exists():
-        first = scan_table(table).head(1).collect()
-        return str(first[0, DICTIONARY]) if DICTIONARY in first and first.height else ""
-    return ShardSummary.load(shard.folder).dictionary

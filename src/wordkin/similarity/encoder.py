@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import polars as pl
 
+from wordkin.annotation import language as languages
 from wordkin.core.arrays import Array
 from wordkin.core.errors import InputError, OptionError
 from wordkin.core.executor import Executor
@@ -42,7 +43,7 @@ class Encoder(Pretrained):
             raise OptionError(
                 "--blend encoder needs the `encoder` extra: pip install sentence-transformers"
             )
-        model = self.model or (ENGLISH_MODEL if _is_english(language) else MULTILINGUAL_MODEL)
+        model = self.model or (ENGLISH_MODEL if _code(language) == "en" else MULTILINGUAL_MODEL)
         if (folder := Path(model).expanduser().absolute()).is_dir():
             files = [file for file in files_in(folder) if not _is_hidden(file.relative_to(folder))]
             settings = {"model": str(folder), "revision": checksum_of(folder, files, self.revision)}
@@ -97,13 +98,14 @@ class Encoder(Pretrained):
 
 
 def texts_of(words: pl.DataFrame, language: str | None) -> list[str]:
-    """Give the text that stands for each word. An English verb is told from its noun by "to"."""
-    word, marked = pl.col("word"), (pl.col("pos") == "VERB") & _is_english(language)
-    return words.select(pl.when(marked).then("to " + word).otherwise(word)).to_series().to_list()
+    """Give the text that stands for each word."""
+    word, marker = pl.col("word"), languages.language(_code(language)).verb_marker
+    texts = pl.when(pl.col("pos") == "VERB").then(marker + word).otherwise(word)
+    return words.select(texts).to_series().to_list()
 
 
-def _is_english(language: str | None) -> bool:
-    return (language or "").partition("-")[0] == "en"
+def _code(language: str | None) -> str:
+    return (language or "").partition("-")[0]
 
 
 def _is_hidden(file: Path) -> bool:

@@ -145,7 +145,7 @@ def without_slips(words: pl.DataFrame) -> pl.DataFrame:
     return _where_any(words, _COUNT * _UNINFLECTED * SLIP_SHARE > 0.5, join)
 
 
-def without_false_verbs(words: pl.DataFrame) -> pl.DataFrame:
+def without_false_verbs(words: pl.DataFrame, participle: str) -> pl.DataFrame:
     """Retag the words that only end like a verb's forms, such as "sibling" and "undisturbed"."""
     false = (_TAG == "VERB") & (_LEMMA == _LOWER) & (pl.col("guess") != _LOWER)
     false &= ~_LOWER.is_in(words.filter(_TAG == "VERB", _LEMMA != _LOWER)["lemma"].implode())
@@ -154,7 +154,11 @@ def without_false_verbs(words: pl.DataFrame) -> pl.DataFrame:
         return _changed(
             _with_usual(some, _IS_COMMON & (_TAG != "VERB"), "other"),
             (false, pl.col("other"), pl.col("other_tag")),
-            (false & _LOWER.str.ends_with("ed"), _LOWER, pl.lit("ADJ", UPOS)),
+            (
+                false & _LOWER.str.ends_with(participle) & bool(participle),
+                _LOWER,
+                pl.lit("ADJ", UPOS),
+            ),
         )
 
     return _where_any(words, false, retag)

@@ -46,6 +46,7 @@ class _Checker:
             for tag, changes in inflections.endings.items()
         }
         self._regular = tuple(inflections.regular.split())
+        self._plural = tuple(inflections.plural.split())
         self._infinitive = re.compile(inflections.infinitive)
         self._lemmas, self._lists_inflected = lemmas, inflections.lists_inflected
         self._counts = {
@@ -76,7 +77,7 @@ class _Checker:
             return self._stem(form, tag, guess, count, stems)
         if guess != form:
             return guess if self._listed(guess, tag) == guess and not seen(listed) else listed
-        is_rare_plural = form.endswith("s") and count < _FEW
+        is_rare_plural = form.endswith(self._plural) and count < _FEW
         return listed if is_rare_plural or seen(listed, 0) >= _CONVINCING * count else form
 
     def _verb(self, form: str, guess: str, listed: str) -> str:

@@ -31,7 +31,8 @@ def learn_corrections(usage: Usage, language: Language) -> pl.DataFrame:
     acronyms, words = entries.split_acronyms(words, language.code)
     words = entries.without_plain_names(entries.without_false_inflections(words))
     if language.inflections.endings:  # or else the model's lemmas cannot be bettered
-        words = entries.without_false_verbs(checked_lemmas(words, language))
+        words = checked_lemmas(words, language)
+        words = entries.without_false_verbs(words, language.inflections.participle)
     words = entries.without_case_splits(words, language.code)
     parts = [entries.without_slips(words), entries.joined_acronyms(acronyms, usage.company)]
     changed = (pl.col("lemma") != pl.col("guess")) | (pl.col("upos") != pl.col("was"))
