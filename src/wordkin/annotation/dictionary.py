@@ -115,4 +115,4 @@ def inflection_kinds(forms: pl.Series, lang: str) -> NDArray[np.int32]:
     numbers = np.array([zlib.crc32(end.encode()) % 500 for end in distinct(ends)], np.int64)
     is_noun = look_up(form[at] + "s", lang).eq_missing(form[at]).to_numpy()
     kinds[at] = 4 + 2 * numbers[codes(ends)] + is_noun
-    return kinds.astype(np.int32)[codes(coded)]
+    return np.asarray(kinds, np.int32).take(codes(coded))

@@ -97,7 +97,7 @@ class Model:
         lexicon, endings, (size, width) = self.lexicon, self.endings, self.weights.shape
         words, nodes = (len(lexicon.words),), endings.letter.shape
         names = [] if lexicon.names is None else [(lexicon.names, np.bool_, words, 2)]
-        arrays: list[tuple[NDArray[Any], type, tuple[int, ...], int]] = [
+        arrays: list[tuple[NDArray[Any], Any, tuple[int, ...], int]] = [
             *names,
             (lexicon.tags, np.int32, words, 1 << len(TAGS)),
             (lexicon.usual, np.uint8, words, len(TAGS)),
@@ -113,7 +113,7 @@ class Model:
                 and 0 <= array.min() <= array.max() < stop
                 for array, kind, shape, stop in arrays
             )
-            and (len(nodes), self.weights.dtype, size.bit_count()) == (1, np.int8, 1)
+            and (len(nodes), self.weights.dtype.name, size.bit_count()) == (1, "int8", 1)
             and len(TAGS) <= nodes[0]
             and width in (tagger.BASIC, len(tagger.FINE_TAGS))
             and not lexicon.words.is_duplicated().any()

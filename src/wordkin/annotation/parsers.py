@@ -198,7 +198,7 @@ def _built_in(lang: str, suffix: str) -> Path | None:
 
 def _built_in_files(lang: str) -> tuple[ModelFile | None, Path | None]:
     model = _built_in(lang, ".npz")
-    return model and open_model(model), _built_in(lang, ".rules")
+    return open_model(model) if model else None, _built_in(lang, ".rules")
 
 
 @PARSERS.register("rules")

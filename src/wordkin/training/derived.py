@@ -79,5 +79,7 @@ def _with_codes(words: pl.DataFrame, random: np.random.Generator) -> pl.DataFram
         "".join(random.choice(list(choices.get(sign, sign))) for sign in shape)
         for shape in random.choice(CODE_SHAPES.split(), len(rows))
     ]
-    changed = words.with_columns(words["form"].clone().scatter(rows, pl.Series(codes, dtype=str)))
+    changed = words.with_columns(
+        words["form"].clone().scatter(rows, pl.Series(codes, dtype=pl.String))
+    )
     return changed.filter(pl.col("sentence").is_in(words["sentence"].gather(rows).implode()))

@@ -24,6 +24,8 @@ from wordkin.core.jit import kernel
 from wordkin.core.strings import encode
 from wordkin.training.derived import with_derived
 
+_int64: Callable[[int], int] = np.int64  # type: ignore[assignment] # Numba's int() does not widen
+
 FOLDS = 10
 SURE_COUNT, SURE_SHARE = 15, 0.99  # a word this consistent skips the perceptron
 TAG_SHARE = 0.03  # rarer tags of a word are not listed for it
@@ -147,12 +149,12 @@ def _train(
     traits, allowed, sure = words
     size, width = weights.shape
     view, rows = np.zeros(VIEW_SIZE, np.int64), np.empty(len(TEMPLATES), np.uint32)
-    scores = np.zeros(len(COARSE), np.int32)
+    scores: Array = np.zeros(len(COARSE), np.int32)
     step = 1
     for visit in order:
         for at in range(bounds[visit], bounds[visit + 1]):
-            choice, right = np.int64(sure[word[at]]), np.int64(gold[at])
-            coarse = np.int64(COARSE[right])
+            choice, right = _int64(sure[word[at]]), _int64(gold[at])
+            coarse = _int64(COARSE[right])
             if not choice:
                 find_features(view, traits, word, sentence, at, size, rows)
                 # Dropping features at random makes the others able to stand in for them.

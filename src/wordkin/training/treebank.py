@@ -71,7 +71,8 @@ def with_plain_lemmas(words: pl.DataFrame) -> pl.DataFrame:
     particles = words.with_row_index().filter(relation="compound:prt")
     verbs = particles["index"] + particles["head"]
     particle, whole = particles["form"].str.to_lowercase(), lemma.gather(verbs)
-    apart = ~form.gather(verbs).str.to_lowercase().str.starts_with(particle) & (whole != particle)
+    lower = form.gather(verbs).str.to_lowercase()
+    apart = (lower.str.strip_prefix(particle) == lower) & (whole != particle)
     verb = whole.str.strip_prefix(particle).zip_with(apart, whole)
     return words.with_columns(lemma=lemma.scatter(verbs, verb))
 
