@@ -18,6 +18,7 @@ PAGES = {
     page.relative_to(ROOT).as_posix(): page.read_text(encoding="utf-8")
     for page in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 }
+DEMO = "wordkin demo -o speeches\n"
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 # A call that needs no shell, and so can be spared the seconds that a new process takes to start.
 PLAIN_CALL = re.compile(
@@ -37,6 +38,7 @@ wordkin() {
 def call(arguments):
     result = CliRunner().invoke(app, arguments, catch_exceptions=False)
     assert result.exit_code == 0, result.output
+    return result.stdout
 
 
 def run(program, script):
@@ -52,10 +54,19 @@ def run(program, script):
 
 
 @pytest.fixture(scope="module")
-def speeches(tmp_path_factory):
+def demo(tmp_path_factory):
+    """The demo's build, and what it printed."""
     folder = tmp_path_factory.mktemp("demo") / "speeches"
-    call(["demo", "-o", str(folder)])
-    return folder
+    return folder, call(["demo", "-o", str(folder)])
+
+
+def test_the_demo_prints_each_row_that_the_readme_shows(demo):
+    shown = re.search(r"```text\nFrom .*?\n(.*?)```", PAGES["README.md"], re.DOTALL)[1]
+
+    def labels(text):  # the words themselves may change places with any new model
+        return [line.strip().split("  ")[0] for line in text.splitlines()]
+
+    assert labels(shown) == labels(demo[1].partition("Try next")[0])[1:]
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="the examples are for a POSIX shell")
@@ -65,8 +76,9 @@ def test_the_examples_run(page, users_files, tmp_path, monkeypatch, request):
     scripts = {"sh": "", "python": ""}
     for language, code in BLOCK.findall(PAGES[page]):
         scripts[language] += code
-    if "wordkin demo -o speeches" in scripts["sh"]:  # it then finds its work done
-        shutil.copytree(request.getfixturevalue("speeches"), "speeches")
+    if DEMO in scripts["sh"]:  # it is run once for all the pages
+        shutil.copytree(request.getfixturevalue("demo")[0], "speeches")
+        scripts["sh"] = scripts["sh"].replace(DEMO, "")
     for at, lines in enumerate(PLAIN_CALL.split(scripts["sh"])):
         if at % 2:
             call(shlex.split(lines))
