@@ -22,16 +22,24 @@ from wordkin.core.store import MANIFEST
 from wordkin.evaluation.report import Report
 from wordkin.pipeline.folder import open_build
 from wordkin.queries.change import changes
+from wordkin.queries.options import TermOptions
 from wordkin.queries.periods import useful_columns
 from wordkin.queries.sentences.index import index_of, why_no_text
 from wordkin.queries.sentences.quoter import Quoter
-from wordkin.queries.terms import ranked_terms
+from wordkin.queries.terms import chosen_terms, ranked_terms
 from wordkin.queries.timeline import why_no_timeline
 from wordkin.review.queue import Queue
 from wordkin.thesaurus.completion import Completer
 
 T = TypeVar("T")
 _RESULTS_KEPT = 200
+_TOPIC_WORDS = 14
+_TOPICS: dict[str, TermOptions] = {
+    "words": {"pos": ["NOUN", "_"], "multiword": False},
+    "terms": {"pos": ["NOUN", "_"], "multiword": True},
+    "names": {"pos": ["PROPN"], "multiword": None},
+    "verbs": {"pos": ["VERB"], "multiword": None},
+}
 
 
 class _Cancelled(Exception):
@@ -82,6 +90,17 @@ class LoadedBuild:
         if why_no_timeline(self.opened):
             return []
         return useful_columns(self.opened.corpus.documents())
+
+    @cached_property
+    def topics(self) -> dict[str, list[dict[str, Any]]]:
+        """The most typical entries of each kind that the build has."""
+        ranked = self.ranked_terms(None).filter("has_entry")
+        chosen = {name: chosen_terms(ranked, **choice) for name, choice in _TOPICS.items()}
+        return {
+            name: words.head(_TOPIC_WORDS).select("word", "pos", "count").to_dicts()
+            for name, words in chosen.items()
+            if words.height
+        }
 
     def ranked_terms(self, other: "LoadedBuild | None") -> pl.DataFrame:
         """Every term, ranked against another build or against general language."""
