@@ -75,7 +75,9 @@ def measure(folder: str, port: int) -> None:
             for name, paths in pages.items():
                 shares = (paths[turn::ROUNDS][client::CLIENTS] for client in range(CLIENTS))
                 for answers in clients.map(fetch, [port] * CLIENTS, shares):
-                    results[name] += [(s, code != 200, b"<q " in body) for s, code, body in answers]
+                    results[name] += [
+                        (s, code != 200, b"<mark>" in body) for s, code, body in answers
+                    ]
     simplest = min(median(seconds for seconds, *_ in results[name]) for name in SIMPLE)
     print(f"{'page':25}{'median ms':>10}{'95% ms':>8}{'ratio':>7}{'errors':>8}{'quoting':>9}")
     for name, answers in results.items():
