@@ -114,10 +114,10 @@ class LoadedBuild:
         try:
             for vectors in self.opened.space.parts.values():
                 _ = (vectors.unreduced or vectors).context_table
-            for entry in self.samples[:1]:  # the first look-ups make the indexes
-                self.thesaurus.similar(entry["word"])
+            for word in self.thesaurus.words["word"].head(1):  # the first look-ups make the indexes
+                self.thesaurus.similar(word)
                 if self.thesaurus.relation_table:
-                    self.thesaurus.relations(entry["word"])
+                    self.thesaurus.relations(word)
             if not why_no_text(self.opened):
                 index_of(self.opened)
         except Exception as error:
