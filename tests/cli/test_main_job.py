@@ -39,7 +39,7 @@ def test_a_build_ends_with_what_was_read_and_cut(built):
 def test_similar_keeps_its_contract(built):
     entry = json.loads(run("similar", built[0], "Cars", "-k", 3, "--json"))
     assert list(entry)[:4] == ["word", "pos", "count", "neighbors"]
-    assert list(entry["neighbors"][0]) == ["word", "pos", "score", "count"]
+    assert list(entry["neighbors"][0]) == ["word", "pos", "score", "count", "kind", "confidence"]
     assert {neighbor["word"] for neighbor in entry["neighbors"]} == {"truck", "boat", "van"}
     assert "typically:" in run("similar", built[0], "car", "--senses")
 

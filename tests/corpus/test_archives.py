@@ -31,7 +31,7 @@ FOLDER = {
 
 def text_of(path):
     sources = shard_sources(wk.read_corpus(path, parser="none", lang="en-mixed"))
-    return b"".join(piece.data for source in sources for piece in source.pieces)
+    return b"".join(piece.data for each in sources for piece in each.source.pieces)
 
 
 @pytest.mark.parametrize("options", [{}, {"format": "conllu"}])

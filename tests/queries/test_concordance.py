@@ -133,7 +133,7 @@ def test_a_scan_finds_narrow_and_escaped_codes(parsed, monkeypatch, share):
     types, wanted = random.integers(0, 600, 5000), random.random(600) < share
     wanted[3] = True
     shard = copy(index.index_of(parsed).shards[0])
-    vars(shard).pop("_keys", None)
+    vars(shard).pop("keys", None)
     # Several types have each key.
     shard.count, shard.lemma = np.bincount(types), random.integers(0, 200, 600, np.uint64)
     packed = Packed.of(types, np.uint8, np.arange(0, 5000, 3))

@@ -14,6 +14,7 @@ import wordkin as wk
 from wordkin.pipeline.blend import without_blend
 from wordkin.similarity.blending import DECAY, EVEN_COUNT, HUBNESS, TYPICAL_BEST
 from wordkin.similarity.pretrained_file import VectorFile
+from wordkin.thesaurus.thesaurus_files import load_thesaurus
 
 NOUNS = "cook chef baker waiter kettle soup sauce broth pilot driver sailor rider car truck van"
 NOUNS += " judge lawyer clerk witness contract letter report"  # and not boat
@@ -152,7 +153,8 @@ def test_a_grid_finds_the_file_beside_it(folder, tmp_path):
     )
     (tmp_path / "grid.toml").write_text(grid)
     assert wk.run_grid(tmp_path / "grid.toml", folder / "plain", tmp_path / "out")["built"] == 2
-    assert len(list(tmp_path.glob("out/data/cell-*/**/blend_vectors.npy"))) == 1
+    cells = [load_thesaurus(cell, False).lists for cell in tmp_path.glob("out/data/cell-*")]
+    assert sorted("blend_vectors" in lists.profiles for lists in cells) == [False, True]
 
 
 def test_triples_can_be_blended(folder, tmp_path):

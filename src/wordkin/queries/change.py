@@ -32,7 +32,7 @@ from wordkin.queries.noise import (
 from wordkin.queries.shift import lost_and_gained
 from wordkin.queries.subcorpora import count_subcorpora
 from wordkin.similarity.search import search
-from wordkin.space.space import Space, Vectors
+from wordkin.space.space import Space, Vectors, numbered_contexts
 from wordkin.thesaurus.matching import align, vocabulary
 from wordkin.thesaurus.thesaurus import Thesaurus
 
@@ -175,8 +175,11 @@ def _nearest(
 ) -> Array:
     """List each word's nearest neighbors as `judge` takes them."""
     by_tag = words.with_row_index().partition_by("pos", maintain_order=True)
+    contexts = numbered_contexts(vectors.shape[1])
     parts = {
-        own[0, "pos"]: Vectors(own.select("word", "pos", "count"), vectors[own["index"].to_numpy()])
+        own[0, "pos"]: Vectors(
+            own.select("word", "pos", "count"), vectors[own["index"].to_numpy()], contexts
+        )
         for own in by_tag
     }
     pairs = search(Space(parts), measure, DEPTH, threads=executor).lists.pairs()

@@ -117,7 +117,7 @@ class Space:
         table = table.sort("count", "word", descending=[True, False])
         if not table["index"].is_sorted():
             matrix = matrix[table["index"].to_numpy()]
-        return cls({tag: Vectors(table.drop("index"), matrix, _numbered(matrix.shape[1]))})
+        return cls({tag: Vectors(table.drop("index"), matrix, numbered_contexts(matrix.shape[1]))})
 
 
 def vectors_at(space: Space, row: int) -> tuple[Vectors, int]:
@@ -130,6 +130,7 @@ def vectors_at(space: Space, row: int) -> tuple[Vectors, int]:
     raise IndexError(row)
 
 
-def _numbered(columns: int) -> pl.LazyFrame:
+def numbered_contexts(columns: int) -> pl.LazyFrame:
+    """Name the columns of a matrix whose contexts are not known."""
     numbers = pl.int_range(columns).cast(pl.String)
     return pl.LazyFrame().select(relation=pl.lit(COLUMN), context=numbers, context_pos=pl.lit(NONE))
