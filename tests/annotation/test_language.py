@@ -40,6 +40,7 @@ def test_the_right_language_is_named(claimed, actual):
         "",
         "12 34 56",
         "ho ho ho ho",
+        "The dog saw the café. The cat liked the café. " * 30,
         "apples\npears\nflour\nsugar\n" * 50,
         "for i in x: y = a * e + o; del y; do it; en passant",
         "Flights to Los Angeles, Las Vegas, El Paso and Rio de Janeiro.",
@@ -56,7 +57,9 @@ def test_odd_english_passes(text):
     [
         "मुझे किताबें पढ़ना बहुत पसंद है।",
         "Mylläri eli vaimonsa kanssa joen äärellä. " * 30,
-        "Hän on mylläri, ja tämä on hänen vaimonsa. " * 30,
+        "Hän on mylläri, ja tämä on hänen vaimonsa. Heidän talonsa on joen äärellä, lähellä "
+        "metsää. Kesällä päivät ovat pitkiä, mutta talvella on pimeää ja kylmää. Lapset käyvät "
+        "kylän koulua, jossa on vain yksi opettaja. Illalla perhe syö yhdessä leipää. " * 5,
     ],
 )
 def test_an_unlisted_language_needs_its_code(text):

@@ -10,6 +10,7 @@ from wordkin.core.errors import InputError
 from wordkin.core.strings import normalize
 
 _SAMPLE = 200_000  # characters
+_VARIED = 30  # distinct words
 
 
 def check_segmented(sample: str, own: Language, segments: bool) -> None:
@@ -47,8 +48,10 @@ def check_language(sample: str, lang: str) -> None:
     problem = f"This text does not look like {language(code).name}, which --lang {code} expects."
     if rival := _rival(words, code):
         raise InputError(f"{problem} It looks like {language(rival).name}: pass --lang {rival}.")
-    # The commonest two may be another language's words as well, as "on" is in Finnish.
-    own = sum(sorted(words[word] for word in language(code).function_words.split())[:-2])
+    uses = sorted(words[word] for word in language(code).function_words.split())
+    # The commonest two may be another language's words as well, as "on" is in Finnish. But a text
+    # that repeats a few words need have no more than two.
+    own = sum(uses[:-2] if len(words) >= _VARIED else uses)
     accented = sum(count for word, count in words.items() if not word.isascii())
     foreign_prose = words.total() >= 100 and own < 0.03 * words.total() < accented / 3
     scripts: Counter[str] = Counter()
