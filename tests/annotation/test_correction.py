@@ -112,6 +112,12 @@ def test_title_case_gives_the_words_of_lower_case():
     assert ("New York", "PROPN") in words_of(["A Short History of New York"])
 
 
+def test_an_english_name_keeps_its_plural():
+    names = ["the United States", "the United Nations", "the State of Ohio", "the Cherokee Nation"]
+    words = words_of(filled(NAME_FRAMES, names))
+    assert {("United States", "PROPN"), ("United Nations", "PROPN")} <= set(words)
+
+
 def test_a_users_own_lemmas_and_tags_stay(tmp_path):
     lines = "1\tspecimen\tspeciman\tNOUN\t_\t_\t0\troot\t_\t_\n"
     lines += "2\tHIV\tHIV\tPROPN\t_\t_\t1\tnmod\t_\t_\n"

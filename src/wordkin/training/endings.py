@@ -49,7 +49,9 @@ def treebank_examples(words: pl.DataFrame, language: Language) -> Examples:
     words = words.filter(pl.col("lemma") != NONE, ~(typo & tag.is_in(OPEN_TAGS)))
     words = words.with_columns(language.lower(words[name]) for name in ("form", "lemma"))
     names = words.filter(tag == "PROPN")
-    inflected = (names["form"] != names["lemma"]).sum() > INFLECTED_NAMES * names.height
+    # Plurals do not count: English does not inflect its names, and "United States" is no "State".
+    differs = (names["form"] != names["lemma"]) & ~names["feats"].str.contains("Number=Plur")
+    inflected = differs.sum() > INFLECTED_NAMES * names.height
     counts = (
         words.filter(~tag.is_in(["PUNCT", "NUM", "SYM", "X"]), (tag != "PROPN") | inflected)
         .group_by("upos", "form", "lemma")
