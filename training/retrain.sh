@@ -2,7 +2,8 @@
 # Retrains the built-in models: retrain.sh TREEBANKS WIKI_CONLLU NOVELS_CONLLU
 #
 # TREEBANKS holds the *-train.conllu.xz files, WIKI_CONLLU the Wikipedia parts as spaCy labelled
-# them, and NOVELS_CONLLU is the output of silver.py label for the novels that docs/parsing.md lists.
+# them, and NOVELS_CONLLU is the output of silver.py label for these novels of ELTeC-eng, in this
+# order: ENG18540_Dickens, ENG18610_Eliot, ENG18900_Doyle, ENG18551_Trollope and ENG18570_Bronte.
 set -eu
 here=$(dirname "$0")
 models=$here/../src/wordkin/annotation/languages
