@@ -31,7 +31,7 @@ def built(tmp_path_factory):
 def test_a_build_ends_with_what_was_read_and_cut(built):
     folder, summary = built
     lines = [" ".join(line.split()) for line in summary.splitlines()]
-    assert {"5 files", "601 sentences", "1 words below the minimum of 5"} <= set(lines)
+    assert {"5 files", "601 sentences", "1 word below the minimum of 5"} <= set(lines)
     assert run("info", folder) == summary
     assert json.loads(run("info", folder, "--json"))["format_version"] == 2
 

@@ -1,6 +1,7 @@
 """The summary of a corpus that has been read, as the manifest stores it and people see it."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 
 import msgspec
@@ -59,7 +60,6 @@ class CorpusSummary(msgspec.Struct, frozen=True, kw_only=True):
             "documents": 0 if counted else self.documents,
             "sentences": self.sentences,
             "occurrences in triples" if counted else f"tokens, {self.annotation}": self.tokens,
-            **self.notes,
         }
         chosen = [
             (file, f"{option} = {value}")
@@ -67,12 +67,21 @@ class CorpusSummary(msgspec.Struct, frozen=True, kw_only=True):
             for file, value in values.items()
         ]
         sections: dict[str, Rows] = {
-            "Read": [(number, what) for what, number in read.items() if number],
+            "Read": counted_rows(read) + [(n, what) for what, n in self.notes.items() if n],
             "Selected": [("", step) for step in self.selection],
             "Chosen for you": _grouped(chosen),
             "Skipped": _grouped(notes.skipped.items()),
         }
         return {heading: rows for heading, rows in sections.items() if rows}
+
+
+def counted_rows(numbers: Mapping[str, int]) -> Rows:
+    """List the numbers other than 0. Each label begins with a plural, which 1 makes singular."""
+    return [
+        (number, re.sub(r"s\b", "", what, count=1) if number == 1 else what)
+        for what, number in numbers.items()
+        if number
+    ]
 
 
 def notes_of(summary: CorpusSummary) -> Notes:

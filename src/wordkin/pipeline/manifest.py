@@ -10,7 +10,7 @@ from wordkin.core.errors import BuildError
 from wordkin.core.files import BUILD_MARK, fingerprint, replacing
 from wordkin.core.store import DATA, MANIFEST
 from wordkin.core.tokens import NONE
-from wordkin.corpus.summary import CorpusSummary, Rows
+from wordkin.corpus.summary import CorpusSummary, Rows, counted_rows
 from wordkin.pipeline.recipe import Recipe, recipe_choices, spell_choice
 
 # Version 2 only adds parts and fields, so a build of version 1 opens as it is.
@@ -124,7 +124,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
         sections: dict[str, Rows] = {
             **self.corpus.describe(),
             "Recipe": [(k.replace("_", "-"), spell_choice(k, v)) for k, v in choices.items() if v],
-            "Removed": [(number, what) for what, number in self.removed.items()],
+            "Removed": counted_rows(self.removed),
             "Terms not found": _first_rows(self.terms_not_found),
             "Entries": [(n, "words" if tag == NONE else tag) for tag, n in self.entries.items()],
         }
