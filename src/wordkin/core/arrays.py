@@ -31,9 +31,14 @@ def masked(matrix: sparse.csr_array, kept: Array) -> sparse.csr_array:
 
 def row_sums(matrix: sparse.csr_array, values: Array, dtype: Any = np.float64) -> Array:
     """Sum `values`, which has one for each stored value of the matrix, within each row."""
-    sums = np.zeros(matrix.shape[0], dtype)
-    filled = np.flatnonzero(np.diff(matrix.indptr))
-    sums[filled] = np.add.reduceat(values, matrix.indptr[filled], dtype=dtype)
+    return run_sums(matrix.indptr, values, dtype)
+
+
+def run_sums(offsets: Array, values: Array, dtype: Any = np.float64) -> Array:
+    """Sum the values between each offset and the next."""
+    sums = np.zeros(len(offsets) - 1, dtype)
+    filled = np.flatnonzero(np.diff(offsets))
+    sums[filled] = np.add.reduceat(values, offsets[filled], dtype=dtype)
     return sums
 
 

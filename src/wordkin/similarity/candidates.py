@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordkin.core.arrays import Array, Floats
-from wordkin.core.jit import inline, kernel, leaf, trailing_zeros
+from wordkin.core.jit import inline, leaf, prefetch, trailing_zeros
 from wordkin.similarity import formulas
 from wordkin.similarity.formulas import CANCELLED, Closing
 from wordkin.similarity.top_k import (
@@ -24,6 +24,7 @@ TileWords = NDArray[np.uint16]
 
 # Screening pays while fewer than one pair in so many beats a threshold.
 _FEW = 6
+_AHEAD = 12
 # Far below any single, and far above the subnormal numbers that some processors are slow with.
 _LEAST = 1e-150
 
@@ -212,6 +213,8 @@ def _add_to_row(candidates: Candidates, row: int, words: TileWords, count: int) 
 def _add_to_tile(candidates: Candidates, row: int, words: TileWords, count: int) -> None:
     kept, lengths, thresholds, _ = candidates.best
     for i in range(U(count)):
+        ahead = words[min(i + U(_AHEAD), U(count - 1))]
+        prefetch(kept, ahead * kept.shape[1] + lengths[ahead])
         word = words[i]
         key, length = candidates.keys[word] + (ROW_MASK - row), lengths[word]
         kept[word, U(length)] = key
@@ -255,15 +258,12 @@ def add_block(candidates: Candidates, rows: Rows, start: int, block: Array, sums
         add_all(candidates, rows, start + r, sums, earlier)
 
 
-@kernel
-def collect(best: TopK) -> Keys:
-    """List the keys that the tile's own words have kept, word after word."""
+@leaf
+def collect(best: TopK, keys: Keys) -> None:
+    """Move the keys that the tile's own words have kept to the start of `keys`, word after word."""
+    filled = U(0)
     for word in range(len(best.lengths)):
         prune(best, word)
-    keys = np.empty(best.lengths.sum(), np.int64)
-    filled = 0
-    for word in range(len(best.lengths)):
-        for i in range(best.lengths[word]):
+        for i in range(U(best.lengths[word])):
             keys[filled + i] = best.keys[word, i]
-        filled += best.lengths[word]
-    return keys
+        filled += U(best.lengths[word])

@@ -16,6 +16,7 @@ from wordkin.core.jit import SIMD_WIDTH, Simd, inline, leaf, prefetch, simd_sum
 from wordkin.similarity import formulas
 from wordkin.similarity.candidates import Candidates, Rows, add_all, add_some
 from wordkin.similarity.formulas import Term
+from wordkin.similarity.operands import SPARE_BITS
 
 U = np.uint64
 Places = NDArray[np.uint32]
@@ -42,15 +43,15 @@ sum_panel = simd_sum(_panel_term, SIMD_TERMS)
 class Index(NamedTuple):
     """A tile by context, filled one word after another.
 
-    A context's postings are ``words[i]`` and ``weights[i]`` within ``spans[context]``. For a dense
-    context the span holds its place in a panel instead, and ends in `_DENSE`. Each panel is
-    `panel` long and for `SIMD_WIDTH` words. Summing them waits mostly for memory, so they are
-    `singles` if that loses nothing. Otherwise they are the start of `weights`.
+    A context's `postings` lie within ``spans[context]``. Each is a weight with a word in its
+    `SPARE_BITS`, so that one fetch from memory brings both. For a dense context the span holds its
+    place in a panel instead, and ends in `_DENSE`. Each panel is `panel` long and for `SIMD_WIDTH`
+    words. Summing them waits mostly for memory, so they are `singles` if that loses nothing.
+    Otherwise they are the start of `postings`.
     """
 
     spans: Places
-    words: NDArray[np.uint16]
-    weights: Floats
+    postings: NDArray[np.int64]
     singles: NDArray[np.float32]
     panel: int
 
@@ -92,7 +93,7 @@ def search_sparse(
         rows, candidates.first, candidates.first + size, spans, least, 0 if single else panels
     )
     singles = _aligned(single * (panels * panel // 2 + 1)).view(np.float32)
-    index = Index(spans, np.zeros(filled + 4, np.uint16), _aligned(filled + 4), singles, panel)
+    index = Index(spans, _aligned(filled + 4).view(np.int64), singles, panel)
     edges = np.append(np.arange(candidates.first, row_range.stop, BATCH), row_range.stop)
     longest = 2 * np.diff(rows.offsets[edges]).max() + _AHEAD + 1
     batch = Batch(
@@ -157,7 +158,7 @@ def _search(
             )
         for left in range(0, size if ends[height, 0] else 0, SIMD_WIDTH):
             panel = left // SIMD_WIDTH * index.panel
-            singles, doubles = index.singles[panel:], index.weights[panel:]
+            singles, doubles = index.singles[panel:], index.postings.view(np.float64)[panel:]
             for r in range(max(0, first + left + 1 - top), height):
                 low, high = ends[r, 0], ends[r + 1, 0]
                 if low < high:
@@ -180,7 +181,7 @@ def _search(
                 work = 0
                 for entry in range(ends[r, 1], ends[r + 1, 1]):
                     for place in range(batch.spans[entry, 0], batch.spans[entry, 1]):
-                        batch.touched[work] = index.words[place]
+                        batch.touched[work] = index.postings[place] & SPARE_BITS
                         work += 1
                 add_some(candidates, rows, top + r, sums, batch.touched, work)
 
@@ -204,13 +205,13 @@ def _gather(rows: Rows, row: int, word: int, index: Index, batch: Batch, r: int)
         d += U(dense)
         s += U((start < end) & ~dense)
         if word >= 0:
-            prefetch(index.weights, index.spans[rows.columns[min(i + U(_AHEAD), last)], 0])
+            prefetch(index.postings, index.spans[rows.columns[min(i + U(_AHEAD), last)], 0])
+            bits = np.float64(weight).view(np.int64)
             if len(index.singles):
                 index.singles[in_panel + start if dense else U(len(index.singles) - 1)] = weight
-                index.weights[U(0) if dense else U(end)] = weight
+                index.postings[U(0) if dense else U(end)] = bits + word
             else:
-                index.weights[in_panel + start if dense else U(end)] = weight
-            index.words[U(0) if dense else U(end)] = word
+                index.postings[in_panel + start if dense else U(end)] = bits + word * ~dense
             index.spans[context, 1] = end + np.uint32(not dense)
     batch.ends[r + 1, 0], batch.ends[r + 1, 1] = d, s
 
@@ -230,21 +231,27 @@ def _scatter(kind: int, index: Index, batch: Batch, begin: int, stop: int) -> in
 
 @inline
 def _add_terms(kind: int, index: Index, batch: Batch, begin: int, stop: int) -> int:
-    spans, sums, words, weights = batch.spans, batch.sums, index.words, index.weights
+    spans, sums, postings = batch.spans, batch.sums, index.postings
     work, spare = U(0), U(len(sums) - 4)
     for entry in range(U(begin), U(stop)):
-        prefetch(words, spans[entry + U(_AHEAD), 0])
         for line in range(3):
             ahead = spans[entry + U(_AHEAD), 0] + U(8 * line)
-            prefetch(weights, min(ahead, U(spans[entry + U(_AHEAD), 1])))
+            prefetch(postings, min(ahead, U(spans[entry + U(_AHEAD), 1])))
         x, i, end = batch.sparse_weights[entry], U(spans[entry, 0]), U(spans[entry, 1])
         work += end - i
         while i + U(4) < end:
             for j in range(4):
-                sums[words[i + U(j)]] += term(kind, x, weights[i + U(j)])
+                posting = postings[i + U(j)]
+                sums[U(posting & SPARE_BITS)] += term(kind, x, _weight(posting))
             i += U(4)
         # Most lists are short. Running over their ends into spare sums beats a mispredicted exit.
         for j in range(4):
-            word = U(words[i + U(j)])
-            sums[word if i + U(j) < end else spare + U(j)] += term(kind, x, weights[i + U(j)])
+            posting = postings[i + U(j)]
+            word = U(posting & SPARE_BITS) if i + U(j) < end else spare + U(j)
+            sums[word] += term(kind, x, _weight(posting))
     return np.int64(work)  # type: ignore[return-value]
+
+
+@inline
+def _weight(posting: int) -> float:
+    return np.int64(posting & ~SPARE_BITS).view(np.float64)

@@ -13,6 +13,7 @@ from wordkin.core.arrays import (
     masked,
     row_blocks,
     row_sums,
+    run_sums,
     with_data,
 )
 from wordkin.core.errors import OptionError
@@ -20,6 +21,10 @@ from wordkin.core.registry import Variant
 from wordkin.similarity.formulas import CANCELLED, Term, can_divide, divisor, term
 from wordkin.similarity.functions import FunctionOperands
 from wordkin.similarity.measures import AnyMeasure, FunctionMeasure, Measure, Takes
+
+# The last bits of a sparse weight are cleared, and the kernel keeps a word's number there. That
+# leaves eleven digits, where a score has seven.
+SPARE_BITS = 0xFFFF
 
 
 def check_measure(
@@ -61,10 +66,6 @@ class Operands:
         if isinstance(matrix, np.ndarray) and plain_product:
             return cls(measure, matrix, _sizes(measure, (matrix**measure.power).sum(axis=1)))
         rows = _prepared(matrix, measure)
-        sums = np.zeros(rows.shape[0])
-        for block in row_blocks(rows.indptr, 1 << 17):  # which spares a copy of all the weights
-            some = rows[block]
-            sums[block] = row_sums(some, some.data**measure.power)
         takes = measure.takes
         single = takes is Takes.PRESENCE or (
             matrix.dtype == np.float32 and takes is not Takes.SHARES
@@ -72,6 +73,13 @@ class Operands:
         lists_all = takes is Takes.ALL_DIMENSIONS and not (
             measure.is_distance or measure.shared_only
         )
+        if not single:
+            rows = with_data(rows, (rows.data.view(np.int64) & ~SPARE_BITS).view(np.float64))
+        sums = np.zeros(rows.shape[0])
+        for block in row_blocks(rows.indptr, 1 << 17):  # which spares a copy of all the weights
+            offsets = rows.indptr[block.start : block.stop + 1]
+            powers = rows.data[offsets[0] : offsets[-1]] ** measure.power
+            sums[block] = run_sums(offsets - offsets[0], powers)
         single &= not measure.shared_only  # its marks of a shared context are too small
         return cls(measure, rows, _sizes(measure, sums), single, lists_all and has_negatives(rows))
 

@@ -170,8 +170,9 @@ def _search(operands: Operands, rows: Rows, k: int, job: _Job) -> tuple[int, lis
         search_sparse(
             rows, matrix.shape[1], measure.term, share, operands.single, candidates, row_range
         )
-    own = collect(candidates.best)
+    best = candidates.best
+    collect(best, best.keys.ravel())
     return job.number, [
         (row_range.start, candidates.lengths, candidates.found[: candidates.filled[0]]),
-        (tile.start, candidates.best.lengths, own),
+        (tile.start, best.lengths, best.keys.ravel()[: best.lengths.sum()]),
     ]

@@ -49,16 +49,26 @@ class TopK(NamedTuple):
 
     def ranked(self, distance: bool, signed: bool, words: slice) -> Ranked:
         """Sort some words' keys into lists."""
-        keys, lengths = -self.keys[words], self.lengths[words]
-        keys[np.arange(self.k) >= lengths[:, None]] = 0
-        keys.sort(axis=1)
-        listed = -keys[keys < 0]
-        rows = ROW_MASK - (listed & ROW_MASK)
-        listed &= SCORE_MASK
-        if signed:
-            listed -= _SIGNED_ZERO
-            return lengths, rows, np.sign(listed) * (abs(listed) << 1).view(np.float64)
-        return lengths, rows, (SCORE_MASK - listed if distance else listed).view(np.float64)
+        keys, lengths = self.keys[words], self.lengths[words]
+        keys.sort(axis=1)  # the places that no key has taken hold 0
+        rows, scores = np.empty(lengths.sum(), np.int32), np.empty(lengths.sum(), np.float32)
+        _unpack(keys, lengths, distance, signed, rows, scores)
+        return lengths, rows, scores
+
+
+@leaf
+def _unpack(
+    keys: Keys, lengths: Array, distance: bool, signed: bool, rows: Array, scores: Array
+) -> None:
+    """Read each word's last keys backwards, as neighbors and scores."""
+    place = U(0)
+    for word in range(len(keys)):
+        for key in keys[word, ::-1][: lengths[word]]:
+            bits = SCORE_MASK - (key & SCORE_MASK) if distance else key & SCORE_MASK
+            size = np.int64(abs(bits - _SIGNED_ZERO) << 1 if signed else bits).view(np.float64)
+            rows[place] = ROW_MASK - (key & ROW_MASK)
+            scores[place] = -size if signed and bits < _SIGNED_ZERO else size
+            place += U(1)
 
 
 @inline
@@ -77,31 +87,24 @@ def signed_key(score: float) -> int:
 
 @leaf
 def keep_largest(keys: Keys, length: int, k: int) -> int:
-    """Move the k largest keys to the front, and return the least of them.
+    """Move the k largest of more keys to the front, and return a threshold that only they beat.
 
-    This is quickselect with no branch on the data, which would be mispredicted half the time.
+    The threshold is found by halving. Counting runs on whole vectors, which beats quickselect.
     """
-    low, high, last = U(0), U(length - 1), U(k - 1)
-    while low < high:
-        middle = (low + high) >> U(1)
-        a, b, c = keys[low], keys[middle], keys[high]
-        pivot = max(min(a, b), min(max(a, b), c))
-        keys[low if pivot == a else middle if pivot == b else high] = c
-        place = low
-        for i in range(low, high):
-            key = keys[i]
-            keys[i] = keys[place]
-            keys[place] = key
-            place += U(key > pivot)
-        keys[high] = keys[place]
-        keys[place] = pivot
-        if place == last:
-            break
-        if place < last:
-            low = place + U(1)
-        else:
-            high = place - U(1)
-    return keys[last]  # type: ignore[no-any-return]
+    low = high = keys[0]
+    for i in range(U(length)):
+        low, high = min(low, keys[i]), max(high, keys[i])
+    above, threshold = length, low
+    while above != k:
+        above, threshold = 0, low + (high - low >> 1)
+        for i in range(U(length)):
+            above += keys[i] > threshold
+        low, high = (threshold, high) if above > k else (low, threshold)
+    place = U(0)
+    for i in range(U(length)):
+        keys[place] = key = keys[i]
+        place += U(key > threshold)
+    return threshold  # type: ignore[no-any-return]
 
 
 @leaf
