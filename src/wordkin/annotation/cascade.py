@@ -108,9 +108,7 @@ class Cascade:
         head, relation = np.zeros(len(tags), np.int32), np.zeros(len(tags), np.uint8)
         self.link(self.read(tokens, tags), head, relation)
         _complete(tokens["sentence"].to_numpy(writable=True), tags, head, relation)
-        return tokens.with_columns(
-            head=head, relation=pl.Series(RELATIONS, dtype=RELATION).gather(relation)
-        )
+        return tokens.with_columns(head=head, relation=pl.Series(relation).cat.to(RELATION))
 
     def read(self, tokens: pl.DataFrame, tags: Bytes) -> Tagged:
         """Turn a table into symbols, and cut it into stretches."""

@@ -66,9 +66,7 @@ class Model:
         lemma = self.endings.lemmas(
             spellings.strings, spellings.word, coarse, language, self.lexicon
         )
-        return tokens.with_columns(
-            lemma=lemma, upos=pl.Series(TAGS, dtype=UPOS).gather(coarse)
-        ), fine
+        return tokens.with_columns(lemma=lemma, upos=pl.Series(coarse).cat.to(UPOS)), fine
 
     def refine(self, tokens: pl.DataFrame) -> Bytes:
         """Give each word's index into `FINE_TAGS`, in agreement with the table's own upos."""

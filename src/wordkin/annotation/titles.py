@@ -30,7 +30,7 @@ def capitals_in_titles(
     kinds[forms.str.contains(r"^[.!?]+$").to_numpy()] = _STOP
     kind = kinds.take(word)
     has_lower = np.zeros(int(sentence[-1]) + 1 if len(sentence) else 0, np.bool_)
-    has_lower[sentence[(kind == _LOWER) & ~minor]] = True
+    has_lower.put(np.compress((kind == _LOWER) & ~minor, sentence), True)
     rows = np.flatnonzero(~has_lower.take(sentence))
     capitals, stops = rows[kind[rows] == _CAPITAL], rows[kind[rows] == _STOP]
     least = np.full(len(has_lower), _LEAST)

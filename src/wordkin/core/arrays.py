@@ -60,6 +60,29 @@ def frozen(array: Array) -> Array:
     return view
 
 
+def descending(scores: Array) -> Array:
+    """Give 32-bit numbers that rise as scores fall, in single precision."""
+    bits = (scores.astype(np.float32) + 0).view(np.int32)  # adding turns -0 into 0
+    return (~_ordered(bits)).astype(np.int64)
+
+
+def best_first(numbers: Array, scores: Array, k: int) -> tuple[Array, Array]:
+    """Keep the k best along the last axis: high scores first and, among equals, low numbers.
+
+    One plain sort of both together is many times faster than sorting by two keys.
+    """
+    keys = descending(scores) << 32 | numbers
+    keys.sort()
+    keys = keys[..., :k]
+    return keys.astype(np.int32), _ordered(~(keys >> 32).astype(np.int32)).view(np.float32)
+
+
+def _ordered(bits: Array) -> Array:
+    """Make the bits of singles sort as their values do, or undo that."""
+    ordered: Array = bits ^ (bits >> 31 & 0x7FFFFFFF)
+    return ordered
+
+
 def sorted_distinct(numbers: Array) -> Array:
     """Do as `np.unique`, but by sorting, which is several times faster than its hashing."""
     ordered = np.sort(numbers, axis=None)

@@ -8,6 +8,8 @@ from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 from wordkin.core.errors import OptionError
 from wordkin.core.forks import check_not_forked
 from wordkin.core.machine import (
@@ -112,12 +114,14 @@ class Executor:
         ordered: bool = True,
         size: int = TASK_MEMORY,
         held: int = 0,
+        blas: bool = False,
     ) -> Iterator[Result]:
         """Yield ``task(job)`` for each job: in their order, or else as they finish.
 
         As many run at once as fit, if each takes `size` bytes beside the `held` ones. Jobs are
         drawn just before they run, so few are in memory, and a generator of jobs may use the
-        results so far. A failure or Ctrl-C cancels the jobs that have not begun.
+        results so far. A failure or Ctrl-C cancels the jobs that have not begun. Tasks that call
+        `blas` get one of its threads each, or they would fight over the cores.
         """
         check_not_forked()
         report = self.progress or (lambda *_: None)
@@ -141,13 +145,13 @@ class Executor:
         report(stage, 0, total)
         pool: AbstractContextManager[Submit]
         pool = self.cluster.pool(task) if self.cluster else _threads(task, workers)
-        with pool as submit:
+        with threadpool_limits(1, "blas") if blas else nullcontext(), pool as submit:
             for job in jobs:
                 running.append(submit(job))
                 # A cluster needs a queue, to hide the round trip.
                 yield from finish(leave=2 * workers if self.cluster else workers)
             yield from finish(leave=0)
-        release_freed_memory()
+        release_freed_memory(self.budget // 4)
         report(stage, done, done)
 
 

@@ -11,8 +11,8 @@ from wordkin.core.errors import OptionError
 
 _CGROUP = Path("/sys/fs/cgroup")
 _SHARE_OF_MEMORY = 0.75
-# Settings of glibc's mallopt: the free space that a heap keeps, and its largest block.
-_M_TOP_PAD, _M_MMAP_THRESHOLD = -2, -3
+# Settings of glibc's mallopt: the free space that a heap keeps, and the most mappings and heaps.
+_M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8
 _LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 
 
@@ -40,16 +40,19 @@ def _limits(name: str) -> list[int]:
 def keep_freed_memory() -> None:
     """Have glibc reuse freed arrays, rather than give them back and fault their pages in again.
 
-    It holds for the whole process, so only the command asks.
+    Threads share one heap, as they make arrays under the interpreter's lock in any case. It holds
+    for the whole process, so only the command asks.
     """
     if _LIBC and hasattr(_LIBC, "malloc_trim"):
-        _LIBC.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
-        _LIBC.mallopt(_M_TOP_PAD, 64 << 20)
+        for setting, value in {_M_TRIM_THRESHOLD: 1 << 30, _M_MMAP_MAX: 0, _M_ARENA_MAX: 1}.items():
+            _LIBC.mallopt(setting, value)
 
 
-def release_freed_memory() -> None:
-    """Give back what glibc has kept."""
-    if _LIBC and hasattr(_LIBC, "malloc_trim"):
+def release_freed_memory(limit: int) -> None:
+    """Give back what glibc has kept, if the process holds more than so many bytes."""
+    import psutil
+
+    if _LIBC and hasattr(_LIBC, "malloc_trim") and psutil.Process().memory_info().rss > limit:
         _LIBC.malloc_trim(0)
 
 

@@ -13,7 +13,7 @@ import weakref
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -22,7 +22,7 @@ from wordkin.core.errors import BuildError
 from wordkin.core.files import BUILD_MARK, PARTIAL, files_in, fingerprint, remove, replacing
 
 # Raised with any change to the code that changes a stage's result, so that none is reused.
-METHODS_VERSION = 16
+METHODS_VERSION = 17
 DATA = "data"
 MANIFEST = "manifest.json"
 BLOCK = 1 << 20
@@ -39,6 +39,7 @@ class Store:
     folder: Path
     earlier: Sequence[Path] = ()
     durable: bool = True
+    _sound: set[str] = field(default_factory=set, init=False, compare=False, repr=False)
 
     @classmethod
     def temporary(cls) -> "Store":
@@ -54,7 +55,9 @@ class Store:
     def has(self, name: str) -> bool:
         """Tell whether a sound part is here. Remove a damaged one, and copy an earlier build's."""
         path = self.path(name)
-        if path.exists() and fault_in(path, thorough=True) is None:
+        # A part is read through only once, and not at all if it was just written.
+        if path.exists() and fault_in(path, thorough=name not in self._sound) is None:
+            self._sound.add(name)
             return True
         remove(path)
         for other in (folder / DATA / name for folder in self.earlier):
@@ -74,6 +77,7 @@ class Store:
                     file.relative_to(draft).as_posix(): _Check.of(file) for file in files_in(draft)
                 }
                 (draft / _CHECKS).write_bytes(msgspec.json.encode(checks))
+            self._sound.add(name)
         except OSError:
             # The same input may come twice, and a cluster may run a task twice.
             if fault_in(self.path(name), thorough=False):

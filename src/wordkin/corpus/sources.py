@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -157,8 +157,12 @@ class Corrected:
         shard = self.source.load()
         if shard.annotation is Annotation.TRIPLES or not shard.tokens.dictionary:
             return shard
-        table = load_table(self.corrections / f"{shard.tokens.dictionary}.parquet")
+        table = _corrections(self.corrections / f"{shard.tokens.dictionary}.parquet")
         return replace(shard, content=apply_corrections(shard.tokens, table))
+
+
+# A part's name stands for its content, and every pass needs this table for every shard.
+_corrections = lru_cache(maxsize=2)(load_table)
 
 
 @dataclass(frozen=True)

@@ -106,7 +106,7 @@ def _count_cooccurrences(words: Words, contexts: Context) -> ShardPairs:
     )
     keys = np.empty(len(found.tokens) + len(use), np.int64)
     of_words, of_terms = np.split(keys, [len(found.tokens)])
-    np.add(context_keys, word_keys.take(words.word.take(found.tokens)), out=of_words)
+    np.add(context_keys, word_keys.take(words.word).take(found.tokens), out=of_words)
     np.add(context_keys.take(number), word_keys.take(words.terms.word).take(use), out=of_terms)
     keys.sort()
     runs = _run_edges(keys)

@@ -304,12 +304,17 @@ def _in_range(source: _Input, chosen: _Range) -> tuple[Array, sparse.csr_array]:
 
 
 def _added(runs: list[tuple[Array, sparse.csr_array]]) -> tuple[Array, sparse.csr_array]:
+    from wordkin.counting.kernels import add_rows  # it loads Numba
+
     keys = np.concatenate([keys for keys, _ in runs])
     # Each run is in order, and a stable sort merges such runs quickly.
-    order = np.argsort(keys, kind="stable").astype(np.int32)
+    order = np.argsort(keys, kind="stable")
     keys = keys.take(order)
-    edges = np.flatnonzero(np.diff(keys, prepend=-1, append=-1)).astype(np.int32)
-    # Multiplying by this adds up the runs' rows for each context.
-    ones = np.ones(len(keys), np.int64)
-    adder = sparse.csr_array((ones, order, edges), shape=(len(edges) - 1, len(keys)))
-    return keys[edges[:-1]], adder @ sparse.vstack([counts for _, counts in runs], format="csr")
+    edges = np.flatnonzero(np.diff(keys, prepend=-1, append=-1))
+    rows = sparse.vstack([counts for _, counts in runs], format="csr")
+    words, offsets = rows.shape[1], np.zeros(len(edges), np.int32)
+    columns, sums = np.empty(rows.nnz, np.int32), np.zeros(rows.nnz, np.int64)
+    cells = rows.indptr.astype(np.int32), rows.indices.astype(np.int32, copy=False), rows.data
+    add_rows(*cells, order, edges, np.full(words, -1, np.int32), offsets[1:], columns, sums)
+    cells = sums[: offsets[-1]], columns[: offsets[-1]], offsets
+    return keys[edges[:-1]], sparse.csr_array(cells, (len(edges) - 1, words))

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from wordkin.core.arrays import Array
 from wordkin.similarity.evidence import Evidence
@@ -63,7 +62,8 @@ class Network:
     def chances(self, evidence: Evidence) -> Array:
         """Give a row for each of `OUTPUTS`, with a chance for each pair. Kinds may overlap."""
         units = self.hidden[:, :-1] @ self.inputs.of(evidence) + self.hidden[:, -1:]
-        chances: Array = expit(self.output[:, :-1] @ units.clip(min=0) + self.output[:, -1:])
+        odds = self.output[:, :-1] @ units.clip(min=0) + self.output[:, -1:]
+        chances: Array = (1 + np.tanh(odds / 2)) / 2  # the logistic function, without overflow
         return chances
 
 

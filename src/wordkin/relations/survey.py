@@ -105,7 +105,7 @@ class Survey:
             arrays += [occurrences.data, occurrences.indices]
         held = sum(array.nbytes for array in arrays) + int(self.mentions.estimated_size())
         work = partial(self.of_words.run, task)
-        return executor.map(work, jobs, "Judging pairs", size=_TASK_BYTES, held=held)
+        return executor.map(work, jobs, "Judging pairs", size=_TASK_BYTES, held=held, blas=True)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from wordkin.core.arrays import Array, Floats
+from wordkin.core.arrays import Floats, best_first
 from wordkin.core.executor import Executor
 from wordkin.similarity.measures import cosine
 from wordkin.similarity.operands import Operands
@@ -40,8 +39,7 @@ def nearest_cosines(
     units[:, -1] = np.sqrt((matrix.shape[1] + 8) * 2.0**-24) * (sizes > 0)
     rough = search(Operands(cosine(), units, np.ones(len(matrix))), k + _SPARE)
     task = partial(_checked, matrix, sizes, k)
-    with threadpool_limits(1, "blas"):
-        yield from Executor(executor.threads).map(task, _numbered(rough), "Checking", size=0)
+    return Executor(executor.threads).map(task, _numbered(rough), "Checking", size=0, blas=True)
 
 
 def _numbered(lists: Iterable[Ranked]) -> Iterator[tuple[int, Ranked]]:
@@ -58,19 +56,12 @@ def _checked(matrix: Floats, sizes: Floats, k: int, job: tuple[int, Ranked]) -> 
     neighbors, scores = np.zeros(filled.shape, np.int64), np.zeros(filled.shape, np.float32)
     neighbors[filled] = others
     scores[filled] = dot_products(matrix, rows, others) / (sizes[rows] * sizes[others])
-    neighbors, scores = _best(neighbors, scores, k)
+    neighbors, scores = best_first(neighbors, scores, k)
     full = np.flatnonzero(lengths == k + _SPARE)
     for row in full[rough[np.cumsum(lengths)[full] - 1] >= scores[full, -1]]:
         products = matrix @ matrix[first + row]
         products[first + row] = 0
         exact = products / np.where(sizes > 0, sizes * sizes[first + row], 1)
-        neighbors[row], scores[row] = _best(np.arange(len(matrix)), exact.astype(np.float32), k)
+        neighbors[row], scores[row] = best_first(np.arange(len(matrix)), exact, k)
     listed = scores > 0
     return listed.sum(axis=1), neighbors[listed], scores[listed]
-
-
-def _best(neighbors: Array, scores: Array, k: int) -> tuple[Array, Array]:
-    """Keep the k best along the last axis: high scores first and, among equals, early rows."""
-    keys = (~scores.clip(min=0).view(np.int32)).astype(np.int64) << 32 | neighbors
-    keys = np.sort(keys)[..., :k]
-    return keys & 0xFFFFFFFF, (~(keys >> 32)).astype(np.int32).view(np.float32)

@@ -50,7 +50,7 @@ _BANDS = {"rare": 20, "usual": 200, "common": np.inf}
 # A column's class is its kind and its band. These are the sets of classes that get a cosine.
 CONTEXT_SETS = (*KINDS, "syntax", *_BANDS)
 _CLASSES = [(kind, band) for kind in KINDS for band in _BANDS]
-_SETS = sparse.csr_array(
+_SETS = np.array(
     [
         [float(name in (kind, band, kind in _SYNTAX and "syntax")) for kind, band in _CLASSES]
         for name in CONTEXT_SETS

@@ -1,4 +1,4 @@
-"""Loops over given pairs of rows. Each lays one row out densely, and runs along the other."""
+"""Loops over given pairs of rows. Each lays one row out by column, and runs along the other."""
 
 import numpy as np
 from scipy import sparse
@@ -67,7 +67,7 @@ def _laid_out(matrix: sparse.csr_array, rows: Array, others: Array) -> _LaidOut:
     order = np.argsort(first * matrix.shape[0] + second)
     offsets = matrix.indptr.astype(np.int64)
     columns = frozen(matrix.indices.astype(np.int32, copy=False)).view(np.uint32)
-    dense = np.zeros(matrix.shape[1], matrix.dtype)
+    dense = np.full(matrix.shape[1], -1, matrix.indptr.dtype)
     places = np.empty(np.diff(offsets).max(initial=0) + 1, np.uint64)
     return offsets, columns, frozen(matrix.data), first, second, order, dense, places
 
@@ -76,24 +76,24 @@ def _laid_out(matrix: sparse.csr_array, rows: Array, others: Array) -> _LaidOut:
 def _meet(
     offsets: Array,
     columns: Array,
-    values: Array,
     laid: int,
     row: int,
     other: int,
     dense: Array,
     places: Array,
 ) -> int:
-    """Lay `row` out in place of `laid`, and list where `other` has a value in its columns."""
+    """Lay `row` out unless it is `laid` already, and list where `other` has one of its columns.
+
+    `dense` gives each column its place among the values, so what other rows left needs no clearing.
+    """
+    start, end = np.uint64(offsets[row]), np.uint64(offsets[row + 1])
     if row != laid:
-        if laid >= 0:
-            for i in range(np.uint64(offsets[laid]), np.uint64(offsets[laid + 1])):
-                dense[columns[i]] = 0
-        for i in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
-            dense[columns[i]] = values[i]
+        for i in range(start, end):
+            dense[columns[i]] = i
     found = np.uint64(0)
     for i in range(np.uint64(offsets[other]), np.uint64(offsets[other + 1])):
         places[found] = i  # without a branch, which would be mispredicted
-        found += np.uint64(dense[columns[i]] != 0)
+        found += np.uint64(np.uint64(dense[columns[i]]) - start < end - start)
     return np.int64(found)  # type: ignore[return-value]
 
 
@@ -118,10 +118,10 @@ def _term_sums(
 ) -> None:
     laid = -1
     for pair in order:
-        found = _meet(offsets, columns, values, laid, rows[pair], others[pair], dense, places)
+        found = _meet(offsets, columns, laid, rows[pair], others[pair], dense, places)
         laid, total = rows[pair], 0.0
         for i in places[:found]:
-            total += _term(kind, dense[columns[i]], values[i])
+            total += _term(kind, values[np.uint64(dense[columns[i]])], values[i])
         sums[pair] = total
 
 
@@ -141,10 +141,10 @@ def _class_sums(
 ) -> None:
     laid = -1
     for pair in order:
-        found = _meet(offsets, columns, values, laid, rows[pair], others[pair], dense, places)
+        found = _meet(offsets, columns, laid, rows[pair], others[pair], dense, places)
         laid, largest, own, other, sums = rows[pair], 0.0, 0.0, 0.0, products[pair]
         for i in places[:found]:
-            x, y = dense[columns[i]], values[i]
+            x, y = values[np.uint64(dense[columns[i]])], values[i]
             sums[classes[columns[i]]] += x * y
             largest, own, other = max(largest, x * y), own + x * x, other + y * y
         totals[pair, 0], totals[pair, 1] = found, largest
@@ -165,10 +165,10 @@ def _shared_passages(
 ) -> None:
     laid = -1
     for pair in order:
-        found = _meet(offsets, columns, values, laid, rows[pair], others[pair], dense, places)
+        found = _meet(offsets, columns, laid, rows[pair], others[pair], dense, places)
         laid, sentences, stretches = rows[pair], 0, 0
         for i in places[:found]:
-            x, y = dense[columns[i]], values[i]
+            x, y = values[np.uint64(dense[columns[i]])], values[i]
             sentences += _count_bits(x & y)
             stretches += _count_bits(_by_stretch(x) & _by_stretch(y))
         counts[pair, 0], counts[pair, 1], counts[pair, 2] = sentences, stretches, found

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from wordkin.core.arrays import Array, Floats
+from wordkin.core.arrays import Array, Floats, best_first
 from wordkin.similarity import evidence as facts
 from wordkin.similarity.evidence import Evidence, Profiles
 from wordkin.similarity.factors import Model
@@ -96,7 +96,7 @@ class Ranking:
         listed = np.arange(CANDIDATES) < lengths[:, None]
         places = np.where(listed, starts[:, None] + np.arange(CANDIDATES), -1)
         scores = np.append(_score(similarity, logarithm), -1)[places]
-        best = np.argsort(-scores, axis=1, kind="stable")[:, :SHORTLIST]
+        best, _ = best_first(np.arange(CANDIDATES), scores, SHORTLIST)
         chosen = listed[:, :SHORTLIST]
         places = np.take_along_axis(places, best, axis=1)[chosen]
         pairs, word = (rows[places], others[places]), rows[places] - first

@@ -13,7 +13,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from wordkin.core.arrays import Array
+from wordkin.core.arrays import Array, best_first
 from wordkin.core.executor import Executor
 from wordkin.core.registry import Registry
 from wordkin.similarity.evidence import Profiles, context_profiles, list_profiles, passage_profiles
@@ -124,7 +124,7 @@ def reranked(
             jobs.append((row, own, lists.neighbors[pairs], lists.scores[pairs]))
         task = partial(_rerank_rows, ranking, occurrences, k)
         stage, in_use = f"Re-ranking {tag}", held + vectors.nbytes
-        results = executor.map(task, jobs, stage, size=_TASK_BYTES, held=in_use)
+        results = executor.map(task, jobs, stage, size=_TASK_BYTES, held=in_use, blas=True)
         # Results come in order and are no longer than their jobs, so none overwrites a waiting job.
         for (neighbors, scores, shortlists), (row, *_) in zip(results, jobs, strict=True):
             start, end = end, end + len(scores)
@@ -149,10 +149,8 @@ def _rerank_rows(
 ) -> tuple[Array, Array, Shortlists | None]:
     _, lengths, others, _ = job
     scores, shortlists = ranking.score_lists(*job, occurrences)
-    # Sorting these keys upwards puts high scores first and, among equals, early rows.
     listed = np.arange(lengths.max()) < lengths[:, None]
-    keys = np.zeros(listed.shape, np.int64)
-    keys[listed] = (~scores.astype(np.float32).view(np.int32).astype(np.int64) << 32) + others
-    keys.sort(axis=1)
-    best = keys[:, :k][listed[:, :k]]
-    return best.astype(np.int32), (~(best >> 32)).astype(np.int32).view(np.float32), shortlists
+    rows, padded = np.zeros(listed.shape, np.int32), np.full(listed.shape, -np.inf, np.float32)
+    rows[listed], padded[listed] = others, scores
+    rows, padded = best_first(rows, padded, k)
+    return rows[listed[:, :k]], padded[listed[:, :k]], shortlists

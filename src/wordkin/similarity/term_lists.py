@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 import polars as pl
 
-from wordkin.core.arrays import Array, Matrix
+from wordkin.core.arrays import Array, Matrix, descending
 from wordkin.space.space import Vectors
 
 # A word's list has at most so many terms, or this share of it if that is more.
@@ -43,9 +43,8 @@ def nearest_with_terms(
     for first in range(0, len(order), _ROWS_AT_ONCE):
         ends = first, min(first + _ROWS_AT_ONCE, len(order))
         rows, others, scores = _joined([_taken(r, slice(*r[0].searchsorted(ends))) for r in runs])
-        # The bits of a float's size sort as that does.
-        bits = abs(scores).view(np.int32) * np.where((scores < 0) != is_distance, 1, -1)
-        best = np.argsort((rows.astype(np.int64) << 32) + bits, kind="stable")
+        keys = (rows.astype(np.int64) << 32) + descending(-scores if is_distance else scores)
+        best = np.argsort(keys, kind="stable")
         best = best[_places(rows[best]) < k]
         yield np.bincount(rows[best] - first, minlength=ends[1] - first), others[best], scores[best]
 

@@ -5,14 +5,12 @@ have, so memory follows non-zeros plus words × k.
 """
 
 from collections.abc import Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from wordkin.core.arrays import Array, frozen
 from wordkin.core.executor import Executor
@@ -81,15 +79,16 @@ def nearest(
         if not done[number]
     ]
     task = partial(_search, operands, _rows(operands), k)
-    results = executor.map(task, jobs, stage, ordered=False, size=TASK_BYTES, held=held)
-    with threadpool_limits(1, "blas") if isinstance(operands.matrix, np.ndarray) else nullcontext():
-        for number, found in results:
-            for first, lengths, keys in found:
-                admit(best, first, frozen(lengths), frozen(keys), scratch)
-            done[number] = True
-            if checkpoints:
-                state = {name: getattr(best, name) for name in TopK._fields[:3]}
-                checkpoints.save_if_due(**state, jobs=plan, done=done)
+    dense = isinstance(operands.matrix, np.ndarray)
+    for number, found in executor.map(
+        task, jobs, stage, ordered=False, size=TASK_BYTES, held=held, blas=dense
+    ):
+        for first, lengths, keys in found:
+            admit(best, first, frozen(lengths), frozen(keys), scratch)
+        done[number] = True
+        if checkpoints:
+            state = {name: getattr(best, name) for name in TopK._fields[:3]}
+            checkpoints.save_if_due(**state, jobs=plan, done=done)
     ranked = partial(best.ranked, operands.measure.is_distance, operands.signed)
     return Executor(executor.threads).map(ranked, best.blocks(), stage, size=0)
 

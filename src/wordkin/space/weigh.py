@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -11,7 +10,6 @@ import msgspec
 import numpy as np
 import polars as pl
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from wordkin.core.arrays import Array, Floats, by_row, masked, row_sums, with_data
 from wordkin.core.errors import InputError
@@ -113,10 +111,9 @@ class Weigher:
             executor.require(sizes[tags[0]], f"The space of {tags[0]} words", advice)
         size = max(sizes.values(), default=0) + TASK_MEMORY // 2
         stage = "Weighing and reducing" if self.reduction else "Weighing"
-        results = executor.map(partial(self._task, use), tags, stage, ordered=False, size=size)
-        # Decompositions side by side would fight over the cores with their own threads.
-        with threadpool_limits(1, "blas") if self.reduction and len(tags) > 1 else nullcontext():
-            found = {tag: (result, removed) for tag, result, removed in results}
+        task, blas = partial(self._task, use), bool(self.reduction) and len(tags) > 1
+        results = executor.map(task, tags, stage, ordered=False, size=size, blas=blas)
+        found = {tag: (result, removed) for tag, result, removed in results}
         made = {tag: result for tag in sizes if (result := found[tag][0]) is not None}
         if not made:
             raise InputError(_advice(self.counts))

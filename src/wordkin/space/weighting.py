@@ -118,6 +118,8 @@ class LogLikelihood(Weighting):
     signed: bool = True
 
     def weigh(self, cells: Cells) -> Floats:
+        from wordkin.space.logarithm import log1p  # it loads Numba
+
         both, row, column, total = cells.observed, cells.row, cells.column, cells.total
         only_word, only_context = row - both, column - both
         neither = total - row - only_context
@@ -130,7 +132,7 @@ class LogLikelihood(Weighting):
             (only_context, (total - row) * share, -excess),
             (neither, (total - row) * rest, excess),
         ):
-            half += observed * np.log1p(_ratio(change, expected, where=observed > 0))
+            half += observed * log1p(_ratio(change, expected, where=observed > 0))
         return np.where((excess > 0) | (not self.signed), 2 * np.maximum(half, 0), 0)
 
 
@@ -139,7 +141,9 @@ class LogLogLikelihood(LogLikelihood):
     """ln(1 + llr)."""
 
     def weigh(self, cells: Cells) -> Floats:
-        return np.log1p(super().weigh(cells))
+        from wordkin.space.logarithm import log1p
+
+        return log1p(super().weigh(cells))
 
 
 @WEIGHTINGS.register("t-score")

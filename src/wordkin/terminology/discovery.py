@@ -223,7 +223,7 @@ def _store_range(store: Store, chosen: _Range) -> tuple[Path, int]:
 
 
 def _save(uses: pl.DataFrame, folder: Path) -> None:
-    counted = uses.group_by("hash").agg(_TOTALS).cast(_CANDIDATES).sort("hash")
+    counted = uses.lazy().group_by("hash").agg(_TOTALS).cast(_CANDIDATES).sort("hash").collect()
     save_arrays(folder, **{column.name: column.to_numpy() for column in counted})
 
 

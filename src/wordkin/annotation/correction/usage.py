@@ -62,11 +62,11 @@ class Usage(NamedTuple):
         """Add up the usage of shards, with few of them in memory at once."""
 
         def total(some: list[Usage]) -> Usage:
-            uses, company = (pl.concat(tables) for tables in zip(*some, strict=True))
+            uses, company = (pl.concat(tables).lazy() for tables in zip(*some, strict=True))
             # Models of two versions may have given one form two lemmas.
             sums = pl.col("lemma").min(), cs.signed_integer().sum()
             by_context = company.group_by("context", "is_name", "form")
-            return cls(uses.group_by("form", "upos").agg(sums), by_context.sum())
+            return cls(*pl.collect_all([uses.group_by("form", "upos").agg(sums), by_context.sum()]))
 
         return summed_in_turn(shards, total, lambda usage: usage.uses.height)
 

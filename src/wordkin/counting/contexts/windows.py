@@ -30,25 +30,12 @@ class Window(Context):
         return "near"
 
     def cooccurrences(self, words: Words) -> Cooccurrences:
-        takes_place, entries = self.takes_place(words), np.flatnonzero(words.content)
-        placed = np.flatnonzero(takes_place).astype(np.int32)
-        # A token that is no context is in no sentence here, nor are the places beyond either end.
-        sentence = np.where(self.is_context(words)[placed], words.sentence[placed], np.int64(-1))
-        sentence, token = np.pad(sentence, self.size, constant_values=-1), np.pad(placed, self.size)
-        # An entry that takes no place has a window all the same.
-        after = np.cumsum(takes_place, dtype=np.int32).take(entries) + self.size
-        before, own = after - takes_place.take(entries), words.sentence.take(entries)
-        offsets = [offset for offset in range(-self.size, self.size + 1) if offset]
-        rows, others = [], []
-        for offset in offsets:
-            place = before + offset if offset < 0 else after + (offset - 1)
-            found = np.flatnonzero(sentence.take(place) == own)
-            rows.append(entries.take(found))
-            others.append(token.take(place.take(found)))
-        relation = np.repeat(np.arange(len(offsets), dtype=np.uint8), list(map(len, rows)))
-        names = [self.relation(offset) for offset in offsets]
-        tokens, near = np.concatenate(rows), np.concatenate(others)
-        return Cooccurrences(tokens, relation, words.word[near], names, other_tokens=near)
+        from wordkin.counting.kernels import find_near  # it loads Numba
+
+        marks = words.content, self.takes_place(words), self.is_context(words)
+        tokens, relation, near = find_near(*marks, words.sentence, self.size)
+        names = [self.relation(offset) for offset in range(-self.size, self.size + 1) if offset]
+        return Cooccurrences(tokens, relation, words.word.take(near), names, other_tokens=near)
 
     def of_terms(self, words: Words, found: Cooccurrences) -> tuple[Array, Array]:
         """A term has what is before its first content word, and what is after its last."""
