@@ -48,6 +48,12 @@ def test_a_message_is_read_once_whatever_its_parts_and_encodings(tmp_path):
     assert read(tmp_path, where=where) == [FOUND] * 3
 
 
+def test_a_part_in_plain_text_does_not_displace_a_message_in_html(tmp_path):
+    page = message(f"<p>{OWN}</p>", subtype="html")
+    page.add_attachment(f"Come <in>.\n{'_' * 47}\nSales mailing list", disposition="inline")
+    assert read(write(tmp_path, "a.eml", bytes(page))) == [FOUND, "Come < in > ."]
+
+
 @pytest.mark.parametrize("block", [101, 1 << 20])
 def test_an_mbox_is_cut_as_the_standard_library_wrote_it(tmp_path, monkeypatch, block):
     monkeypatch.setattr(mail, "_BLOCK", block)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from email import message_from_bytes, policy
 from email.message import Message
 from email.utils import getaddresses, parsedate_to_datetime
+from html import escape
 
 from wordkin.core.errors import InputError
 from wordkin.core.text import Utf8Blocks
@@ -58,9 +59,14 @@ def convert(data: bytes) -> Prose:
         to=header("to"),
     )
     bodies = _bodies(message)
-    if plain := [text for kind, text in bodies if kind == "plain"]:
-        return Prose(plain, about)
-    return Prose([_unquoted_html(text) for _, text in bodies], about, html=True)
+    if all(kind == "plain" for kind, _ in bodies):
+        return Prose([text for _, text in bodies], about)
+    # A list adds its footer to a message in HTML as a part in plain text.
+    pages = [
+        _unquoted_html(text) if kind == "html" else f"<pre>{escape(text)}</pre>"
+        for kind, text in bodies
+    ]
+    return Prose(pages, about, html=True)
 
 
 def own_words(text: str) -> str:
@@ -77,7 +83,10 @@ def _bodies(part: Message) -> list[tuple[str, str]]:
         return []
     if kind == "multipart" and part.is_multipart():
         inner = (inner for inner in part.get_payload() if isinstance(inner, Message))
-        return [body for each in inner for body in _bodies(each)]
+        found = list(filter(None, map(_bodies, inner)))
+        if subtype == "alternative":  # one is enough, and plain text is preferred
+            return min(found, key=lambda bodies: bodies[0][0] != "plain", default=[])
+        return [body for bodies in found for body in bodies]
     if kind not in ("text", "multipart") or (kind == "text" and subtype not in ("plain", "html")):
         return []
     text = _decoded(part).replace("\r\n", "\n")
