@@ -98,3 +98,22 @@ def test_long_numbers_are_compared_exactly(tmp_path, digits, condition):
     rows = "".join(f'{{"uid": {n}, "text": "Rain."}}\n' for n in (uid, uid + 1, 2.5, "null"))
     corpus = wk.read_corpus(write(tmp_path, "a.jsonl", rows), parser="none")
     assert corpus.where(condition.format(uid)).documents()["uid"].to_list() == [str(uid)]
+
+
+@pytest.mark.parametrize(
+    ("condition", "expected"),
+    [
+        ("name = 'a.txt'", ["a.txt"]),
+        ("\"Name\" <> 'a.txt' and file not in ('old/b.txt', 'it''s.txt')", ["ba.txt", "new/b.txt"]),
+        ("file like '%/old/%' or name in ('ba.txt')", ["ba.txt", "old/b.txt"]),
+    ],
+)
+def test_a_condition_may_leave_out_a_names_folders(tmp_path, condition, expected):
+    for name in ("a.txt", "ba.txt", "it's.txt", "new/b.txt", "old/b.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        write(tmp_path, name, "Rain.")
+    corpus = wk.read_corpus(tmp_path, parser="none")
+    names = corpus.where(condition).documents()["name"]
+    assert names.to_list() == [str(tmp_path / name) for name in expected]
+    with pytest.raises(wk.OptionError, match=r"new.b\.txt' or .*old.b\.txt"):
+        corpus.where("name = 'b.txt'").documents()

@@ -5,18 +5,25 @@ Metadata is kept as text, since files have no types. The condition says how to r
 """
 
 import re
+from functools import partial
 from itertools import product
 
 import polars as pl
 from polars.exceptions import PolarsError
 
 from wordkin.core.errors import OptionError, unknown
-from wordkin.core.strings import normalize
+from wordkin.core.strings import normalize, normalized
 
 _EXAMPLE = """Write it as in: --where "year < 1900 and author = 'Eliot'"."""
 MISSING = ["", "-", "?", "na", "n/a", "nan", "none", "null", "unknown", "unk"]
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _MOST_COLUMNS = 7
+_QUOTED = r"'(?:[^']|'')*'"
+# A document's name or file, compared with texts. Other texts are matched only to be passed over.
+_NAMING = re.compile(
+    rf'{_QUOTED}|(?<![\w."])"?(name|file)"?\s*(?:[=!]?=|<>|(?:not\s+)?in\s*\()(?:[\s,]*{_QUOTED})+',
+    re.IGNORECASE,
+)
 
 
 class Condition:
@@ -25,8 +32,7 @@ class Condition:
     def __init__(self, text: str) -> None:
         self.text = text
         try:
-            # The brackets make SQL refuse trailing words, which it would take for an alias.
-            self._expression = pl.sql_expr(f"({normalize(text)})")
+            self._expression = _parsed(normalize(text))
         except PolarsError:
             raise OptionError(f"Cannot understand --where {text!r}. {_EXAMPLE}") from None
         self._names = list(dict.fromkeys(self._expression.meta.root_names()))
@@ -47,14 +53,14 @@ class Condition:
             if name.lower() not in headings:
                 problem = unknown("metadata column", name, headings)
                 raise OptionError(f"--where: {problem} Text goes in single quotes: '{name}'.")
-        refusals = []
+        expression, refusals = _parsed(_with_full_names(normalize(self.text), documents)), []
         for kinds in self._readings:
             try:
                 columns = {
                     name: _typed(documents, headings[name.lower()], kind)
                     for name, kind in zip(self._names, kinds, strict=True)
                 }
-                return pl.DataFrame(columns).with_columns(self._expression.alias("?"))["?"]
+                return pl.DataFrame(columns).with_columns(expression.alias("?"))["?"]
             except (OptionError, PolarsError) as error:
                 refusals.append(str(error).splitlines()[0])
         raise OptionError(f"--where {self.text!r}: {refusals[0]}")
@@ -72,6 +78,34 @@ class Condition:
             return trial.select(self._expression).dtypes == [pl.Boolean]
         except PolarsError:
             return False
+
+
+def _parsed(condition: str) -> pl.Expr:
+    # The brackets make SQL refuse trailing words, which it would take for an alias.
+    return pl.sql_expr(f"({condition})")
+
+
+def _with_full_names(condition: str, documents: pl.DataFrame) -> str:
+    """Add the folders that ``name = 'a.txt'`` leaves out, as a concordance's citations do."""
+
+    def in_full(column: str, quoted: re.Match[str]) -> str:
+        typed, names = quoted[0][1:-1].replace("''", "'"), documents[column].unique().sort()
+        spelled = normalized(names)
+        ends_so = spelled.str.contains(rf"[/\\]{pl.escape_regex(typed)}$")
+        found = names.filter(spelled == typed if typed in spelled else ends_so)
+        if len(found) > 1:
+            raise OptionError(
+                f"--where: {typed!r} may be {found[0]!r} or {found[1]!r}. Give its folder too."
+            )
+        return "'" + found[0].replace("'", "''") + "'" if len(found) else quoted[0]
+
+    def completed(comparison: re.Match[str]) -> str:
+        column = (comparison[1] or "").lower()
+        if not column or f"{column}_" in documents:
+            return comparison[0]
+        return re.sub(_QUOTED, partial(in_full, column), comparison[0])
+
+    return _NAMING.sub(completed, condition)
 
 
 def _typed(documents: pl.DataFrame, column: str, kind: type[pl.DataType]) -> pl.Series:
