@@ -70,6 +70,15 @@ def test_nested_terms_are_counted_but_not_cut_off_ones(tmp_path):
     }
 
 
+def test_a_term_has_the_capitals_that_running_text_gives_it(tmp_path):
+    text = "American history is long. " * 3 + "We teach American history. " * 2
+    text += 'Interest rates rose. They said: "Interest rates fell." ' * 3
+    text += "\n\nThe Future of Foreign Trade\n\n" * 3 + "We like foreign trade. " * 2
+    found = discovered(tmp_path, text)
+    assert {"American history", "interest rates", "foreign trade"} <= set(found)
+    assert found["foreign trade"] == 5
+
+
 def test_french_terms_have_their_own_order_and_spelling(tmp_path):
     text = "Ils défendent les droits de l'homme. Elle mesure la vitesse du vent. " * 3
     text += "Il choisit une source renouvelable. Nous avons des sources renouvelables. " * 3
@@ -93,8 +102,9 @@ def test_a_term_is_named_by_its_citation_form_if_the_corpus_has_that(
     tmp_path, lang, adjective, noun, written, expected
 ):
     sentences = [
-        f"1\t{form}\t{adjective}\tADJ\t_\t_\t2\tamod\t_\t_\n"
-        f"2\t{noun}\t{noun}\tNOUN\t_\t_\t0\troot\t_\t_\n\n" * (9 - 3 * place)
+        "1\tsieh\tsehen\tVERB\t_\t_\t3\tdep\t_\t_\n"
+        f"2\t{form}\t{adjective}\tADJ\t_\t_\t3\tamod\t_\t_\n"
+        f"3\t{noun}\t{noun}\tNOUN\t_\t_\t0\troot\t_\t_\n\n" * (9 - 3 * place)
         for place, form in enumerate(written.split())
     ]
     (tmp_path / "a.conllu").write_text("".join(sentences), encoding="utf-8")

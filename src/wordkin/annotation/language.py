@@ -46,7 +46,6 @@ class TermShape(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     joined: bool = False  # whether a tree, if there is one, must join the words and name the head
     # Patterns for the forms by which a term is cited, the best first. One that occurs names it.
     cited: tuple[str, ...] = ()
-    capitals: bool = False  # whether a word may have a capital in a term that it lacks elsewhere
 
 
 class VariantPatterns(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -38,6 +38,7 @@ from wordkin.terminology.spans import (
     Spans,
     find_phrases,
     identities,
+    in_running_text,
     phrase_hashes,
     span_hashes,
     spellings,
@@ -68,7 +69,8 @@ _TOTALS = (
 )
 _SPELLINGS = pl.Schema(
     {"row": pl.Int64, "listed": pl.Boolean, "key": pl.String, "written": pl.String}
-    | {"place": pl.Int64, "pos": UPOS, "plain": pl.Boolean, "count": pl.Int64}
+    | {"place": pl.Int64, "pos": UPOS, "plain": pl.Boolean, "running": pl.Boolean}
+    | {"count": pl.Int64}
 )
 # What a tokenizer parts from a word: a possessive, an elided word as in "d'offres", and marks.
 _PARTED = re.compile(r"(?<=\w)(?='s\b)|(?<=\w')(?=\w\w)|(?=[,()])|(?<=[,()])")
@@ -101,7 +103,7 @@ def find_terms(
         chosen, forms = _no_candidates(), form_counts(corpus, executor)
     language = _language_of(corpus, forms)
     own = _listed_phrases(listed, language)
-    task = partial(_count_spellings, chosen, own, language.terms.capitals)
+    task = partial(_count_spellings, chosen, own)
     seen = summed(executor.map(task, shard_sources(corpus), "Spelling terms", corpus.shard_count))
     return _terms_of(seen, chosen, own, forms.filter("untagged"), language.terms)
 
@@ -251,9 +253,7 @@ def _best_in_range(most: int, chosen: _Range) -> pl.DataFrame:
     return _first(totals.filter(is_phrase | (pl.col("defined") > 0)), most)
 
 
-def _count_spellings(
-    chosen: pl.DataFrame, own: pl.DataFrame, capitals: bool, source: Source
-) -> pl.DataFrame:
+def _count_spellings(chosen: pl.DataFrame, own: pl.DataFrame, source: Source) -> pl.DataFrame:
     """Count how the candidates and the user's terms are written, by their rows in those tables."""
     shard, counted = source.load(), [pl.DataFrame(schema=_SPELLINGS)]
     if shard.annotation is Annotation.TRIPLES:
@@ -263,7 +263,7 @@ def _count_spellings(
     found = find_phrases(chosen, sentence, lemma, lemma, lemma)
     if len(found.first):
         place = chosen["place"].to_numpy()[found.phrase].astype(np.int64)
-        counted.append(_spelled(tokens, found, place, capitals).with_columns(listed=False))
+        counted.append(_spelled(tokens, found, place).with_columns(listed=False))
     # A listed term is found as written, as lemmas, or with its first or its last word inflected.
     form = word_hashes(tokens, "form") if own.height else lemma
     ways = (form, form, form), (lemma, form, form), (form, form, lemma), (lemma, lemma, lemma)
@@ -271,11 +271,11 @@ def _count_spellings(
     if len(found.first):
         found = found.take(np.unique(np.stack(found[1:]), axis=1, return_index=True)[1])
         place = np.full(len(found.first), -1)
-        counted.append(_spelled(tokens, found, place, capitals).with_columns(listed=True))
+        counted.append(_spelled(tokens, found, place).with_columns(listed=True))
     return pl.concat(counted, how="diagonal")
 
 
-def _spelled(tokens: Tokens, spans: Spans, place: Array, capitals: bool) -> pl.DataFrame:
+def _spelled(tokens: Tokens, spans: Spans, place: Array) -> pl.DataFrame:
     """Count spans by their spellings, each of which is put together only once.
 
     Where the head's `place` is -1, the tree gives it. A `plain` head is written as its lemma.
@@ -287,17 +287,16 @@ def _spelled(tokens: Tokens, spans: Spans, place: Array, capitals: bool) -> pl.D
         exact[numbers] = span_hashes(words)
         if (unknown := place[numbers] < 0).any():
             place[numbers[unknown]] = tree_heads(tokens, members[:, unknown])[0]
-    alike = pl.DataFrame({"row": spans.phrase, "place": place, "exact": exact}).with_row_index(
-        "use"
-    )
-    once = alike.group_by("exact", "row", "place").agg(pl.first("use"), count=pl.len())
+    running = in_running_text(tokens, spans.first)
+    alike = pl.DataFrame({"exact": exact, "row": spans.phrase, "place": place, "running": running})
+    once = alike.with_row_index("use").group_by(alike.columns).agg(pl.first("use"), count=pl.len())
     examples = spans.take(once["use"].to_numpy())
     heads = tokens.types[tokens.type[examples.first + once["place"].to_numpy()]]
     plain = heads["form"].str.to_lowercase() == heads["lemma"].str.to_lowercase()
     counted = once.select(
-        "row", "place", pl.col("count").cast(pl.Int64), pos=heads["upos"], plain=plain
+        "row", "place", "running", pl.col("count").cast(pl.Int64), pos=heads["upos"], plain=plain
     )
-    return counted.hstack(spellings(tokens, examples, capitals))
+    return counted.hstack(spellings(tokens, examples, once["running"].to_numpy()))
 
 
 def _terms_of(
@@ -331,7 +330,12 @@ def _terms_of(
     fits = (pl.when(pl.col("written").str.contains(p)).then(n) for n, p in enumerate(shape.cited))
     named = found.filter(pl.col("plain") | ~is_plain)
     named = named.with_columns(rank=pl.coalesce(*fits, len(shape.cited)))
-    spelled = commonest(named.filter(pl.col("rank") == pl.min("rank").over("key")), "written")
+    named = named.filter(pl.col("rank") == pl.min("rank").over("key"))
+    named = named.with_columns(lower=pl.col("written").str.to_lowercase())
+    named = named.join(commonest(named, "lower"), ["key", "lower"])
+    # Running text decides the capitals, if the term is ever written so there.
+    running = pl.col("running")
+    spelled = commonest(named.filter(running | ~running.any().over("key")), "written")
     words = pl.concat([commonest(listed, "word"), spelled.rename({"written": "word"})])
     uses = pl.concat([listed, found.join(listed, "key", "anti")], how="diagonal")
     table = (

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from wordkin.annotation.titles import MINOR, capitals_in_titles
 from wordkin.core.arrays import Array
 from wordkin.core.coded_tokens import Tokens
 from wordkin.core.tokens import CONTENT_TAGS, NONE, TAGS, among
@@ -135,20 +136,37 @@ def tree_heads(tokens: Tokens, members: Array) -> tuple[Array, Array]:
     return len(members) - 1 - rank[::-1].argmax(axis=0), outside.sum(axis=0) == 1
 
 
-def spellings(tokens: Tokens, spans: Spans, capitals: bool) -> pl.DataFrame:
+def in_running_text(tokens: Tokens, rows: Array) -> Array:
+    """Mark the tokens whose case is their own: not a capital that a title or an opening demands.
+
+    A sentence, a quotation or a list's item may open after anything but a comma or a common word.
+    """
+    forms, sentence, minor = tokens.types["form"], tokens.sentence, MINOR.take(tokens.tag)
+    capital = forms.str.contains(r"^\p{Lu}").to_numpy()[tokens.type[rows]]
+    before = np.maximum(rows - 1, 0)
+    goes_on = forms.str.contains(r"^(\p{Ll}|,$)").to_numpy()[tokens.type[before]] | minor[before]
+    goes_on &= (rows > 0) & (sentence[before] == sentence[rows])
+    in_title = np.zeros(len(tokens), np.bool_)
+    in_title[capitals_in_titles(forms, minor, tokens.type, sentence)] = True
+    running: Array = ~capital | (goes_on & ~in_title[rows])
+    return running
+
+
+def spellings(tokens: Tokens, spans: Spans, running: Array) -> pl.DataFrame:
     """Spell each span: as the `key` of its lemmas, and as it is `written`.
 
-    A first capital that the lemma lacks, as at the start of a sentence, needs `capitals` to stay.
+    Unless a span is in `running` text, its words lose a first capital that their lemmas lack.
     """
     span = np.repeat(np.arange(len(spans.first)), spans.length)
     rows = (spans.first + spans.length - spans.length.cumsum())[span] + np.arange(len(span))
     types, numbers = np.unique(tokens.type[rows], return_inverse=True)
     form, lower = pl.coalesce("surface", "form"), pl.col("lemma").str.to_lowercase()
-    by_place = (pl.col("lemma") == lower) & ~form.str.contains(r".\p{Lu}")
-    cased = pl.when(by_place & (not capitals)).then(form.str.to_lowercase()).otherwise(form)
-    words = tokens.types[types].select(key=lower, written=cased)[numbers]
+    is_common = (pl.col("lemma") == lower) & ~form.str.contains(r".\p{Lu}")
+    lowered = pl.when(is_common).then(form.str.to_lowercase()).otherwise(form)
+    words = tokens.types[types].select(key=lower, form=form, lowered=lowered)[numbers]
+    written = words["form"].zip_with(pl.Series(running[span]), words["lowered"])
     gap = pl.Series(["", " "]).gather(tokens.space[rows].view(np.uint8))
-    parts = words.with_columns(pl.col("written") + gap, span=span)
+    parts = words.select("key", written=written + gap, span=span)
     lists = parts.group_by("span", maintain_order=True).all()
     return lists.select(
         pl.col("key").list.join(" "), pl.col("written").list.join("").str.strip_chars_end()
