@@ -13,6 +13,7 @@ from wordkin.core.errors import InputError, OptionError
 from wordkin.core.forks import check_not_forked
 from wordkin.core.registry import Positive, converted
 from wordkin.core.strings import normalized
+from wordkin.exchange.exports.spaces import dense_matrices
 from wordkin.exchange.imports.opening import open_thesaurus
 from wordkin.pipeline.build import build
 from wordkin.space.reduction import Svd
@@ -90,14 +91,9 @@ class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             raise OptionError(
                 "This thesaurus has only lists of neighbors. Give a build or vectors."
             )
-        self.vectors_ = {}
-        for tag, vectors in thesaurus.space.parts.items():
-            dense = (
-                vectors.matrix
-                if isinstance(vectors.matrix, np.ndarray)
-                else svd.reduce(vectors.matrix)
-            )
-            self.vectors_[tag] = _unit_rows(dense)
+        parts = thesaurus.space.parts
+        matrices = map(_unit_rows, dense_matrices(parts.values(), svd))
+        self.vectors_ = dict(zip(parts, matrices, strict=True))
         counts = thesaurus.words["count"].to_numpy() + 1.0
         self.weights_ = np.log(1 + counts.sum() / counts)
         self.vocabulary_ = _vocabulary(thesaurus)

@@ -8,10 +8,12 @@ from scipy import sparse
 from scipy.linalg import eigh, lu, qr
 
 from wordkin.core.arrays import Array, Floats
-from wordkin.core.jit import leaf
+from wordkin.core.jit import aligned, kernel, prefetch
 from wordkin.space.reduction import Svd
 
 _PASSES, _SPARE = 3, 28
+# So many columns are multiplied at once, in registers, with rows that were asked for so far ahead.
+_WIDTH, _AHEAD = 64, 8
 
 
 class QuickSvd(Svd):
@@ -23,27 +25,36 @@ class QuickSvd(Svd):
         for left in reversed(range(_PASSES)):
             # Either keeps the columns apart; only the last basis has to be orthonormal.
             basis = lu(product, permute_l=True)[0] if left else qr(product, mode="economic")[0]
-            product, sums = np.zeros(shape, np.float32), np.empty(shape[1], np.float32)
-            _gram_product(*arrays, by_context.data, np.ascontiguousarray(basis), product, sums)
+            for start in range(0, shape[1], _WIDTH):
+                some = basis[:, start : start + _WIDTH]
+                block = aligned(np.pad(some, ((0, 0), (0, _WIDTH - some.shape[1]))))
+                result = aligned(np.zeros_like(block))
+                _gram_product(*arrays, by_context.data, block.ravel(), result.ravel())
+                product[:, start : start + _WIDTH] = result[:, : some.shape[1]]
         squares, turn = eigh((basis.T @ product).astype(np.float64))
         # A direction that is no more than rounding in single precision is none.
         real = squares > 1e-6 * squares.max()
         return squares[real], product @ (turn[:, real] / squares[real])
 
 
-@leaf
+@kernel
 def _gram_product(
-    offsets: Array, words: Array, weights: Array, basis: Array, product: Array, sums: Array
+    offsets: Array, words: Array, weights: Array, basis: Array, product: Array
 ) -> None:
     """Add A·Aᵀ·basis to the product, a context at a time, so that Aᵀ·basis is never held."""
+    sums, last, width = np.empty(_WIDTH, np.float32), np.uint64(len(words) - 1), np.uint64(_WIDTH)
     for context in range(len(offsets) - 1):
         entries = range(np.uint64(offsets[context]), np.uint64(offsets[context + 1]))
         sums[:] = 0
         for i in entries:
-            row, weight = basis[words[i]], weights[i]
-            for column in range(len(sums)):
-                sums[column] += weight * row[column]
+            row, weight = words[i] * width, weights[i]
+            ahead = words[min(i + np.uint64(_AHEAD), last)] * width
+            for column in range(0, _WIDTH, 16):
+                prefetch(basis, ahead + np.uint64(column))
+                prefetch(product, ahead + np.uint64(column))
+            for column in range(_WIDTH):
+                sums[column] += weight * basis[row + np.uint64(column)]
         for i in entries:
-            row, weight = product[words[i]], weights[i]
-            for column in range(len(sums)):
-                row[column] += weight * sums[column]
+            row, weight = words[i] * width, weights[i]
+            for column in range(_WIDTH):
+                product[row + np.uint64(column)] += weight * sums[column]

@@ -1,6 +1,7 @@
 """A thesaurus's vectors, as the formats that hold them need them."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -9,12 +10,14 @@ import polars as pl
 from numpy.typing import NDArray
 
 from wordkin.core.errors import OptionError
+from wordkin.core.executor import Executor
 from wordkin.core.tokens import NONE
 from wordkin.exchange.exports.base import ExportData
 from wordkin.thesaurus.filters import Filter
 from wordkin.thesaurus.thesaurus import Thesaurus
 
 if TYPE_CHECKING:
+    from wordkin.space.reduction import Svd
     from wordkin.space.space import Space, Vectors
 
 
@@ -29,6 +32,20 @@ def chosen_vectors(space: "Space", data: ExportData) -> list[tuple["Vectors", ND
     if not chosen:
         raise OptionError("No word of the thesaurus passes --words and --pos.")
     return chosen
+
+
+def dense_matrices(parts: Iterable["Vectors"], svd: "Svd") -> list[NDArray[np.floating]]:
+    """Reduce the sparse ones among some parts of speech, side by side."""
+    import scipy.linalg  # noqa: F401  # its BLAS must be loaded before it can be limited
+    from threadpoolctl import threadpool_limits
+
+    def dense(vectors: "Vectors") -> NDArray[np.floating]:
+        matrix = vectors.matrix
+        return matrix if isinstance(matrix, np.ndarray) else svd.reduce(matrix)
+
+    # On these narrow matrices, BLAS's own threads spend several times as long waiting as working.
+    with threadpool_limits(1, "blas"):
+        return list(Executor().map(dense, parts, "Reducing"))
 
 
 def space_with_contexts(thesaurus: Thesaurus) -> "Space":

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -12,10 +11,7 @@ from numpy.typing import NDArray
 from wordkin.core.registry import Positive
 from wordkin.core.tokens import NONE
 from wordkin.exchange.exports.base import EXPORTS, Export, ExportData, capitalized, inflections
-from wordkin.exchange.exports.spaces import chosen_vectors, required_space
-
-if TYPE_CHECKING:
-    from wordkin.space.space import Vectors
+from wordkin.exchange.exports.spaces import chosen_vectors, dense_matrices, required_space
 
 
 @EXPORTS.register("word2vec")
@@ -35,12 +31,13 @@ class Word2Vec(Export):
     inflect: bool = False
 
     def write(self, data: ExportData, path: Path) -> None:
-        blocks, tables = [], []
-        for part, (vectors, rows) in enumerate(
-            chosen_vectors(required_space(data.thesaurus), data)
-        ):
-            blocks.append(self._dense(vectors).astype(np.float32))
-            rows = rows[np.linalg.norm(blocks[-1][rows], axis=1) > 0]  # a cosine needs a direction
+        from wordkin.space.quick_svd import QuickSvd
+
+        chosen, tables = chosen_vectors(required_space(data.thesaurus), data), []
+        svd = QuickSvd(dimensions=self.dimensions)
+        blocks = [m.astype(np.float32) for m in dense_matrices((v for v, _ in chosen), svd)]
+        for part, (vectors, rows) in enumerate(chosen):
+            rows = rows[np.linalg.norm(blocks[part][rows], axis=1) > 0]  # cosines need a direction
             tables.append(vectors.words[rows].with_columns(part=part, row=pl.Series(rows)))
         words = pl.concat(tables).sort("count", descending=True, maintain_order=True)
         if self.inflect:
@@ -58,13 +55,6 @@ class Word2Vec(Export):
             # Readers take the first words for the most frequent.
             lines = lines.sort("index").drop("index")
             lines.write_csv(file, include_header=False, quote_style="never")
-
-    def _dense(self, vectors: "Vectors") -> NDArray[np.floating]:
-        from wordkin.space.quick_svd import QuickSvd
-
-        if isinstance(vectors.matrix, np.ndarray):
-            return vectors.matrix
-        return QuickSvd(dimensions=self.dimensions).reduce(vectors.matrix)
 
     def _keys(self, words: pl.DataFrame) -> pl.Series:
         """Replace spaces with underscores, repeated where another key is spelled that way."""
