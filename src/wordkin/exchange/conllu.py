@@ -1,14 +1,14 @@
 """A parsed corpus as CoNLL-U."""
 
-from functools import partial
-
+import numpy as np
 import polars as pl
 
+from wordkin.core.coded_tokens import Tokens
 from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
 from wordkin.core.options import checked
 from wordkin.core.store import Store
-from wordkin.core.tokens import NONE
+from wordkin.core.tokens import NONE, RELATIONS
 from wordkin.corpus.corpus import Corpus, Source, shard_sources, summarize
 from wordkin.corpus.corrections import corrected
 from wordkin.corpus.notes import Notes
@@ -16,6 +16,8 @@ from wordkin.corpus.shard import Annotation, Shard, ShardSummary
 from wordkin.corpus.summary import CorpusSummary
 from wordkin.exchange.guard import File, check_target
 from wordkin.exchange.output import open_output, target_of
+
+_MISC = ("SpaceAfter=No", NONE)
 
 
 @checked
@@ -45,65 +47,82 @@ def write_conllu(
     results = executor.map(_parse, sources, "Writing", corpus.shard_count)
     written, document = 0, None
     with open_output(target) as draft, draft.open("wb") as file:
-        for sentences, summary, names in results:
+        for sentences, words, summary, names in results:
             shards.append((summary, names))
-            name = pl.col("name")
+            name, firsts = pl.col("name"), sentences["first"]
             opens = name.ne_missing(name.shift(fill_value=document))
-            lines = sentences.select(
+            headed = sentences.select(
                 pl.concat_str(
                     pl.when(opens).then("# newdoc id = " + name + "\n"),
                     pl.format("# sent_id = {}\n", pl.int_range(pl.len()) + written + 1),
                     "# text = " + pl.col("text") + "\n",
-                    pl.col("lines"),
+                    words["id"].gather(firsts),
                     ignore_nulls=True,
                 )
             )
-            lines.write_csv(file, include_header=False, quote_style="never")
+            words.with_columns(words["id"].scatter(firsts, headed.to_series())).write_csv(
+                file, include_header=False, separator="\t", null_value=NONE, quote_style="never"
+            )
             written += sentences.height
             document = sentences[-1, "name"] if sentences.height else document
     return summarize(corpus, notes, shards)
 
 
-def _parse(source: Source) -> tuple[pl.DataFrame, ShardSummary, pl.Series]:
+def _parse(source: Source) -> tuple[pl.DataFrame, pl.DataFrame, ShardSummary, pl.Series]:
     shard = source.load()
-    return _sentences(shard), shard.summary(), shard.documents["name"]
+    if shard.annotation is Annotation.TRIPLES:
+        raise InputError("Triples are counts, with no sentences to write.")
+    return _sentences(shard), _words(shard.tokens), shard.summary(), shard.documents["name"]
 
 
 def _sentences(shard: Shard) -> pl.DataFrame:
-    """Make each sentence's document name, text and word lines."""
-    if shard.annotation is Annotation.TRIPLES:
-        raise InputError("Triples are counts, with no sentences to write.")
-    col = pl.col
-    contraction = col("surface").shift(-1).eq_missing("") & col("surface").ne_missing("")
-    split = contraction | col("surface").eq_missing("")
-    form = pl.when(split).then("form").otherwise(pl.coalesce("surface", "form"))
-    words = shard.table.cast({pl.Enum: pl.String}).with_columns(
-        id=pl.int_range(1, pl.len() + 1).over("sentence"),
-        token=col("surface").ne_missing("").cum_sum(),
-    )
-    head = pl.when(col("head") != 0).then(col("id") + col("head")).otherwise(0).cast(pl.String)
-    blank = pl.lit(NONE)
-
-    def misc(space: pl.Expr) -> pl.Expr:
-        return pl.when(space).then(blank).otherwise(pl.lit("SpaceAfter=No"))
-
-    fields = partial(pl.concat_str, separator="\t")
-    span = pl.format("{}-{}", "id", col("id").last().over("token"))
-    range_line = fields(span, "surface", *[blank] * 7, misc(col("space").last().over("token")))
-    word_line = fields(
-        "id", form, "lemma", "upos", blank, blank,
-        pl.when(col("relation") != NONE).then(head).otherwise(blank), "relation", blank,
-        misc(col("space") | split),
-    )  # fmt: skip
-    words = words.with_columns(
-        lines=pl.when(contraction).then(range_line + "\n").otherwise(pl.lit("")) + word_line + "\n",
-        text=pl.coalesce("surface", "form")
-        + pl.when("space").then(pl.lit(" ")).otherwise(pl.lit("")),
-    )
-    sentences = words.group_by("sentence", maintain_order=True).agg(
-        col("document").first(),
-        col("text").str.join("").str.strip_chars_end(" "),
-        col("lines").str.join(""),
-    )
+    """List each sentence's text, its document's name and its first token."""
+    tokens = shard.tokens
+    written = tokens.types["surface"].fill_null(tokens.types["form"])
+    pieces = pl.concat([written, written + " "], rechunk=True)
+    text = pieces.gather(tokens.type + len(written) * tokens.space)
+    table = pl.DataFrame({"sentence": pl.Series(tokens.sentence).set_sorted(), "text": text})
+    table = table.group_by("sentence", maintain_order=True).agg(pl.col("text").str.join(""))
     names = shard.documents["name"].str.replace_all(r"\s", " ")
-    return sentences.with_columns(name=names.gather(sentences["document"]))
+    return table.with_columns(
+        pl.col("text").str.strip_chars_end(" "),
+        name=names.gather(tokens.sentence_documents),
+        first=tokens.sentence_starts[:-1],
+    )
+
+
+def _words(tokens: Tokens) -> pl.DataFrame:
+    """Make each word's line, as stretches of fields that are spelled once for each distinct one.
+
+    A contraction's line comes before its first word's id, and a blank one after a sentence's last.
+    """
+    starts, types = tokens.sentence_starts.astype(np.intp), tokens.types
+    ids = np.arange(len(tokens)) - np.repeat(starts[:-1] - 1, np.diff(starts))
+    continues = tokens.spread(types["surface"].eq_missing(""))
+    split = continues | np.roll(continues, -1)
+    opens, wholes = np.flatnonzero(split & ~continues), np.flatnonzero(np.append(~continues, True))
+    closes = wholes[wholes.searchsorted(opens, "right")] - 1
+    ranges = pl.select(
+        pl.format(
+            "{}-{}\t{}" + "\t_" * 7 + "\t{}\n{}",
+            *(pl.Series(ids[opens]), pl.Series(ids[closes]), tokens.strings("surface", opens)),
+            pl.Series(_MISC).gather(tokens.space[closes].astype(np.intp)),
+            pl.Series(ids[opens]),
+        )
+    )
+    forms = pl.concat(
+        types.select(form=pl.format("{}\t{}\t{}\t_\t_", form, "lemma", "upos"))
+        for form in (pl.coalesce("surface", "form"), "form")
+    )
+    ends = [f"{r}\t_\t{misc}{end}" for r in RELATIONS for misc in _MISC for end in ("", "\n")]
+    end = 4 * tokens.relation.astype(np.intp) + 2 * (tokens.space | split)
+    end[starts[1:] - 1] += 1
+    heads = pl.Series(np.where(tokens.head == 0, 0, ids + tokens.head))
+    return pl.DataFrame(
+        {
+            "id": pl.Series(ids).cast(pl.String).scatter(opens, ranges.to_series()),
+            "form": forms.to_series().gather(tokens.type + types.height * split),
+            "head": heads.set(pl.Series(tokens.relation == RELATIONS.index(NONE)), None),
+            "end": pl.Series(ends).gather(end),
+        }
+    )
