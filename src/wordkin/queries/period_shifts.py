@@ -173,5 +173,8 @@ def _cosines(vectors: sparse.csc_array, rows: Array) -> Array:
 def _nearest(scores: Array, allowed: Array, k: int) -> Array:
     """List the `k` best allowed words for each row of scores, with -1 where there are no more."""
     places = np.flatnonzero(allowed)
-    best = places[np.argsort(-scores[:, places], axis=1, kind="stable")[:, :k]]
-    return np.where(np.take_along_axis(scores, best, 1) > 0, best, -1)
+    # The bits of positive floats are in their order, so one key holds a score and breaks its ties.
+    bits = np.maximum(scores[:, places], 0, dtype=np.float32).view(np.int32).clip(min=0)
+    keys = places - (bits.astype(np.int64) << 32)
+    best = np.sort(np.partition(keys, k - 1)[:, :k] if k < len(places) else keys)
+    return np.where(best < 0, best & 0xFFFFFFFF, -1)

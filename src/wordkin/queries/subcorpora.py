@@ -32,6 +32,7 @@ from wordkin.terminology.function_words import function_words
 from wordkin.terminology.terms import Terms
 
 _WORD = ["word", "pos"]
+_ABSENT = -1 << 61  # in place of any digit of a key, this leaves the key below 0
 Keyed = tuple[Array, Array]  # sorted keys, and a count for each
 
 
@@ -48,9 +49,19 @@ class _Shape(NamedTuple):
     pattern: int
 
 
+class _Rows(NamedTuple):
+    """A row is a `word` within a `group` of contexts, over which totals are taken. The rows of one
+    `block`, which is a word and a kind of context, are scaled together.
+    """
+
+    word: Array
+    group: Array
+    block: Array
+
+
 @dataclass(frozen=True, eq=False)
 class Subcorpus:
-    """One subcorpus's sorted `keys`, without their first digit, and a count for each."""
+    """One subcorpus's sorted `keys`, and a count for each."""
 
     keys: Array
     counts: Array
@@ -63,59 +74,59 @@ class Subcorpus:
     def vectors(self, *, whole: bool) -> Iterator[sparse.csc_array]:
         """Yield the words' vectors in the `whole` if asked, and then in each split's two halves."""
         shape = self.shape
-        pairs, pattern = np.divmod(self.keys, shape.pattern)
-        firsts = _firsts(pairs)
-        context, word = np.divmod(pairs[firsts], shape.word)
+        pairs, pattern = _divmod(self.keys, shape.pattern)
+        ends = _ends(pairs)
+        context, word = _divmod(pairs.take(ends), shape.word)
         relation = context // shape.other
-        kind, tag = relation // shape.relation, self.tags[word]
         # Each kind of context, and each part of speech, has totals of its own.
-        group = _numbered(relation if self.weighting.by == "relation" else kind)
-        groups = int(group.max(initial=0)) + 1
-        weigh = partial(
-            self._weighed,
-            word.astype(np.int32),
-            kind * shape.word + word,
-            _numbered(context * len(TAGS) + tag),
-            group * len(TAGS) + tag,
-            pl.Series(word * groups + group).rank("dense").to_numpy(),
+        group = _numbered(
+            relation if self.weighting.by == "relation" else relation // shape.relation
         )
-        total = _run_sums(self.counts, firsts)
+        row = pl.Series(group * shape.word + word).rank("dense").to_numpy().astype(np.intp) - 1
+        sample = np.empty(row.max(initial=-1) + 1, np.intp)
+        sample[row] = np.arange(len(row))
+        own = word.take(sample)
+        rows = _Rows(
+            own.astype(np.int32),
+            group.take(sample) * len(TAGS) + self.tags.take(own),
+            relation.take(sample) // shape.relation % shape.kind * shape.word + own,
+        )
+        weigh = partial(self._weighed, rows, row, _numbered(context * len(TAGS) + self.tags[word]))
+        total = _run_sums(self.counts, ends)
         if whole:
             yield weigh(total)
         for half in self.halves.T:
-            second = _run_sums(self.counts * half.take(pattern), firsts)
+            second = _run_sums(self.counts * half.take(pattern), ends)
             yield weigh(total - second)
             yield weigh(second)
 
-    def _weighed(
-        self, word: Array, block: Array, column: Array, group: Array, row: Array, counts: Array
-    ) -> sparse.csc_array:
-        """Weigh the pairs. Those of one `block` are scaled together, and totals are taken for each
-        `column`, each `group` of columns, and each word's `row` in a group.
-        """
+    def _weighed(self, about: _Rows, row: Array, column: Array, counts: Array) -> sparse.csc_array:
+        """Weigh the pairs, which are sorted by column."""
         seen = np.flatnonzero(counts > 0)
-        word, block, column, group, row = (a.take(seen) for a in (word, block, column, group, row))
-        weights: Array = counts.take(seen).astype(np.float64)
-        rows, columns, totals = (_totals(each, weights) for each in (row, column, group))
+        row, column, observed = row.take(seen), column.take(seen), counts.take(seen).astype(float)
+        rows, columns = _totals(row, observed, len(about.word)), _totals(column, observed)
+        totals = _totals(about.group, rows)
         if self.weighting.smoothing != 1:
             group_of = np.zeros(len(columns), np.intp)
-            group_of[column] = group
+            group_of[column] = about.group.take(row)
             columns **= self.weighting.smoothing
-            columns *= (totals / np.bincount(group_of, columns).clip(min=1))[group_of]
+            columns *= (totals / _totals(group_of, columns, len(totals)).clip(min=1))[group_of]
         # Single precision is twice as quick, and only the order of neighbors depends on it.
-        single: list[Array] = [a.astype(np.float32) for a in (weights, rows, columns, totals)]
+        margins = observed, rows, columns, totals.take(about.group)
+        single: list[Array] = [a.astype(np.float32) for a in margins]
         weights, rows, columns, totals = single
         for start in range(0, len(weights), STEP):
             some = slice(start, start + STEP)
-            margins = rows.take(row[some]), columns.take(column[some]), totals.take(group[some])
-            weights[some] = self.weighting.weigh(Cells(weights[some], *margins))
+            cells = rows.take(row[some]), columns.take(column[some]), totals.take(row[some])
+            weights[some] = self.weighting.weigh(Cells(weights[some], *cells))
         if len(self.lengths) > 1:
-            squares = np.bincount(block, weights**2, self.shape.kind * self.shape.word)
+            squares = _totals(row, weights**2, len(rows))
+            squares = _totals(about.block, squares, self.shape.kind * self.shape.word)
             scale = self.lengths.repeat(self.shape.word) / np.sqrt(squares).clip(min=1e-12)
-            weights *= scale.astype(np.float32).take(block)
-        offsets = np.append(_firsts(column), len(column))
+            weights *= scale.astype(np.float32).take(about.block).take(row)
+        offsets = np.append(0, _ends(column) + 1).astype(np.int32)
         size = self.shape.word, len(offsets) - 1
-        matrix = sparse.csc_array((weights, word, offsets.astype(np.int32)), size)
+        matrix = sparse.csc_array((weights, about.word.take(row), offsets), size)
         matrix.eliminate_zeros()
         return matrix
 
@@ -151,7 +162,7 @@ def count_subcorpora(
         int(documents["subcorpus"].to_numpy().max()) + 1,
         *(len(mix), relations.height, others.height, words.height, len(patterns)),
     )
-    if math.prod(shape) >= 1 << 63:
+    if math.prod(shape) >= -_ABSENT:
         raise InputError(
             "There are too many contexts to count apart. Give fewer periods or splits."
         )
@@ -175,7 +186,7 @@ def count_subcorpora(
     edges = np.searchsorted(keys, np.arange(shape.subcorpus + 1) * step)
     weighting = WEIGHTINGS.parse(recipe.weighting)()
     shared = shape, patterns, codes(words["pos"]), np.array(list(mix.values())), weighting
-    subcorpora = [Subcorpus(keys[a:b] % step, counts[a:b], *shared) for a, b in pairwise(edges)]
+    subcorpora = [Subcorpus(keys[a:b], counts[a:b], *shared) for a, b in pairwise(edges)]
     return Counted(subcorpora, uses, tokens)
 
 
@@ -201,30 +212,37 @@ class _Counter:
         rows, word_others = (_places(words.vocabulary, t) for t in (self.words, self.others))
         row = np.where(words.content & (document >= 0), rows.take(words.word), -1)
         term_row = np.where(document[terms.head] >= 0, rows[terms.word], -1)
-        keys = []
+        starts, keys = self.starts.take(document), []
+        token_keys = _digits(row, shape.pattern) + starts
+        term_keys = _digits(term_row, shape.pattern) + starts.take(terms.head)
+        unit = shape.word * shape.pattern
         for kind, variant in enumerate(self.mix):
             contexts = variant()
             found = contexts.cooccurrences(words)
             number = np.flatnonzero((row >= 0).take(found.tokens))
-            word = row.take(found.tokens.take(number))
+            key = token_keys.take(found.tokens.take(number))
             if len(term_row):
                 use, shared = contexts.of_terms(words, found)
-                number, word = np.append(number, shared), np.append(word, term_row[use])
+                number, key = np.append(number, shared), np.append(key, term_keys.take(use))
             others = word_others
             if found.labels is not None:
                 labels = found.labels.to_frame("word").with_columns(pos=pl.lit(NONE, UPOS))
                 others = _places(labels, self.others)
             named = pl.DataFrame({"relation": found.relations}, {"relation": pl.String})
-            relation = _places(named, self.relations).take(found.relation.take(number))
-            other = others.take(found.other.take(number))
-            key = ((kind * shape.relation + relation) * shape.other + other) * shape.word + word
-            key = key * shape.pattern + self.starts.take(document.take(found.tokens.take(number)))
-            keys.append(key[(word >= 0) & (relation >= 0) & (other >= 0)])
-        key, count = np.unique(np.concatenate(keys), return_counts=True)
+            relations = _digits(_places(named, self.relations), shape.other * unit)
+            relations += kind * shape.relation * shape.other * unit
+            key += relations.take(found.relation.take(number))
+            key += _digits(others, unit).take(found.other.take(number))
+            keys.append(key)
+        key = np.concatenate(keys)
+        key.sort()
+        key = key[key.searchsorted(0) :]
+        ends = _ends(key)
+        table = key.take(ends), np.diff(ends, prepend=-1).astype(np.uint32)
         at, word = np.append(document, document[terms.head]), np.append(row, term_row)
         at, word, kept = at[word >= 0], word[word >= 0], of_sentence >= 0
         uses = sparse.coo_array((np.ones_like(at), (at, word)), (len(self.starts), shape.word))
-        return (key, count), uses, of_sentence[kept], sizes[kept]
+        return table, uses, of_sentence[kept], sizes[kept]
 
 
 def _places(rows: pl.DataFrame, table: pl.DataFrame) -> Array:
@@ -233,21 +251,31 @@ def _places(rows: pl.DataFrame, table: pl.DataFrame) -> Array:
     return found["at"].cast(pl.Int64).fill_null(-1).to_numpy()
 
 
+def _digits(places: Array, unit: int) -> Array:
+    return np.where(places < 0, _ABSENT, places * unit)
+
+
 def _merged(tables: list[Keyed]) -> Keyed:
     keys, counts = map(np.concatenate, zip(*tables, strict=True))
     order = np.argsort(keys, kind="stable")  # which is quick on sorted runs
     keys = keys.take(order)
-    firsts = _firsts(keys)
-    return keys.take(firsts), _run_sums(counts.take(order), firsts)
+    ends = _ends(keys)
+    return keys.take(ends), _run_sums(counts.take(order), ends)
 
 
-def _firsts(ordered: Array) -> Array:
-    """Find where each run of equal values starts."""
-    return np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)])
+def _divmod(numbers: Array, base: int) -> tuple[Array, Array]:
+    """Do as `np.divmod`, which is several times slower than a division."""
+    above = numbers // base
+    return above, numbers - above * base
 
 
-def _totals(places: Array, values: Array) -> Array:
-    return np.bincount(places, values).astype(np.float64, copy=False)
+def _ends(ordered: Array) -> Array:
+    """Find the last place of each run of equal values."""
+    return np.flatnonzero(np.append(ordered[1:] != ordered[:-1], True)[: len(ordered)])
+
+
+def _totals(places: Array, values: Array, size: int = 0) -> Array:
+    return np.bincount(places, values, size).astype(np.float64, copy=False)
 
 
 def _numbered(ordered: Array) -> Array:
@@ -255,5 +283,6 @@ def _numbered(ordered: Array) -> Array:
     return np.cumsum(np.diff(ordered, prepend=ordered[:1]) != 0)
 
 
-def _run_sums(values: Array, firsts: Array) -> Array:
-    return np.add.reduceat(values, firsts) if len(firsts) else values
+def _run_sums(values: Array, ends: Array) -> Array:
+    """Add up runs of counts. Where the running total wraps round, the differences still hold."""
+    return np.diff(values.cumsum(dtype=np.uint32).take(ends), prepend=np.uint32(0))
