@@ -77,6 +77,9 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Unwinding, as after Ctrl-C, removes temporary folders and drafts.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Typer would prepare every verb's options.
+    named = [verb for verb in app.registered_commands if [verb.name] == sys.argv[1:2]]
+    app.registered_commands = named or app.registered_commands
     try:
         app(prog_name="wordkin")
     except WordkinError as error:

@@ -56,6 +56,7 @@ class LoadedBuild:
         self.quoter = Quoter(self.opened)
         self.completer = Completer(self.thesaurus)
         lists = self.thesaurus.lists
+        lists.stop_scanning()
         self.samples = [lists.entry(row, 4).to_dict() for row in lists.sample_rows()]
         self.queue = lru_cache(4)(partial(Queue, self.thesaurus))
         self.closed = False
@@ -114,7 +115,7 @@ class LoadedBuild:
         try:
             for vectors in self.opened.space.parts.values():
                 _ = (vectors.unreduced or vectors).context_table
-            for word in self.thesaurus.words["word"].head(1):  # the first look-ups make the indexes
+            for word in self.thesaurus.words["word"].head(1):  # look-ups make the indexes
                 self.thesaurus.similar(word)
                 if self.thesaurus.relation_table:
                     self.thesaurus.relations(word)

@@ -39,7 +39,7 @@ def word(
     """A word's relations, neighbors, senses and strongest contexts; with `quote`, sentences."""
     thesaurus = build.thesaurus
     row = thesaurus.resolver.find(word, pos or None)
-    (entry,), groups = thesaurus.marked.entries([row], k), senses_among(thesaurus, row, k)
+    entry, groups = thesaurus.marked.entry(row, k), senses_among(thesaurus, row, k)
     sense_of = {at: sense for sense, group in enumerate(groups) for at in group}
     contexts = strongest_contexts(build.opened, entry.word, entry.pos)
     rows = dict.fromkeys([*thesaurus.resolver.readings(word), *thesaurus.resolver.rows(entry.word)])

@@ -67,8 +67,7 @@ def reading_of(build: Build, typed: str, pos: str | None = None) -> Reading:
     missing = UnknownWordError(f"The corpus has no {typed!r} as {tag}.", word=typed)
     try:
         if tag in (None, *CONTENT_TAGS):
-            entry = build.look_up(typed, tag, 1)[0]
-            return Reading(entry.word, entry.pos)
+            return _entry(build, typed, tag)
     except UnknownWordError as error:
         missing = error
     if not (found := _without_entry(build, " ".join(normalize(typed).split()), tag)):
@@ -76,8 +75,13 @@ def reading_of(build: Build, typed: str, pos: str | None = None) -> Reading:
     # Links carry the result, so it must lead to itself.
     with suppress(UnknownWordError):
         if found.pos in CONTENT_TAGS:
-            return Reading(build.look_up(*found, 1)[0].word, found.pos)
+            return _entry(build, *found)
     return found
+
+
+def _entry(build: Build, typed: str, pos: str | None) -> Reading:
+    row = build.thesaurus.resolver.find(typed, pos)
+    return Reading(*build.thesaurus.words.select("word", "pos").row(row))
 
 
 def _without_entry(build: Build, typed: str, pos: str | None) -> Reading | None:

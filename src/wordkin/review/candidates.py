@@ -6,7 +6,8 @@ from dataclasses import replace
 import polars as pl
 
 from wordkin.review.decisions import Decision, pair_key
-from wordkin.thesaurus.filters import Filter, chosen_relations, entry_spelling, pair_id, word_keys
+from wordkin.thesaurus.filters import Filter, chosen_relations, entry_spelling, word_keys
+from wordkin.thesaurus.marks import pair_id
 from wordkin.thesaurus.relations import MARKED
 from wordkin.thesaurus.thesaurus import Thesaurus
 

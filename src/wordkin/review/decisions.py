@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import polars as pl
 
-from wordkin.thesaurus.filters import pair_id, word_key, word_keys
+from wordkin.thesaurus.filters import word_key, word_keys
+from wordkin.thesaurus.marks import pair_id
 from wordkin.thesaurus.relations import CONVERSES, EQUIVALENTS, KINDS
 from wordkin.thesaurus.thesaurus import Thesaurus
 

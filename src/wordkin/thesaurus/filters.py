@@ -12,7 +12,7 @@ from wordkin.core.strings import normalize
 from wordkin.core.tables import word_list
 from wordkin.core.tokens import content_tags
 from wordkin.counting.options import WordList
-from wordkin.thesaurus.marks import marks
+from wordkin.thesaurus.marks import marks, pair_id
 from wordkin.thesaurus.relations import KINDS, MARKED, NO_RELATIONS, form_key, kinds_named, turned
 from wordkin.thesaurus.thesaurus import Thesaurus
 
@@ -24,9 +24,10 @@ def word_key(word: str) -> str:
 
 def word_keys(words: pl.Series) -> pl.Series:
     """Apply `word_key` to a column. Most words are plain ASCII, and need only lower case."""
-    odd = words.filter(~words.str.contains(r"^[!-~]+( [!-~]+)*$")).unique()
-    keys = pl.Series([word_key(word) for word in odd], dtype=pl.String)
-    return words.replace_strict(odd, keys, default=words.str.to_lowercase(), return_dtype=pl.String)
+    at = (~words.str.contains(r"^[!-~]+( [!-~]+)*$")).arg_true()
+    odd = words.gather(at)
+    keys = {word: word_key(word) for word in odd.unique()}
+    return words.str.to_lowercase().scatter(at, odd.replace(keys))
 
 
 def find_words(
@@ -124,19 +125,19 @@ class Filter:
         """
         if thesaurus.is_distance and self.min_score is not None and self.max_score is None:
             raise OptionError("These scores are distances: the best are lowest. Use --max-score.")
-        pairs = thesaurus.lists.pairs()
-        if self.k is not None:
-            pairs = pairs.filter(pl.col("rank") <= min(self.k, len(thesaurus)))
+        rows = None
+        if self.words is not None or self.pos is not None:
+            rows = self.entries(thesaurus.words).arg_true().to_numpy()
+        pairs = thesaurus.lists.pairs(rows, self.k)
         if self.mutual:
-            there, back = pair_id("row", "neighbor_row"), pair_id("neighbor_row", "row")
-            pairs = pairs.filter(back.is_in(there.implode()))
+            theirs = thesaurus.lists.pairs(pairs["neighbor_row"].unique().to_numpy(), self.k)
+            back = theirs.select(pair_id("neighbor_row", "row")).to_series()
+            pairs = pairs.filter(pair_id("row", "neighbor_row").is_in(back.implode()))
         # Limits are rounded as scores are, so that one copied from an export keeps its pair.
         if self.min_score is not None:
             pairs = pairs.filter(pl.col("score") >= pl.lit(self.min_score, pl.Float32))
         if self.max_score is not None:
             pairs = pairs.filter(pl.col("score") <= pl.lit(self.max_score, pl.Float32))
-        if self.words is not None or self.pos is not None:
-            pairs = pairs.filter(self.entries(thesaurus.words).gather(pairs["row"]))
         if self.kind or self.min_confidence:
             if not thesaurus.relation_table:
                 raise OptionError(NO_RELATIONS)
@@ -159,10 +160,10 @@ def chosen_relations(thesaurus: Thesaurus, wanted: Filter) -> pl.DataFrame:
         return wanted.entries(sides) & pairs["kind"].is_in(wanted.kinds)
 
     pairs = thesaurus.relations().to_frame()
-    pairs = pairs.filter(pl.col("confidence") >= (wanted.min_confidence or 0))
     back = turned(pairs.drop("reasons", "sentence", "document"), pl.lit(True))
     pairs = pairs.with_columns(forward=passes(pairs), backward=passes(back))
-    pairs = pairs.filter(pl.col("forward") | pl.col("backward"))
+    is_sure = pl.col("confidence") >= (wanted.min_confidence or 0)
+    pairs = pairs.filter(is_sure, pl.col("forward") | pl.col("backward"))
     turn = ~pl.col("forward") & (pl.col("kind") != "abbreviation")
     return turned(pairs, turn).drop("forward", "backward")
 
@@ -172,9 +173,3 @@ def entry_spelling(side: str, entry: str) -> pl.Expr:
     differs = pl.col(entry).str.to_lowercase() != pl.col(side).str.to_lowercase()
     differs &= ~pl.col(entry).str.starts_with(pl.col(side))
     return pl.when(differs).then(entry).otherwise(side).alias(side)
-
-
-def pair_id(first: str | pl.Expr, second: str | pl.Expr) -> pl.Expr:
-    """Pack an ordered pair of numbers into one, which is far quicker to match than two."""
-    a, b = (pl.col(side) if isinstance(side, str) else side for side in (first, second))
-    return a.cast(pl.Int64) * (1 << 32) + b

@@ -1,7 +1,7 @@
 """A thesaurus's lists by row number. This is for the package's own use: users ask `Thesaurus`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -26,6 +26,8 @@ _UNMARKED: Mark = None, None
 NO_CONTEXTS = "This thesaurus has only lists of neighbors, with no contexts."
 # Senses are made of so many of a word's first neighbors.
 SENSE_DEPTH = 100
+# Making the indexes takes as long as one scan for each so many words, up to so many scans.
+_WORDS_PER_SCAN, _MOST_SCANS = 5000, 16
 
 
 class Scorer(ABC):
@@ -64,7 +66,7 @@ class Lists:
     is_distance: bool = False
     scorer: Scorer | None = None
     profiles: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # a re-ranker's, by word
-    few_lookups: bool = False  # so few that scanning is quicker than making an index
+    few_lookups: bool = False  # so few that no index is ever made
 
     def __len__(self) -> int:
         return self.words.height
@@ -75,22 +77,34 @@ class Lists:
         columns: Any = self.words.select("word", "pos", "count")
         return tuple(column if self.few_lookups else column.to_list() for column in columns)
 
+    def should_scan(self) -> bool:
+        """Tell a look-up whether to scan a table. The first few do, and so wait for no index."""
+        return self.few_lookups or next(self._scans_left, False)
+
+    def stop_scanning(self) -> None:
+        """Let the next look-ups make the indexes."""
+        list(self._scans_left)
+
+    @cached_property
+    def _scans_left(self) -> Iterator[bool]:
+        return iter([True] * min(len(self) // _WORDS_PER_SCAN, _MOST_SCANS))
+
     def entry(self, row: int, k: int, marks: Mapping[int, Mark] | None = None) -> Entry:
         """Make a row's entry, with its first `k` neighbors.
 
-        `marks` has the kinds of some pairs, each under ``row * len(self) + neighbor's row``.
+        `marks` has the kinds of some neighbors, by their rows.
         """
         if k < 1:
             raise OptionError(f"k must be at least 1, not {k}.")
-        start, end = self.offsets[row : row + 2].tolist()
-        listed = slice(start, min(end, start + k))
+        start = self.offsets.item(row)
+        listed = slice(start, min(self.offsets.item(row + 1), start + k))
         words, tags, counts = self.columns
-        pairs = zip(self.neighbors[listed].tolist(), self.scores[listed].tolist(), strict=True)
-        new = tuple.__new__  # twice as quick as calling the class
-        mark, first = (marks or {}).get, int(row) * len(words)
+        pairs = zip(self.neighbors[listed].tolist(), self.scores[listed].tolist())  # noqa: B905
+        new, mark = tuple.__new__, (marks or {}).get  # `new` is twice as quick as the class
         neighbors = [
-            new(Neighbor, (words[i], tags[i], score, counts[i]) + mark(first + i, _UNMARKED))  # noqa: RUF005
+            new(Neighbor, (words[i], tags[i], score, counts[i], kind, confidence))
             for i, score in pairs
+            for kind, confidence in [mark(i, _UNMARKED)]
         ]
         return Entry(words[row], tags[row], counts[row], neighbors)
 
@@ -128,12 +142,17 @@ class Lists:
         means = found.group_by("index").agg(pl.col("score").cast(pl.Float64).mean()).sort("index")
         return means["score"].to_numpy()
 
-    def pairs(self) -> pl.DataFrame:
-        """List every pair, as row, neighbor_row, rank (from 1) and score."""
-        rows = np.repeat(np.arange(len(self), dtype=np.int32), np.diff(self.offsets))
-        ranks = (np.arange(1, len(rows) + 1) - self.offsets[rows]).astype(np.int32)
+    def pairs(self, rows: Rows | None = None, k: int | None = None) -> pl.DataFrame:
+        """List all or some rows' pairs, as row, neighbor_row, rank (from 1 to `k`) and score."""
+        own = np.arange(len(self), dtype=np.int32) if rows is None else rows.astype(np.int32)
+        starts = self.offsets[own]
+        sizes = (self.offsets[own + 1] - starts).clip(max=k and min(k, len(self)))
+        ranks = np.arange(1, sizes.sum() + 1) - np.repeat(sizes.cumsum() - sizes, sizes)
+        is_whole = rows is None and len(ranks) == len(self.neighbors)
+        at = np.s_[:] if is_whole else np.repeat(starts - 1, sizes) + ranks
+        columns = own.repeat(sizes), self.neighbors[at], ranks.astype(np.int32), self.scores[at]
         return pl.DataFrame(
-            {"row": rows, "neighbor_row": self.neighbors, "rank": ranks, "score": self.scores}
+            dict(zip(("row", "neighbor_row", "rank", "score"), columns, strict=True))
         )
 
     def to_frame(self, pairs: pl.DataFrame | None = None) -> pl.DataFrame:

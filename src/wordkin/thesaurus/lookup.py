@@ -7,7 +7,7 @@ spelling that has no entry leads to that of its common variant.
 
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 
 import polars as pl
@@ -18,6 +18,7 @@ from wordkin.core.strings import fold, normalize, repair
 from wordkin.core.tokens import CONTENT_TAGS, content_tags
 from wordkin.counting.corpus_words import JOINED, CorpusWords
 from wordkin.thesaurus.entry import THIN_COUNT
+from wordkin.thesaurus.groups import Groups
 from wordkin.thesaurus.lists import Lists
 from wordkin.thesaurus.reasons import abbreviations_of, main_use, why_missing
 from wordkin.thesaurus.relations import FORMS, PAIRS, Relation, Relations, RelationTable, form_key
@@ -50,7 +51,7 @@ class Resolver:
 
     def find(self, typed: str, pos: str | None = None) -> int:
         """Find the commonest reading, or raise `UnknownWordError`."""
-        return self.readings(typed, pos)[0]
+        return next(iter(self._required(typed, pos)))
 
     def readings(self, typed: str, pos: str | None = None) -> list[int]:
         """Find every reading, commonest first, or raise `UnknownWordError`.
@@ -113,15 +114,18 @@ class Resolver:
         if not self._as_spelled(typed, None) and (rows := self._counted(typed, None)):
             common = self._lists.columns[0][next(iter(rows))]
             return f"{_tidied(typed)!r} has no entry of its own, and is a variant of {common!r}."
-        uses = self._spellings.filter(form=form)
-        return main_use(uses, form) if self._corpus_words.complete else ""
+        if not self._corpus_words.complete or all(
+            use[1] is not None for use in self._uses(fold(form))
+        ):
+            return ""
+        return main_use(self._spellings.filter(form=form), form)
 
     def relations(self, typed: str, pos: str | None = None) -> list[Relation]:
         """Find a word's pairs in the relation table, or raise `UnknownWordError`."""
         words, tags, _ = self._lists.columns
         word, tag = _tidied(typed), self._tag(pos)
         entries = [(words[row], tags[row]) for row in self._counted(word, tag)]
-        table, scan = self._relations, self._lists.few_lookups
+        table, scan = self._relations, self._lists.should_scan()
         # "Cat" means the animal if that has an entry, and only "CAT" the abbreviation.
         sides = [side for side in table.named(word, scan) if side == word or not entries]
         pairs = table.about(entries, sides, scan)
@@ -144,14 +148,13 @@ class Resolver:
         """Each reading's row, in their order, and how often the typed form stands for it."""
         if found := self._as_spelled(typed, pos) or self._as_lemmas(typed, pos):
             return found
-        commons = self._variants.get(form_key(typed), ())
+        commons = self._variants.values(form_key(typed))
         return {row: 0 for common in commons for row in self.rows(common, pos)}
 
     @cached_property
-    def _variants(self) -> dict[str, list[str]]:
+    def _variants(self) -> Groups:
         """The entries that rare spellings lead to, by their `form_key`."""
-        rare = self._relations.forms.drop_nulls("entry").group_by("key").agg("entry")
-        return dict(rare.collect().rows())
+        return Groups.of_pairs(self._relations.forms.select("key", "entry").drop_nulls())
 
     def _as_lemmas(self, typed: str, pos: str | None) -> dict[int, int]:
         """Find a term in an inflection that the corpus has only for its words, one by one."""
@@ -168,7 +171,8 @@ class Resolver:
     def _as_spelled(self, typed: str, pos: str | None) -> dict[int, int]:
         words, tags, _ = self._lists.columns
         word = _tidied(typed)
-        lower, as_typed, accented, seen = self._lower(word), {}, dict[int, int](), 0
+        accented: dict[int, int] = {}
+        lower, as_typed, seen = self._lower(word), {}, 0
         for form, row, count in self._uses(fold(lower)):
             if row is None or pos not in (None, tags[row]):
                 seen += count if form == lower and pos is None else 0
@@ -177,7 +181,9 @@ class Resolver:
             else:
                 accented.setdefault(row, count)
         if as_typed:
-            found = as_typed | {row: 0 for row in accented if row not in as_typed}
+            found = as_typed
+            for row in accented:
+                found.setdefault(row, 0)
         elif accented and max(accented.values()) >= seen:  # the French "sur" is no slip for "sûr"
             found = accented
         else:
@@ -205,19 +211,14 @@ class Resolver:
 
     def _uses(self, key: str) -> Iterable[_Use]:
         """The uses of the forms that fold to a key, commonest first."""
-        if self._lists.few_lookups:
+        if self._lists.should_scan():
             return self._numbered(self._spellings.filter(key=key)).drop("key").rows()
-        numbers, edges, uses = self._index
-        number = numbers.get(key)
-        return () if number is None else uses[edges[number] : edges[number + 1]]
+        own, (forms, rows, counts) = self._index.rows(key), self._index.columns
+        return zip(forms[own], rows[own], counts[own])  # noqa: B905
 
     @cached_property
-    def _index(self) -> tuple[dict[str, int], list[int], Sequence[_Use]]:
-        """A number for each key, where each number's uses start, and all the uses."""
-        table = self._numbered(self._spellings)
-        starts = table["key"].ne_missing(table["key"].shift()).arg_true()
-        numbers = dict(zip(table["key"].gather(starts).to_list(), itertools.count()))
-        return numbers, [*starts.to_list(), table.height], table.drop("key").rows()
+    def _index(self) -> Groups:
+        return Groups(self._numbered(self._spellings))
 
     def _numbered(self, spellings: pl.DataFrame) -> pl.DataFrame:
         entries = self._lists.words.lazy().select("word", pl.col("pos").cast(pl.String))

@@ -6,7 +6,8 @@ from functools import cached_property
 import polars as pl
 
 from wordkin.thesaurus.entry import Entry
-from wordkin.thesaurus.lists import Lists, Mark
+from wordkin.thesaurus.groups import Groups
+from wordkin.thesaurus.lists import Lists
 from wordkin.thesaurus.relations import (
     CONVERSES,
     MARKED,
@@ -25,6 +26,7 @@ HEADINGS = dict.fromkeys(OF_SPELLING, SPELLINGS) | {
     "broader": "broader",
     "narrower": "narrower",
 }
+_ENDS = ("row", "neighbor_row")
 _COLUMNS = ("pos", "entry", "other_pos", "other_entry", "kind", "confidence")
 
 
@@ -36,7 +38,7 @@ def marks(
     `least` is the lowest confidence, and `rows` limits the first side. A pair that has several
     kinds gets its most confident.
     """
-    entries = words.select("word", tag=pl.col("pos").cast(pl.String)).with_row_index("row")
+    entries = words.lazy().select("word", tag=pl.col("pos").cast(pl.String)).with_row_index("row")
     entries = entries.cast({"row": pl.Int32})
     pairs = table.pairs if table else PAIRS.to_frame(eager=False)
     pairs = pairs.select(_COLUMNS).filter(pl.col("confidence") >= least)
@@ -44,21 +46,29 @@ def marks(
         asked = pl.col("entry", "other_entry").is_in(words["word"][rows].implode())
         pairs = pairs.filter(pl.any_horizontal(asked))
     found = (
-        pairs.collect()
-        .with_row_index()
+        pairs.with_row_index()
         .join(entries, left_on="entry", right_on="word")
         .filter(
             pl.all_horizontal(pl.col("pos", "other_pos") == pl.col("tag"))
             | pl.col("kind").is_in(OF_SPELLING)
         )
-        .select("index", "row", "other_entry", "tag", "kind", "confidence")
         .join(entries, left_on=["other_entry", "tag"], right_on=["word", "tag"])
         .select("index", "row", pl.col("row_right").alias("neighbor_row"), "kind", "confidence")
+        .sort("index")
+        .filter(pair_id(pl.min_horizontal(_ENDS), pl.max_horizontal(_ENDS)).is_first_distinct())
+        .drop("index")
+        .collect()
     )
     converse = pl.col("kind").replace(CONVERSES)
-    found = found.vstack(found.with_columns(converse, row="neighbor_row", neighbor_row="row"))
-    found = found if rows is None else found.filter(pl.col("row").is_in(rows))
-    return found.sort("index").drop("index").unique(["row", "neighbor_row"], keep="first")
+    back = found.filter(pl.col("row") != pl.col("neighbor_row"))
+    found = found.vstack(back.with_columns(converse, row="neighbor_row", neighbor_row="row"))
+    return found if rows is None else found.filter(pl.col("row").is_in(rows))
+
+
+def pair_id(first: str | pl.Expr, second: str | pl.Expr) -> pl.Expr:
+    """Pack an ordered pair of numbers into one, which is far quicker to match than two."""
+    a, b = (pl.col(side) if isinstance(side, str) else side for side in (first, second))
+    return a.cast(pl.Int64) * (1 << 32) + b
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,32 +79,36 @@ class MarkedLists:
     table: RelationTable | None
 
     def entries(self, rows: list[int], k: int) -> list[Entry]:
-        marked = self._marks(rows) if self.lists.few_lookups else self._every_mark
-        return [self.lists.entry(row, k, marked) for row in rows]
+        return [self.entry(row, k) for row in rows]
+
+    def entry(self, row: int, k: int) -> Entry:
+        marked = self._marks([row]) if self.lists.should_scan() else self._every_mark
+        own, (neighbors, kinds) = marked.rows(row), marked.columns
+        return self.lists.entry(row, k, dict(zip(neighbors[own], kinds[own])))  # noqa: B905
 
     def relation(self, row: int, other: int) -> Relation | None:
         """Find the relation that marks two entries, starting from the first if it can."""
         words, tags, _ = self.lists.columns
         if not self.table or row == other:
             return None
-        for pair in self.table.about([(words[row], tags[row])], [], self.lists.few_lookups):
+        for pair in self.table.about([(words[row], tags[row])], [], self.lists.should_scan()):
             is_tagged = pair.other_pos == tags[other] or pair.kind in OF_SPELLING
             if words[other] in (pair.entry, pair.other_entry) and is_tagged:
                 return pair if pair.confidence >= MARKED else None
         return None
 
     @cached_property
-    def _every_mark(self) -> dict[int, Mark]:
+    def _every_mark(self) -> Groups:
         return self._marks(None)
 
-    def _marks(self, rows: list[int] | None) -> dict[int, Mark]:
-        """Index the `marks` as `Lists.entry` takes them. Pairs that are marked alike share one."""
+    def _marks(self, rows: list[int] | None) -> Groups:
+        """Index each row's neighbors and their marks. Pairs that are marked alike share one."""
         marked = marks(self.table, self.lists.words, MARKED, rows)
         distinct = marked.select("kind", "confidence").unique()
         marked = marked.join(distinct.with_row_index(), distinct.columns)
-        ids = marked["row"].cast(pl.Int64) * len(self.lists) + marked["neighbor_row"]
-        shared = map(distinct.rows().__getitem__, marked["index"].to_list())
-        return dict(zip(ids.to_list(), shared, strict=True))
+        groups = Groups(marked.select("row", "neighbor_row", "index").sort("row"))
+        groups.columns[1] = list(map(distinct.rows().__getitem__, groups.columns[1]))
+        return groups
 
 
 def by_kind(relations: Relations, entry: str) -> dict[str, list[Relation]]:

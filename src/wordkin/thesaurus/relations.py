@@ -12,6 +12,7 @@ from wordkin.core.errors import OptionError, unknown
 from wordkin.core.files import save_table, scan_table
 from wordkin.core.strings import fold, folded
 from wordkin.thesaurus.display import ROWS_SHOWN, table_html
+from wordkin.thesaurus.groups import Groups
 
 # Each kind, with what it says between a pair's word and its other word.
 KINDS = {
@@ -168,11 +169,16 @@ class RelationTable:
         """Pickle the rows themselves, as their files may be gone when they are next read."""
         return RelationTable, (self.pairs.collect().lazy(), self.forms.collect().lazy())
 
+    @cached_property
+    def frame(self) -> pl.DataFrame:
+        """All the `pairs`, in memory."""
+        return self.pairs.collect().rechunk()
+
     def named(self, typed: str, scan: bool) -> list[str]:
         """Find the sides that a typed word is a form of."""
         if scan:
             return self.forms.filter(key=form_key(typed)).collect()["word"].to_list()
-        return self._sides.get(form_key(typed), [])
+        return self._sides.values(form_key(typed))
 
     def about(
         self, entries: Collection[tuple[str, str]], sides: Collection[str], scan: bool
@@ -198,24 +204,25 @@ class RelationTable:
             found = self.pairs.filter(pl.any_horizontal(pl.col(_NAMES).is_in(names))).collect()
             return map(_both_ways, found.rows())
         rows, pair_at = self._index
-        return map(pair_at, sorted({row for name in names for row in rows.get(name, ())}))
+        return map(pair_at, sorted({row for name in names for row in rows.values(name)}))
 
     @cached_property
-    def _index(self) -> tuple[dict[str, list[int]], Callable[[int], tuple[Relation, Relation]]]:
+    def _index(self) -> tuple[Groups, Callable[[int], tuple[Relation, Relation]]]:
         """The rows that have each name, and a function that reads a row when it is first needed."""
-        table = self.pairs.collect().rechunk()
+        table = self.frame
         numbered = table.lazy().with_row_index()
         spellings = numbered.filter(pl.col("kind").is_in(OF_SPELLING))
         names = pl.concat(
-            (numbered if name.endswith("entry") else spellings).select("index", name=name)
+            (numbered if name.endswith("entry") else spellings).select(
+                pl.col(name).alias("name"), "index"
+            )
             for name in _NAMES
         )
-        rows = dict(zip(*_lists(names.group_by("name").agg("index")), strict=True))
-        return rows, cache(lambda row: _both_ways(table.row(row)))
+        return Groups.of_pairs(names.drop_nulls()), cache(lambda row: _both_ways(table.row(row)))
 
     @cached_property
-    def _sides(self) -> dict[str, list[str]]:
-        return dict(zip(*_lists(self.forms.group_by("key").agg("word")), strict=True))
+    def _sides(self) -> Groups:
+        return Groups.of_pairs(self.forms.select("key", "word"))
 
     def for_sharing(self) -> "RelationTable":
         """Keep only the pairs of two entries, spelled as those are, and quote nothing."""
@@ -227,10 +234,6 @@ class RelationTable:
         )
         pairs = pairs.unique(list(PAIRS)[:5], keep="first", maintain_order=True)
         return RelationTable(pairs, self.forms.clear())
-
-
-def _lists(table: pl.LazyFrame) -> list[list[Any]]:
-    return [column.to_list() for column in table.collect()]
 
 
 def _both_ways(row: tuple[Any, ...]) -> tuple[Relation, Relation]:
@@ -273,7 +276,7 @@ def every_pair(table: RelationTable, kind: str | Collection[str] | None) -> pl.D
     """List each pair once. One with a converse is turned round if only that is asked for."""
     asked = (kind if isinstance(kind, str) else " ".join(kind or ())).lower()
     turn = [own for own, converse in CONVERSES.items() if converse in asked and own not in asked]
-    return turned(table.pairs.collect(), pl.col("kind").is_in(turn))
+    return turned(table.frame, pl.col("kind").is_in(turn)) if turn else table.frame.clone()
 
 
 def turned(pairs: pl.DataFrame, where: pl.Expr) -> pl.DataFrame:

@@ -110,7 +110,7 @@ class Thesaurus:
             >>> entry.word, entry.pos, sorted(neighbor.word for neighbor in entry)
             ('kettle', 'NOUN', ['broth', 'sauce', 'soup'])
         """
-        return self.marked.entries([self.resolver.find(word, pos)], k)[0]
+        return self.marked.entry(self.resolver.find(word, pos), k)
 
     @checked
     def readings(self, word: str, pos: str | None = None, k: int = 10) -> list[Entry]:
@@ -189,7 +189,7 @@ class Thesaurus:
             True
         """
         row = self.resolver.find(word, pos)
-        entry, rows = self.marked.entries([row], SENSE_DEPTH)[0], self.lists.listed(row)
+        entry, rows = self.marked.entry(row, SENSE_DEPTH), self.lists.listed(row)
         groups = self.lists.sense_groups(row)
         contexts = self._scorer().typical_contexts(row, [rows[group] for group in groups])
         pairs = zip(groups, contexts, strict=True)

@@ -14,7 +14,6 @@ from wordkin.core.errors import OptionError
 from wordkin.exchange.exports.base import EXPORTS, Export, ExportData
 from wordkin.exchange.exports.skos import Language
 from wordkin.exchange.exports.synonyms import thesaurus_links
-from wordkin.relations.cycles import acyclic
 from wordkin.thesaurus.relations import CONVERSES, EQUIVALENTS
 
 Name = Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z][A-Za-z0-9_.-]*$")]
@@ -95,6 +94,8 @@ class Lmf(Export):
             )
             for at, members in enumerate(synsets)
         ]
+        from wordkin.relations.cycles import acyclic  # which loads SciPy
+
         up: dict[tuple[int, int], float | None] = {}
         for (a, b), confidence in broader.items():
             if senses[a][0] != senses[b][0]:

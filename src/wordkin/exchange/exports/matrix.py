@@ -18,21 +18,25 @@ class Matrix(Export):
     def write(self, data: ExportData, path: Path) -> None:
         from scipy import io, sparse
 
-        words, contexts, blocks = [], [], []
+        words, contexts, blocks, kept = [], [], [], []
         for vectors, rows in chosen_vectors(space_with_contexts(data.thesaurus), data):
             plain = vectors.unreduced or vectors
             block = sparse.csr_array(plain.matrix)[rows]
             used = np.flatnonzero(np.bincount(block.indices, minlength=block.shape[1]))
             words.append(vectors.words[rows])
             contexts.append(plain.context_table[used].cast(pl.String))
-            blocks.append(block[:, used])
+            blocks.append(block)
+            kept.append(used)
         # Parts of speech have columns of their own. Those for the same context become one.
         labels = pl.concat(contexts)
         columns = labels.unique(maintain_order=True).with_row_index()
         merged = labels.join(columns, on=labels.columns, maintain_order="left")["index"].to_numpy()
-        whole = sparse.block_diag(blocks, format="coo")
-        shape = (whole.shape[0], columns.height)
-        matrix = sparse.coo_array((whole.data, (whole.row, merged[whole.col])), shape)
+        for at, (block, used) in enumerate(zip(blocks, kept, strict=True)):
+            column = np.zeros(block.shape[1], np.int32)
+            column[used], merged = np.split(merged, [len(used)])
+            shape = block.shape[0], columns.height
+            blocks[at] = sparse.csr_array((block.data, column[block.indices], block.indptr), shape)
+        matrix = sparse.vstack(blocks, "csr").tocoo(copy=False)
         path.mkdir()
         with (path / "matrix.mtx").open("wb") as file:
             io.mmwrite(file, matrix, symmetry="general")

@@ -11,8 +11,7 @@ import polars as pl
 
 from wordkin.exchange.exports.base import EXPORTS, Export, ExportData, spelled, write_lines
 from wordkin.exchange.exports.synonyms import thesaurus_links
-from wordkin.relations.cycles import acyclic
-from wordkin.thesaurus.filters import pair_id
+from wordkin.thesaurus.marks import pair_id
 from wordkin.thesaurus.relations import CONVERSES, EQUIVALENTS
 
 Uri = Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z][\w+.-]*:[^\x00-\x20<>\"{}|^`\\]*$")]
@@ -100,6 +99,8 @@ def _labels(equivalents: pl.DataFrame, data: ExportData) -> pl.DataFrame:
 
 def _links(links: pl.DataFrame, listed: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Find the rows of the broader links, which have no cycle, and of the related ones."""
+    from wordkin.relations.cycles import acyclic  # which loads SciPy
+
     ends, kind = ["row", "neighbor_row"], pl.col("kind")
     down = links.filter(kind="narrower").with_columns(row="neighbor_row", neighbor_row="row")
     up = pl.concat([links.filter(kind="broader"), down]).sort(

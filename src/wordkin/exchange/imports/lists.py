@@ -15,7 +15,6 @@ from wordkin.core.spreadsheets import unguarded
 from wordkin.core.strings import codes, distinct, encode, map_distinct, normalized
 from wordkin.core.text import Utf8Blocks, decode, open_bytes
 from wordkin.core.tokens import NONE, TAGS, UPOS
-from wordkin.corpus.tagsets import split_jobim_tag
 from wordkin.thesaurus.lists import Lists
 from wordkin.thesaurus.thesaurus import Thesaurus
 
@@ -93,6 +92,8 @@ def lin(*, file: str) -> Thesaurus:
 @IMPORTS.register("jobimtext")
 def jobimtext(*, file: str) -> Thesaurus:
     """JoBimText's similarities: word, neighbor and score, with or without tags as in mouse#NN."""
+    from wordkin.corpus.tagsets import split_jobim_tag  # which loads Numba
+
     tagged = {}
     for word, pos in (("word", "pos"), ("neighbor", "neighbor_pos")):
         tagged[word], tagged[pos] = split_jobim_tag(pl.col(word))

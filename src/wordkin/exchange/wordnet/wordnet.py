@@ -33,9 +33,17 @@ class WordNet:
         named = [self.senses["synset"], self.links["source"], self.links["target"]]
         return pl.concat(named).unique().sort().alias("synset")
 
+    @cached_property
+    def _numbering(self) -> pl.Enum:
+        return pl.Enum(self.synsets)
+
+    @cached_property
+    def _ends(self) -> pl.DataFrame:
+        return self.links.with_columns(self.number("source"), self.number("target"))
+
     def number(self, column: str) -> pl.Expr:
         """Turn a column of synsets into positions in `synsets`."""
-        return pl.col(column).cast(pl.Enum(self.synsets)).to_physical().cast(pl.Int64)
+        return pl.col(column).cast(self._numbering).to_physical().cast(pl.Int64)
 
     def senses_of(self, words: pl.Series, pos: str) -> Links:
         """Make a matrix of words by synsets. Look-up is exact: "found" has no sense of "find"."""
@@ -46,7 +54,7 @@ class WordNet:
 
     def linked(self, chosen: pl.Expr) -> Links:
         """Make a matrix of synsets by synsets, for the chosen rows of `links`."""
-        ends = self.links.filter(chosen).select(self.number("source"), self.number("target"))
+        ends = self._ends.filter(chosen).select("source", "target")
         return links(ends, len(self.synsets), len(self.synsets))
 
     def related(self, words: pl.Series, pos: str) -> Links:
