@@ -28,6 +28,17 @@ def test_every_count_on_a_sketch_page_opens_so_many_lines(client):
         assert client.get(f"/api{unescape(address)}").json()["count"] == int(count)
 
 
+def test_a_sketch_of_some_documents_leads_to_their_lines(client):
+    drinks = {"where": "name like '%drink%'"}
+    unseen = client.get("/api/sketch", params={"word": "car", **drinks}).json()
+    assert (unseen["count"], unseen["relations"]) == (0, [])
+    page = client.get("/sketch", params={"word": "they", **drinks}).text
+    links = re.findall(r'href="(/concordance[^"]+)" aria-label="[^"]+">(\d+)<', page)
+    assert int(links[0][1]) == 26
+    for address, count in links:
+        assert client.get(f"/api{unescape(address)}").json()["count"] == int(count)
+
+
 def test_the_download_has_all_the_lines(client):
     page = client.get("/concordance", params={"q": "the", "start": 20}).text
     saved = client.get(unescape(re.search(r'href="([^"]+)" download', page)[1]))

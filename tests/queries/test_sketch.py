@@ -94,6 +94,16 @@ def test_logdice_follows_its_formula(parsed):
     assert table["logdice"].is_sorted(descending=True)
 
 
+def test_where_gives_the_sketch_of_a_build_of_those_documents(parsed, tmp_path):
+    where = f"year > {min(treebank.YEARS.values())}"
+    wk.build(parsed.corpus, tmp_path, where=where, recipe="plain", contexts="syntax", min_count=1)
+    some, expected = whole(parsed, "run", "cat", where=where), whole(tmp_path, "run", "cat")
+    assert some.to_dict() == expected.to_dict() != whole(parsed, "run", "cat").to_dict()
+    assert wk.concordance(parsed, "run", pos=some.pos, entry=True, where=where).count == some.count
+    with pytest.raises(wk.OptionError, match="No document meets"):
+        wk.sketch(parsed, "cat", where="year < 0")
+
+
 def test_content_words_come_first(parsed):
     subjects = whole(parsed, "see", relation="subject").to_frame()
     is_pronoun = subjects["collocate_pos"] == "PRON"

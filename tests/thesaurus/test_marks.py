@@ -49,6 +49,19 @@ def test_neighbors_have_their_kinds_from_either_side(tmp_path):
     assert (tmp_path / "broader.tsv").read_text().splitlines()[1:] == ["van\tNOUN\tcar\tNOUN\t1.0"]
 
 
+def test_the_first_look_ups_scan_and_give_what_the_indexes_do(folder, monkeypatch):
+    def answers(thesaurus):
+        return thesaurus.similar("Cars"), list(thesaurus.relations("cr")), "vans" in thesaurus
+
+    expected = answers(wk.load(folder))
+    monkeypatch.setattr("wordkin.thesaurus.lists._WORDS_PER_SCAN", 1)
+    thesaurus = wk.load(folder)
+    assert answers(thesaurus) == expected
+    assert "_every_mark" not in vars(thesaurus.marked)
+    assert [answers(thesaurus) for _ in range(5)] == [expected] * 5
+    assert "_every_mark" in vars(thesaurus.marked)
+
+
 def test_the_commands_show_kinds(folder):
     assert run("similar", folder, "cars").splitlines()[1:5] == [
         "  CR stands for car",

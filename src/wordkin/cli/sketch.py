@@ -18,6 +18,9 @@ def sketch(
     other: Annotated[str | None, Argument(help="A second word, to see how the two differ.")] = None,
     pos: Annotated[str | None, Option(help="Its part of speech, such as NOUN or VERB.")] = None,
     relation: Annotated[str | None, Option(help="Only this relation, such as object-of.")] = None,
+    where: Annotated[
+        str | None, Option(metavar="EXPR", help="Only in documents whose metadata meets this.")
+    ] = None,
     n: Annotated[int, Option("-n", help="How many collocations in each relation.")] = 10,
     min_count: Annotated[
         int | None,
@@ -26,7 +29,9 @@ def sketch(
     json: options.Json = False,
 ) -> None:
     """Show a word's collocations by relation, or how two words' differ."""
-    found = wk.sketch(folder, word, other, pos=pos, relation=relation, n=n, min_count=min_count)
+    found = wk.sketch(
+        folder, word, other, pos=pos, relation=relation, where=where, n=n, min_count=min_count
+    )
     if json:
         print_json(found.to_dict())
         return

@@ -73,6 +73,7 @@ def sketch(
     other: Text = "",
     pos: Text = "",
     relation: Text = "",
+    where: Condition = "",
     most: Depth = 10,
     min_count: Start = 0,
 ) -> Data:
@@ -83,7 +84,8 @@ def sketch(
         other.strip() or None,
         pos=pos or None,
         relation=relation or None,
+        where=where.strip() or None,
         n=most,
         min_count=min_count or None,
     )
-    return found.to_dict() | {"relation": relation, "most": most}
+    return found.to_dict() | {"relation": relation, "where": where.strip(), "most": most}

@@ -14,7 +14,6 @@ from wordkin.core.errors import OptionError
 from wordkin.core.options import checked, flag
 from wordkin.core.spreadsheets import guarded, guarded_cell
 from wordkin.core.strings import normalize
-from wordkin.corpus.conditions import Condition
 from wordkin.pipeline.folder import Build, BuildSource, opened
 from wordkin.queries import hit_order
 from wordkin.queries.options import ConcordanceOptions, SearchOptions
@@ -224,7 +223,7 @@ class _Search:
 
     def __init__(self, build: Build, query: str, options: SearchOptions) -> None:
         self._index, pos = index_of(build), options.get("pos")
-        self._documents = _chosen_documents(self._index, options)
+        self._documents = self._index.chosen(options.get("where"), options.get("document"))
         self._source: Pattern | Array
         if any(map(options.get, ("entry", "relation", "collocate", "collocate_pos"))):
             self._source = _of_sketch(build, query, options)
@@ -259,18 +258,6 @@ class _Search:
             if max(before, start) < min(count, end):
                 found.append(source.hits(shard, end - before)[max(start - before, 0) :])
         return count, joined(found)
-
-
-def _chosen_documents(index: Index, options: SearchOptions) -> Array | None:
-    chosen = None
-    if name := options.get("document"):
-        chosen = index.named([name])
-        if not chosen.any():
-            raise OptionError(f"The corpus has no document named {name!r}.")
-    if condition := options.get("where"):
-        holds = Condition(condition).holds(index.documents).fill_null(False).to_numpy()
-        chosen = holds if chosen is None else chosen & holds
-    return chosen
 
 
 def _of_sketch(build: Build, word: str, options: SearchOptions) -> Array:

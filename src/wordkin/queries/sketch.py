@@ -11,6 +11,8 @@ from wordkin.core.options import checked
 from wordkin.core.tokens import CONTENT_TAGS
 from wordkin.pipeline.folder import Build, BuildSource, opened
 from wordkin.queries.collocations import Reading, collocations, reading_of, word_counts
+from wordkin.queries.sentences.index import index_of
+from wordkin.queries.sentences.uses import Finder
 from wordkin.space.weighting import Cells, LogDice
 
 _KEY = ["relation", "collocate", "collocate_pos"]
@@ -87,6 +89,7 @@ def sketch(
     *,
     pos: str | None = None,
     relation: str | None = None,
+    where: str | None = None,
     n: int | None = 10,
     min_count: int | None = None,
 ) -> Sketch:
@@ -100,6 +103,7 @@ def sketch(
         other: A second word, for the difference of the two sketches.
         pos: The part of speech. The default is the commonest reading.
         relation: Only this relation.
+        where: Count and score only in the documents whose metadata meets this condition.
         n: The most collocations of each word in each relation, or None for all.
         min_count: List collocations seen so often. The default is 1 for a word seen under 100
             times, 2 under 1,000, and so on.
@@ -117,7 +121,7 @@ def sketch(
             raise OptionError(f"{name} must be at least 1, not {value}.")
     own = opened(build)
     readings = _pair(own, word, other, pos) if other else [reading_of(own, word, pos)]
-    counts, tables = zip(*(_counted(own, reading) for reading in readings), strict=True)
+    counts, tables = zip(*(_counted(own, reading, where) for reading in readings), strict=True)
     least = min_count or max(int(log10(max(min(counts), 1))), 1)
     table = _side_by_side(*tables) if other else tables[0]
     if relation is not None:
@@ -147,14 +151,21 @@ def _pair(build: Build, word: str, other: str, pos: str | None) -> list[Reading]
     return readings
 
 
-def _counted(build: Build, reading: Reading) -> tuple[int, pl.DataFrame]:
+def _counted(build: Build, reading: Reading, where: str | None) -> tuple[int, pl.DataFrame]:
     """Count a word's uses, and count and score its collocations."""
-    found = collocations(build, reading).table
+    index, (hits, found) = index_of(build), collocations(build, reading)
+    if (documents := index.chosen(where)) is None:
+        totals = word_counts(build)
+    elif documents.any():
+        found = found.filter(documents.take(index.document_at(hits["first"])))
+        totals = index.remember("counts where", where, lambda: Finder(build).count_words(documents))
+    else:
+        raise OptionError(f"No document meets --where {where!r}.")
     links = found.filter(pl.col("relation") != "")
     table = links.group_by("relation", collocate="context", collocate_pos="context_pos").len(
         "count"
     )
-    totals = word_counts(build).filter(pl.col("word").is_in(table["collocate"].implode()))
+    totals = totals.filter(pl.col("word").is_in(table["collocate"].implode()))
     totals = totals.select(collocate="word", collocate_pos="pos", total="count")
     table = table.cast({"count": pl.Int64}).join(totals, _KEY[1:], "left")
     count = pl.col("count")

@@ -18,10 +18,11 @@ import polars as pl
 
 from wordkin.annotation.language import Language
 from wordkin.core.coded_tokens import Array
-from wordkin.core.errors import BuildError
+from wordkin.core.errors import BuildError, OptionError
 from wordkin.core.executor import Executor
 from wordkin.core.packed import Packed
 from wordkin.core.strings import codes
+from wordkin.corpus.conditions import Condition
 from wordkin.corpus.corpus import Source, shard_sources
 from wordkin.corpus.document_index import joined_documents
 from wordkin.corpus.names import common_folder
@@ -207,6 +208,16 @@ class Index:
         wanted = pl.Series(list(names), dtype=pl.String).implode()
         full, cited = self.documents["name"], self.citations["name"]
         return (full.is_in(wanted) | cited.is_in(wanted)).to_numpy()
+
+    def chosen(self, where: str | None, name: str | None = None) -> Array | None:
+        """Mask the documents that meet a condition and have a name. None stands for all."""
+        chosen = self.named([name]) if name else None
+        if chosen is not None and not chosen.any():
+            raise OptionError(f"The corpus has no document named {name!r}.")
+        if not where:
+            return chosen
+        holds = Condition(where).holds(self.documents).fill_null(False).to_numpy()
+        return holds if chosen is None else chosen & holds
 
     def document_at(self, rows: Array) -> Array:
         return self.document_starts.searchsorted(rows, "right") - 1

@@ -15,6 +15,7 @@ import polars as pl
 
 from wordkin.core.arrays import Array, sorted_distinct
 from wordkin.core.executor import Executor
+from wordkin.core.sums import summed
 from wordkin.core.tokens import NONE, RELATIONS
 from wordkin.counting.contexts.base import Context
 from wordkin.counting.words import Words
@@ -127,6 +128,13 @@ class Finder:
             numbered = Words.of(self.index.excerpt(batch), self._function_words(), terms)
             found += _Excerpt(numbered, self.index.rows_of(batch)).uses(words, contexts)
         return Located.concat(found)
+
+    def count_words(self, documents: Array) -> pl.DataFrame:
+        """Count the words of the documents that a mask marks, as word, pos and count."""
+        index = self.index
+        sentences = documents.take(index.document_at(index.sentence_starts[:-1])).nonzero()[0]
+        tables = (Words.of(index.excerpt(batch)).vocabulary for batch in self._batches(sentences))
+        return summed(tables).cast({"pos": pl.String})
 
     def misfit(self, sentences: Array) -> Array:
         """Say how far each sentence's length is from that of a good example."""
