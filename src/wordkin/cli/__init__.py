@@ -9,6 +9,7 @@ import io
 import os
 import signal
 import sys
+from collections.abc import Iterable
 from importlib import import_module
 from typing import Annotated
 
@@ -39,16 +40,6 @@ VERBS = (
     "info",
 )
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for verb in VERBS:
-    add_verb(app, getattr(import_module(f"wordkin.cli.{verb}"), verb))
-
 
 def _show_version(asked: bool) -> None:
     if asked:
@@ -56,13 +47,33 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _wordkin(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
     """Turn a corpus into a thesaurus: for each word, the words used most like it."""
+
+
+def _with_verbs(verbs: Iterable[str]) -> typer.Typer:
+    app = typer.Typer(
+        callback=_wordkin,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for verb in verbs:
+        add_verb(app, getattr(import_module(f"wordkin.cli.{verb}"), verb))
+    return app
+
+
+def __getattr__(name: str) -> typer.Typer:
+    """Give `app`, the whole command, to callers in this process."""
+    if name != "app":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return _with_verbs(VERBS)
 
 
 def main() -> None:
@@ -77,11 +88,9 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Unwinding, as after Ctrl-C, removes temporary folders and drafts.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    # Typer would prepare every verb's options.
-    named = [verb for verb in app.registered_commands if [verb.name] == sys.argv[1:2]]
-    app.registered_commands = named or app.registered_commands
     try:
-        app(prog_name="wordkin")
+        # Loading every verb would add a twentieth to a look-up.
+        _with_verbs([verb for verb in sys.argv[1:2] if verb in VERBS] or VERBS)(prog_name="wordkin")
     except WordkinError as error:
         sys.exit(f"wordkin: {error}")
     except OSError as error:

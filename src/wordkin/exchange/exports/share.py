@@ -16,7 +16,6 @@ from wordkin.corpus.summary import CorpusSummary
 from wordkin.exchange.exports.base import EXPORTS, Export, ExportData
 from wordkin.exchange.exports.review import ReviewSheet
 from wordkin.exchange.exports.spaces import numbered, space_with_contexts
-from wordkin.pipeline.blend import without_paths
 from wordkin.pipeline.manifest import Manifest
 from wordkin.pipeline.saving import manifest_of
 from wordkin.review.review import REVIEW_FILE
@@ -118,6 +117,8 @@ def _anonymous(manifest: Manifest, entries: set[str]) -> Manifest:
         for name in ("words", "terms")
         if isinstance(listed := getattr(manifest.recipe, name), tuple)
     }
+    from wordkin.pipeline.blend import without_paths  # which loads SciPy
+
     read = manifest.corpus
     return Manifest(
         recipe=msgspec.structs.replace(without_paths(manifest.recipe), **lists),

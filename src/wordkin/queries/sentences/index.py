@@ -66,7 +66,11 @@ class ShardIndex:
         shard = source.load()
         self.tokens, self.documents, types = shard.tokens, shard.documents, shard.tokens.types
         self.language = shard.language
-        self.form, self.lemma = hashes(types["form"], self.language), hashes(types["lemma"])
+        self.form = hashes(types["form"], self.language)
+        # Most lemmas are their forms, and putting strings in lower case is slow.
+        own = ((types["lemma"] != types["form"]) | bool(self.language.lower_case)).arg_true()
+        self.lemma = self.form.copy()
+        self.lemma[own.to_numpy()] = hashes(types["lemma"].gather(own))
         self.tag, self.count = codes(types["upos"]), types["count"].to_numpy()
         self.surfaces = set(types["surface"].drop_nulls().str.to_lowercase())
         self.sentence_starts = self.tokens.sentence_starts.astype(np.intp)
