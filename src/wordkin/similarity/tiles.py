@@ -27,7 +27,7 @@ TILE, _TILE_WEIGHTS = 2048, 800_000
 # A context is laid out densely if this share of a tile's words has it.
 DENSE_SHARE = 0.15
 # The most candidates that one task may have to hold.
-_MOST_FOUND = 1 << 22
+_MOST_FOUND = 1 << 23
 # A task's index of its tile, and its candidates, which `_MOST_FOUND` bounds for any k.
 TASK_BYTES = 200_000_000
 
@@ -112,7 +112,7 @@ def _plan(
         compared = np.minimum(load[first:] - load[first], own)
         work = np.cumsum(compared[:-1] * np.diff(load[first:]))
         cuts = first + np.searchsorted(work, np.linspace(0, work[-1], max(tasks, 1) + 1)[1:-1])
-        bounded = range(first, words, max(TILE, _MOST_FOUND // min(k, TILE)))
+        bounded = range(first, words, max(TILE, _MOST_FOUND // min(k, len(tile))))
         edges = sorted({*cuts.tolist(), *bounded, words})
         yield from ((tile.start, tile.stop, *row_range) for row_range in pairwise(edges))
 
@@ -151,7 +151,7 @@ def _search(operands: Operands, rows: Rows, k: int, job: _Job) -> tuple[int, lis
         row_range.start,
         frozen(job.row_thresholds),
         lengths=np.zeros(len(row_range), np.int64),
-        found=np.empty(len(row_range) * min(k, TILE) + TILE + 1, np.int64),
+        found=np.empty(len(row_range) * min(k, len(tile)) + TILE + 1, np.int64),
         filled=np.zeros(2, np.int64),
         keys=np.zeros(TILE, np.int64),
         marks=np.zeros(TILE + 64, np.uint8),
