@@ -97,3 +97,12 @@ def test_the_demo_has_its_years_and_presidents():
         *[("1790", "Washington")] * 2,
         ("1791", "Washington"),
     ]
+
+
+def test_small_files_share_even_shards_and_a_rare_format_has_one(tmp_path):
+    for number in range(58):
+        write(tmp_path, f"{number}.txt", f"{LONG}\n\n" * 2)
+        if number % 20 == 0:
+            write(tmp_path, f"{number}a.jsonl", '{"text": "Dogs bark."}\n')
+    shards = wk.read_corpus(tmp_path, parser="none", shard_bytes=2400)
+    assert sorted(shard.documents.height for shard in shards) == [3, 14, 14, 15, 15]

@@ -1,8 +1,11 @@
 """From pieces to shards. Small files share a shard, since each shard has a fixed cost."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
+
+import numpy as np
 
 from wordkin.core.registry import Variant
 from wordkin.corpus.formats import Format, ParseOptions
@@ -32,24 +35,35 @@ class SplitFile:
 def batched(split_files: Iterable[SplitFile], options: ParseOptions) -> Iterator[Source]:
     """Gather small files into shards. A large file's shards come in their order."""
     batches: dict[Variant[Format], list[Piece]] = {}
-    filled = 0
+    filled, size = Counter[Variant[Format]](), 0
 
-    def flush() -> Iterator[Source]:
-        nonlocal filled
-        yield from (Unread(pieces, format, options) for format, pieces in batches.items())
-        batches.clear()
-        filled = 0
+    def taken(*formats: Variant[Format]) -> Iterator[Source]:
+        for format in formats:
+            del filled[format]
+            for half in _halves(batches.pop(format), size):
+                yield Unread(half, format, options)
 
     for file in split_files:
         if file.small:
             batches.setdefault(file.format, []).append(file.small)
-            filled += len(file.small.data)
-            if 2 * filled >= file.size:
-                yield from flush()
+            filled[file.format] += len(file.small.data)
+            size = file.size
+            # The few files of a rare format wait for more.
+            if filled.total() >= 1.5 * size:
+                yield from taken(filled.most_common(1)[0][0])
         for piece in () if file.small else file.pieces:
-            yield from flush()
+            yield from taken(*batches)
             yield Unread([piece], file.format, options)
-    yield from flush()
+    yield from taken(*batches)
+
+
+def _halves(pieces: list[Piece], size: int) -> list[list[Piece]]:
+    """Cut a batch in two, unless it is tiny, so that even a small corpus keeps two cores busy."""
+    ends = np.cumsum([len(piece.data) for piece in pieces])
+    middle = int(np.abs(ends - ends[-1] / 2).argmin()) + 1
+    if 4 * ends[-1] < size or middle == len(pieces):
+        return [pieces]
+    return [pieces[:middle], pieces[middle:]]
 
 
 def sources_of(

@@ -42,6 +42,9 @@ class Text(Format):
         if not file.skip_bad:
             next(file.texts())
 
+    def parsed_as(self) -> Variant[Format] | None:
+        return FORMATS.parse("text") if self.lines == "wrapped" else None
+
     def texts(self, piece: Piece) -> list[str]:
         return [piece.data.decode(errors="ignore")]
 
