@@ -316,5 +316,5 @@ def _added(runs: list[tuple[Array, sparse.csr_array]]) -> tuple[Array, sparse.cs
     columns, sums = np.empty(rows.nnz, np.int32), np.zeros(rows.nnz, np.int64)
     cells = rows.indptr.astype(np.int32), rows.indices.astype(np.int32, copy=False), rows.data
     add_rows(*cells, order, edges, np.full(words, -1, np.int32), offsets[1:], columns, sums)
-    cells = sums[: offsets[-1]], columns[: offsets[-1]], offsets
-    return keys[edges[:-1]], sparse.csr_array(cells, (len(edges) - 1, words))
+    added = sums[: offsets[-1]], columns[: offsets[-1]], offsets
+    return keys[edges[:-1]], sparse.csr_array(added, (len(edges) - 1, words))

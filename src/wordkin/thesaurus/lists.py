@@ -146,7 +146,9 @@ class Lists:
         """List all or some rows' pairs, as row, neighbor_row, rank (from 1 to `k`) and score."""
         own = np.arange(len(self), dtype=np.int32) if rows is None else rows.astype(np.int32)
         starts = self.offsets[own]
-        sizes = (self.offsets[own + 1] - starts).clip(max=k and min(k, len(self)))
+        sizes = (self.offsets[own + 1] - starts).clip(
+            max=min(len(self) if k is None else k, len(self))
+        )
         ranks = np.arange(1, sizes.sum() + 1) - np.repeat(sizes.cumsum() - sizes, sizes)
         is_whole = rows is None and len(ranks) == len(self.neighbors)
         at = np.s_[:] if is_whole else np.repeat(starts - 1, sizes) + ranks
