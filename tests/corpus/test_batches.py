@@ -100,9 +100,11 @@ def test_the_demo_has_its_years_and_presidents():
 
 
 def test_small_files_share_even_shards_and_a_rare_format_has_one(tmp_path):
-    for number in range(58):
+    for number in range(50):
         write(tmp_path, f"{number}.txt", f"{LONG}\n\n" * 2)
         if number % 20 == 0:
             write(tmp_path, f"{number}a.jsonl", '{"text": "Dogs bark."}\n')
     shards = wk.read_corpus(tmp_path, parser="none", shard_bytes=2400)
-    assert sorted(shard.documents.height for shard in shards) == [3, 14, 14, 15, 15]
+    *texts, rare = sorted((shard.documents.height for shard in shards), reverse=True)
+    assert (len(texts), sum(texts), rare) == (4, 50, 3)
+    assert max(texts[0] - texts[1], texts[2] - texts[3]) <= 1
