@@ -34,6 +34,13 @@ def row_sums(matrix: sparse.csr_array, values: Array, dtype: Any = np.float64) -
     return run_sums(matrix.indptr, values, dtype)
 
 
+def run_edges(values: Array) -> Array:
+    """Find where each run of equal values starts, and where the last one ends."""
+    edge = np.ones(len(values) + 1, np.bool_)
+    np.not_equal(values[1:], values[:-1], out=edge[1:-1])
+    return np.flatnonzero(edge)
+
+
 def run_sums(offsets: Array, values: Array, dtype: Any = np.float64) -> Array:
     """Sum the values between each offset and the next."""
     sums = np.zeros(len(offsets) - 1, dtype)
@@ -72,6 +79,8 @@ def best_first(numbers: Array, scores: Array, k: int) -> tuple[Array, Array]:
     One plain sort of both together is many times faster than sorting by two keys.
     """
     keys = descending(scores) << 32 | numbers
+    if 4 * k < keys.shape[-1]:
+        keys = np.partition(keys, k)[..., :k]
     keys.sort()
     keys = keys[..., :k]
     return keys.astype(np.int32), _ordered(~(keys >> 32).astype(np.int32)).view(np.float32)

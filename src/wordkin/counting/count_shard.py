@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 import polars as pl
 
-from wordkin.core.arrays import Array, narrow
+from wordkin.core.arrays import Array, narrow, run_edges
 from wordkin.core.errors import InputError
 from wordkin.core.files import load_arrays, save_arrays, save_table
 from wordkin.core.registry import Variant
@@ -109,7 +109,7 @@ def _count_cooccurrences(words: Words, contexts: Context) -> ShardPairs:
     np.add(context_keys, word_keys.take(words.word).take(found.tokens), out=of_words)
     np.add(context_keys.take(number), word_keys.take(words.terms.word).take(use), out=of_terms)
     keys.sort()
-    runs = _run_edges(keys)
+    runs = run_edges(keys)
     postings = packing.postings(keys.take(runs[:-1]), np.diff(runs))
     labels = None if found.labels is None else _untagged(found.labels)
     return ShardPairs(postings, relations.tolist(), labels)
@@ -172,7 +172,7 @@ class _Packing:
             bits &= (1 << (high - low)) - 1
             return bits
 
-        offsets = _run_edges(keys >> self._relation)
+        offsets = run_edges(keys >> self._relation)
         contexts = keys.take(offsets[:-1])
         return Postings(
             (contexts >> self._tag).astype(np.uint8),
@@ -182,13 +182,6 @@ class _Packing:
             field(keys, 0, self._relation),
             narrow(counts),
         )
-
-
-def _run_edges(values: Array) -> Array:
-    """Find where each run of equal values starts, and where the last one ends."""
-    edge = np.ones(len(values) + 1, np.bool_)
-    np.not_equal(values[1:], values[:-1], out=edge[1:-1])
-    return np.flatnonzero(edge)
 
 
 def _untagged(strings: pl.Series) -> pl.DataFrame:

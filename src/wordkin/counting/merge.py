@@ -20,7 +20,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from wordkin.core.arrays import Array, narrow
+from wordkin.core.arrays import Array, narrow, run_edges
 from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
 from wordkin.core.files import fingerprint, load_arrays, load_table, save_arrays, save_table
@@ -221,7 +221,7 @@ def _renumbered(store: Store, job: tuple[_Counted, list[_Counted]]) -> Path:
                     save_arrays(folder / str(place), **{f"keys-{kind}-{number}": keys})
                     spaced = np.arange(0, len(postings.word), RANGE_PAIRS // _SAMPLES_PER_RANGE)
                     samples.append(keys[np.searchsorted(postings.offsets, spaced, "right") - 1])
-                    samples.append(keys[np.flatnonzero(np.diff(tag, prepend=-1))])
+                    samples.append(keys[run_edges(tag)[:-1]])
                     ends += [keys[0], keys[-1]] if len(keys) else [-1, -1]
             plan = {f"samples-{kind}": np.concatenate(samples), f"ends-{kind}": np.array(ends, int)}
             save_arrays(folder, **plan)
@@ -310,7 +310,7 @@ def _added(runs: list[tuple[Array, sparse.csr_array]]) -> tuple[Array, sparse.cs
     # Each run is in order, and a stable sort merges such runs quickly.
     order = np.argsort(keys, kind="stable")
     keys = keys.take(order)
-    edges = np.flatnonzero(np.diff(keys, prepend=-1, append=-1))
+    edges = run_edges(keys)
     rows = sparse.vstack([counts for _, counts in runs], format="csr")
     words, offsets = rows.shape[1], np.zeros(len(edges), np.int32)
     columns, sums = np.empty(rows.nnz, np.int32), np.zeros(rows.nnz, np.int64)

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from wordkin.core.arrays import Array, sorted_distinct
+from wordkin.core.arrays import Array, run_edges, sorted_distinct
 from wordkin.core.executor import Executor
 from wordkin.core.files import load_arrays, save_arrays
 from wordkin.core.store import Store, part_name
@@ -46,7 +46,7 @@ def find_occurrences(
     stacked, sections = sparse.vstack(pieces, "csr"), np.concatenate(numbers)
     del pieces
     # A section that two shards share has other bits in each, so adding them unites them.
-    starts = np.flatnonzero(np.diff(sections, prepend=-1, append=-1))
+    starts = run_edges(sections)
     cells = stacked.data, stacked.indices, stacked.indptr[starts]
     found = sparse.csc_array(cells, (words.height, len(starts) - 1)).tocsr()
     found.sum_duplicates()

@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from wordkin.core.arrays import Array
+from wordkin.core.arrays import Array, best_first
 from wordkin.core.executor import Executor
 from wordkin.queries import noise
 from wordkin.queries.shift import lost_and_gained
@@ -173,8 +173,5 @@ def _cosines(vectors: sparse.csc_array, rows: Array) -> Array:
 def _nearest(scores: Array, allowed: Array, k: int) -> Array:
     """List the `k` best allowed words for each row of scores, with -1 where there are no more."""
     places = np.flatnonzero(allowed)
-    # The bits of positive floats are in their order, so one key holds a score and breaks its ties.
-    bits = np.maximum(scores[:, places], 0, dtype=np.float32).view(np.int32).clip(min=0)
-    keys = places - (bits.astype(np.int64) << 32)
-    best = np.sort(np.partition(keys, k - 1)[:, :k] if k < len(places) else keys)
-    return np.where(best < 0, best & 0xFFFFFFFF, -1)
+    best, their_scores = best_first(places, scores[:, places], k)
+    return np.where(their_scores > 0, best, -1)

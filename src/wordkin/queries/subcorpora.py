@@ -15,7 +15,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from wordkin.core.arrays import Array
+from wordkin.core.arrays import Array, run_edges
 from wordkin.core.errors import InputError
 from wordkin.core.executor import Executor
 from wordkin.core.strings import codes
@@ -75,7 +75,7 @@ class Subcorpus:
         """Yield the words' vectors in the `whole` if asked, and then in each split's two halves."""
         shape = self.shape
         pairs, pattern = _divmod(self.keys, shape.pattern)
-        ends = _ends(pairs)
+        ends = run_edges(pairs)[1:] - 1
         context, word = _divmod(pairs.take(ends), shape.word)
         relation = context // shape.other
         # Each kind of context, and each part of speech, has totals of its own.
@@ -124,7 +124,7 @@ class Subcorpus:
             squares = _totals(about.block, squares, self.shape.kind * self.shape.word)
             scale = self.lengths.repeat(self.shape.word) / np.sqrt(squares).clip(min=1e-12)
             weights *= scale.astype(np.float32).take(about.block).take(row)
-        offsets = np.append(0, _ends(column) + 1).astype(np.int32)
+        offsets = run_edges(column).astype(np.int32)
         size = self.shape.word, len(offsets) - 1
         matrix = sparse.csc_array((weights, about.word.take(row), offsets), size)
         matrix.eliminate_zeros()
@@ -237,7 +237,7 @@ class _Counter:
         key = np.concatenate(keys)
         key.sort()
         key = key[key.searchsorted(0) :]
-        ends = _ends(key)
+        ends = run_edges(key)[1:] - 1
         table = key.take(ends), np.diff(ends, prepend=-1).astype(np.uint32)
         at, word = np.append(document, document[terms.head]), np.append(row, term_row)
         at, word, kept = at[word >= 0], word[word >= 0], of_sentence >= 0
@@ -259,7 +259,7 @@ def _merged(tables: list[Keyed]) -> Keyed:
     keys, counts = map(np.concatenate, zip(*tables, strict=True))
     order = np.argsort(keys, kind="stable")  # which is quick on sorted runs
     keys = keys.take(order)
-    ends = _ends(keys)
+    ends = run_edges(keys)[1:] - 1
     return keys.take(ends), _run_sums(counts.take(order), ends)
 
 
@@ -267,11 +267,6 @@ def _divmod(numbers: Array, base: int) -> tuple[Array, Array]:
     """Do as `np.divmod`, which is several times slower than a division."""
     above = numbers // base
     return above, numbers - above * base
-
-
-def _ends(ordered: Array) -> Array:
-    """Find the last place of each run of equal values."""
-    return np.flatnonzero(np.append(ordered[1:] != ordered[:-1], True)[: len(ordered)])
 
 
 def _totals(places: Array, values: Array, size: int = 0) -> Array:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 import polars as pl
 
-from wordkin.core.arrays import Array, Matrix, descending
+from wordkin.core.arrays import Array, Matrix, descending, run_edges
 from wordkin.space.space import Vectors
 
 # A word's list has at most so many terms, or this share of it if that is more.
@@ -92,8 +92,8 @@ def _pairs(found: Iterable[Ranked], rows: Array) -> Iterator[Ranked]:
 
 def _places(rows: Array) -> Array:
     """Give each pair's place in its row's list."""
-    starts = np.flatnonzero(np.diff(rows, prepend=-1))
-    return np.arange(len(rows)) - np.repeat(starts, np.diff(starts, append=len(rows)))
+    edges = run_edges(rows)
+    return np.arange(len(rows)) - np.repeat(edges[:-1], np.diff(edges))
 
 
 def _taken(pairs: Ranked, chosen: Array | slice) -> Ranked:

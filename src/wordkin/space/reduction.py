@@ -7,6 +7,7 @@ from typing import Annotated
 import msgspec
 import numpy as np
 from scipy import sparse
+from scipy.linalg import eigh  # here, as only a BLAS that is loaded can be limited to one thread
 
 from wordkin.core.arrays import Floats
 from wordkin.core.registry import Positive, Registry
@@ -36,8 +37,6 @@ class Svd(Reduction):
     skip: Annotated[int, msgspec.Meta(ge=0)] = 0
 
     def reduce(self, weights: sparse.csr_array) -> Floats:
-        from scipy.linalg import eigh
-
         words, wanted = weights.shape[0], self.dimensions + self.skip
         if not weights.nnz:
             return np.zeros((words, 0))

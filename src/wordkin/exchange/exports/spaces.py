@@ -36,16 +36,12 @@ def chosen_vectors(space: "Space", data: ExportData) -> list[tuple["Vectors", ND
 
 def dense_matrices(parts: Iterable["Vectors"], svd: "Svd") -> list[NDArray[np.floating]]:
     """Reduce the sparse ones among some parts of speech, side by side."""
-    import scipy.linalg  # noqa: F401  # its BLAS must be loaded before it can be limited
-    from threadpoolctl import threadpool_limits
 
     def dense(vectors: "Vectors") -> NDArray[np.floating]:
         matrix = vectors.matrix
         return matrix if isinstance(matrix, np.ndarray) else svd.reduce(matrix)
 
-    # On these narrow matrices, BLAS's own threads spend several times as long waiting as working.
-    with threadpool_limits(1, "blas"):
-        return list(Executor().map(dense, parts, "Reducing"))
+    return list(Executor().map(dense, parts, "Reducing", blas=True))
 
 
 def space_with_contexts(thesaurus: Thesaurus) -> "Space":

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from wordkin.core.arrays import Array, sorted_distinct
+from wordkin.core.arrays import Array, run_edges, sorted_distinct
 from wordkin.core.executor import Executor
 from wordkin.core.sums import summed
 from wordkin.core.tokens import NONE, RELATIONS
@@ -142,7 +142,7 @@ class Finder:
 
     def _batches(self, sentences: Array) -> Iterator[Array]:
         batch = self.index.lengths(sentences).cumsum() // _BATCH
-        edges = [*np.flatnonzero(np.diff(batch, prepend=-1)).tolist(), len(sentences)]
+        edges = run_edges(batch).tolist()
         return (sentences[start:end] for start, end in pairwise(edges))
 
     def _function_words(self) -> pl.Series | None:
