@@ -1,12 +1,14 @@
 """Finding a build's relations: abbreviations and variants first, and then the other kinds."""
 
 from functools import partial
+from itertools import chain
 
 import polars as pl
 
 from wordkin.annotation.language import Language, VariantPatterns, language
 from wordkin.core.executor import Executor
 from wordkin.core.store import Store
+from wordkin.core.sums import summed_in_turn
 from wordkin.corpus.corpus import Corpus, shard_sources
 from wordkin.corpus.shard import Annotation
 from wordkin.corpus.sources import Source
@@ -21,8 +23,6 @@ from wordkin.thesaurus.lists import Lists
 from wordkin.thesaurus.relations import PAIRS, RelationTable
 from wordkin.thesaurus.thesaurus import Thesaurus
 
-# The shards' results are added up whenever so many are waiting, which bounds their memory.
-_WAITING = 16
 _TELLING_FORMS = 2000
 
 
@@ -66,12 +66,12 @@ def _spelled_otherwise(
     spellings = variants.propose(vocabulary(thesaurus), patterns)
     task = partial(_search, store, spellings["spelling"])
     found = executor.map(task, shard_sources(corpus), "Finding variants", corpus.shard_count)
-    results: list[tuple[pl.DataFrame, pl.DataFrame]] = []
-    for result in filter(None, found):
-        results = [_added(results), result] if len(results) == _WAITING else [*results, result]
-    if not results:
+    results = filter(None, found)
+    if not (first := next(results, None)):
         return [], []
-    definitions, contexts = _added(results)
+    definitions, contexts = summed_in_turn(
+        chain([first], results), _added, lambda tables: sum(map(len, tables))
+    )
     rows = [
         abbreviation_rows(abbreviations.meanings(definitions), thesaurus),
         variant_rows(variants.judge(spellings, contexts, patterns), thesaurus),

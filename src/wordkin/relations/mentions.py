@@ -6,6 +6,7 @@ quote: the one with the least `awkwardness`, in the tokens from `first` to `last
 """
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -14,6 +15,7 @@ from wordkin.core.arrays import Array
 from wordkin.core.executor import Executor
 from wordkin.core.jit import leaf
 from wordkin.core.store import Store
+from wordkin.core.sums import summed_in_turn
 from wordkin.corpus.corpus import Corpus
 from wordkin.corpus.sources import Source
 from wordkin.counting.passes import map_words
@@ -33,8 +35,6 @@ MENTIONS = pl.Schema(
 _MARGIN = 15
 _FARTHEST, _BEST_LENGTH = 127, 18
 _NONE = np.iinfo(np.int64).max
-# The shards' mentions are added up whenever so many tables are waiting, which bounds their memory.
-_WAITING = 16
 
 
 def find_mentions(
@@ -48,13 +48,9 @@ def find_mentions(
 ) -> pl.DataFrame:
     """Find the mentions of some sorted pairs of `words`, and of any in a `TELLING` pattern."""
     finder = _Finder(words.select("word", "pos").with_row_index("row"), listed, matcher)
-    tables = [MENTIONS.to_frame().with_columns(shard=0)]
-    for number, table in enumerate(
-        map_words(finder, corpus, terms, executor, "Finding patterns", store)
-    ):
-        tables = [_added(tables)] if len(tables) > _WAITING else tables
-        tables.append(table.with_columns(shard=number))
-    return _added(tables)
+    found = map_words(finder, corpus, terms, executor, "Finding patterns", store)
+    tables = (table.with_columns(shard=number) for number, table in enumerate(found))
+    return summed_in_turn(chain([MENTIONS.to_frame().with_columns(shard=0)], tables), _added, len)
 
 
 @dataclass(frozen=True, eq=False)

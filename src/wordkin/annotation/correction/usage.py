@@ -65,8 +65,10 @@ class Usage(NamedTuple):
             uses, company = (pl.concat(tables).lazy() for tables in zip(*some, strict=True))
             # Models of two versions may have given one form two lemmas.
             sums = pl.col("lemma").min(), cs.signed_integer().sum()
-            by_context = company.group_by("context", "is_name", "form")
-            return cls(*pl.collect_all([uses.group_by("form", "upos").agg(sums), by_context.sum()]))
+            by_context = company.group_by("context", "is_name", "form").sum()
+            added = pl.collect_all([uses.group_by("form", "upos").agg(sums), by_context])
+            # A sum may be added to in its turn, so its columns keep their order.
+            return cls(*(new.select(old.columns) for new, old in zip(added, some[0], strict=True)))
 
         return summed_in_turn(shards, total, lambda usage: usage.uses.height)
 
