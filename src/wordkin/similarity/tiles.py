@@ -103,12 +103,14 @@ def _plan(
     words, matrix = len(operands.sizes), operands.matrix
     load = np.arange(words + 1.0) * 8
     load += 0 if isinstance(matrix, np.ndarray) else matrix.indptr
+    # More tasks end more evenly, but each indexes its tile again unless that is dense.
+    per_worker = 6 if isinstance(matrix, np.ndarray) else 1.5
     for tile in reversed(list(_tiles(load[: leading + 1]))):
         first = tile.start
         # Rows within the tile are compared with only half of it, on average.
         own, later = load[tile.stop] - load[first], load[-1] - load[tile.stop]
         share = own * (own + 2 * later) / load[-1] ** 2
-        tasks = round(share * workers * 1.5) if workers > 1 else 1
+        tasks = round(share * workers * per_worker) if workers > 1 else 1
         compared = np.minimum(load[first:] - load[first], own)
         work = np.cumsum(compared[:-1] * np.diff(load[first:]))
         cuts = first + np.searchsorted(work, np.linspace(0, work[-1], max(tasks, 1) + 1)[1:-1])

@@ -89,17 +89,24 @@ def signed_key(score: float) -> int:
 def keep_largest(keys: Keys, length: int, k: int) -> int:
     """Move the k largest of more keys to the front, and return a threshold that only they beat.
 
-    The threshold is found by halving. Counting runs on whole vectors, which beats quickselect.
+    The threshold is found by counting the keys above a guess. That runs on whole vectors, which
+    beats quickselect.
     """
     low = high = keys[0]
     for i in range(U(length)):
         low, high = min(low, keys[i]), max(high, keys[i])
-    above, threshold = length, low
+    above, threshold, over_low, over_high, guesses = length - 1, low, length - 1, 0, 0
     while above != k:
-        above, threshold = 0, low + (high - low >> 1)
+        # Interpolating is quick on spread scores, and halving bounds the time on tied ones.
+        share = (over_low - k) / (over_low - over_high) if guesses % 3 < 2 else 0.5
+        threshold = low + min(max(int(share * (high - low)), 1), high - low - 1)
+        above, guesses = 0, guesses + 1
         for i in range(U(length)):
             above += keys[i] > threshold
-        low, high = (threshold, high) if above > k else (low, threshold)
+        if above > k:
+            low, over_low = threshold, above
+        else:
+            high, over_high = threshold, above
     place = U(0)
     for i in range(U(length)):
         keys[place] = key = keys[i]
