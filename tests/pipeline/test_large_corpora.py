@@ -7,7 +7,7 @@ import wordkin as wk
 from wordkin.core import sums
 from wordkin.counting import merge
 from wordkin.relations import survey
-from wordkin.similarity import reranking, term_lists, tiles
+from wordkin.similarity import reranking, term_lists, tiles, top_k
 from wordkin.terminology import discovery
 
 LIMITS = [
@@ -17,7 +17,8 @@ LIMITS = [
     (discovery, "_FAN_IN", 2),
     (discovery, "_RANGE_CANDIDATES", 200),
     (tiles, "TILE", 32),
-    (term_lists, "_ROWS_AT_ONCE", 16),
+    (top_k, "_SORTED_AT_ONCE", 700),
+    (term_lists, "_PAIRS_AT_ONCE", 1600),
     (reranking, "_PAIRS_PER_TASK", 2000),
     (survey, "_PAIRS_PER_TASK", 200),
 ]

@@ -139,6 +139,7 @@ class Executor:
                 first = running[0] if ordered else next(as_completed(running))
                 running.remove(first)
                 yield first.result()
+                release_freed_memory(self.budget // 4)
                 done += 1
                 report(stage, done, total)
 
@@ -151,7 +152,6 @@ class Executor:
                 # A cluster needs a queue, to hide the round trip.
                 yield from finish(leave=2 * workers if self.cluster else workers)
             yield from finish(leave=0)
-        release_freed_memory(self.budget // 4)
         report(stage, done, done)
 
 

@@ -82,8 +82,11 @@ def resumable_search(
         check_measure(
             variant, reduced=vectors.contexts is None, signed=signed, reranked=bool(rerank)
         )
-        # Words and terms are searched in copies of the matrix.
-        sizes[tag] = vectors.words, (2 if vectors.terms.height else 1) * vectors.nbytes
+        words, size = vectors.words, vectors.nbytes
+        if vectors.terms.height:
+            # They are searched in a copy of the matrix, and each pair found keeps its row.
+            size = 2 * size + 4 * words.height * min(depth, words.height)
+        sizes[tag] = words, size
     if isinstance(chosen, FunctionMeasure):
         announce_search(space, chosen, str(variant))
     elif reranker and chosen.takes is Takes.ALL_DIMENSIONS:

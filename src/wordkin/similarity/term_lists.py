@@ -4,6 +4,7 @@ Words are searched among themselves, just as without terms. A second search cove
 that have a term, and the two are merged.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
@@ -14,7 +15,7 @@ from wordkin.space.space import Vectors
 
 # A word's list has at most so many terms, or this share of it if that is more.
 MOST_TERMS, TERM_SHARE = 10, 0.1
-_ROWS_AT_ONCE = 1 << 13
+_PAIRS_AT_ONCE = 1 << 19
 
 # Lengths, neighbors and scores, as `TopK.ranked` gives them.
 Ranked = tuple[Array, Array, Array]
@@ -31,22 +32,23 @@ def nearest_with_terms(
         yield from search(vectors.matrix, None)
         return
     terms, words = np.flatnonzero(is_term), np.flatnonzero(~is_term)
-    of_words = list(_pairs(search(vectors.matrix[words], None), words)) if len(words) else []
+    of_words = deque(_pairs(search(vectors.matrix[words], None), words) if len(words) else ())
     order, containing = np.append(terms, words), ContainingTerms(vectors)
-    of_terms, with_terms = [], []
+    of_terms, with_terms = deque[Ranked](), deque[Ranked]()
     for rows, others, scores in _pairs(search(vectors.matrix[order], len(terms)), order):
         kept = ~containing(rows, others)
         of_terms.append(_taken((rows, others, scores), kept & is_term[rows]))
         few = _taken((rows, others, scores), kept & ~is_term[rows] & is_term[others])
         with_terms.append(_taken(few, _places(few[0]) < max(MOST_TERMS, TERM_SHARE * k)))
-    runs = [_joined(run) for run in (of_words, of_terms, with_terms) if run]
-    for first in range(0, len(order), _ROWS_AT_ONCE):
-        ends = first, min(first + _ROWS_AT_ONCE, len(order))
-        rows, others, scores = _joined([_taken(r, slice(*r[0].searchsorted(ends))) for r in runs])
+    step = max(1, _PAIRS_AT_ONCE // k)
+    for first in range(0, len(order), step):
+        end = min(first + step, len(order))
+        found = [some for run in (of_words, of_terms, with_terms) for some in _popped(run, end)]
+        rows, others, scores = map(np.concatenate, zip(*found, strict=True))
         keys = (rows.astype(np.int64) << 32) + descending(-scores if is_distance else scores)
         best = np.argsort(keys, kind="stable")
         best = best[_places(rows[best]) < k]
-        yield np.bincount(rows[best] - first, minlength=ends[1] - first), others[best], scores[best]
+        yield np.bincount(rows[best] - first, minlength=end - first), others[best], scores[best]
 
 
 class ContainingTerms:
@@ -100,6 +102,11 @@ def _taken(pairs: Ranked, chosen: Array | slice) -> Ranked:
     return pairs[0][chosen], pairs[1][chosen], pairs[2][chosen]
 
 
-def _joined(parts: list[Ranked]) -> Ranked:
-    rows, others, scores = map(np.concatenate, zip(*parts, strict=True))
-    return rows, others, scores
+def _popped(run: deque[Ranked], end: int) -> Iterator[Ranked]:
+    """Take the pairs before some row off a run, so that their memory is freed as the lists grow."""
+    while len(run) > 1 and (run[0][0] < end).all():
+        yield run.popleft()
+    if run:
+        cut = run[0][0].searchsorted(end)
+        yield _taken(run[0], slice(cut))
+        run[0] = _taken(run[0], slice(cut, None))
