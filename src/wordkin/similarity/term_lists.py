@@ -95,7 +95,8 @@ def _pairs(found: Iterable[Ranked], rows: Array) -> Iterator[Ranked]:
 def _places(rows: Array) -> Array:
     """Give each pair's place in its row's list."""
     edges = run_edges(rows)
-    return np.arange(len(rows)) - np.repeat(edges[:-1], np.diff(edges))
+    places: Array = np.arange(len(rows)) - np.repeat(edges[:-1], np.diff(edges))
+    return places
 
 
 def _taken(pairs: Ranked, chosen: Array | slice) -> Ranked:

@@ -69,15 +69,15 @@ _TOTALS = (
 )
 _SPELLINGS = pl.Schema(
     {
-        "row": pl.Int64,
-        "listed": pl.Boolean,
-        "key": pl.String,
-        "written": pl.String,
-        "place": pl.Int64,
+        "row": pl.Int64(),
+        "listed": pl.Boolean(),
+        "key": pl.String(),
+        "written": pl.String(),
+        "place": pl.Int64(),
         "pos": UPOS,
-        "plain": pl.Boolean,
-        "running": pl.Boolean,
-        "count": pl.Int64,
+        "plain": pl.Boolean(),
+        "running": pl.Boolean(),
+        "count": pl.Int64(),
     }
 )
 # What a tokenizer parts from a word: a possessive, an elided word as in "d'offres", and marks.
